@@ -1,0 +1,13 @@
+find_package(fmt REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(FlatBuffers REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_program(FLATC flatc REQUIRED)
+
+if(NOT GRAPHSTEP_FUZZ)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Concurrent Test)
+    pkg_check_modules(graphviz REQUIRED IMPORTED_TARGET libcgraph libgvc)
+    add_compile_definitions(QT_NO_KEYWORDS)
+endif()

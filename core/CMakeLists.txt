@@ -1,0 +1,32 @@
+graphstep_library(gs_ir
+    SOURCES base/words.cpp ir/assembly.cpp ir/attribute.cpp ir/elements.cpp ir/model.cpp ir/type.cpp
+    USES fmt::fmt tl::expected flatbuffers::flatbuffers)
+target_link_libraries(gs_ir PRIVATE Eigen3::Eigen)
+
+file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/schemas/*.fbs)
+foreach(name attributes circle compression tflite)
+    add_custom_command(OUTPUT ${name}_schema.cpp DEPENDS ${schemas} ${PROJECT_SOURCE_DIR}/cmake/EmbedSchema.cmake
+        COMMAND ${FLATC} --binary --schema --no-warnings ${PROJECT_SOURCE_DIR}/resources/schemas/${name}.fbs
+        COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${name}.bfbs -DOUTPUT=${name}_schema.cpp
+                -P ${PROJECT_SOURCE_DIR}/cmake/EmbedSchema.cmake)
+    list(APPEND compiled_schemas ${name}_schema.cpp)
+endforeach()
+add_library(gs_schemas STATIC ${compiled_schemas})
+
+graphstep_library(gs_ops
+    SOURCES ops/attributes.cpp ops/inference.cpp ops/op.cpp ops/schedule.cpp ops/schema.cpp ops/version.cpp
+            ops/infer/elementwise.cpp ops/infer/indexing.cpp ops/infer/layers.cpp ops/infer/movement.cpp
+            ops/infer/operation.cpp ops/infer/recurrent.cpp
+    USES gs_ir gs_schemas)
+
+graphstep_library(gs_text
+    SOURCES formats/text/graph_parser.cpp formats/text/lexer.cpp formats/text/literals.cpp formats/text/parse.cpp
+            formats/text/print.cpp formats/text/speller.cpp
+    USES gs_ops)
+
+graphstep_library(gs_formats
+    SOURCES formats/files.cpp formats/foreign.cpp formats/flat/decode.cpp formats/flat/encode.cpp
+            formats/tflite/buffers.cpp formats/tflite/compression.cpp formats/tflite/lower.cpp
+            formats/tflite/numbering.cpp formats/tflite/options.cpp formats/tflite/positions.cpp
+            formats/tflite/read.cpp formats/tflite/tensor.cpp formats/tflite/trailer.cpp formats/tflite/write.cpp
+    USES gs_text PkgConfig::xxhash)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// What Graphstep refuses to go beyond. docs/formats.md states these for users.
+namespace gs::limits {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+constexpr std::size_t fileBytes = 16384 * mebibyte;
+constexpr std::size_t rank = 32;
+constexpr std::int64_t elements = std::int64_t{1} << 48;
+constexpr std::size_t operators = 1'000'000;
+constexpr std::size_t tensors = 2'000'000;
+/// Of subgraphs that call each other, and of brackets in the text form.
+constexpr std::size_t nesting = 64;
+/// Memory for a file's tables, apart from weights. Tables may point at each other many times over.
+constexpr std::size_t structureBytes = 768 * mebibyte;
+/// All `random(…)` constants of one text file.
+constexpr std::size_t randomBytes = 256 * mebibyte;
+
+/// How far one run of passes may grow a model.
+constexpr std::size_t addedOperators = 250'000;
+constexpr std::size_t addedBytes = 512 * mebibyte;
+constexpr std::size_t steps = 1'000'000;
+
+} // namespace gs::limits

@@ -1,0 +1,94 @@
+#include "core/formats/files.h"
+
+#include "core/base/limits.h"
+#include "core/base/words.h"
+#include "core/formats/foreign.h"
+#include "core/formats/text/text.h"
+#include "core/formats/tflite/dialect.h"
+#include "core/formats/tflite/tflite.h"
+
+#include <fstream>
+
+namespace gs {
+namespace {
+
+std::optional<Format> identifiedFormat(std::string_view content) {
+    for (const tflite::Dialect& dialect : {tflite::tfliteDialect, tflite::circleDialect})
+        if (content.size() >= 8 && content.substr(4, 4) == dialect.identifier)
+            return dialect.format;
+    return text::looksLikeModel(content) ? std::optional(Format::Text) : std::nullopt;
+}
+
+Result<Opened> readAs(Format format, const Bytes& content, const std::filesystem::path& name) {
+    if (format != Format::Text)
+        return tflite::read(content, format).map_error([&](const Error& cause) {
+            return Error{fmt::format("{}: {}", shown(name), cause.message)};
+        });
+    Result<Model> model = text::parse(content.view());
+    if (!model)
+        return error("{}:{}", shown(name), model.error().message);
+    return Opened{std::move(*model), Format::Text, {}};
+}
+
+} // namespace
+
+std::string shown(const std::filesystem::path& path) {
+    return printable(path.string());
+}
+
+Result<Bytes> readFile(const std::filesystem::path& path) {
+    std::error_code problem;
+    const std::uintmax_t size = std::filesystem::file_size(path, problem);
+    if (problem)
+        return error("{}: cannot be read: {}", shown(path), problem.message());
+    if (size > limits::fileBytes)
+        return error("{}: the file has {} bytes; the limit is {} GiB", shown(path), size, limits::fileBytes >> 30);
+    std::ifstream file(path, std::ios::binary);
+    Bytes content = Bytes::filled(size, [&](std::span<std::uint8_t> memory) {
+        file.read(reinterpret_cast<char*>(memory.data()), static_cast<std::streamsize>(memory.size()));
+    });
+    if (!file)
+        return error("{}: cannot be read: {}", shown(path),
+                     file.eof() ? "it shrank meanwhile" : std::generic_category().message(errno));
+    return content;
+}
+
+Result<Opened> readModel(const Bytes& content, const std::filesystem::path& name) {
+    if (content.empty())
+        return error("{}: the file is empty", shown(name));
+    if (const auto format = identifiedFormat(content.view()))
+        return readAs(*format, content, name);
+    if (const auto explanation = explainForeign(content.view(), name))
+        return error("{}: {}", shown(name), *explanation);
+    const Format presumed = formatFor(name).value_or(Format::TFLite);
+    Result<Opened> opened = readAs(presumed, content, name);
+    if (opened || presumed == Format::Text)
+        return opened;
+    if (content.size() < 8)
+        return error("{}: the file ends at byte {}, inside its header. It may be an incomplete download.", shown(name),
+                     content.size());
+    return error("{}: this is not a TFLite, Circle or .gsir model: bytes 4 to 7 are neither TFL3 nor CIR0", shown(name));
+}
+
+Result<Opened> openModel(const std::filesystem::path& path) {
+    GS_TRY(content, readFile(path));
+    return readModel(content, path);
+}
+
+Result<Format> formatFor(const std::filesystem::path& path) {
+    for (const auto& [extension, format] :
+         {std::pair{".tflite", Format::TFLite}, {".circle", Format::Circle}, {".gsir", Format::Text}})
+        if (path.extension() == extension)
+            return format;
+    return error("{}: the name must end in .tflite, .circle or .gsir, which picks the format", shown(path));
+}
+
+Result<Saved> writeModel(const Model& model, Format format) {
+    if (const auto& unreadable = model.manifest().unreadable; !unreadable.empty())
+        return error("saving would lose what a newer schema added, and Graphstep cannot read: {}", unreadable[0]);
+    if (format == Format::Text)
+        return Saved{text::print(model, text::Detail::Exact), {}};
+    return tflite::write(model, format);
+}
+
+} // namespace gs

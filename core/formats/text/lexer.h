@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <cstdint>
+
+namespace gs::text {
+
+struct Token {
+    enum class Kind : std::uint8_t { Word, Number, String, Hex, Mark, End };
+    Kind kind = Kind::End;
+    /// As it stands in the source.
+    std::string_view text;
+    bool startsLine = false;
+};
+
+/// Whether the name needs no quotes.
+bool isBareName(std::string_view name);
+
+/// Tokens with one of lookahead, and errors that point at them.
+class Lexer {
+public:
+    explicit Lexer(std::string_view source);
+
+    const Token& peek() const { return _next; }
+    Token peekSecond() const;
+    Token take();
+
+    /// For a word or a mark.
+    bool sees(std::string_view text) const { return _next.text == text; }
+    bool sees(Token::Kind kind) const { return _next.kind == kind; }
+    bool accept(std::string_view text);
+    Token expect(std::string_view text);
+    Token expect(Token::Kind kind, std::string_view what);
+    /// Whether the statement goes on, on the same line.
+    bool continuesLine() const { return !_next.startsLine && _next.kind != Token::Kind::End; }
+
+    /// Calls `item` for each of the things between two brackets, which commas separate.
+    template <class Item>
+    void list(std::string_view open, std::string_view close, Item item) {
+        expect(open);
+        while (!accept(close)) {
+            item();
+            if (!sees(close) && !accept(","))
+                failExpecting(fmt::format("\",\" or \"{}\"", close));
+        }
+    }
+
+    /// The contents of a string, with its escapes undone.
+    std::string unquoted(const Token& string) const;
+
+    [[noreturn]] void failAt(const Token& token, std::string_view message) const;
+    [[noreturn]] void failExpecting(std::string_view what) const;
+
+private:
+    Token scan(std::size_t position) const;
+
+    std::string_view _source;
+    Token _next;
+};
+
+} // namespace gs::text

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/formats/text/text.h"
+
+#include <unordered_map>
+
+namespace gs::text {
+
+/// The name, in quotes if it needs them.
+std::string spelledName(std::string_view name);
+
+/// Writes the parts of the text form: attributes, data, tensors and operators.
+class Speller {
+public:
+    Speller(const Overlay& model, Detail detail) : _model(model), _detail(detail) {}
+
+    // Without a label, a thing goes by its own name.
+    void label(ValueId id, std::string label) { _valueLabels[id] = std::move(label); }
+    void label(GraphId id, std::string label) { _graphLabels[id] = std::move(label); }
+    /// Data that is announced more than once is written only once.
+    void announce(const Bytes& data);
+
+    std::string name(ValueId id) const;
+    std::string name(GraphId id) const;
+    std::string attribute(const Attribute& value);
+    /// With a space before it, or empty.
+    std::string details(Record fields);
+    std::string data(const Bytes& bytes, const TensorType* type = nullptr);
+
+    /// "x: f32[1,4]"
+    std::string declaration(ValueId id);
+    /// "w = const f32[2] [1, 2]"
+    std::string definition(ValueId id);
+    /// "ADD(x, w) fused_activation_function=RELU"
+    std::string operation(const Node& node);
+
+private:
+    std::string fields(const Record& record);
+    std::string typeOf(ValueId id);
+    std::string hex(const Bytes& bytes) const;
+    std::optional<std::string> elements(const Bytes& bytes, const TensorType& type) const;
+
+    struct Sharing {
+        int uses = 0;
+        int label = 0;
+    };
+
+    const Overlay& _model;
+    Detail _detail;
+    std::unordered_map<ValueId, std::string> _valueLabels;
+    std::unordered_map<GraphId, std::string> _graphLabels;
+    std::map<Bytes::Identity, Sharing> _sharing;
+    int _sharedCount = 0;
+};
+
+} // namespace gs::text

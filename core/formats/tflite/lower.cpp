@@ -1,0 +1,187 @@
+#include "core/formats/tflite/lower.h"
+
+#include "core/base/limits.h"
+#include "core/base/words.h"
+#include "core/formats/flat/encode.h"
+#include "core/formats/tflite/compression.h"
+#include "core/formats/tflite/options.h"
+#include "core/formats/tflite/tensor.h"
+#include "core/formats/tflite/trailer.h"
+#include "core/ops/op.h"
+#include "core/ops/version.h"
+
+#include <algorithm>
+
+namespace gs::tflite {
+namespace {
+
+/// Turns a model into the records of a file.
+class Lowering {
+public:
+    Lowering(const Model& model, const Numbering& numbering, const Dialect& dialect, Placement placement)
+        : _model(model), _numbering(numbering), _dialect(dialect), _placement(placement),
+          _buffers(placement.outsideStart) {}
+
+    Record root(const std::vector<Metadata>& metadata) {
+        const Manifest& manifest = _model.manifest();
+        Record root = manifest.details;
+        root.set("version", root.take<std::int64_t>(_dialect.versionDetail).value_or(_dialect.version));
+        root.erase(tfliteDialect.versionDetail);
+        root.erase(circleDialect.versionDetail);
+        root.set("description", manifest.description);
+
+        List subgraphs;
+        for (const Numbering::Subgraph& numbered : _numbering.subgraphs())
+            subgraphs.emplace_back(subgraph(numbered));
+        root.set("subgraphs", std::move(subgraphs));
+        root.set("operator_codes", std::move(_operatorCodes));
+
+        List named;
+        Ints unnamed;
+        for (const Metadata& entry : metadata) {
+            const bool isCompression = entry.name == compressionMetadataName;
+            const std::int64_t buffer = _buffers.addMetadata(
+                isCompression ? lowerCompression(entry.data, _model, _numbering, _buffers) : entry.data);
+            if (entry.name)
+                named.emplace_back(Record{{"name", *entry.name}, {"buffer", buffer}});
+            else
+                unnamed.push_back(buffer);
+        }
+        root.set("metadata", std::move(named));
+        root.set("metadata_buffer", std::move(unnamed));
+        root.set("buffers", _buffers.takeTables());
+
+        List signatures;
+        for (const Signature& entry : manifest.signatures)
+            signatures.emplace_back(signature(entry));
+        root.set("signature_defs", std::move(signatures));
+        return root;
+    }
+
+    /// Finds the tensor or operator that the format cannot hold, after `root` proved unfit as a whole.
+    void blameAnEntity() {
+        const auto tryAlone = [&](const Record& table, std::string_view spec, const std::string& what) {
+            if (const auto alone = capture([&] { flat::encode(table, *_dialect.schema().find(spec), nullptr); }); !alone)
+                fail("{} cannot hold {}: {}", _dialect.name, what, alone.error().message);
+        };
+        for (const Numbering::Subgraph& numbered : _numbering.subgraphs()) {
+            for (const ValueId id : numbered.tensors)
+                tryAlone(tensor(_model[id]), "Tensor", "tensor " + inQuotes(_model[id].name));
+            for (const NodeId id : numbered.operators)
+                tryAlone(operation(_model[id]), "Operator", describe(_model[id]));
+        }
+    }
+
+    const Pieces& outsidePieces() const { return _buffers.outsidePieces(); }
+
+private:
+    std::string describe(const Node& node) const {
+        return fmt::format("the {} at {}", operatorNameOf(node), inQuotes(nameOf(_model, node)));
+    }
+
+    Record subgraph(const Numbering::Subgraph& numbered) {
+        const Graph& graph = _model[numbered.id];
+        List tensors;
+        tensors.reserve(numbered.tensors.size());
+        for (const ValueId id : numbered.tensors)
+            tensors.emplace_back(tensor(_model[id]));
+        List operators;
+        operators.reserve(numbered.operators.size());
+        for (const NodeId id : numbered.operators)
+            operators.emplace_back(operation(_model[id]));
+        Record table = graph.details;
+        table.set("name", graph.name);
+        table.set("inputs", _numbering.indicesOf(graph.inputs));
+        table.set("outputs", _numbering.indicesOf(graph.outputs));
+        table.set("tensors", std::move(tensors));
+        table.set("operators", std::move(operators));
+        return table;
+    }
+
+    Record tensor(const Value& value) {
+        Record table = _numbering.resolved(lowerTensor(value));
+        const auto& metadata = _model.manifest().metadata;
+        if (table.take<Record>(lookupTableDetail) &&
+            std::ranges::none_of(metadata, [](const Metadata& entry) { return entry.name == compressionMetadataName; }))
+            fail("tensor {} is compressed, but the model has no {}", inQuotes(value.name), compressionMetadataName);
+        const std::optional<Bytes> data = value.data ? value.data : table.take<Bytes>("data");
+        const bool isElsewhere = table.has("external_buffer") && data && data->empty();
+        table.set("buffer", data && !isElsewhere ? _buffers.addWeights(*data) : 0);
+        return table;
+    }
+
+    std::int64_t operatorCodeIndex(const Node& node) {
+        const std::int64_t code = codeOf(node.op);
+        if (code >= firstOwnCode || (code < 0 && _dialect.format != Format::Circle))
+            fail("{} has no such operator as {}", _dialect.name, describe(node));
+        const std::int64_t version = versionOf(_model, node);
+        const auto [entry, isNew] =
+            _operatorCodeIndices.try_emplace({code, version, node.customCode}, std::ssize(_operatorCodes));
+        if (isNew) {
+            const std::int64_t small = std::in_range<std::int8_t>(code) ? code : largeCodePlaceholder;
+            Record table{{"builtin_code", code}, {"deprecated_builtin_code", small}, {"version", version}};
+            if (node.op == Op::Custom || !node.customCode.empty())
+                table.set("custom_code", node.customCode);
+            _operatorCodes.emplace_back(std::move(table));
+        }
+        return entry->second;
+    }
+
+    Record operation(const Node& node) {
+        const std::int64_t code = operatorCodeIndex(node);
+        Record table = _numbering.resolved(lowerOptions(node, _dialect));
+        table.set("opcode_index", code);
+        table.set("inputs", _numbering.indicesOf(node.operands));
+        table.set("outputs", _numbering.indicesOf(node.results));
+        table.erase("intermediates");
+        if (!node.intermediates.empty())
+            table.set("intermediates", _numbering.indicesOf(node.intermediates));
+        if (pointsIntoTrailer(node))
+            table.set("custom_options", movedOptions(node, _model.manifest().trailer, _placement.trailerStart));
+
+        const auto* options = table.get<Bytes>("custom_options");
+        const auto offset =
+            options && options->size() > limits::mebibyte ? _buffers.placeOutside(*options) : std::nullopt;
+        table.set("large_custom_options_size",
+                  static_cast<std::int64_t>(offset ? table.take<Bytes>("custom_options")->size() : 0));
+        table.set("large_custom_options_offset", offset.value_or(0));
+        return table;
+    }
+
+    Record signature(const Signature& signature) const {
+        Record table = signature.details;
+        table.set("signature_key", signature.key);
+        table.set("subgraph_index", _numbering.indexOf(signature.graph));
+        for (const auto& [side, ports] : {std::pair{"inputs", &signature.inputs}, {"outputs", &signature.outputs}}) {
+            List entries;
+            for (const Signature::Port& port : *ports)
+                entries.emplace_back(Record{{"name", port.name}, {"tensor_index", _numbering.indexOf(port.value)}});
+            table.set(side, std::move(entries));
+        }
+        return table;
+    }
+
+    const Model& _model;
+    const Numbering& _numbering;
+    const Dialect& _dialect;
+    Placement _placement;
+    BufferWriter _buffers;
+    List _operatorCodes;
+    std::map<std::tuple<std::int64_t, std::int64_t, std::string_view>, std::int64_t> _operatorCodeIndices;
+};
+
+} // namespace
+
+Lowered lower(const Model& model, const Numbering& numbering, const std::vector<Metadata>& metadata,
+              const Dialect& dialect, Placement placement) {
+    Lowering lowering(model, numbering, dialect, placement);
+    const Record root = lowering.root(metadata);
+    auto flatbuffer = capture([&] { return flat::encode(root, dialect.schema().root(), dialect.identifier); });
+    if (!flatbuffer) {
+        Lowering(model, numbering, dialect, placement).blameAnEntity();
+        fail("{} cannot hold the model: {}", dialect.name, flatbuffer.error().message);
+    }
+    return {std::move(*flatbuffer), lowering.outsidePieces()};
+}
+
+} // namespace gs::tflite

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/formats/tflite/dialect.h"
+#include "core/formats/tflite/numbering.h"
+
+namespace gs::tflite {
+
+/// The offsets that the tables must hold. They are known only once the tables have been measured.
+struct Placement {
+    std::optional<std::size_t> outsideStart;
+    std::size_t trailerStart = 0;
+};
+
+struct Lowered {
+    Pieces flatbuffer;
+    /// The data that goes behind it, from `outsideStart` on.
+    Pieces outside;
+};
+
+/// Fails, naming the tensor or operator, on what the dialect cannot hold.
+Lowered lower(const Model& model, const Numbering& numbering, const std::vector<Metadata>& metadata,
+              const Dialect& dialect, Placement placement);
+
+} // namespace gs::tflite

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/ir/model.h"
+
+namespace gs::tflite {
+
+/// The indices that a model's graphs, operators and tensors get in a file.
+class Numbering {
+public:
+    struct Subgraph {
+        GraphId id;
+        std::vector<NodeId> operators;
+        std::vector<ValueId> tensors;
+    };
+
+    explicit Numbering(const Model& model);
+
+    const std::vector<Subgraph>& subgraphs() const { return _subgraphs; }
+    std::int64_t indexOf(GraphId graph) const { return _graphIndices[graph.index()]; }
+    /// -1 for an omitted operand.
+    std::int64_t indexOf(ValueId value) const { return value ? _valueIndices[value.index()] : -1; }
+    Ints indicesOf(std::span<const ValueId> values) const;
+    /// With indices in place of all the ids that it holds.
+    Record resolved(Record record) const;
+
+private:
+    std::vector<Subgraph> _subgraphs;
+    Ints _graphIndices;
+    Ints _valueIndices;
+};
+
+} // namespace gs::tflite

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/ir/entities.h"
+
+// A tensor's table and its Value, apart from the data and the indices.
+
+namespace gs::tflite {
+
+Value liftTensor(Record tensor, bool isConstant);
+Record lowerTensor(const Value& value);
+
+} // namespace gs::tflite

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/formats/format.h"
+
+/// TFLite and Circle, which are dialects of one format.
+namespace gs::tflite {
+
+Result<Opened> read(const Bytes& file, Format format);
+Result<Saved> write(const Model& model, Format format);
+
+} // namespace gs::tflite

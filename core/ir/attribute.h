@@ -1,0 +1,117 @@
+#pragma once
+
+#include "core/base/bytes.h"
+#include "core/ir/ids.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace gs {
+
+class Attribute;
+
+/// The name of an enum's member, such as RELU.
+struct Symbol {
+    std::string name;
+    bool operator==(const Symbol&) const = default;
+};
+
+using Ints = std::vector<std::int64_t>;
+using Floats = std::vector<float>;
+using List = std::vector<Attribute>;
+
+/// Named attributes, sorted by name.
+class Record {
+public:
+    struct Field;
+
+    Record();
+    Record(std::initializer_list<Field> fields);
+
+    bool empty() const;
+    std::vector<Field>::const_iterator begin() const;
+    std::vector<Field>::const_iterator end() const;
+
+    const Attribute* find(std::string_view name) const;
+    bool has(std::string_view name) const { return find(name) != nullptr; }
+    /// The field, if it is there and a T.
+    template <class T>
+    const T* get(std::string_view name) const;
+
+    void set(std::string_view name, Attribute value);
+    /// Sets each field of `other`.
+    void update(const Record& other);
+    void erase(std::string_view name);
+    /// Removes and returns the field, if it is there and a T.
+    template <class T>
+    std::optional<T> take(std::string_view name);
+
+    /// Visits every attribute that is not itself a list or a record, at any depth.
+    void forEachLeaf(const std::function<void(const Attribute&)>& visit) const;
+    void changeEachLeaf(const std::function<void(Attribute&)>& change);
+
+    bool operator==(const Record& other) const;
+
+private:
+    std::vector<Field> _fields;
+};
+
+/// One value of an operator's options, or of any other table in a model file.
+class Attribute {
+public:
+    using Variant = std::variant<bool, std::int64_t, float, std::string, Symbol, GraphId, ValueId, Bytes, Ints, Floats,
+                                 List, Record>;
+
+    template <class T, class = std::enable_if_t<!std::is_same_v<T, Attribute>>>
+    Attribute(T value) : _value(std::move(value)) {}
+
+    template <class T>
+    const T* as() const {
+        return std::get_if<T>(&_value);
+    }
+    template <class T>
+    T* as() {
+        return std::get_if<T>(&_value);
+    }
+    const Variant& variant() const { return _value; }
+
+    /// Floats compare by their bits: NaN equals itself, and 0 differs from -0.
+    bool operator==(const Attribute& other) const;
+
+private:
+    Variant _value;
+};
+
+struct Record::Field {
+    std::string name;
+    Attribute value;
+    bool operator==(const Field&) const = default;
+};
+
+template <class T>
+const T* Record::get(std::string_view name) const {
+    const Attribute* found = find(name);
+    return found ? found->as<T>() : nullptr;
+}
+
+template <class T>
+std::optional<T> Record::take(std::string_view name) {
+    T* found = const_cast<T*>(get<T>(name));
+    if (!found)
+        return std::nullopt;
+    std::optional<T> taken(std::move(*found));
+    erase(name);
+    return taken;
+}
+
+bool sameBits(std::span<const float> a, std::span<const float> b);
+
+/// The one spelling of a sequence: Ints if it is empty or all integers, Floats if all floats, else a List.
+Attribute packed(List items);
+/// The items of Ints, Floats or a List; nothing for any other attribute.
+std::optional<List> unpacked(const Attribute& sequence);
+
+} // namespace gs

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/ir/attribute.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace gs {
+
+enum class ElementType : std::uint8_t {
+    Float32, Float16, BFloat16, Float64, Float8E4M3, Float8E5M2, Int2, Int4, Int8, Int16, Int32, Int64, UInt4, UInt8,
+    UInt16, UInt32, UInt64, Bool, String, Complex64, Complex128, Resource, Variant, GgmlQ40, GgmlQ41, GgmlQ80, GgmlQ81,
+    MxFloat4, MxInt8,
+    /// From a newer schema. The value's details keep its number.
+    Unknown,
+};
+
+struct ElementInfo {
+    ElementType type;
+    /// In the text form: "f32".
+    std::string_view name;
+    /// In the schemas: "FLOAT32".
+    std::string_view symbol;
+    /// 0 where the size of the data does not follow from the shape.
+    std::size_t bits;
+};
+
+std::span<const ElementInfo> elementTypes();
+const ElementInfo& info(ElementType type);
+std::optional<ElementType> elementWithSymbol(std::string_view symbol);
+
+using Dim = std::int64_t;
+using Shape = std::vector<Dim>;
+/// Two dynamic dimensions are equal only where that is proven, so `==` on shapes says less than it seems to.
+constexpr Dim dynamicDim = -1;
+
+bool isStatic(const Shape& shape);
+/// Nothing if a dimension is dynamic, or the count is past the limit.
+std::optional<std::int64_t> elementCount(std::span<const Dim> shape);
+
+struct TensorType {
+    ElementType element = ElementType::Float32;
+    /// Nothing for an unknown rank.
+    std::optional<Shape> shape;
+
+    /// Nothing unless the shape is static and the elements have a fixed size.
+    std::optional<std::size_t> byteSize() const;
+    bool operator==(const TensorType&) const = default;
+};
+
+/// Whether one tensor could have both types.
+bool compatible(const TensorType& a, const TensorType& b);
+
+/// "[1,?,3]"
+std::string toString(const Shape& shape);
+/// "f32[1,?,3]", or "f32[*]" for an unknown rank.
+std::string toString(const TensorType& type);
+
+/// real = scale × (stored − zeroPoint), with one pair for the tensor or one for each index along `axis`.
+struct Quantization {
+    Floats scale;
+    Ints zeroPoint;
+    std::int64_t axis = 0;
+    /// The file's other fields: recorded ranges, and blockwise or custom schemes.
+    Record more;
+
+    bool empty() const { return *this == Quantization{}; }
+    /// Whether a stored number means the same under both. Recorded ranges do not count.
+    bool sameMeaning(const Quantization& other) const;
+    bool operator==(const Quantization& other) const;
+};
+
+} // namespace gs

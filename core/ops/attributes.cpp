@@ -1,0 +1,31 @@
+#include "core/ops/attributes.h"
+
+#include "core/base/words.h"
+
+namespace gs {
+
+std::string toString(Activation activation) {
+    const auto number = static_cast<std::int64_t>(activation);
+    const auto* member = info(Op::Add).options->find(attr::activation.name)->enumeration->find(number);
+    return member ? std::string(member->name) : fmt::format("activation {}", number);
+}
+
+Result<void> setAttribute(Node& node, std::string_view name, const Attribute& value) {
+    const TableSpec* options = info(node.op).options;
+    const FieldSpec* field = options ? options->find(name) : nullptr;
+    if (!field) {
+        std::vector<std::string_view> names;
+        if (options)
+            for (const FieldSpec& known : options->fields)
+                names.push_back(known.name);
+        return error("{} has no attribute {}.{}", operatorNameOf(node), shortened(name), suggestion(name, names));
+    }
+    GS_TRY(conformed, conform(*field, value));
+    if (const auto standard = field->defaultValue(); standard && *standard == conformed)
+        node.attributes.erase(name);
+    else
+        node.attributes.set(name, std::move(conformed));
+    return {};
+}
+
+} // namespace gs

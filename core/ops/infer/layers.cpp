@@ -1,0 +1,124 @@
+#include "core/ops/infer/functions.h"
+#include "core/ops/infer/geometry.h"
+
+namespace gs {
+namespace {
+
+Window slide(Dim extent, Window window, Padding padding) {
+    atLeast(1, window.stride, "a stride");
+    atLeast(1, window.dilation, "a dilation");
+    if (padding != Padding::Same && padding != Padding::Valid)
+        fail("its padding is neither SAME nor VALID");
+    if (extent == dynamicDim || window.size == dynamicDim) {
+        window.steps = dynamicDim;
+        return window;
+    }
+    const Dim reach = (atLeast(1, window.size, "a filter's size") - 1) * window.dilation + 1;
+    const Dim room = padding == Padding::Same ? extent : std::max<Dim>(extent - reach + 1, 0);
+    window.steps = (room + window.stride - 1) / window.stride;
+    window.paddingBefore = std::max<Dim>((window.steps - 1) * window.stride + reach - extent, 0) / 2;
+    return window;
+}
+
+void expectBias(const Operation& op, std::size_t operand, Dim channels) {
+    if (op.has(operand))
+        unified(sizeOf(op.shape(operand)), channels, "the size of the bias");
+}
+
+} // namespace
+
+Window2D windowOf(const Operation& op, const Shape& image, Dim filterRows, Dim filterColumns) {
+    const bool dilates = info(op.node().op).options->find(attr::dilationH.name) != nullptr;
+    return {slide(image[1], {filterRows, op[attr::strideH], dilates ? op[attr::dilationH] : 1}, op[attr::padding]),
+            slide(image[2], {filterColumns, op[attr::strideW], dilates ? op[attr::dilationW] : 1}, op[attr::padding])};
+}
+
+namespace infer {
+
+Types pool(const Operation& op) {
+    const Shape& input = op.shape(0, 4);
+    const Window2D window = windowOf(op, input, atLeast(1, op[attr::filterH], "the filter's height"),
+                                     atLeast(1, op[attr::filterW], "the filter's width"));
+    return {{op.element(0), Shape{input[0], window.rows.steps, window.columns.steps, input[3]}}};
+}
+
+Types conv2d(const Operation& op) {
+    const Shape& input = op.shape(0, 4);
+    const Shape& filter = op.shape(1, 4);
+    if (input[3] != dynamicDim && filter[3] != dynamicDim) {
+        if (filter[3] == 0 || input[3] == 0 || input[3] % filter[3] != 0)
+            fail("its input has {} channels, but its filter is for {}", input[3], filter[3]);
+        quotientOf(filter[0], input[3] / filter[3]);
+    }
+    expectBias(op, 2, filter[0]);
+    const Window2D window = windowOf(op, input, filter[1], filter[2]);
+    return {{op.element(0), Shape{input[0], window.rows.steps, window.columns.steps, filter[0]}}};
+}
+
+Types depthwiseConv2d(const Operation& op) {
+    const Shape& input = op.shape(0, 4);
+    const Shape& filter = op.shape(1, 4);
+    unified(filter[0], 1, "the filter's first dimension");
+    if (input[3] != dynamicDim)
+        quotientOf(filter[3], input[3]);
+    expectBias(op, 2, filter[3]);
+    const Window2D window = windowOf(op, input, filter[1], filter[2]);
+    return {{op.element(0), Shape{input[0], window.rows.steps, window.columns.steps, filter[3]}}};
+}
+
+Types transposeConv(const Operation& op) {
+    const Shape& filter = op.shape(1, 4);
+    const Shape& input = op.shape(2, 4);
+    const Shape result = op.integers(0, 4);
+    for (const Dim dim : result)
+        atLeast(0, dim, "a dimension");
+    unified(input[3], filter[3], "the number of input channels");
+    unified(result[3], filter[0], "the number of output channels");
+    unified(result[0], input[0], "the batch size");
+    expectBias(op, 3, filter[0]);
+    windowOf(op, result, filter[1], filter[2]);
+    return {{op.element(2), result}};
+}
+
+Types fullyConnected(const Operation& op) {
+    Shape shape = op.shape(0);
+    const Shape& weights = op.shape(1, 2);
+    expectBias(op, 2, weights[0]);
+    if (!op[attr::keepNumDims]) {
+        const Dim rows = weights[1] == dynamicDim ? dynamicDim : quotientOf(sizeOf(shape), weights[1]);
+        return {{op.element(0), Shape{rows, weights[0]}}};
+    }
+    Dim& features = shape[axisIn(-1, shape.size())];
+    unified(features, weights[1], "the number of features");
+    features = weights[0];
+    return {{op.element(0), shape}};
+}
+
+Types batchMatMul(const Operation& op) {
+    Shape x = op.shape(0);
+    Shape y = op.shape(1);
+    const auto takeMatrix = [](Shape& shape, bool isTransposed) {
+        const std::size_t first = axisIn(-2, shape.size());
+        const std::pair matrix{shape[first + (isTransposed ? 1 : 0)], shape[first + (isTransposed ? 0 : 1)]};
+        shape.resize(first);
+        return matrix;
+    };
+    const auto [rows, depthOfX] = takeMatrix(x, op[attr::adjointX]);
+    const auto [depthOfY, columns] = takeMatrix(y, op[attr::adjointY]);
+    unified(depthOfX, depthOfY, "the inner dimension");
+    Shape result = broadcastShape(x, y);
+    result.insert(result.end(), {rows, columns});
+    return {{op.element(0), result}};
+}
+
+Types resize(const Operation& op) {
+    const Shape& input = op.shape(0, 4);
+    const Ints size = op.integers(1, 2);
+    if (input[1] == 0 || input[2] == 0)
+        fail("its input is empty");
+    return {{op.element(0),
+             Shape{input[0], atLeast(1, size[0], "the height"), atLeast(1, size[1], "the width"), input[3]}}};
+}
+
+} // namespace infer
+} // namespace gs

@@ -1,0 +1,67 @@
+#include "core/ops/inference.h"
+
+#include "core/base/limits.h"
+#include "core/base/words.h"
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+void checkArity(std::span<const Parameter> parameters, std::span<const ValueId> given, std::string_view noun) {
+    const bool repeats = !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
+    if (!repeats && given.size() > parameters.size())
+        fail("it takes {}, but has {}", counted(parameters.size(), noun), given.size());
+    for (std::size_t index = 0; index < parameters.size(); ++index)
+        if (parameters[index].arity == Parameter::Arity::One && (index >= given.size() || !given[index]))
+            fail("its {} {} is missing", noun, parameters[index].name);
+}
+
+} // namespace
+
+Result<Types> inferTypes(const Operation& operation) {
+    return capture([&]() -> Types {
+        const Node& node = operation.node();
+        const OpInfo& row = info(node.op);
+        checkArity(row.operands, node.operands, "operand");
+        checkArity(row.results, node.results, "result");
+        Types types;
+        try {
+            types = row.infer(operation);
+        } catch (const Undecided&) {
+            return {};
+        }
+        if (!types.empty() && types.size() != node.results.size())
+            fail("it gives {}, but has {}", counted(types.size(), "result"), node.results.size());
+        for (const TensorType& type : types) {
+            const auto isHuge = [](Dim dim) { return !std::in_range<std::int32_t>(dim); };
+            if (type.shape && (type.shape->size() > limits::rank || std::ranges::any_of(*type.shape, isHuge)))
+                fail("its result would have the impossible shape {}", shortened(toString(*type.shape)));
+            if (type.shape)
+                sizeOf(*type.shape);
+        }
+        return types;
+    });
+}
+
+std::optional<std::string> conflictOf(const Value& declared, TensorType inferred) {
+    // Quantized operators may widen or narrow their results.
+    if (inferred.element == ElementType::Unknown || !declared.quantization.scale.empty())
+        inferred.element = declared.type.element;
+    if (compatible(declared.type, inferred))
+        return std::nullopt;
+    return fmt::format("its result {} is declared as {}, but comes out as {}", inQuotes(declared.name),
+                       toString(declared.type), toString(inferred));
+}
+
+std::optional<std::string> diagnose(const Overlay& model, const Node& node) {
+    const Result<Types> types = inferTypes(Operation(model, node));
+    if (!types)
+        return types.error().message;
+    for (std::size_t index = 0; index < types->size(); ++index)
+        if (auto conflict = conflictOf(model[node.results[index]], (*types)[index]))
+            return conflict;
+    return std::nullopt;
+}
+
+} // namespace gs

@@ -1,0 +1,111 @@
+#include "core/ops/op.h"
+
+#include "core/base/words.h"
+#include "core/ops/infer/functions.h"
+
+#include <algorithm>
+#include <array>
+
+namespace gs {
+namespace {
+
+struct OpRow {
+    Op op;
+    const char* title;
+    const char* name;
+    Family family;
+    Effect effect;
+    const char* options;
+    std::vector<TensorType> (*infer)(const Operation&);
+    const char* operands;
+    const char* results;
+};
+
+constexpr auto opRows = std::to_array<OpRow>({
+#define GS_OP(identifier, code, name, family, effect, options, inference, operands, results)                           \
+    {Op::identifier, #identifier, name, Family::family, Effect::effect, options, infer::inference, operands, results},
+#include "core/ops/operators.def"
+#undef GS_OP
+});
+
+std::vector<Parameter> parseParameters(std::string_view list) {
+    std::vector<Parameter> parameters;
+    while (!list.empty()) {
+        const std::string_view word = list.substr(0, list.find(' '));
+        const auto arity = word.ends_with('?')   ? Parameter::Arity::Optional
+                           : word.ends_with('.') ? Parameter::Arity::Variadic
+                                                 : Parameter::Arity::One;
+        parameters.push_back({word.substr(0, word.find_first_of("?.")), arity});
+        list.remove_prefix(std::min(word.size() + 1, list.size()));
+    }
+    return parameters;
+}
+
+const OpInfo* findRow(Op op) {
+    const auto table = operatorTable();
+    const auto found = std::ranges::lower_bound(table, op, {}, &OpInfo::op);
+    return found != table.end() && found->op == op ? &*found : nullptr;
+}
+
+} // namespace
+
+std::span<const OpInfo> operatorTable() {
+    static const std::vector<OpInfo> table = [] {
+        std::vector<OpInfo> rows;
+        rows.reserve(opRows.size());
+        for (const OpRow& row : opRows)
+            rows.push_back({row.op, row.title, row.name, row.family, row.effect, Schema::attributes().find(row.options),
+                            row.infer, parseParameters(row.operands), parseParameters(row.results)});
+        std::ranges::sort(rows, {}, &OpInfo::op);
+        return rows;
+    }();
+    return table;
+}
+
+const OpInfo& info(Op op) {
+    const OpInfo* row = findRow(op);
+    return row ? *row : *findRow(Op::Custom);
+}
+
+bool isKnown(Op op) {
+    return findRow(op) != nullptr;
+}
+
+std::optional<Op> operatorNamed(std::string_view name) {
+    for (const OpInfo& row : operatorTable())
+        if (row.name == name)
+            return row.op;
+    return std::nullopt;
+}
+
+std::string titleOf(const Node& node) {
+    if (!isKnown(node.op))
+        return fmt::format("Operator {}", codeOf(node.op));
+    if (node.op == Op::Custom && !node.customCode.empty())
+        return shortened(node.customCode);
+    return std::string(info(node.op).title);
+}
+
+std::string operatorNameOf(const Node& node) {
+    return isKnown(node.op) && node.op != Op::Custom ? std::string(info(node.op).name) : titleOf(node);
+}
+
+std::string nameOf(const Overlay& model, const Node& node) {
+    const bool isNamed = !node.results.empty() && !model[node.results[0]].name.empty();
+    return isNamed ? model[node.results[0]].name : titleOf(node);
+}
+
+std::string parameterName(std::span<const Parameter> parameters, std::size_t position) {
+    const bool repeats = !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
+    if (repeats && position + 1 >= parameters.size())
+        return fmt::format("{} {}", parameters.back().name, position + 1 - parameters.size());
+    return position < parameters.size() ? std::string(parameters[position].name) : std::to_string(position);
+}
+
+bool hasEffect(const Overlay& model, const Node& node) {
+    const auto isState = [&](ValueId id) { return id && model[id].isVariable; };
+    return info(node.op).effect == Effect::Effectful || std::ranges::any_of(node.operands, isState) ||
+           std::ranges::any_of(node.results, isState);
+}
+
+} // namespace gs

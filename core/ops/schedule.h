@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/ir/model.h"
+
+namespace gs {
+
+/// A graph's nodes in the order that they run in: as near to their order keys as the data flow allows, and with
+/// effectful nodes never passing each other. Nodes on a cycle are left out.
+std::vector<NodeId> schedule(const Model& model, GraphId graph);
+
+} // namespace gs
