@@ -14,7 +14,7 @@ endforeach()
 add_library(gs_schemas STATIC ${compiled_schemas})
 
 graphstep_library(gs_ops
-    SOURCES ops/attributes.cpp ops/inference.cpp ops/op.cpp ops/schedule.cpp ops/schema.cpp ops/version.cpp
+    SOURCES ops/attributes.cpp ops/effects.cpp ops/inference.cpp ops/op.cpp ops/schedule.cpp ops/schema.cpp ops/version.cpp
             ops/infer/elementwise.cpp ops/infer/indexing.cpp ops/infer/layers.cpp ops/infer/movement.cpp
             ops/infer/operation.cpp ops/infer/recurrent.cpp
     USES gs_ir gs_schemas)
@@ -30,3 +30,27 @@ graphstep_library(gs_formats
             formats/tflite/numbering.cpp formats/tflite/options.cpp formats/tflite/positions.cpp
             formats/tflite/read.cpp formats/tflite/tensor.cpp formats/tflite/trailer.cpp formats/tflite/write.cpp
     USES gs_text PkgConfig::xxhash)
+
+# The matrix product is compiled for each instruction set that we choose among at run time. Renaming Eigen's namespace
+# keeps the linker from mixing up their inline functions.
+function(graphstep_product function)
+    add_library(gs_${function} OBJECT verify/kernels/product.cpp)
+    target_include_directories(gs_${function} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(gs_${function} PRIVATE GS_PRODUCT_FUNCTION=${function} Eigen=Eigen_${function} NDEBUG)
+    target_compile_options(gs_${function} PRIVATE -O2 ${ARGN})
+    target_link_libraries(gs_${function} PRIVATE Eigen3::Eigen)
+    target_sources(gs_kernels PRIVATE $<TARGET_OBJECTS:gs_${function}>)
+endfunction()
+
+graphstep_library(gs_kernels
+    SOURCES verify/call.cpp verify/machine.cpp verify/program.cpp verify/tensor.cpp verify/kernels/cells.cpp
+            verify/kernels/control.cpp verify/kernels/conversions.cpp verify/kernels/copying.cpp
+            verify/kernels/dense.cpp verify/kernels/elementwise.cpp verify/kernels/indexing.cpp
+            verify/kernels/kernels.cpp verify/kernels/layers.cpp verify/kernels/movement.cpp
+            verify/kernels/recurrent.cpp verify/kernels/reductions.cpp
+    USES gs_ops PkgConfig::xxhash)
+target_compile_options(gs_kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+graphstep_product(multiplyPortably)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    graphstep_product(multiplyWithAvx2 -mavx2 -mfma)
+endif()

@@ -52,8 +52,14 @@ std::vector<GraphId> Model::graphs() const {
     return ids;
 }
 
-bool Model::isNameTaken(std::string_view name) const {
-    return _nameHashes.contains(std::hash<std::string_view>{}(name));
+int Model::needs(ValueId id) const {
+    const ValueSlot& slot = _values[id.index()];
+    return static_cast<int>(slot.uses.size()) + slot.ports + slot.mentions;
+}
+
+ValueId Model::named(std::string_view name) const {
+    const auto found = _names.lower_bound({name, ValueId(0)});
+    return found != _names.end() && found->first == name ? found->second : ValueId();
 }
 
 bool Model::operator==(const Model& other) const {
@@ -72,11 +78,11 @@ void Model::move(const Patch& patch, Side from, Side to) {
             unlink(change.id);
     for (const auto& change : patch.values) {
         if (const auto& old = on(from, change)) {
-            count(*old, -1);
+            count(change.id, *old, -1);
             _graphs[old->graph.index()].values.erase(change.id);
         }
         if (const auto& value = _values[change.id.index()].entity = on(to, change)) {
-            count(*value, +1);
+            count(change.id, *value, +1);
             auto& values = _graphs[value->graph.index()].values;
             values.insert(values.end(), change.id);
         }
@@ -143,12 +149,13 @@ void Model::count(const Node& node, int delta) {
     countMentions(node.details, delta);
 }
 
-void Model::count(const Value& value, int delta) {
+void Model::count(ValueId id, const Value& value, int delta) {
     countMentions(value.quantization.more, delta);
     countMentions(value.details, delta);
-    const std::size_t hash = std::hash<std::string_view>{}(value.name);
-    if ((_nameHashes[hash] += delta) == 0)
-        _nameHashes.erase(hash);
+    if (delta > 0)
+        _names.emplace(value.name, id);
+    else
+        _names.erase({value.name, id});
 }
 
 void Model::count(const Graph& graph, int delta) {

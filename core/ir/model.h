@@ -46,8 +46,11 @@ public:
     bool isPinned(ValueId id) const { return isPort(id) || _values[id.index()].mentions > 0; }
     /// Whether a node runs the graph, as a loop runs its body.
     bool isCalled(GraphId id) const { return _graphs[id.index()].callers > 0; }
-    /// May err towards true.
-    bool isNameTaken(std::string_view name) const;
+    /// How many operands, ports and mentions keep the value in the model.
+    int needs(ValueId id) const;
+    int callers(GraphId id) const { return _graphs[id.index()].callers; }
+    /// The oldest value of that name, in any graph.
+    ValueId named(std::string_view name) const;
 
     /// Ids from these on have never been in the model.
     NodeId nextNodeId() const { return NodeId(_nodes.size()); }
@@ -81,7 +84,7 @@ private:
     void link(NodeId id, const Shared<Node>& node);
     void unlink(NodeId id);
     void count(const Node& node, int delta);
-    void count(const Value& value, int delta);
+    void count(ValueId id, const Value& value, int delta);
     void count(const Graph& graph, int delta);
     void count(const Manifest& manifest, int delta);
     void countMentions(const Record& record, int delta);
@@ -90,7 +93,8 @@ private:
     std::vector<ValueSlot> _values;
     std::vector<GraphSlot> _graphs;
     Shared<Manifest> _manifest = share(Manifest{});
-    std::unordered_map<std::size_t, int> _nameHashes;
+    /// Views into the values, which are immutable and shared by every copy of the model.
+    std::set<std::pair<std::string_view, ValueId>> _names;
     std::size_t _nodeCount = 0;
 };
 

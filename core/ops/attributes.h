@@ -8,6 +8,7 @@ namespace gs {
 
 // These have the numbers of their enums in the schema.
 enum class Activation : std::int8_t { None, Relu, ReluN1To1, Relu6, Tanh, SignBit };
+enum class GruActivation : std::int8_t { None = 0, Relu = 1, Relu6 = 3, Tanh = 4, Sigmoid = 6, HardSigmoid = 31 };
 enum class Padding : std::int8_t { Same, Valid };
 
 /// "RELU6"
@@ -20,6 +21,9 @@ struct Key {
 
 namespace attr {
 constexpr Key<Activation> activation{"fused_activation_function"};
+constexpr Key<Activation> cellActivation{"activation"};
+constexpr Key<GruActivation> gruActivation{"activation"};
+constexpr Key<GruActivation> gateActivation{"recurrent_activation"};
 constexpr Key<Padding> padding{"padding"};
 constexpr Key<std::int64_t> strideH{"stride_h"};
 constexpr Key<std::int64_t> strideW{"stride_w"};
@@ -47,7 +51,26 @@ constexpr Key<bool> keepDims{"keep_dims"};
 constexpr Key<bool> keepNumDims{"keep_num_dims"};
 constexpr Key<bool> timeMajor{"time_major"};
 constexpr Key<bool> returnSequences{"return_sequences"};
+constexpr Key<bool> resetAfter{"reset_after"};
+constexpr Key<bool> coupledGates{"coupled_gates"};
+constexpr Key<bool> alignCorners{"align_corners"};
+constexpr Key<bool> halfPixelCenters{"half_pixel_centers"};
+constexpr Key<bool> approximate{"approximate"};
+constexpr Key<std::int64_t> weightsFormat{"weights_format"};
+constexpr Key<std::int64_t> mirrorMode{"mode"};
 constexpr Key<float> cellClip{"cell_clip"};
+constexpr Key<float> projectionClip{"proj_clip"};
+constexpr Key<float> alpha{"alpha"};
+constexpr Key<float> beta{"beta"};
+constexpr Key<std::string> container{"container"};
+constexpr Key<std::string> sharedName{"shared_name"};
+constexpr Key<GraphId> body{"body"};
+constexpr Key<GraphId> loopCondition{"cond_subgraph_index"};
+constexpr Key<GraphId> loopBody{"body_subgraph_index"};
+constexpr Key<GraphId> thenBranch{"then_subgraph_index"};
+constexpr Key<GraphId> elseBranch{"else_subgraph_index"};
+constexpr Key<GraphId> initializer{"init_subgraph_index"};
+constexpr Key<GraphId> decomposition{"decomposition_subgraph_index"};
 constexpr Key<Ints> newShape{"new_shape"};
 constexpr Key<Ints> squeezeDims{"squeeze_dims"};
 constexpr Key<ElementType> outType{"out_type"};
@@ -88,7 +111,8 @@ Result<void> set(Node& node, Key<T> key, std::type_identity_t<T> value) {
 /// An operand's position.
 struct Slot {
     std::size_t index = 0;
-    constexpr Slot operator+(std::size_t offset) const { return {index + offset}; }
+    constexpr operator std::size_t() const { return index; }
+    constexpr Slot operator+(std::integral auto offset) const { return {index + static_cast<std::size_t>(offset)}; }
 };
 
 namespace conv2d {
@@ -128,7 +152,29 @@ constexpr Slot forward{1}, backward{5}, auxiliary{9}, auxiliaryWeights{10};
 }
 
 namespace lstmCell {
-constexpr Slot input{0}, h{1}, c{2}, weights{3}, recurrentWeights{4}, bias{5};
+/// The weights of all gates stand in one matrix. With layer norms, each gate has its own bias instead of `bias`.
+constexpr Slot input{0}, h{1}, c{2}, weights{3}, recurrentWeights{4}, bias{5}, peepholes{6}, projection{9},
+    projectionBias{10}, layerNorms{11}, normBiases{15};
+}
+
+/// The gates are z, r and n. With candidate weights, the reset comes before them, and the recurrent weights lack n.
+namespace gruCell {
+constexpr Slot input{0}, h{1}, weights{2}, recurrentWeights{3}, bias{4}, recurrentBias{5}, candidateWeights{6},
+    candidateBias{7};
+}
+
+namespace rnnCell {
+constexpr Slot input{0}, h{1}, weights{2}, recurrentWeights{3}, bias{4};
+}
+
+/// All but the first two come in threes, for the gates z, r and n.
+namespace sequenceGru {
+constexpr std::size_t gateCount = 3;
+constexpr Slot input{0}, h{1}, weights{2}, recurrentWeights{5}, biases{8}, recurrentBiases{11};
+}
+
+namespace circleGru {
+constexpr Slot input{0}, weights{1}, bias{2}, recurrentWeights{3}, recurrentBias{4}, h{5};
 }
 
 } // namespace gs

@@ -102,10 +102,4 @@ std::string parameterName(std::span<const Parameter> parameters, std::size_t pos
     return position < parameters.size() ? std::string(parameters[position].name) : std::to_string(position);
 }
 
-bool hasEffect(const Overlay& model, const Node& node) {
-    const auto isState = [&](ValueId id) { return id && model[id].isVariable; };
-    return info(node.op).effect == Effect::Effectful || std::ranges::any_of(node.operands, isState) ||
-           std::ranges::any_of(node.results, isState);
-}
-
 } // namespace gs

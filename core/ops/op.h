@@ -23,7 +23,12 @@ enum class Family : std::uint8_t {
     Layer, Recurrent, Arithmetic, Activation, Reduction, Normalization, Movement, Tensor, Conversion, Control, Opaque,
 };
 
-enum class Effect : std::uint8_t { Pure, Effectful };
+enum class Effect : std::uint8_t {
+    Pure,
+    Effectful,
+    /// Whatever the graphs that it runs have.
+    OfBodies,
+};
 
 /// One operand or result of an operator.
 struct Parameter {
@@ -64,8 +69,5 @@ std::string operatorNameOf(const Node& node);
 std::string nameOf(const Overlay& model, const Node& node);
 /// "filter", or "values 2" for the third of many.
 std::string parameterName(std::span<const Parameter> parameters, std::size_t position);
-
-/// Whether the node does more than compute its results, so that it must stay, and keep its turn.
-bool hasEffect(const Overlay& model, const Node& node);
 
 } // namespace gs

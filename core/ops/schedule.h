@@ -8,4 +8,7 @@ namespace gs {
 /// effectful nodes never passing each other. Nodes on a cycle are left out.
 std::vector<NodeId> schedule(const Model& model, GraphId graph);
 
+/// The same for some of a graph's nodes, as if the others were not there.
+std::vector<NodeId> schedule(const Model& model, const std::set<NodeId>& nodes);
+
 } // namespace gs

@@ -12,7 +12,14 @@ std::int32_t neededVersion(const Overlay& model, const Node& node) {
     const auto broadcastsAboveRank4 = [&] {
         return shapeAt(0) != shapeAt(1) && std::max(shapeAt(0).size(), shapeAt(1).size()) > 4;
     };
+    const ElementType element = node.results.empty() ? ElementType::Float32 : model[node.results[0]].type.element;
+    const auto byElement = [&](std::int32_t forInt8, std::int32_t forInt16) {
+        return element == ElementType::Int8 ? forInt8 : element == ElementType::Int16 ? forInt16 : 1;
+    };
     switch (node.op) {
+    case Op::Pack:
+    case Op::Concatenation: return byElement(2, 3);
+    case Op::Unpack: return element == ElementType::UInt8 ? 2 : byElement(2, 4);
     case Op::FullyConnected: return node.operands.size() == 2 ? 6 : get(node, attr::keepNumDims) ? 5 : 1;
     case Op::Conv2D: {
         const Shape input = shapeAt(0);
@@ -20,7 +27,7 @@ std::int32_t neededVersion(const Overlay& model, const Node& node) {
         return input.size() == 4 && filter.size() == 4 && input[3] > filter[3] ? 6 : 1;
     }
     case Op::DepthwiseConv2D: return get(node, attr::dilationH) != 1 || get(node, attr::dilationW) != 1 ? 2 : 1;
-    case Op::Transpose: return shapeAt(0).size() > 5 ? 6 : shapeAt(0).size() == 5 ? 4 : 1;
+    case Op::Transpose: return std::max(shapeAt(0).size() > 5 ? 6 : shapeAt(0).size() == 5 ? 4 : 1, byElement(2, 5));
     case Op::Sub:
     case Op::Maximum:
     case Op::Minimum: return broadcastsAboveRank4() ? 3 : 1;
@@ -28,7 +35,7 @@ std::int32_t neededVersion(const Overlay& model, const Node& node) {
     case Op::Pad:
     case Op::PadV2:
     case Op::StridedSlice: return shapeAt(0).size() > 4 ? 4 : 1;
-    case Op::Slice: return shapeAt(0).size() > 4 ? 5 : 1;
+    case Op::Slice: return shapeAt(0).size() > 4 ? 5 : byElement(2, 4);
     case Op::BroadcastTo: return 2;
     default: return 1;
     }

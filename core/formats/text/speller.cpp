@@ -82,7 +82,7 @@ std::string Speller::fields(const Record& record) {
 
 std::string Speller::details(Record record) {
     if (_detail == Detail::Brief) {
-        for (const char* spelling : {"has_rank", "has_name", "shape", "shape_signature", "origins", "debug_metadata_index",
+        for (const char* spelling : {"has_rank", "has_name", "shape", "shape_signature", "origins", "origin", "debug_metadata_index",
                                      "builtin_options", "builtin_options_type", "builtin_options_2",
                                      "builtin_options_2_type", "mutating_variable_inputs"})
             record.erase(spelling);

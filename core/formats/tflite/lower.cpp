@@ -5,6 +5,7 @@
 #include "core/formats/flat/encode.h"
 #include "core/formats/tflite/compression.h"
 #include "core/formats/tflite/options.h"
+#include "core/formats/tflite/positions.h"
 #include "core/formats/tflite/tensor.h"
 #include "core/formats/tflite/trailer.h"
 #include "core/ops/op.h"
@@ -90,6 +91,7 @@ private:
         for (const NodeId id : numbered.operators)
             operators.emplace_back(operation(_model[id]));
         Record table = graph.details;
+        table.erase(graphOriginDetail);
         table.set("name", graph.name);
         table.set("inputs", _numbering.indicesOf(graph.inputs));
         table.set("outputs", _numbering.indicesOf(graph.outputs));

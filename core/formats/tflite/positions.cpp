@@ -96,7 +96,9 @@ Bytes remappedControlEdges(const Bytes& data, const Model& model, const Numberin
     ControlEdges subgraphs;
     for (const Numbering::Subgraph& subgraph : numbering.subgraphs()) {
         auto& edges = subgraphs.emplace_back();
-        if (subgraph.id.index() >= old.size())
+        const auto* detail = model[subgraph.id].details.get<std::int64_t>(graphOriginDetail);
+        const auto oldIndex = static_cast<std::size_t>(detail ? *detail : 0);
+        if ((!detail && subgraphs.size() > 1) || oldIndex >= old.size())
             continue;
         // An operator that became many starts with the first of them, and ends with the last.
         std::map<std::int64_t, std::pair<std::int64_t, std::int64_t>> spans;
@@ -105,7 +107,7 @@ Bytes remappedControlEdges(const Bytes& data, const Model& model, const Numberin
                 spans.try_emplace(origin, position, position).first->second.second = position;
             ++position;
         }
-        for (const auto& [earlier, later] : old[subgraph.id.index()])
+        for (const auto& [earlier, later] : old[oldIndex])
             if (spans.contains(earlier) && spans.contains(later) && spans[earlier].second < spans[later].first)
                 edges.emplace_back(spans[earlier].second, spans[later].first);
     }

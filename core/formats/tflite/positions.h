@@ -7,6 +7,9 @@
 
 namespace gs::tflite {
 
+/// The position in the file of a subgraph other than the first, kept like an operator's `origins`.
+constexpr std::string_view graphOriginDetail = "origin";
+
 /// Whether the entry can follow its operators to new positions, for which they must keep their `origins`.
 bool followsOperators(const Metadata& entry);
 /// Whether the entry holds positions that cannot be followed, and so is true of one structure alone.

@@ -168,6 +168,8 @@ private:
         }
         for (std::size_t index = 0; index < range.count; ++index)
             _parts.values.push_back(readTensor(std::move(tensors[index]), id, index, isWritten[index]));
+        if (_keepsOrigins && id.index() > 0)
+            table.set(graphOriginDetail, static_cast<std::int64_t>(id.index()));
         graph.details = std::move(table);
         _parts.graphs.push_back(std::move(graph));
     }

@@ -63,5 +63,8 @@ Types singleRnn(const Operation& op);
 Types sequenceRnn(const Operation& op);
 Types bidirectionalRnn(const Operation& op);
 Types sequenceGru(const Operation& op);
+Types circleGru(const Operation& op);
+Types gruCell(const Operation& op);
+Types rnnCell(const Operation& op);
 
 } // namespace gs::infer

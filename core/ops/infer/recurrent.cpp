@@ -23,34 +23,34 @@ TensorType withFeatures(const Operation& op, Dim features) {
 
 /// The kernels ask only for a state's size, not for its shape.
 void expectState(const Operation& op, Slot state, Dim batch, Dim width) {
-    const Dim size = sizeOf(op.shape(state.index));
+    const Dim size = sizeOf(op.shape(state));
     if (batch != dynamicDim)
-        unified(size, productOf(batch, width), "the size of its " + op.name(state.index));
+        unified(size, productOf(batch, width), "the size of its " + op.name(state));
 }
 
 /// Checks one direction of an LSTM, and gives the width of its output.
 Dim lstmWidth(const Operation& op, const LstmSlots& slots, Sequence input) {
-    const Dim cells = op.shape((slots.weights + 3).index, 2)[0];
-    const bool isProjected = op.has(slots.projection.index);
-    const Dim width = isProjected ? op.shape(slots.projection.index, 2)[0] : cells;
+    const Dim cells = op.shape(slots.weights + 3, 2)[0];
+    const bool isProjected = op.has(slots.projection);
+    const Dim width = isProjected ? op.shape(slots.projection, 2)[0] : cells;
     for (std::size_t gate = 0; gate < lstm::gateCount; ++gate) {
-        if (op.has((slots.weights + gate).index) != op.has((slots.recurrentWeights + gate).index))
-            fail("it has only one of {} and {}", op.name((slots.weights + gate).index),
-                 op.name((slots.recurrentWeights + gate).index));
-        if (!op.has((slots.weights + gate).index))
+        if (op.has(slots.weights + gate) != op.has(slots.recurrentWeights + gate))
+            fail("it has only one of {} and {}", op.name(slots.weights + gate),
+                 op.name(slots.recurrentWeights + gate));
+        if (!op.has(slots.weights + gate))
             continue;
-        const std::size_t recurrent = (slots.recurrentWeights + gate).index;
-        op.expectShape((slots.weights + gate).index, {cells, input.features});
+        const std::size_t recurrent = slots.recurrentWeights + gate;
+        op.expectShape(slots.weights + gate, {cells, input.features});
         const bool isDiagonal = op.shape(recurrent).size() == 1 && width == cells;
         op.expectShape(recurrent, isDiagonal ? Shape{cells} : Shape{cells, width});
-        unified(op.shape((slots.biases + gate).index, 1)[0], cells, "the size of a bias");
-        if (slots.layerNorms)
-            op.expectShape((*slots.layerNorms + gate).index, {cells});
+        unified(op.shape(slots.biases + gate, 1)[0], cells, "the size of a bias");
+        if (slots.layerNorms && op.has(*slots.layerNorms + 1))
+            unified(op.shape(*slots.layerNorms + gate, 1)[0], cells, "the size of a layer norm");
     }
     for (std::size_t peephole = 0; peephole < 3; ++peephole)
-        op.expectShape((slots.peepholes + peephole).index, {cells});
-    op.expectShape(slots.projection.index, {width, cells});
-    op.expectShape(slots.projectionBias.index, {width});
+        op.expectShape(slots.peepholes + peephole, {cells});
+    op.expectShape(slots.projection, {width, cells});
+    op.expectShape(slots.projectionBias, {width});
     expectState(op, slots.h, input.batch, width);
     expectState(op, slots.c, input.batch, cells);
     return width;
@@ -58,10 +58,10 @@ Dim lstmWidth(const Operation& op, const LstmSlots& slots, Sequence input) {
 
 /// The same for an RNN, whose weights, recurrent weights, bias and state stand in a row.
 Dim rnnWidth(const Operation& op, Slot weights, Sequence input) {
-    const Dim cells = op.shape(weights.index, 2)[0];
-    op.expectShape(weights.index, {cells, input.features});
-    op.expectShape((weights + 1).index, {cells, cells});
-    op.expectShape((weights + 2).index, {cells});
+    const Dim cells = op.shape(weights, 2)[0];
+    op.expectShape(weights, {cells, input.features});
+    op.expectShape(weights + 1, {cells, cells});
+    op.expectShape(weights + 2, {cells});
     expectState(op, weights + 3, input.batch, cells);
     return cells;
 }
@@ -75,17 +75,17 @@ Types bothDirections(const Operation& op, Dim forward, Dim backward) {
 /// An auxiliary input without weights of its own stands in for the backward direction's input.
 Sequence backwardInput(const Operation& op, Slot auxiliary, Slot auxiliaryWeights) {
     Sequence input = sequenceOf(op);
-    if (op.has(auxiliary.index)) {
-        op.expectShape(auxiliary.index, *withFeatures(op, dynamicDim).shape);
-        if (!op.has(auxiliaryWeights.index))
-            input.features = op.shape(auxiliary.index)[2];
+    if (op.has(auxiliary)) {
+        op.expectShape(auxiliary, *withFeatures(op, dynamicDim).shape);
+        if (!op.has(auxiliaryWeights))
+            input.features = op.shape(auxiliary)[2];
     }
     return input;
 }
 
 void expectAuxiliaryWeights(const Operation& op, Slot weights, Slot auxiliary, Dim cells) {
-    if (op.has(weights.index))
-        op.expectShape(weights.index, {cells, op.shape(auxiliary.index, 3)[2]});
+    if (op.has(weights))
+        op.expectShape(weights, {cells, op.shape(auxiliary, 3)[2]});
 }
 
 } // namespace
@@ -106,21 +106,70 @@ Types bidirectionalLstm(const Operation& op) {
     for (const LstmSlots& slots : {forward, backward})
         for (std::size_t gate = 0; gate < lstm::gateCount; ++gate)
             expectAuxiliaryWeights(op, *slots.auxiliaryWeights + gate, auxiliary,
-                                   op.shape((slots.weights + 3).index)[0]);
+                                   op.shape(slots.weights + 3)[0]);
     return bothDirections(op, forwardWidth, backwardWidth);
 }
 
 Types lstmCell(const Operation& op) {
     using namespace gs::lstmCell;
-    const Shape& x = op.shape(input.index, 2);
-    const Shape state{x[0], op.shape(recurrentWeights.index, 2)[1]};
-    const Dim rows = productOf(state[1], lstm::gateCount);
-    op.expectShape(h.index, state);
-    op.expectShape(c.index, state);
-    op.expectShape(weights.index, {rows, x[1]});
-    op.expectShape(recurrentWeights.index, {rows, state[1]});
-    op.expectShape(bias.index, {rows});
-    return Types(2, {op.element(input.index), state});
+    const Shape& x = op.shape(input, 2);
+    const Dim width = op.shape(h, 2)[1];
+    const Dim cells = op.shape(c, 2)[1];
+    const std::size_t firstGate = op[attr::coupledGates] ? 1 : 0;
+    const Dim rows = productOf(cells, static_cast<Dim>(lstm::gateCount - firstGate));
+    op.expectShape(h, {x[0], op.has(projection) ? width : cells});
+    op.expectShape(c, {x[0], cells});
+    op.expectShape(weights, {rows, x[1]});
+    const bool isDiagonal = op.shape(recurrentWeights).size() == 1 && width == cells;
+    op.expectShape(recurrentWeights, isDiagonal ? Shape{rows} : Shape{rows, width});
+    op.expectShape(bias, {rows});
+    op.expectShape(projection, {width, cells});
+    op.expectShape(projectionBias, {width});
+    for (std::size_t peephole = 0; peephole < 3; ++peephole)
+        op.expectShape(peepholes + peephole, {cells});
+    for (std::size_t gate = firstGate; gate < lstm::gateCount && op.has(layerNorms + 1); ++gate)
+        for (const Slot perGate : {layerNorms, normBiases})
+            unified(op.shape(perGate + gate, 1)[0], cells, "the size of a layer norm");
+    return {{op.element(input), Shape{x[0], width}}, {op.element(input), Shape{x[0], cells}}};
+}
+
+Types gruCell(const Operation& op) {
+    using namespace gs::gruCell;
+    const Shape& x = op.shape(input, 2);
+    const Dim units = op.shape(h, 2)[1];
+    const Dim recurrentRows = productOf(units, op.has(candidateWeights) ? 2 : 3);
+    op.expectShape(h, {x[0], units});
+    op.expectShape(weights, {productOf(units, 3), x[1]});
+    op.expectShape(bias, {productOf(units, 3)});
+    op.expectShape(recurrentWeights, {recurrentRows, units});
+    op.expectShape(recurrentBias, {recurrentRows});
+    op.expectShape(candidateWeights, {units, units});
+    op.expectShape(candidateBias, {units});
+    return {withFeatures(op, units)};
+}
+
+Types rnnCell(const Operation& op) {
+    using namespace gs::rnnCell;
+    const Shape& x = op.shape(input, 2);
+    const Dim units = op.shape(h, 2)[1];
+    op.expectShape(h, {x[0], units});
+    op.expectShape(weights, {units, x[1]});
+    op.expectShape(recurrentWeights, {units, units});
+    op.expectShape(bias, {units});
+    return {withFeatures(op, units)};
+}
+
+Types circleGru(const Operation& op) {
+    using namespace gs::circleGru;
+    const Shape& x = op.shape(input, 3);
+    const Dim units = op.shape(recurrentWeights, 2)[1];
+    const Dim rows = productOf(units, 3);
+    op.expectShape(weights, {rows, x[2]});
+    op.expectShape(recurrentWeights, {rows, units});
+    op.expectShape(bias, {rows});
+    op.expectShape(recurrentBias, {rows});
+    expectState(op, h, x[1], units);
+    return {{op.element(input), Shape{op[attr::returnSequences] ? x[0] : 1, x[1], units}}};
 }
 
 Types singleRnn(const Operation& op) {
@@ -142,15 +191,16 @@ Types bidirectionalRnn(const Operation& op) {
 }
 
 Types sequenceGru(const Operation& op) {
-    const Sequence input = sequenceOf(op);
+    using namespace gs::sequenceGru;
+    const Sequence x = sequenceOf(op);
     const Dim units = atLeast(1, op[attr::numUnits], "num_units");
-    const TensorType state{op.element(0), Shape{input.batch, units}};
-    op.expectShape(1, *state.shape);
-    for (std::size_t gate = 0; gate < 3; ++gate) {
-        op.expectShape(2 + gate, {units, input.features});
-        op.expectShape(5 + gate, {units, units});
-        op.expectShape(8 + gate, {units});
-        op.expectShape(11 + gate, {units});
+    const TensorType state{op.element(0), Shape{x.batch, units}};
+    op.expectShape(h, *state.shape);
+    for (std::size_t gate = 0; gate < gateCount; ++gate) {
+        op.expectShape(weights + gate, {units, x.features});
+        op.expectShape(recurrentWeights + gate, {units, units});
+        op.expectShape(biases + gate, {units});
+        op.expectShape(recurrentBiases + gate, {units});
     }
     Types types{op[attr::returnSequences] ? withFeatures(op, units) : state, state};
     types.resize(op.node().results.size());

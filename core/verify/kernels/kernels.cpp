@@ -1,0 +1,18 @@
+#include "core/verify/kernels/kernels.h"
+
+namespace gs {
+
+Kernel kernelFor(Op op) {
+    static const std::unordered_map<Op, Kernel> table = [] {
+        using namespace kernels;
+        std::unordered_map<Op, Kernel> all;
+        for (const auto rows : {elementwise, conversions, reductions, layers, movement, indexing, recurrent, control})
+            for (const Row& row : rows())
+                all[row.op] = row.kernel;
+        return all;
+    }();
+    const auto found = table.find(op);
+    return found == table.end() ? nullptr : found->second;
+}
+
+} // namespace gs

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/ops/op.h"
+#include "core/verify/program.h"
+
+namespace gs {
+
+/// Null for an operator that Graphstep cannot run.
+Kernel kernelFor(Op op);
+
+namespace kernels {
+
+struct Row {
+    Op op;
+    Kernel kernel;
+};
+
+// Each file ends with its own rows.
+std::vector<Row> elementwise();
+std::vector<Row> conversions();
+std::vector<Row> reductions();
+std::vector<Row> layers();
+std::vector<Row> movement();
+std::vector<Row> indexing();
+std::vector<Row> recurrent();
+std::vector<Row> control();
+
+} // namespace kernels
+} // namespace gs
