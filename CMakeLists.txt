@@ -8,3 +8,5 @@ include(cmake/Toolchain.cmake)
 include(cmake/Libraries.cmake)
 
 add_subdirectory(core)
+add_subdirectory(passes)
+add_subdirectory(app)

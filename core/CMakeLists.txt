@@ -25,8 +25,8 @@ graphstep_library(gs_text
     USES gs_ops)
 
 graphstep_library(gs_formats
-    SOURCES formats/files.cpp formats/foreign.cpp formats/flat/decode.cpp formats/flat/encode.cpp
-            formats/tflite/buffers.cpp formats/tflite/compression.cpp formats/tflite/lower.cpp
+    SOURCES formats/files.cpp formats/foreign.cpp formats/npy.cpp formats/flat/decode.cpp formats/flat/encode.cpp
+            formats/tflite/buffers.cpp formats/tflite/compression.cpp formats/tflite/description.cpp formats/tflite/lower.cpp
             formats/tflite/numbering.cpp formats/tflite/options.cpp formats/tflite/positions.cpp
             formats/tflite/read.cpp formats/tflite/tensor.cpp formats/tflite/trailer.cpp formats/tflite/write.cpp
     USES gs_text PkgConfig::xxhash)
@@ -54,3 +54,13 @@ graphstep_product(multiplyPortably)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     graphstep_product(multiplyWithAvx2 -mavx2 -mfma)
 endif()
+
+graphstep_library(gs_verify
+    SOURCES verify/compare.cpp verify/experiment.cpp verify/inputs.cpp verify/model_check.cpp verify/step_check.cpp
+            verify/verdict.cpp
+    USES gs_kernels)
+
+graphstep_library(gs_rewrite
+    SOURCES rewrite/builder.cpp rewrite/draftboard.cpp rewrite/refs.cpp rewrite/rule.cpp rewrite/runner.cpp
+            rewrite/stepper.cpp rewrite/timeline.cpp
+    USES gs_verify)

@@ -67,7 +67,8 @@ Result<Opened> readModel(const Bytes& content, const std::filesystem::path& name
     if (content.size() < 8)
         return error("{}: the file ends at byte {}, inside its header. It may be an incomplete download.", shown(name),
                      content.size());
-    return error("{}: this is not a TFLite, Circle or .gsir model: bytes 4 to 7 are neither TFL3 nor CIR0", shown(name));
+    return error("{}: this is not a TFLite, Circle or .gsir model: bytes 4 to 7 are neither TFL3 nor CIR0",
+                 shown(name));
 }
 
 Result<Opened> openModel(const std::filesystem::path& path) {

@@ -155,7 +155,7 @@ namespace lstmCell {
 /// The weights of all gates stand in one matrix. With layer norms, each gate has its own bias instead of `bias`.
 constexpr Slot input{0}, h{1}, c{2}, weights{3}, recurrentWeights{4}, bias{5}, peepholes{6}, projection{9},
     projectionBias{10}, layerNorms{11}, normBiases{15};
-}
+} // namespace lstmCell
 
 /// The gates are z, r and n. With candidate weights, the reset comes before them, and the recurrent weights lack n.
 namespace gruCell {
@@ -171,7 +171,7 @@ constexpr Slot input{0}, h{1}, weights{2}, recurrentWeights{3}, bias{4};
 namespace sequenceGru {
 constexpr std::size_t gateCount = 3;
 constexpr Slot input{0}, h{1}, weights{2}, recurrentWeights{5}, biases{8}, recurrentBiases{11};
-}
+} // namespace sequenceGru
 
 namespace circleGru {
 constexpr Slot input{0}, weights{1}, bias{2}, recurrentWeights{3}, recurrentBias{4}, h{5};

@@ -13,7 +13,8 @@ bool Effects::in(const Node& node) {
     const Effect effect = info(node.op).effect;
     if (effect == Effect::Effectful || touchesState(_model, node))
         return true;
-    return effect == Effect::OfBodies && std::ranges::any_of(calledGraphs(node), [&](GraphId body) { return in(body); });
+    return effect == Effect::OfBodies &&
+           std::ranges::any_of(calledGraphs(node), [&](GraphId body) { return in(body); });
 }
 
 bool Effects::in(GraphId graph) {

@@ -20,7 +20,17 @@ constexpr std::int32_t codeOf(Op op) {
 }
 
 enum class Family : std::uint8_t {
-    Layer, Recurrent, Arithmetic, Activation, Reduction, Normalization, Movement, Tensor, Conversion, Control, Opaque,
+    Layer,
+    Recurrent,
+    Arithmetic,
+    Activation,
+    Reduction,
+    Normalization,
+    Movement,
+    Tensor,
+    Conversion,
+    Control,
+    Opaque,
 };
 
 enum class Effect : std::uint8_t {

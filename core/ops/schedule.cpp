@@ -34,7 +34,8 @@ std::vector<NodeId> schedule(const Model& model, const std::set<NodeId>& nodes) 
         };
         const Node& node = model[preferred[position]];
         for (const ValueId operand : node.operands)
-            if (const auto producer = positions.find(operand ? model.producer(operand) : NodeId()); producer != positions.end())
+            if (const auto producer = positions.find(operand ? model.producer(operand) : NodeId());
+                producer != positions.end())
                 waitFor(producer->second);
         if (effects.in(node))
             if (const auto earlier = std::exchange(lastEffect, position))

@@ -17,6 +17,7 @@ std::int32_t neededVersion(const Overlay& model, const Node& node) {
         return element == ElementType::Int8 ? forInt8 : element == ElementType::Int16 ? forInt16 : 1;
     };
     switch (node.op) {
+    case Op::TransposeConv: return node.operands.size() > 3 ? 3 : 1;
     case Op::Pack:
     case Op::Concatenation: return byElement(2, 3);
     case Op::Unpack: return element == ElementType::UInt8 ? 2 : byElement(2, 4);

@@ -36,7 +36,8 @@ std::vector<Tensor> Machine::run(const Program& program, std::span<const Tensor>
         const Program::Register place = program.inputs()[index];
         const Value& input = *program[place].value;
         if (inputs[index].type.element != input.type.element)
-            fail("input {} is {}, but is given {}", inQuotes(input.name), toString(input.type), toString(inputs[index].type));
+            fail("input {} is {}, but is given {}", inQuotes(input.name), toString(input.type),
+                 toString(inputs[index].type));
         if (input.isVariable)
             setVariable(program[place].id, inputs[index]);
         else
@@ -125,7 +126,8 @@ std::pair<Tensor, std::span<std::uint8_t>> Machine::allocate(TensorType type) {
     const auto count = elementCount(*type.shape);
     const std::size_t size = count ? static_cast<std::size_t>(*count) * widthOf(type.element) : 0;
     if (!count || *_liveBytes + size > _budget.bytes)
-        unsupported("{} takes more memory than the budget of {} MiB", shortened(toString(type)), _budget.bytes / limits::mebibyte);
+        unsupported("{} takes more memory than the budget of {} MiB", shortened(toString(type)),
+                    _budget.bytes / limits::mebibyte);
     spend(workPerElement * static_cast<double>(*count));
     *_liveBytes += size;
     auto* const memory = static_cast<std::uint8_t*>(::operator new(size));

@@ -39,14 +39,16 @@ Program::Program(const Model& model, std::span<const NodeId> order, const std::v
         const Node& node = model[id];
         Instruction& instruction = _instructions.emplace_back(Instruction{model.find(id), kernelFor(node.op)});
         if (!instruction.kernel)
-            unsupported("Graphstep cannot run {}{}", node.op == Op::Custom ? "the custom operator " : "", operatorNameOf(node));
+            unsupported("Graphstep cannot run {}{}", node.op == Op::Custom ? "the custom operator " : "",
+                        operatorNameOf(node));
         for (const ValueId operand : node.operands)
             instruction.operands.push_back(place(operand, true));
         for (const ValueId result : node.results)
             instruction.results.push_back(place(result, false));
         for (const GraphId body : calledGraphs(node)) {
             if (!compiled.contains(body))
-                compiled[body] = share(Program(model, schedule(model, body), &model[body].inputs, model[body].outputs, compiled));
+                compiled[body] =
+                    share(Program(model, schedule(model, body), &model[body].inputs, model[body].outputs, compiled));
             _bodies[body] = compiled[body];
         }
     }

@@ -73,9 +73,10 @@ void GraphParser::parseStatement() {
     const Token second = _lexer.peekSecond();
     if (_lexer.sees("order") && second.text == "(")
         return parseOrder();
-    const bool hasNoResults = _lexer.sees(Token::Kind::Word) && !second.startsLine &&
-                              (second.text == "(" || second.text == "@" || _lexer.sees("CUSTOM") || _lexer.sees("BUILTIN")) &&
-                              second.text != "=" && second.text != ":" && second.text != ",";
+    const bool hasNoResults =
+        _lexer.sees(Token::Kind::Word) && !second.startsLine &&
+        (second.text == "(" || second.text == "@" || _lexer.sees("CUSTOM") || _lexer.sees("BUILTIN")) &&
+        second.text != "=" && second.text != ":" && second.text != ",";
     if (hasNoResults)
         return parseNode({});
 
@@ -126,7 +127,8 @@ Node GraphParser::parseOperator() {
         std::vector<std::string_view> names;
         for (const OpInfo& row : operatorTable())
             names.push_back(row.name);
-        _lexer.failAt(name, fmt::format("there is no operator {}.{}", shortened(name.text), suggestion(name.text, names)));
+        _lexer.failAt(name,
+                      fmt::format("there is no operator {}.{}", shortened(name.text), suggestion(name.text, names)));
     }
     if (_lexer.sees(Token::Kind::String))
         node.customCode = _lexer.unquoted(_lexer.take());
@@ -199,8 +201,9 @@ void GraphParser::typeResults(const Node& node, std::vector<Declaration>& result
         Declaration& result = results[index];
         const TensorType* type = index < inferred->size() ? &(*inferred)[index] : nullptr;
         if (!result.hasType && (!type || type->element == ElementType::Unknown))
-            _lexer.failAt(result.name, fmt::format("the type of this result cannot be inferred. Write it, as in {}: f32[1,4]",
-                                                   shortened(result.name.text)));
+            _lexer.failAt(result.name,
+                          fmt::format("the type of this result cannot be inferred. Write it, as in {}: f32[1,4]",
+                                      shortened(result.name.text)));
         if (!result.hasType)
             result.value.type = *type;
         else if (const auto conflict = type ? conflictOf(result.value, *type) : std::nullopt)

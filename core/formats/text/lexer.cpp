@@ -69,7 +69,8 @@ Token Lexer::scan(std::size_t position) const {
                 failAt(token(Token::Kind::String, position), "this string has no closing quote");
         return token(first == 'x' ? Token::Kind::Hex : Token::Kind::String, end + 1);
     }
-    const bool isNumber = isDigit(first) || (first == '-' && continuesWord(second)) || (first == '.' && isDigit(second));
+    const bool isNumber =
+        isDigit(first) || (first == '-' && continuesWord(second)) || (first == '.' && isDigit(second));
     if (isNumber || startsWord(first)) {
         const auto signsExponent = [&] { return (at(end) == '-' || at(end) == '+') && (at(end - 1) | ' ') == 'e'; };
         while (continuesWord(at(end)) || (isNumber && signsExponent()))
@@ -125,7 +126,8 @@ std::string Lexer::unquoted(const Token& string) const {
         else if (length == 4 && rest.size() >= 4 && std::from_chars(&rest[2], &rest[3] + 1, byte, 16).ptr > &rest[3])
             contents += static_cast<char>(byte);
         else
-            failAt({string.kind, rest}, R"(a backslash must begin one of \\, \", \n, \t and \x followed by two digits)");
+            failAt({string.kind, rest},
+                   R"(a backslash must begin one of \\, \", \n, \t and \x followed by two digits)");
         rest.remove_prefix(length);
     }
     return contents;
@@ -139,7 +141,8 @@ void Lexer::failAt(const Token& token, std::string_view message) const {
     const std::string_view before = _source.substr(0, offset);
     const std::string_view head = before.substr(before.rfind('\n') + 1);
     const std::string_view tail = _source.substr(offset, _source.find_first_of("\r\n", offset) - offset);
-    const std::string shownHead = head.size() > shownBytes ? "…" + excerpt(head.substr(head.size() - shownBytes)) : excerpt(head);
+    const std::string shownHead =
+        head.size() > shownBytes ? "…" + excerpt(head.substr(head.size() - shownBytes)) : excerpt(head);
     fail("{}:{}: {}\n    {}{}{}\n    {}^", std::ranges::count(before, '\n') + 1, characterCount(head) + 1, message,
          shownHead, excerpt(tail.substr(0, shownBytes)), tail.size() > shownBytes ? "…" : "",
          std::string(characterCount(shownHead), ' '));

@@ -85,7 +85,8 @@ TensorType LiteralParser::type() {
         std::vector<std::string_view> names;
         for (const ElementInfo& known : types)
             names.push_back(known.name);
-        _lexer.failAt(word, fmt::format("there is no element type {}.{}", shortened(word.text), suggestion(word.text, names)));
+        _lexer.failAt(
+            word, fmt::format("there is no element type {}.{}", shortened(word.text), suggestion(word.text, names)));
     }
     if (_lexer.sees("[") && _lexer.peekSecond().text == "*") {
         for (const char* mark : {"[", "*", "]"})
@@ -196,7 +197,8 @@ Bytes LiteralParser::hex() {
     std::string bytes;
     while (_lexer.sees(Kind::Hex)) {
         const Token token = _lexer.take();
-        for (std::string_view digits = token.text.substr(2, token.text.size() - 3); !digits.empty(); digits.remove_prefix(2)) {
+        for (std::string_view digits = token.text.substr(2, token.text.size() - 3); !digits.empty();
+             digits.remove_prefix(2)) {
             std::uint8_t byte = 0;
             if (digits.size() < 2 || std::from_chars(digits.data(), &digits[1] + 1, byte, 16).ptr <= &digits[1])
                 _lexer.failAt({Kind::Hex, digits}, "a byte is two hexadecimal digits");
@@ -232,8 +234,9 @@ Bytes LiteralParser::elements(const TensorType& type) {
         ++count;
     });
     if (bytes.size() != type.byteSize())
-        _lexer.failAt(start, fmt::format("{} has {}, but the list has {}", gs::toString(type),
-                                         counted(static_cast<std::size_t>(*elementCount(*type.shape)), "element"), count));
+        _lexer.failAt(start,
+                      fmt::format("{} has {}, but the list has {}", gs::toString(type),
+                                  counted(static_cast<std::size_t>(*elementCount(*type.shape)), "element"), count));
     return Bytes::from(std::move(bytes));
 }
 
@@ -246,7 +249,8 @@ Bytes LiteralParser::random(const TensorType& type) {
     if (!holdsNumbers(type.element) || !size)
         _lexer.failAt(start, fmt::format("a constant of type {} cannot be random", gs::toString(type)));
     if ((_randomBytes += *size) > limits::randomBytes)
-        _lexer.failAt(start, fmt::format("the limit for all random constants is {} MiB", limits::randomBytes / limits::mebibyte));
+        _lexer.failAt(
+            start, fmt::format("the limit for all random constants is {} MiB", limits::randomBytes / limits::mebibyte));
 
     const bool isReal = isFloat(type.element);
     const std::uint64_t range = type.element == ElementType::Bool ? 2 : 128;
@@ -254,7 +258,8 @@ Bytes LiteralParser::random(const TensorType& type) {
     bytes.reserve(*size);
     while (bytes.size() < *size)
         appendNumber(bytes, type.element,
-                     isReal ? Number(double{source.symmetric()}) : Number(static_cast<std::int64_t>(source.below(range))));
+                     isReal ? Number(double{source.symmetric()})
+                            : Number(static_cast<std::int64_t>(source.below(range))));
     return Bytes::from(std::move(bytes));
 }
 

@@ -9,7 +9,8 @@ namespace {
 class ModelParser {
 public:
     explicit ModelParser(std::string_view source)
-        : _lexer(source), _literals(_lexer, [this](const Token& sigil, const Token& name) { return resolve(sigil, name); }),
+        : _lexer(source),
+          _literals(_lexer, [this](const Token& sigil, const Token& name) { return resolve(sigil, name); }),
           _labels(_lexer, "graph") {}
 
     Model run() {
@@ -28,7 +29,8 @@ public:
             else if (_lexer.accept("model"))
                 parseModel();
             else
-                _lexer.failExpecting(_parts.graphs.empty() ? R"("graph")" : "graph, signature, metadata, trailer or model");
+                _lexer.failExpecting(_parts.graphs.empty() ? R"("graph")"
+                                                           : "graph, signature, metadata, trailer or model");
         }
         _labels.expectAllDefined();
         settleGraphReferences();

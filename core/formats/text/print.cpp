@@ -28,7 +28,8 @@ std::vector<std::string> distinctLabels(const std::vector<std::string_view>& nam
 
 class Printer {
 public:
-    Printer(const Model& model, Detail detail) : _model(model), _view(model), _detail(detail), _speller(_view, detail) {}
+    Printer(const Model& model, Detail detail)
+        : _model(model), _view(model), _detail(detail), _speller(_view, detail) {}
 
     Pieces run() {
         labelEverything();
@@ -143,7 +144,8 @@ private:
     std::string ports(const std::vector<Signature::Port>& side) const {
         std::string text;
         for (const Signature::Port& port : side)
-            text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", spelledName(port.name), _speller.name(port.value));
+            text +=
+                fmt::format("{}{} = {}", text.empty() ? "" : ", ", spelledName(port.name), _speller.name(port.value));
         return text;
     }
 

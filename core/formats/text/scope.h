@@ -38,7 +38,8 @@ public:
         for (const auto& [name, entry] : _entries)
             if (entry.isDefined && defined.size() < mostSuggestions)
                 defined.push_back(name);
-        _lexer->failAt(token, fmt::format("the {} {} is not defined.{}", _noun, inQuotes(label), suggestion(label, defined)));
+        _lexer->failAt(token,
+                       fmt::format("the {} {} is not defined.{}", _noun, inQuotes(label), suggestion(label, defined)));
     }
 
     void expectAllDefined() const {

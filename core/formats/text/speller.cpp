@@ -77,14 +77,15 @@ std::string Speller::attribute(const Attribute& value) {
 }
 
 std::string Speller::fields(const Record& record) {
-    return commaSeparated(record, [&](const Record::Field& field) { return field.name + "=" + attribute(field.value); });
+    return commaSeparated(record,
+                          [&](const Record::Field& field) { return field.name + "=" + attribute(field.value); });
 }
 
 std::string Speller::details(Record record) {
     if (_detail == Detail::Brief) {
-        for (const char* spelling : {"has_rank", "has_name", "shape", "shape_signature", "origins", "origin", "debug_metadata_index",
-                                     "builtin_options", "builtin_options_type", "builtin_options_2",
-                                     "builtin_options_2_type", "mutating_variable_inputs"})
+        for (const char* spelling : {"has_rank", "has_name", "shape", "shape_signature", "origins", "origin",
+                                     "debug_metadata_index", "builtin_options", "builtin_options_type",
+                                     "builtin_options_2", "builtin_options_2_type", "mutating_variable_inputs"})
             record.erase(spelling);
     }
     return record.empty() ? "" : " {" + fields(record) + "}";

@@ -27,7 +27,8 @@ void liftCompression(const Bytes& metadata, Assembly& parts, BufferReader& buffe
         for (Record& table : flat::takeTables(subgraph, "lut_tensors")) {
             const std::int64_t index = table.take<std::int64_t>("tensor").value_or(0);
             if (index < 0 || index >= parts.values.end() - first || first[index].graph != GraphId(graph))
-                fail("its {} names tensor {} of subgraph {}, which is not there", compressionMetadataName, index, graph);
+                fail("its {} names tensor {} of subgraph {}, which is not there", compressionMetadataName, index,
+                     graph);
             const std::int64_t buffer = table.take<std::int64_t>("value_buffer").value_or(0);
             const auto owner = [] { return std::string(compressionMetadataName); };
             table.set("values", buffers.take(buffer, owner).value_or(Bytes{}));

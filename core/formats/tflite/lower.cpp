@@ -62,7 +62,8 @@ public:
     /// Finds the tensor or operator that the format cannot hold, after `root` proved unfit as a whole.
     void blameAnEntity() {
         const auto tryAlone = [&](const Record& table, std::string_view spec, const std::string& what) {
-            if (const auto alone = capture([&] { flat::encode(table, *_dialect.schema().find(spec), nullptr); }); !alone)
+            if (const auto alone = capture([&] { flat::encode(table, *_dialect.schema().find(spec), nullptr); });
+                !alone)
                 fail("{} cannot hold {}: {}", _dialect.name, what, alone.error().message);
         };
         for (const Numbering::Subgraph& numbered : _numbering.subgraphs()) {

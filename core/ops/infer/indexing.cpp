@@ -91,8 +91,8 @@ Selection stridedSliceSelection(const Operation& op) {
             const Dim size = input[axisIn(std::ssize(selection.strides), input.size())];
             const auto first = isSet(attr::beginMask, entry) ? std::nullopt : std::optional(begin[entry]);
             const Dim stop = end[entry] + (op[attr::offset] ? begin[entry] : 0);
-            Stride stride =
-                pythonSlice(size, first, isSet(attr::endMask, entry) ? std::nullopt : std::optional(stop), steps[entry]);
+            Stride stride = pythonSlice(size, first, isSet(attr::endMask, entry) ? std::nullopt : std::optional(stop),
+                                        steps[entry]);
             if (!isSet(attr::shrinkAxisMask, entry))
                 selection.shape.push_back(stride.count);
             else if (size == dynamicDim || (stride.begin >= 0 && stride.begin < size))

@@ -16,7 +16,9 @@ public:
         /// The elements in a row, if they are known.
         const Bytes* data = nullptr;
 
-        static Operand of(const Value& value) { return {&value.type, value.isPlainConstant() ? &*value.data : nullptr}; }
+        static Operand of(const Value& value) {
+            return {&value.type, value.isPlainConstant() ? &*value.data : nullptr};
+        }
     };
 
     Operation(const Node& node, std::vector<Operand> operands) : _node(&node), _operands(std::move(operands)) {}

@@ -35,8 +35,7 @@ Dim lstmWidth(const Operation& op, const LstmSlots& slots, Sequence input) {
     const Dim width = isProjected ? op.shape(slots.projection, 2)[0] : cells;
     for (std::size_t gate = 0; gate < lstm::gateCount; ++gate) {
         if (op.has(slots.weights + gate) != op.has(slots.recurrentWeights + gate))
-            fail("it has only one of {} and {}", op.name(slots.weights + gate),
-                 op.name(slots.recurrentWeights + gate));
+            fail("it has only one of {} and {}", op.name(slots.weights + gate), op.name(slots.recurrentWeights + gate));
         if (!op.has(slots.weights + gate))
             continue;
         const std::size_t recurrent = slots.recurrentWeights + gate;
@@ -105,8 +104,7 @@ Types bidirectionalLstm(const Operation& op) {
     const Dim backwardWidth = lstmWidth(op, backward, backwardInput(op, auxiliary, *forward.auxiliaryWeights + 1));
     for (const LstmSlots& slots : {forward, backward})
         for (std::size_t gate = 0; gate < lstm::gateCount; ++gate)
-            expectAuxiliaryWeights(op, *slots.auxiliaryWeights + gate, auxiliary,
-                                   op.shape(slots.weights + 3)[0]);
+            expectAuxiliaryWeights(op, *slots.auxiliaryWeights + gate, auxiliary, op.shape(slots.weights + 3)[0]);
     return bothDirections(op, forwardWidth, backwardWidth);
 }
 

@@ -44,7 +44,8 @@ void dequantize(Call& call) {
         return castTo<float>(call);
     const Quantization& quantization = call.operandValue(0).quantization;
     const std::size_t channels = quantization.scale.size();
-    const bool isNarrow = element == ElementType::Int8 || element == ElementType::UInt8 || element == ElementType::Int16;
+    const bool isNarrow =
+        element == ElementType::Int8 || element == ElementType::UInt8 || element == ElementType::Int16;
     if (!isNarrow || channels == 0 || quantization.zeroPoint.size() != channels || quantization.more.has("details"))
         call.reject(element);
     std::size_t inner = 1;
@@ -57,7 +58,8 @@ void dequantize(Call& call) {
     for (std::size_t index = 0; float& real : call.out<float>()) {
         const std::size_t channel = index / inner % channels;
         const double stored = toDouble(numberAt(element, data, index++));
-        real = static_cast<float>(quantization.scale[channel] * (stored - static_cast<double>(quantization.zeroPoint[channel])));
+        real = static_cast<float>(quantization.scale[channel] *
+                                  (stored - static_cast<double>(quantization.zeroPoint[channel])));
     }
 }
 
@@ -78,7 +80,8 @@ public:
             const Record& table = *dimensions[index].as<Record>();
             const auto dimension = static_cast<std::size_t>(order[index]);
             Level& level = _levels.emplace_back();
-            level.axis = dimension < _shape.size() ? dimension : axisIn(blockMap[dimension - _shape.size()], _shape.size());
+            level.axis =
+                dimension < _shape.size() ? dimension : axisIn(blockMap[dimension - _shape.size()], _shape.size());
             level.isDense = !table.has("format");
             level.size = table.has("dense_size") ? field<std::int64_t>(table, "dense_size") : 0;
             if (!level.isDense) {
@@ -101,8 +104,9 @@ public:
         if (depth == _levels.size())
             return place();
         const Level& level = _levels[depth];
-        check(level.isDense ? level.size <= _shape[level.axis] && parent <= limits::elements / std::max<Dim>(level.size, 1)
-                            : parent + 1 < std::ssize(level.segments));
+        check(level.isDense
+                  ? level.size <= _shape[level.axis] && parent <= limits::elements / std::max<Dim>(level.size, 1)
+                  : parent + 1 < std::ssize(level.segments));
         const Dim first = level.isDense ? parent * std::max<Dim>(level.size, 0) : level.segments[parent];
         const Dim end = level.isDense ? first + level.size : level.segments[parent + 1];
         for (Dim child = first; child < end; ++child) {
@@ -166,7 +170,8 @@ void densify(Call& call) {
     const Value& sparse = call.operandValue(0);
     if (!sparse.data || !sparse.details.has("sparsity") || !isStatic(call.shape(0)))
         fail("its input is no sparse constant");
-    if (!isStoredAsIs(sparse.type.element) || sparse.details.has("compression_type") || sparse.details.has("lookup_table"))
+    if (!isStoredAsIs(sparse.type.element) || sparse.details.has("compression_type") ||
+        sparse.details.has("lookup_table"))
         call.reject(sparse.type.element);
     const auto dense = call.rawOut();
     std::ranges::fill(dense, 0);

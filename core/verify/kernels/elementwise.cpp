@@ -93,8 +93,9 @@ constexpr auto floorQuotient = []<class T>(T a, T b) {
 void gelu(Call& call) {
     mapFloats(call, [isApproximate = call[attr::approximate]](float x) {
         constexpr float root2OverPi = std::numbers::sqrt2_v<float> * std::numbers::inv_sqrtpi_v<float>;
-        return x / 2 * (isApproximate ? 1 + std::tanh(root2OverPi * (x + 0.044715F * x * x * x))
-                                      : std::erfc(-x / std::numbers::sqrt2_v<float>));
+        return x / 2 *
+               (isApproximate ? 1 + std::tanh(root2OverPi * (x + 0.044715F * x * x * x))
+                              : std::erfc(-x / std::numbers::sqrt2_v<float>));
     });
 }
 
@@ -131,7 +132,8 @@ void selectElements(Call& call) {
             {broadcastStrides(conditionShape, shape), broadcastStrides(call.shape(1), shape),
              broadcastStrides(call.shape(2), shape)},
             [&](const auto& at) {
-                next = std::copy_n(condition[at[0]] ? sources[0] + at[1] * width : sources[1] + at[2] * width, width, next);
+                next = std::copy_n(condition[at[0]] ? sources[0] + at[1] * width : sources[1] + at[2] * width, width,
+                                   next);
             });
 }
 

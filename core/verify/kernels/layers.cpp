@@ -60,11 +60,12 @@ void conv2d(Call& call) {
             float* next = patches.data();
             for (Dim pixel = first; pixel < first + count; ++pixel)
                 sweep.forEachTap(pixel, [&](Dim /*tap*/, Dim source) {
-                    next = source < 0 ? std::fill_n(next, filter[3], 0.0F)
-                                      : std::copy_n(&input[source * sweep.image[3] + group * filter[3]], filter[3], next);
+                    next = source < 0
+                               ? std::fill_n(next, filter[3], 0.0F)
+                               : std::copy_n(&input[source * sweep.image[3] + group * filter[3]], filter[3], next);
                 });
-            multiply(call, {patches.data(), &weights[group * filters * depth], &result[first * filter[0] + group * filters],
-                            count, filters, depth, filter[0]});
+            multiply(call, {patches.data(), &weights[group * filters * depth],
+                            &result[first * filter[0] + group * filters], count, filters, depth, filter[0]});
         }
     }
     finishLayer(call, result, 2);
@@ -78,7 +79,8 @@ void depthwiseConv2d(Call& call) {
     const auto result = call.out<float>();
     if (result.empty())
         return;
-    call.machine().spend(workPerElement / 4 * static_cast<double>(result.size()) * static_cast<double>(filter[1] * filter[2]));
+    call.machine().spend(workPerElement / 4 * static_cast<double>(result.size()) *
+                         static_cast<double>(filter[1] * filter[2]));
     std::ranges::fill(result, 0);
     const Dim channels = sweep.image[3];
     const Dim multiplier = filter[3] / channels;
@@ -182,7 +184,9 @@ void resize(Call& call) {
     const auto input = call.in<float>(0);
     const auto result = call.out<float>();
     call.machine().spend(8 * workPerElement * static_cast<double>(result.size()));
-    const auto mix = [](float low, float high, float weight) { return weight == 0 ? low : low + (high - low) * weight; };
+    const auto mix = [](float low, float high, float weight) {
+        return weight == 0 ? low : low + (high - low) * weight;
+    };
     for (Dim pixel = 0; pixel * to[3] < std::ssize(result); ++pixel) {
         const Blend y = blendAt(call, 1, pixel / to[2] % to[1]);
         const Blend x = blendAt(call, 2, pixel % to[2]);

@@ -95,14 +95,17 @@ void pad(Call& call) {
     IndexMaps maps(shape.size());
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         for (Dim index = -paddings[2 * axis]; index < shape[axis] + paddings[2 * axis + 1]; ++index) {
-            const Dim mirrored = index < 0 ? -index - edge : index < shape[axis] ? index : 2 * shape[axis] - 2 + edge - index;
+            const Dim mirrored = index < 0             ? -index - edge
+                                 : index < shape[axis] ? index
+                                                       : 2 * shape[axis] - 2 + edge - index;
             if (mirrors && (mirrored < 0 || mirrored >= shape[axis]))
                 fail("its padding is wider than what it mirrors");
             maps[axis].push_back(mirrors ? mirrored : index >= 0 && index < shape[axis] ? index : -1);
         }
     }
     const auto zero = zeroOf(call);
-    copyMapped(call.tensor(0).data.data(), shape, maps, call.has(2) ? call.tensor(2).as<std::uint8_t>() : zero, result.data());
+    copyMapped(call.tensor(0).data.data(), shape, maps, call.has(2) ? call.tensor(2).as<std::uint8_t>() : zero,
+               result.data());
 }
 
 void shapeOf(Call& call) {

@@ -66,8 +66,9 @@ struct Direction {
 std::pair<Direction, Direction> directionsOf(Call& call, Slot auxiliary, Slot auxiliaryWeights) {
     const bool isWeighted = call.has(auxiliaryWeights);
     const Direction forward{call.in<float>(0), isWeighted ? call.in<float>(auxiliary) : Vector(), call.out<float>(0)};
-    return {forward, {call.has(auxiliary) && !isWeighted ? call.in<float>(auxiliary) : forward.input, forward.auxiliary,
-                      call[attr::mergeOutputs] ? forward.result : call.out<float>(1), true}};
+    return {forward,
+            {call.has(auxiliary) && !isWeighted ? call.in<float>(auxiliary) : forward.input, forward.auxiliary,
+             call[attr::mergeOutputs] ? forward.result : call.out<float>(1), true}};
 }
 
 std::optional<Affine> projectionOf(const Call& call, Slot weights, Slot bias) {
@@ -79,8 +80,12 @@ Vector peepholeOf(const Call& call, Slot peepholes, std::size_t gate) {
 }
 
 void runLstm(Call& call, const LstmSlots& slots, const Direction& direction) {
-    LstmCell cell{{}, !call.has(slots.weights), projectionOf(call, slots.projection, slots.projectionBias),
-                  call[attr::activation], call[attr::cellClip], call[attr::projectionClip]};
+    LstmCell cell{{},
+                  !call.has(slots.weights),
+                  projectionOf(call, slots.projection, slots.projectionBias),
+                  call[attr::activation],
+                  call[attr::cellClip],
+                  call[attr::projectionClip]};
     if (cell.activation == Activation::None)
         unsupported("without an activation, TFLite's LSTM reads stale memory");
     const bool isNormalized = slots.layerNorms && call.has(*slots.layerNorms + 1);
@@ -88,7 +93,8 @@ void runLstm(Call& call, const LstmSlots& slots, const Direction& direction) {
         LstmCell::Gate& gate = cell.gates[index];
         gate.input.weights = call.in<float>(slots.weights + index);
         (isNormalized ? gate.normBias : gate.input.bias) = call.in<float>(slots.biases + index);
-        gate.recurrent = {call.in<float>(slots.recurrentWeights + index), {}, call.shape(slots.recurrentWeights + index).size() == 1};
+        gate.recurrent = {
+            call.in<float>(slots.recurrentWeights + index), {}, call.shape(slots.recurrentWeights + index).size() == 1};
         gate.peephole = peepholeOf(call, slots.peepholes, index);
         if (isNormalized)
             gate.norm = call.in<float>(*slots.layerNorms + index);
@@ -99,8 +105,8 @@ void runLstm(Call& call, const LstmSlots& slots, const Direction& direction) {
     const auto h = stateFrom(call, slots.h);
     const auto c = stateFrom(call, slots.c);
     time.forEach(call, direction.isBackward, [&](Dim entry, Dim row) {
-        cell.advance(call, time.row(direction.input, row), time.row(direction.auxiliary, row), part(h, entry, time.batch),
-                     part(c, entry, time.batch));
+        cell.advance(call, time.row(direction.input, row), time.row(direction.auxiliary, row),
+                     part(h, entry, time.batch), part(c, entry, time.batch));
         direction.store(time, row, part(h, entry, time.batch));
     });
     call.remember(slots.h, h);
@@ -126,12 +132,17 @@ std::span<float> resultFrom(Call& call, std::size_t result, Slot operand) {
 }
 
 void lstmTimestep(Call& call) {
-    LstmCell cell{{}, call[attr::coupledGates], projectionOf(call, lstmCell::projection, lstmCell::projectionBias),
-                  call[attr::cellActivation], call[attr::cellClip], call[attr::projectionClip]};
+    LstmCell cell{{},
+                  call[attr::coupledGates],
+                  projectionOf(call, lstmCell::projection, lstmCell::projectionBias),
+                  call[attr::cellActivation],
+                  call[attr::cellClip],
+                  call[attr::projectionClip]};
     const std::size_t first = cell.isCoupled ? 1 : 0;
     for (std::size_t index = first; index < lstm::gateCount; ++index) {
         const auto share = [&](Slot operand) {
-            return part(call.optionalFloats(operand), static_cast<Dim>(index - first), static_cast<Dim>(lstm::gateCount - first));
+            return part(call.optionalFloats(operand), static_cast<Dim>(index - first),
+                        static_cast<Dim>(lstm::gateCount - first));
         };
         LstmCell::Gate& gate = cell.gates[index];
         gate.input = {share(lstmCell::weights), share(lstmCell::bias)};
@@ -151,12 +162,15 @@ void lstmTimestep(Call& call) {
 }
 
 void runRnn(Call& call, Slot weights, Vector auxiliaryWeights, const Direction& direction) {
-    const RnnCell cell{{call.in<float>(weights), call.in<float>(weights + 2)}, {auxiliaryWeights},
-                       {call.in<float>(weights + 1)}, call[attr::activation]};
+    const RnnCell cell{{call.in<float>(weights), call.in<float>(weights + 2)},
+                       {auxiliaryWeights},
+                       {call.in<float>(weights + 1)},
+                       call[attr::activation]};
     const Timesteps time(call);
     const auto h = stateFrom(call, weights + 3);
     time.forEach(call, direction.isBackward, [&](Dim entry, Dim row) {
-        cell.advance(call, time.row(direction.input, row), time.row(direction.auxiliary, row), part(h, entry, time.batch));
+        cell.advance(call, time.row(direction.input, row), time.row(direction.auxiliary, row),
+                     part(h, entry, time.batch));
         direction.store(time, row, part(h, entry, time.batch));
     });
     call.remember(weights + 3, h);
@@ -174,15 +188,20 @@ void bidirectionalRnnLayer(Call& call) {
 }
 
 void rnnTimestep(Call& call) {
-    const RnnCell cell{{call.in<float>(rnnCell::weights), call.in<float>(rnnCell::bias)}, {},
-                       {call.in<float>(rnnCell::recurrentWeights)}, call[attr::cellActivation]};
+    const RnnCell cell{{call.in<float>(rnnCell::weights), call.in<float>(rnnCell::bias)},
+                       {},
+                       {call.in<float>(rnnCell::recurrentWeights)},
+                       call[attr::cellActivation]};
     const Timesteps time(call);
     const auto h = resultFrom(call, 0, rnnCell::h);
-    time.forEach(call, false, [&](Dim /*entry*/, Dim row) { cell.advance(call, time.row(call.in<float>(0), row), {}, time.row(h, row)); });
+    time.forEach(call, false, [&](Dim /*entry*/, Dim row) {
+        cell.advance(call, time.row(call.in<float>(0), row), {}, time.row(h, row));
+    });
 }
 
 /// Leaves the last state in `h`, and every state in `sequence` if that is not empty.
-void runGru(Call& call, const GruCell& cell, const Timesteps& time, std::span<float> h, std::span<float> sequence = {}) {
+void runGru(Call& call, const GruCell& cell, const Timesteps& time, std::span<float> h,
+            std::span<float> sequence = {}) {
     time.forEach(call, false, [&](Dim entry, Dim row) {
         cell.advance(call, time.row(call.in<float>(0), row), part(h, entry, time.batch));
         if (!sequence.empty())

@@ -22,13 +22,15 @@ std::span<T> reduceWith(Call& call, T start, Fold fold) {
     std::ranges::fill(result, start);
     spendOnInput(call);
     const T* next = input.data();
-    walk<1>(shape, {broadcastStrides(kept, shape)}, [&](const auto& at) { result[at[0]] = fold(result[at[0]], *next++); });
+    walk<1>(shape, {broadcastStrides(kept, shape)},
+            [&](const auto& at) { result[at[0]] = fold(result[at[0]], *next++); });
     return result;
 }
 
 template <class Operator, int start>
 void accumulate(Call& call) {
-    withArithmeticType(call, 0, [&]<class T>(T) { reduceWith<T>(call, start, [](T a, T b) { return wrapping(a, b, Operator()); }); });
+    withArithmeticType(
+        call, 0, [&]<class T>(T) { reduceWith<T>(call, start, [](T a, T b) { return wrapping(a, b, Operator()); }); });
 }
 
 void mean(Call& call) {
@@ -39,11 +41,13 @@ void mean(Call& call) {
 }
 
 void reduceMax(Call& call) {
-    withArithmeticType(call, 0, [&]<class T>(T) { reduceWith<T>(call, std::numeric_limits<T>::lowest(), std::ranges::max); });
+    withArithmeticType(call, 0,
+                       [&]<class T>(T) { reduceWith<T>(call, std::numeric_limits<T>::lowest(), std::ranges::max); });
 }
 
 void reduceMin(Call& call) {
-    withArithmeticType(call, 0, [&]<class T>(T) { reduceWith<T>(call, std::numeric_limits<T>::max(), std::ranges::min); });
+    withArithmeticType(call, 0,
+                       [&]<class T>(T) { reduceWith<T>(call, std::numeric_limits<T>::max(), std::ranges::min); });
 }
 
 template <class Better>
@@ -143,7 +147,8 @@ void pool(Call& call) {
             for (Dim x = std::max<Dim>(left, 0); x < std::min(left + columns.size, shape[2]); ++x, ++taps) {
                 const float* source = &input[((batch * shape[1] + y) * shape[2] + x) * channels];
                 for (Dim channel = 0; channel < channels; ++channel)
-                    target[channel] = isAverage ? target[channel] + source[channel] : std::max(target[channel], source[channel]);
+                    target[channel] =
+                        isAverage ? target[channel] + source[channel] : std::max(target[channel], source[channel]);
             }
         }
         if (isAverage)

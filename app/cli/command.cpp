@@ -1,0 +1,187 @@
+#include "app/cli/command.h"
+
+#include "core/base/words.h"
+#include "core/formats/files.h"
+#include "passes/catalog.h"
+
+#include <QCommandLineParser>
+#include <QFile>
+
+#include <cmath>
+
+namespace gs::cli {
+namespace {
+
+struct Option {
+    const char* name;
+    /// Empty for a flag.
+    const char* value;
+    const char* help;
+    const char* letter = nullptr;
+};
+
+constexpr auto options = std::to_array<Option>({
+    {"apply-passes", "LIST", "Run these passes, separated by commas, in this order."},
+    {"output", "OUT", "Save the model. .tflite, .circle or .gsir picks the format.", "o"},
+    {"print", "", "Print the model as text, with large constants abbreviated."},
+    {"run", "DIR", "Run the model, and write DIR/output_0.npy and so on."},
+    {"state", "reset|keep|io", "What an unrolled layer does with its state. The default is reset."},
+    {"stop-after", "N", "Stop after step N. Steps count from 1."},
+    {"skip", "N,...", "Leave these steps out."},
+    {"feed", "[NAME=]FILE", "Real data for an input, as .npy. Once per input, by name or in order."},
+    {"no-verify", "", "Do not check the numbers."},
+    {"tolerance", "X", "The relative error to allow. The default is 1e-4."},
+    {"require-checked", "", "Fail if a step or the whole model could not be checked."},
+    {"forbid", "OP,...", "Fail, naming each place, if one of these operators remains."},
+    {"report", "FILE", "Write the run as JSON."},
+    {"list-passes", "", "List the passes and their rules."},
+    {"help", "", "Show this text.", "h"},
+    {"version", "", "Show the version."},
+});
+
+std::string helpText() {
+    std::string text = R"(Graphstep draws a TFLite or Circle model, steps through its rewrites, and checks each one.
+
+Usage:
+  graphstep [MODEL]                             open the window
+  graphstep MODEL --apply-passes LIST [-o OUT]  rewrite, check and save; without -o, a dry run
+  graphstep MODEL -o OUT                        save again, or convert
+  graphstep MODEL --print                       show the model as text
+
+Options:
+)";
+    for (const Option& option : options)
+        text += fmt::format("  {:<24}{}\n",
+                            fmt::format("{}--{} {}", option.letter ? fmt::format("-{}, ", option.letter) : "",
+                                        option.name, option.value),
+                            option.help);
+    return text + "\nExit status: 0 success, 1 a check failed, 2 wrong usage or unusable input.\n";
+}
+
+std::string passList() {
+    std::string text;
+    for (const Pass& pass : passCatalog()) {
+        text += fmt::format("{:<19}{}\n", pass.name, pass.summary);
+        for (const Rule* rule : pass.name == "cleanup" ? std::span<const Rule* const>() : pass.rules)
+            text += fmt::format("    {:<31}{}\n", rule->name, rule->law);
+    }
+    return text;
+}
+
+class CommandReader {
+public:
+    explicit CommandReader(const QStringList& arguments) {
+        std::vector<std::string_view> names;
+        for (const Option& option : options) {
+            _parser.addOption(
+                {option.letter ? QStringList{option.name, option.letter} : QStringList{option.name}, {}, option.value});
+            names.emplace_back(option.name);
+        }
+        if (_parser.parse(arguments))
+            return;
+        const std::string unknown = _parser.unknownOptionNames().value(0).toStdString();
+        if (unknown.empty())
+            fail("{}", printable(_parser.errorText().toStdString()));
+        fail("there is no option {}.{} --help lists them all.", inQuotes(unknown), suggestion(unknown, names));
+    }
+
+    Command read() const {
+        Command command;
+        command.reply = has("help")          ? helpText()
+                        : has("version")     ? "graphstep " GRAPHSTEP_VERSION "\n"
+                        : has("list-passes") ? std::optional(passList())
+                                             : std::nullopt;
+        if (command.reply)
+            return command;
+        readFiles(command);
+        readRun(command);
+        for (const QString& name : items("apply-passes"))
+            command.passes.push_back(orFail(passNamed(name.toStdString())));
+        for (const QString& name : items("forbid"))
+            command.forbidden.push_back(name.toStdString());
+        command.prints = has("print");
+        command.requiresChecked = has("require-checked");
+
+        if (!command.model && (!command.needsWindow() || has("feed")))
+            fail("no model is given. --help shows how.");
+        for (const char* name : {"stop-after", "skip"})
+            if (has(name) && command.passes.empty())
+                fail("--{} needs --apply-passes", name);
+        if (command.requiresChecked && (has("no-verify") || command.needsWindow()))
+            fail("--require-checked {}",
+                 has("no-verify") ? "and --no-verify exclude each other" : "needs --apply-passes");
+        return command;
+    }
+
+private:
+    bool has(const char* name) const { return _parser.isSet(name); }
+
+    QStringList items(const char* name) const {
+        QStringList all = _parser.values(name).join(',').remove(' ').split(',', Qt::SkipEmptyParts);
+        if (has(name) && all.empty())
+            fail("--{} needs a list, separated by commas", name);
+        return all;
+    }
+
+    std::optional<QString> single(const char* name) const {
+        if (_parser.values(name).size() > 1)
+            fail("--{} is given twice", name);
+        return has(name) ? std::optional(_parser.value(name)) : std::nullopt;
+    }
+
+    static std::optional<std::filesystem::path> toPath(const std::optional<QString>& name) {
+        return name ? std::optional(std::filesystem::path(QFile::encodeName(*name).toStdString())) : std::nullopt;
+    }
+
+    static StepNumber stepNumber(const char* option, const QString& text, qlonglong least) {
+        bool isNumber = false;
+        const qlonglong number = text.toLongLong(&isNumber);
+        if (!isNumber || number < least)
+            fail("--{} takes step numbers from {}, not {}", option, least, inQuotes(text.toStdString()));
+        return static_cast<StepNumber>(number);
+    }
+
+    void readFiles(Command& command) const {
+        const QStringList models = _parser.positionalArguments();
+        if (models.size() > 1)
+            fail("{} is a second model. To name the output, use -o.", inQuotes(models[1].toStdString()));
+        if (!models.empty())
+            command.model = toPath(models[0]);
+        command.output = toPath(single("output"));
+        command.report = toPath(single("report"));
+        command.resultFolder = toPath(single("run"));
+        if (command.output)
+            orFail(formatFor(*command.output));
+        if (command.report && formatFor(*command.report))
+            fail("{}: a report is JSON, and must not take a model's place", shown(*command.report));
+        for (const QString& feed : _parser.values("feed"))
+            command.feeds.push_back(QFile::encodeName(feed).toStdString());
+    }
+
+    void readRun(Command& command) const {
+        if (const auto state = single("state"); state && !(command.run.state = stateNamed(state->toStdString())))
+            fail("--state is reset, keep or io, not {}", inQuotes(state->toStdString()));
+        if (const auto last = single("stop-after"))
+            command.stopAfter = stepNumber("stop-after", *last, 0);
+        for (const QString& number : items("skip"))
+            command.run.skip.insert(stepNumber("skip", number, 1));
+        command.run.verifies = !has("no-verify");
+        if (const auto text = single("tolerance")) {
+            bool isNumber = false;
+            const double tolerance = text->toDouble(&isNumber);
+            if (!isNumber || !std::isfinite(tolerance) || tolerance < 0)
+                fail("--tolerance takes a number from 0, such as 1e-3, not {}", inQuotes(text->toStdString()));
+            command.run.check.tolerance = tolerance;
+        }
+    }
+
+    QCommandLineParser _parser;
+};
+
+} // namespace
+
+Result<Command> parseCommand(const QStringList& arguments) {
+    return capture([&] { return CommandReader(arguments).read(); });
+}
+
+} // namespace gs::cli

@@ -1,0 +1,49 @@
+#include "app/cli/console.h"
+
+#include <unistd.h>
+
+#include <iostream>
+#include <utility>
+
+namespace gs::cli {
+
+Console::Console(bool commentsOnly) : _commentsOnly(commentsOnly), _isTerminal(isatty(STDERR_FILENO) != 0) {}
+
+void Console::line(std::string_view text) {
+    if (_showsProgress && isatty(STDOUT_FILENO) != 0)
+        clearProgress();
+    std::cout << (_commentsOnly ? "# " : "") << text << '\n';
+}
+
+void Console::verbatim(std::string_view text) {
+    clearProgress();
+    std::cout << text;
+}
+
+void Console::complain(std::string_view message) {
+    flush();
+    std::cerr << "graphstep: " << message << '\n';
+}
+
+void Console::progress(std::string_view text, bool isPhase) {
+    constexpr std::chrono::milliseconds interval(100);
+    const auto now = std::chrono::steady_clock::now();
+    if (!_isTerminal || (!isPhase && now - _lastProgress < interval))
+        return;
+    _lastProgress = now;
+    flush();
+    std::cerr << text;
+    _showsProgress = true;
+}
+
+void Console::clearProgress() {
+    if (std::exchange(_showsProgress, false))
+        std::cerr << "\r\x1b[K";
+}
+
+bool Console::flush() {
+    clearProgress();
+    return static_cast<bool>(std::cout.flush());
+}
+
+} // namespace gs::cli

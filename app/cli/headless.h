@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+namespace gs::cli {
+
+/// Does all that a command asks for that needs no window.
+ExitStatus runHeadless(const Command& command);
+
+} // namespace gs::cli

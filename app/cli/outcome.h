@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/cli/forbidden.h"
+#include "core/rewrite/step.h"
+
+namespace gs::cli {
+
+using OperatorCounts = std::map<std::string, std::size_t>;
+
+OperatorCounts countOperators(const Model& model);
+
+/// All that a headless run found.
+struct RunOutcome {
+    /// Without their patches.
+    std::vector<Step> steps;
+    std::vector<PassResult> passes;
+    OperatorCounts operatorsBefore;
+    OperatorCounts operatorsAfter;
+    /// What became of the state of unrolled layers, if there were any.
+    std::optional<State> state;
+    /// Of the whole model.
+    Verdict verdict = Verdict::notChecked("checks are turned off");
+    std::vector<ForbiddenPlace> forbidden;
+};
+
+/// For programs. docs/command-line.md lists the fields, none of which may ever go.
+std::string reportOf(const RunOutcome& outcome);
+
+// For people: lines without their ends.
+std::string describe(const Step& step);
+std::vector<std::string> describe(const PassResult& pass);
+std::vector<std::string> describeTotals(const RunOutcome& outcome);
+
+} // namespace gs::cli

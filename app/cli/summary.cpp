@@ -1,0 +1,77 @@
+#include "app/cli/outcome.h"
+#include "core/base/words.h"
+
+#include <algorithm>
+
+namespace gs::cli {
+namespace {
+
+constexpr std::size_t nameWidth = 44;
+
+std::size_t total(const OperatorCounts& counts) {
+    std::size_t sum = 0;
+    for (const auto& entry : counts)
+        sum += entry.second;
+    return sum;
+}
+
+std::string tally(const std::vector<Step>& steps) {
+    const auto count = [&](Verdict::Kind kind) {
+        return std::ranges::count_if(steps,
+                                     [&](const Step& step) { return !step.isSkipped && step.verdict.kind == kind; });
+    };
+    return fmt::format("Steps: {} agree, {} differ, {} not checked", count(Verdict::Kind::Agrees),
+                       count(Verdict::Kind::Differs), count(Verdict::Kind::NotChecked));
+}
+
+} // namespace
+
+OperatorCounts countOperators(const Model& model) {
+    OperatorCounts counts;
+    for (const GraphId graph : model.graphs())
+        for (const NodeId id : model.nodesOf(graph))
+            ++counts[operatorNameOf(model[id])];
+    return counts;
+}
+
+std::string describe(const Step& step) {
+    return fmt::format("{:>6}  {:<24} {:<{}}  {}", toCount(step.number), step.rule->name,
+                       shortened(step.subject, nameWidth - 1), nameWidth,
+                       step.isSkipped ? "skipped" : toString(step.verdict));
+}
+
+std::vector<std::string> describe(const PassResult& pass) {
+    std::vector<std::string> lines;
+    if (pass.steps == 0 && pass.misses.empty() && pass.ending == Ending::NothingLeft)
+        lines.emplace_back("        nothing to do");
+    for (const Missed& miss : pass.misses)
+        lines.push_back(fmt::format("  miss  {:<24} {}: {}", miss.rule->name,
+                                    shortened(miss.culpritName, nameWidth - 1), miss.reason));
+    if (!explain(pass.ending).empty())
+        lines.push_back(fmt::format("        The pass ended early: {}.", explain(pass.ending)));
+    return lines;
+}
+
+std::vector<std::string> describeTotals(const RunOutcome& outcome) {
+    std::vector<std::string> lines{
+        "", fmt::format("Operators: {} -> {}", total(outcome.operatorsBefore), total(outcome.operatorsAfter))};
+    std::map<std::string, std::pair<std::size_t, std::size_t>> both;
+    for (const auto& [name, count] : outcome.operatorsBefore)
+        both[name].first = count;
+    for (const auto& [name, count] : outcome.operatorsAfter)
+        both[name].second = count;
+    for (const auto& [name, counts] : both)
+        if (counts.first != counts.second)
+            lines.push_back(fmt::format("  {:<30} {:>5} -> {}", name, counts.first, counts.second));
+    if (outcome.state)
+        lines.push_back(fmt::format("State: {}. {}", toString(*outcome.state), consequenceOf(*outcome.state)));
+    if (outcome.state == State::Reset && outcome.verdict.kind != Verdict::Kind::NotChecked)
+        lines.emplace_back(
+            "  For the check, the original was reset between invocations too. --state keep or io preserves the state.");
+    if (!outcome.steps.empty())
+        lines.push_back(tally(outcome.steps));
+    lines.push_back("Whole model: " + toString(outcome.verdict));
+    return lines;
+}
+
+} // namespace gs::cli

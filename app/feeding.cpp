@@ -1,0 +1,73 @@
+#include "app/feeding.h"
+
+#include "core/base/words.h"
+#include "core/formats/files.h"
+#include "core/formats/npy.h"
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+/// An input goes by its tensor's name, and by its names in signatures.
+std::map<std::string_view, ValueId> inputsByName(const Model& model, GraphId main) {
+    std::map<std::string_view, ValueId> inputs;
+    for (const ValueId input : model[main].inputs)
+        inputs.emplace(model[input].name, input);
+    for (const Signature& signature : model.manifest().signatures)
+        for (const Signature::Port& port : signature.inputs)
+            if (signature.graph == main)
+                inputs.emplace(port.name, port.value);
+    return inputs;
+}
+
+} // namespace
+
+Result<Tensor> loadInput(const Value& input, const std::filesystem::path& path) {
+    GS_TRY(content, readFile(path));
+    const Result<Tensor> tensor = npy::read(content).and_then([&](const npy::Array& array) {
+        const Tensor loaded{array.type, array.data};
+        return checkFeed(input, loaded).map([&] { return loaded; });
+    });
+    return tensor ? tensor : error("{}: {}", shown(path), tensor.error().message);
+}
+
+Result<Feed> loadFeed(const Model& model, const std::vector<std::string>& arguments) {
+    const GraphId main = model.graphs()[0];
+    const auto names = inputsByName(model, main);
+    std::map<ValueId, std::filesystem::path> files;
+    std::vector<std::filesystem::path> unnamed;
+    for (const std::string_view argument : arguments) {
+        const std::size_t equals = argument.find('=');
+        const auto named = names.find(argument.substr(0, equals));
+        if (equals != std::string_view::npos && named != names.end()) {
+            if (!files.emplace(named->second, argument.substr(equals + 1)).second)
+                return error("--feed gives the input {} twice", inQuotes(named->first));
+        } else if (std::error_code ignored;
+                   equals == std::string_view::npos || std::filesystem::exists(argument, ignored)) {
+            unnamed.emplace_back(argument);
+        } else {
+            std::vector<std::string_view> candidates;
+            for (const auto& entry : names)
+                candidates.push_back(entry.first);
+            const std::string_view name = argument.substr(0, equals);
+            return error("the model has no input {}.{}", inQuotes(name), suggestion(name, candidates));
+        }
+    }
+    for (const std::filesystem::path& path : unnamed) {
+        const auto next =
+            std::ranges::find_if(model[main].inputs, [&](ValueId input) { return !files.contains(input); });
+        if (next == model[main].inputs.end())
+            return error("{}: no input is left for it; the model has {}", shown(path),
+                         counted(model[main].inputs.size(), "input"));
+        files[*next] = path;
+    }
+    Feed feed;
+    for (const auto& [input, path] : files) {
+        GS_TRY(tensor, loadInput(model[input], path));
+        feed[input] = std::move(tensor);
+    }
+    return feed;
+}
+
+} // namespace gs

@@ -1,0 +1,19 @@
+#include "app/cli/console.h"
+#include "app/cli/headless.h"
+
+#include <csignal>
+
+int main(int argc, char** argv) {
+    using namespace gs;
+    // A file past the user's size limit is then an error like a full disk, and not the end of the process.
+    std::signal(SIGXFSZ, SIG_IGN);
+    QStringList arguments;
+    for (const char* argument : std::span(argv, static_cast<std::size_t>(argc)))
+        arguments.append(QString::fromLocal8Bit(argument));
+    const Result<cli::Command> command = cli::parseCommand(arguments);
+    if (!command) {
+        cli::Console().complain(command.error().message);
+        return static_cast<int>(cli::ExitStatus::Unusable);
+    }
+    return static_cast<int>(cli::runHeadless(*command));
+}

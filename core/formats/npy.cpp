@@ -1,0 +1,112 @@
+#include "core/formats/npy.h"
+
+#include "core/base/limits.h"
+#include "core/base/words.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace gs::npy {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+
+constexpr auto typeCodes = std::to_array<std::pair<ElementType, std::string_view>>({
+    {ElementType::Float16, "f2"},
+    {ElementType::Float32, "f4"},
+    {ElementType::Float64, "f8"},
+    {ElementType::Int8, "i1"},
+    {ElementType::Int16, "i2"},
+    {ElementType::Int32, "i4"},
+    {ElementType::Int64, "i8"},
+    {ElementType::UInt8, "u1"},
+    {ElementType::UInt16, "u2"},
+    {ElementType::UInt32, "u4"},
+    {ElementType::UInt64, "u8"},
+    {ElementType::Bool, "b1"},
+    {ElementType::Complex64, "c8"},
+    {ElementType::Complex128, "c16"},
+});
+
+/// The header is a Python dictionary. This gives what follows a key, from the first of `open` up to one of `close`.
+std::string_view entryOf(std::string_view header, std::string_view key, std::string_view open, std::string_view close) {
+    const std::size_t start = header.find_first_of(open, header.find(':', header.find(key)));
+    const std::size_t end = start == std::string_view::npos ? start : header.find_first_of(close, start + 1);
+    if (end == std::string_view::npos)
+        fail("its header has no {}", key);
+    return header.substr(start + 1, end - start - 1);
+}
+
+Shape parseShape(std::string_view text) {
+    Shape shape;
+    for (std::size_t next = 0; (next = text.find_first_not_of(", L", next)) != std::string_view::npos;) {
+        const auto [end, problem] = std::from_chars(&text[next], text.data() + text.size(), shape.emplace_back());
+        if (problem != std::errc() || shape.size() > limits::rank || !elementCount(shape))
+            fail("its shape ({}) is impossible", shortened(text));
+        next = static_cast<std::size_t>(end - text.data());
+    }
+    return shape;
+}
+
+/// From column-major order.
+std::vector<std::uint8_t> rowMajor(const Bytes& data, const Shape& shape, std::size_t width) {
+    std::vector<std::uint8_t> elements(data.size());
+    for (std::size_t stored = 0; stored < data.size() / width; ++stored) {
+        std::size_t index = 0;
+        for (std::size_t rest = stored; const Dim dim : shape) {
+            index = index * static_cast<std::size_t>(dim) + rest % static_cast<std::size_t>(dim);
+            rest /= static_cast<std::size_t>(dim);
+        }
+        std::copy_n(data.data() + stored * width, width, &elements[index * width]);
+    }
+    return elements;
+}
+
+} // namespace
+
+Result<Array> read(const Bytes& file) {
+    return capture([&] {
+        if (!file.view().starts_with(magic) || file.size() < 12)
+            fail("this is no .npy file, as numpy.save writes it");
+        const bool isFirstVersion = file.view()[magic.size()] == 1;
+        const std::size_t start = isFirstVersion ? 10 : 12;
+        const std::size_t length = isFirstVersion ? file.load<std::uint16_t>(8) : file.load<std::uint32_t>(8);
+        if (!file.holds(start, length))
+            fail("the file ends at byte {}, inside its header", file.size());
+        const std::string_view header = file.view().substr(start, length);
+
+        const std::string_view description = entryOf(header, "descr", "'\"", "'\"");
+        const auto* const code = std::ranges::find_if(typeCodes, [&](const auto& entry) {
+            return !description.empty() && description[0] != '>' && description.substr(1) == entry.second;
+        });
+        if (code == typeCodes.end())
+            fail("its elements are {}, and not little-endian numbers", inQuotes(description));
+        const TensorType type{code->first, parseShape(entryOf(header, "shape", "(", ")"))};
+        if (!file.holds(start + length, *type.byteSize()))
+            fail("the file ends at byte {}, inside the data of its {}", file.size(), toString(type));
+        const Bytes data = file.slice(start + length, *type.byteSize());
+        const bool isColumnMajor = entryOf(header, "fortran_order", ":", ",}").find("True") != std::string_view::npos;
+        return Array{type, Bytes::from(isColumnMajor ? rowMajor(data, *type.shape, info(type.element).bits / 8)
+                                                     : data.elements<std::uint8_t>(data.size()))};
+    });
+}
+
+Result<Pieces> write(const Array& array) {
+    const auto* const code =
+        std::ranges::find_if(typeCodes, [&](const auto& entry) { return entry.first == array.type.element; });
+    if (code == typeCodes.end())
+        return error("a .npy file cannot hold {}", toString(array.type));
+    std::string dictionary = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': (",
+                                         info(code->first).bits == 8 ? '|' : '<', code->second);
+    for (const Dim dim : *array.type.shape)
+        dictionary += fmt::format("{},", dim);
+    dictionary += "), }";
+    constexpr std::size_t alignment = 64;
+    dictionary.append(alignment - (10 + dictionary.size()) % alignment - 1, ' ').push_back('\n');
+    std::string header = std::string(magic) + '\1' + '\0';
+    appendRaw(header, static_cast<std::uint16_t>(dictionary.size()));
+    return Pieces{Bytes::from(header + dictionary), array.data};
+}
+
+} // namespace gs::npy

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/ir/type.h"
+
+/// NumPy's file for one array.
+namespace gs::npy {
+
+struct Array {
+    TensorType type;
+    /// Aligned, little-endian and row-major.
+    Bytes data;
+};
+
+Result<Array> read(const Bytes& file);
+Result<Pieces> write(const Array& array);
+
+} // namespace gs::npy

@@ -1,0 +1,327 @@
+#include "core/rewrite/builder.h"
+
+#include "core/base/words.h"
+#include "core/ops/inference.h"
+#include "core/ops/version.h"
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+Value constantValue(TensorType type, Bytes data) {
+    Value value;
+    value.type = std::move(type);
+    value.data = std::move(data);
+    return value;
+}
+
+bool sameContent(const Value& a, const Value& b) {
+    return a.type == b.type && a.quantization == b.quantization && a.data == b.data && !a.isEncoded() && !b.isEncoded();
+}
+
+} // namespace
+
+Draft::Draft(Op op, std::span<const ValueRef> operands) {
+    _node.op = op;
+    for (const ValueRef operand : operands)
+        _node.operands.push_back(operand.id());
+}
+
+Draft::Draft(const Node& foreign, std::span<const ValueRef> operands) : _node(foreign) {
+    std::ranges::transform(operands, _node.operands.begin(), &ValueRef::id);
+}
+
+Draft& Draft::set(Slot slot, ValueRef operand) {
+    if (operand && slot >= _node.operands.size())
+        _node.operands.resize(slot + 1);
+    if (slot < _node.operands.size())
+        _node.operands[slot] = operand.id();
+    return *this;
+}
+
+Builder::Builder(const Model& model, NodeId root, const RuleSettings& settings)
+    : _board(model, model[root].graph), _root(root), _settings(settings), _graph(model[root].graph) {}
+
+OrMiss<void> Builder::affords(double operators, double bytes) {
+    if (operators > static_cast<double>(_settings.room.operators))
+        return miss(root(), "it would add about {:.0f} operators, and the budget has room for {}", operators,
+                    _settings.room.operators);
+    if (bytes > static_cast<double>(_settings.room.bytes))
+        return miss(root(), "it would add {:.0f} MiB of constants, and the budget has room for {}",
+                    bytes / limits::mebibyte, _settings.room.bytes / limits::mebibyte);
+    return {};
+}
+
+std::string Builder::scoped(std::string_view name) const {
+    constexpr std::size_t longestScope = 200;
+    const std::string whole = nameOf(model(), model()[_root]);
+    // TensorFlow's converter joins the names of all that it fused, with semicolons.
+    const std::string_view first = std::string_view(whole).substr(0, whole.find(';'));
+    return fmt::format("{}/{}", first.size() <= longestScope ? first : info(model()[_root].op).title, name);
+}
+
+std::string Builder::freshName(const std::string& name) const {
+    if (!_board.named(name))
+        return name;
+    // The root's position spreads the names of a model in which all are alike.
+    const std::string placed = fmt::format("{}_{}", name, static_cast<std::uint32_t>(model()[_root].order) + 1);
+    std::string fresh = placed;
+    for (int suffix = 2; _board.named(fresh); ++suffix)
+        fresh = fmt::format("{}_{}", placed, suffix);
+    return fresh;
+}
+
+ValueRef Builder::addValue(const std::string& name, Value value) {
+    value.name = freshName(name);
+    value.graph = _graph;
+    value.order = Order::Last;
+    return ref(_board.add(std::move(value)));
+}
+
+ValueRef Builder::constant(const std::string& name, Value value) {
+    for (const std::string& candidate : {name, fmt::format("{}.{}", name, _graph.index())}) {
+        const ValueId id = _board.named(candidate);
+        if (!id)
+            return addValue(candidate, std::move(value));
+        if (const auto& known = _board.view().find(id);
+            known && known->graph == _graph && sameContent(*known, value) && !_board.isPinned(id))
+            return ref(id);
+    }
+    return addValue(name, std::move(value));
+}
+
+ValueRef Builder::constant(const std::string& name, const Tensor& tensor) {
+    if (tensor.type.element != ElementType::Int32 || tensor.shape().size() > 1 || tensor.count() > limits::rank)
+        return constant(name, constantValue(tensor.type, tensor.data));
+    const auto elements = tensor.as<std::int32_t>();
+    return tensor.shape().empty() ? integer(elements[0]) : integers({elements.begin(), elements.end()});
+}
+
+ValueRef Builder::floats(const std::string& name, Shape shape, Floats elements) {
+    return constant(name, constantValue({ElementType::Float32, std::move(shape)}, Bytes::from(std::move(elements))));
+}
+
+ValueRef Builder::scalar(float value) {
+    const std::string name = fmt::format("{}_{}", value < 0 ? "minus" : "const", std::abs(value));
+    return floats(name, {}, {value});
+}
+
+ValueRef Builder::integers(const Ints& elements) {
+    std::string name = "ints";
+    for (const std::int64_t element : elements)
+        name += fmt::format("_{}{}", element < 0 ? "m" : "", std::abs(element));
+    return constant(name, constantValue({ElementType::Int32, Shape{std::ssize(elements)}},
+                                        Bytes::from(std::vector<std::int32_t>(elements.begin(), elements.end()))));
+}
+
+ValueRef Builder::integer(std::int64_t value) {
+    return constant(
+        fmt::format("int_{}{}", value < 0 ? "m" : "", std::abs(value)),
+        constantValue({ElementType::Int32, Shape{}}, Bytes::from(std::vector{static_cast<std::int32_t>(value)})));
+}
+
+ValueRef Builder::revised(ValueRef old, Floats elements) {
+    const ValueRef heir = addValue(old->name, constantValue(old->type, Bytes::from(std::move(elements))));
+    _board.succeeds(heir.id(), old.id());
+    return heir;
+}
+
+Value Builder::resultFor(const Node& node, const TensorType* inferred, const Value* declared) const {
+    if (!declared && (!inferred || inferred->element == ElementType::Unknown))
+        fail("the type of the new {} cannot be inferred", titleOf(node));
+    Value value;
+    value.type = inferred && (inferred->shape || !declared) ? *inferred : declared->type;
+    if (declared) {
+        value.type.element = declared->type.element;
+        value.quantization = declared->quantization;
+    } else if (info(node.op).family == Family::Movement) {
+        value.quantization = _board.view()[node.operands[node.op == Op::Split ? 1 : 0]].quantization;
+    }
+    return value;
+}
+
+void Builder::place(Node node, NodeId original) {
+    node.graph = _graph;
+    node.order = model()[_root].order;
+    if (node.version)
+        node.version = std::max(*node.version, neededVersion(_board.view(), node));
+    if (const auto* flags = node.details.get<List>("mutating_variable_inputs");
+        flags && flags->size() != node.operands.size())
+        node.details.erase("mutating_variable_inputs");
+    if (touchesState(_board.view(), node))
+        fail("the new {} would read a variable at another time", titleOf(node));
+    const NodeId id = _board.add(std::move(node));
+    if (original && model().find(original) && model()[original].graph == _graph)
+        _board.succeeds(id, original);
+}
+
+std::vector<ValueRef> Builder::addMany(const Draft& draft, const std::vector<std::string>& names,
+                                       std::span<const Value> declared) {
+    Node node = draft._node;
+    node.results.assign(names.size(), ValueId(0));
+    const Result<Types> types = inferTypes(Operation(_board.view(), node));
+    if (!types)
+        fail("the new {} would be malformed: {}", titleOf(node), types.error().message);
+    std::vector<ValueRef> results;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        results.push_back(addValue(scoped(names[index]), resultFor(node, types->empty() ? nullptr : &(*types)[index],
+                                                                   declared.empty() ? nullptr : &declared[index])));
+        node.results[index] = results.back().id();
+    }
+    place(std::move(node), draft._original);
+    return results;
+}
+
+ValueRef Builder::addLike(ValueRef old, const Draft& draft) {
+    const ValueRef heir = addMany(draft, {"new"}, {&*old, 1})[0];
+    _board.succeeds(heir.id(), old.id());
+    return heir;
+}
+
+std::vector<ValueRef> Builder::define(std::vector<ValueRef> results, const Draft& draft) {
+    Node node = draft._node;
+    node.results.assign(results.size(), ValueId(0));
+    const Result<Types> types = inferTypes(Operation(_board.view(), node));
+    if (!types)
+        fail("the new {} would be malformed: {}", titleOf(node), types.error().message);
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        const TensorType* type = types->empty() ? nullptr : &(*types)[index];
+        if (!results[index])
+            results[index] = addValue(scoped(std::to_string(index)), resultFor(node, type, nullptr));
+        else if (const auto conflict = type ? conflictOf(*results[index], *type) : std::nullopt)
+            fail("the new {} would be malformed: {}", titleOf(node), *conflict);
+        node.results[index] = results[index].id();
+    }
+    place(std::move(node), draft._original);
+    return results;
+}
+
+void Builder::makeConstant(ValueRef value, const Tensor& tensor) {
+    Value constant = *value;
+    constant.type = tensor.type;
+    constant.data = tensor.data;
+    constant.details = {};
+    _board.change(value.id(), std::move(constant));
+}
+
+void Builder::refine(ValueRef value, const Shape& shape) {
+    Value refined = *value;
+    refined.type.shape = shape;
+    _board.change(value.id(), std::move(refined));
+}
+
+OrMiss<void> Builder::redirect(ValueRef old, ValueRef replacement) {
+    if (replacement->isVariable)
+        return miss(root(), "its input is a variable, which may change before it is read");
+    if (old.element() != replacement.element() ||
+        (old.element() != ElementType::Float32 && !old->quantization.sameMeaning(replacement->quantization)))
+        return miss(root(), "it changes the scale or the type");
+    const auto rewire = [&](NodeId id, std::vector<ValueId> Node::*side, ValueId from, ValueId to) {
+        Node node = _board.view()[id];
+        std::ranges::replace(node.*side, from, to);
+        if (model().find(id))
+            _board.footprint().bystanders.insert(id);
+        _board.change(id, share(std::move(node)));
+    };
+    if (old.isPort()) {
+        const NodeRef source = replacement.producer();
+        if (!source || replacement.isPort())
+            return miss(root(), "its result is an output, which must stay a tensor of its own");
+        rewire(source.id(), &Node::results, replacement.id(), old.id());
+        std::swap(old, replacement);
+    }
+    for (const NodeId user : _board.users(old.id()))
+        if (std::ranges::count(_board.view()[user].operands, old.id()) > 0)
+            rewire(user, &Node::operands, old.id(), replacement.id());
+    return {};
+}
+
+void Builder::assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> replacements) {
+    for (std::size_t index = 0; index < olds.size(); ++index) {
+        const ValueRef replacement = replacements[index];
+        if (!redirect(olds[index], replacement)) {
+            const ValueRef shape =
+                replacement.hasStaticShape()
+                    ? integers(replacement.shape())
+                    : add(Draft(Op::Shape, {replacement}).set(attr::outType, ElementType::Int32), "shape");
+            define(olds[index], Draft(Op::Reshape, {replacement, shape}));
+        } else if (olds[index].isPort()) {
+            // The port has taken the replacement's place.
+            std::ranges::replace(replacements, replacement, olds[index]);
+        }
+    }
+}
+
+void Builder::erase(NodeRef node) {
+    _board.change(node.id(), nullptr);
+}
+
+Outcome Builder::replace(NodeRef node, const Draft& draft) {
+    define(node.results(), draft);
+    erase(node);
+    return finish();
+}
+
+Outcome Builder::replace(NodeRef node, ValueRef value) {
+    GS_CHECK(redirect(node.result(), value));
+    erase(node);
+    return finish();
+}
+
+Outcome Builder::finishWithoutRoot() {
+    erase(root());
+    return finish();
+}
+
+Outcome Builder::finish() {
+    _board.relyOn(_root);
+    Patch patch = _board.take();
+    return Rewrite{std::move(patch), std::move(_board.footprint()), _state};
+}
+
+void Builder::addPort(ValueRef value, bool isInput) {
+    Graph graph = _board.graph(_graph);
+    (isInput ? graph.inputs : graph.outputs).push_back(value.id());
+    _board.change(_graph, std::move(graph));
+    Manifest manifest = _board.manifest();
+    for (Signature& signature : manifest.signatures) {
+        auto& ports = isInput ? signature.inputs : signature.outputs;
+        std::string name = value->name;
+        while (std::ranges::count(ports, name, &Signature::Port::name) > 0)
+            name += '_';
+        if (signature.graph == _graph)
+            ports.push_back({name, value.id()});
+    }
+    _board.change(std::move(manifest));
+}
+
+ValueRef Builder::addInput(const std::string& name, TensorType type) {
+    Value value;
+    value.type = std::move(type);
+    const ValueRef input = addValue(name, std::move(value));
+    addPort(input, true);
+    return input;
+}
+
+void Builder::addOutput(ValueRef value, const std::string& name) {
+    Value renamed = *value;
+    renamed.name = freshName(name);
+    _board.change(value.id(), std::move(renamed));
+    addPort(value, false);
+}
+
+GraphId Builder::addGraph(const std::string& name, const std::function<void()>& build) {
+    const GraphId added = _board.addGraph({.name = name});
+    const GraphId outer = std::exchange(_graph, added);
+    build();
+    _graph = outer;
+    return added;
+}
+
+void Builder::noteState(State state) {
+    _state = state;
+    _board.footprint().forgetsState = state == State::Reset;
+}
+
+} // namespace gs

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "core/rewrite/draftboard.h"
+#include "core/rewrite/rule.h"
+
+namespace gs {
+
+/// A node that is not yet in the graph.
+class Draft {
+public:
+    Draft(Op op, std::span<const ValueRef> operands);
+    Draft(Op op, std::initializer_list<ValueRef> operands) : Draft(op, std::span(operands)) {}
+    /// A copy, which keeps the original's id if the patch removes that.
+    explicit Draft(NodeRef original) : _node(*original), _original(original.id()) {}
+    /// A copy of a node from another graph.
+    Draft(const Node& foreign, std::span<const ValueRef> operands);
+
+    Draft& set(Slot slot, ValueRef operand);
+    template <class T>
+    Draft& set(Key<T> key, std::type_identity_t<T> value) {
+        orFail(gs::set(_node, key, std::move(value)));
+        return *this;
+    }
+
+private:
+    friend class Builder;
+    Node _node;
+    NodeId _original;
+};
+
+/// How a rule spells its patch. Types, names, versions, origins and dead nodes are taken care of here.
+/// Whatever would make the model invalid ends the rule with a miss.
+class Builder {
+public:
+    Builder(const Model& model, NodeId root, const RuleSettings& settings);
+
+    NodeRef root() { return {_board, _root}; }
+    NodeRef ref(NodeId id) { return {_board, id}; }
+    ValueRef ref(ValueId id) { return {_board, id}; }
+    const Model& model() const { return _board.model(); }
+    const RuleSettings& settings() const { return _settings; }
+    /// To be asked before anything large is made.
+    OrMiss<void> affords(double operators, double bytes = 0);
+
+    /// New names go under the root's name, unless they are given another scope.
+    std::string scoped(std::string_view name) const;
+
+    /// Constants of one name and content are made only once in a graph.
+    ValueRef constant(const std::string& name, Value value);
+    /// A few int32 are named after their values instead.
+    ValueRef constant(const std::string& name, const Tensor& tensor);
+    ValueRef floats(const std::string& name, Shape shape, Floats elements);
+    ValueRef scalar(float value);
+    ValueRef integers(const Ints& elements);
+    ValueRef integer(std::int64_t value);
+    /// With other data. It gets the old one's name if the patch removes that.
+    ValueRef revised(ValueRef old, Floats elements);
+
+    ValueRef add(const Draft& draft, std::string_view name) { return addMany(draft, {std::string(name)})[0]; }
+    /// With a result that is declared as `old` is, and gets its name if the patch removes that.
+    ValueRef addLike(ValueRef old, const Draft& draft);
+    /// With one result for each name. Types that are given count where inference finds none.
+    std::vector<ValueRef> addMany(const Draft& draft, const std::vector<std::string>& names,
+                                  std::span<const Value> declared = {});
+    /// Makes the draft the producer of values that are there already. An absent one is made anew.
+    std::vector<ValueRef> define(std::vector<ValueRef> results, const Draft& draft);
+    ValueRef define(ValueRef result, const Draft& draft) { return define(std::vector{result}, draft)[0]; }
+    void makeConstant(ValueRef value, const Tensor& tensor);
+    /// Declares a more precise shape.
+    void refine(ValueRef value, const Shape& shape);
+
+    /// Lets whatever reads `old` read `replacement`. A port keeps its tensor, so its producer is changed instead.
+    OrMiss<void> redirect(ValueRef old, ValueRef replacement);
+    /// The same for many, with a Reshape that changes nothing where a port leaves no other way.
+    void assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> replacements);
+    void erase(NodeRef node);
+
+    Outcome replace(NodeRef node, const Draft& draft);
+    Outcome replace(NodeRef node, ValueRef value);
+    /// Erases the root, whose results must have been seen to.
+    Outcome finishWithoutRoot();
+    Outcome finish();
+
+    // For state.
+    ValueRef addInput(const std::string& name, TensorType type);
+    /// The value must be new, and gets the name.
+    void addOutput(ValueRef value, const std::string& name);
+    const Manifest& manifest() const { return _board.manifest(); }
+    void change(Manifest manifest) { _board.change(std::move(manifest)); }
+    /// What `build` adds goes into a new graph without inputs or outputs.
+    GraphId addGraph(const std::string& name, const std::function<void()>& build);
+    void noteState(State state);
+    bool isNameFree(const std::string& name) const { return !_board.named(name); }
+
+private:
+    std::string freshName(const std::string& name) const;
+    ValueRef addValue(const std::string& name, Value value);
+    Value resultFor(const Node& node, const TensorType* inferred, const Value* declared) const;
+    void place(Node node, NodeId original);
+    void addPort(ValueRef value, bool isInput);
+
+    Draftboard _board;
+    NodeId _root;
+    const RuleSettings& _settings;
+    GraphId _graph;
+    std::optional<State> _state;
+};
+
+} // namespace gs

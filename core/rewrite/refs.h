@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/ops/attributes.h"
+#include "core/ops/infer/operation.h"
+
+namespace gs {
+
+class Draftboard;
+class NodeRef;
+
+/// A rule's handle on a value. Asking an absent one for anything but its truth ends the rule with a miss.
+class ValueRef {
+public:
+    ValueRef() = default;
+    ValueRef(Draftboard& board, ValueId id) : _board(&board), _id(id) {}
+
+    explicit operator bool() const { return static_cast<bool>(_id); }
+    bool operator==(const ValueRef& other) const { return _id == other._id; }
+    ValueId id() const { return _id; }
+    const Value& operator*() const;
+    const Value* operator->() const { return &**this; }
+
+    ElementType element() const { return (*this)->type.element; }
+    const Shape& shape() const;
+    bool hasStaticShape() const { return (*this)->type.shape && isStatic(shape()); }
+    bool isConstant() const { return *this && (*this)->isPlainConstant(); }
+
+    /// Absent for an input or a constant, and for a node that touches state, through which no rule may look.
+    NodeRef producer() const;
+    /// In the model as it was before the patch, oldest first. A node appears once for each operand.
+    std::vector<NodeRef> users() const;
+    /// Whether one operand is all that needs the value.
+    bool hasOneUse() const;
+    bool isPort() const;
+
+private:
+    Draftboard* _board = nullptr;
+    ValueId _id;
+};
+
+/// A rule's handle on a node. Looking at its operands or attributes makes the rule rely on it: the node must be
+/// well-formed, and it becomes part of the region in which the step is checked.
+class NodeRef {
+public:
+    NodeRef() = default;
+    NodeRef(Draftboard& board, NodeId id) : _board(&board), _id(id) {}
+
+    explicit operator bool() const { return static_cast<bool>(_id); }
+    bool operator==(const NodeRef& other) const { return _id == other._id; }
+    NodeId id() const { return _id; }
+
+    template <class... Ops>
+    bool is(Ops... ops) const {
+        return *this && ((peek().op == ops) || ...);
+    }
+    Op op() const { return peek().op; }
+    std::string title() const { return titleOf(peek()); }
+    ValueRef result(std::size_t index = 0) const;
+    std::vector<ValueRef> results() const;
+
+    const Node& operator*() const;
+    const Node* operator->() const { return &**this; }
+    /// Absent for an omitted operand.
+    ValueRef operator[](Slot slot) const;
+    template <class T>
+    T operator[](Key<T> key) const {
+        return get(**this, key);
+    }
+    std::vector<ValueRef> operands() const;
+    Operation operation() const;
+
+private:
+    const Node& peek() const;
+
+    Draftboard* _board = nullptr;
+    NodeId _id;
+};
+
+} // namespace gs

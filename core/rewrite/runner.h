@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/rewrite/step.h"
+#include "core/rewrite/stepper.h"
+
+namespace gs {
+
+struct RunOptions {
+    std::optional<State> state;
+    std::set<StepNumber> skip;
+    bool verifies = true;
+    CheckOptions check;
+    /// The user's data for inputs of the main graph.
+    Feed feed;
+};
+
+/// Takes a model through passes: numbers the steps, checks each, and keeps to the budgets.
+/// The window and the command line share it, and so make the same steps.
+class Runner {
+public:
+    enum class Flow : bool { Stop, GoOn };
+    using Listener = std::function<Flow(Step)>;
+
+    Runner(Model& model, RunOptions options, StepNumber last = StepNumber::None);
+
+    PassResult run(const Pass& pass, const Listener& listen);
+
+    StepNumber lastNumber() const { return _last; }
+    /// Whether a step made a layer forget its state.
+    bool hasResetState() const { return _hasResetState; }
+
+private:
+    Step take(const Pass& pass, Proposal proposal);
+    void account(const Step& step);
+
+    Model& _model;
+    RunOptions _options;
+    StepNumber _last;
+    Stepper::Skipped _skipped;
+    std::unordered_map<NodeId, StepNumber> _makers;
+    Feed _known;
+    std::size_t _mostOperators;
+    std::int64_t _bytesLeft = limits::addedBytes;
+    bool _hasResetState = false;
+};
+
+} // namespace gs

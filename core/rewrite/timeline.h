@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/rewrite/step.h"
+
+#include <deque>
+
+namespace gs {
+
+/// A model, all the steps that were ever made from it, and a cursor. Each step follows a parent, so a new one in the
+/// past starts a fork, and the old future stays.
+class Timeline {
+public:
+    /// The state after a step. The empty point is the original.
+    using Point = Id<Step>;
+
+    explicit Timeline(Model original) : _model(std::move(original)) {}
+
+    /// As it is at the cursor.
+    const Model& model() const { return _model; }
+    Point cursor() const { return _cursor; }
+
+    const Step& operator[](Point point) const { return _entries[point.index()].step; }
+    Point parent(Point point) const { return _entries[point.index()].parent; }
+
+    /// The step must have been made from the model as it is at `parent`. The cursor stays.
+    Point add(Point parent, Step step);
+    void seek(Point target);
+
+private:
+    struct Entry {
+        Point parent;
+        std::size_t depth;
+        Step step;
+    };
+
+    std::size_t depthOf(Point point) const { return point ? _entries[point.index()].depth : 0; }
+
+    Model _model;
+    std::deque<Entry> _entries;
+    Point _cursor;
+};
+
+} // namespace gs

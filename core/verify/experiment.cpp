@@ -1,0 +1,185 @@
+#include "core/verify/experiment.h"
+
+#include "core/base/words.h"
+#include "core/ops/attributes.h"
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+/// An error within this many times what jitter causes is put down to rounding.
+constexpr double roundingMargin = 4;
+
+class Trials {
+public:
+    Trials(const Experiment& experiment, const CheckOptions& options, const Feed& feed,
+           const Machine::Observer& observe)
+        : _experiment(experiment), _options(options), _feed(feed), _observe(observe) {
+        for (const Program::Instruction& instruction : experiment.before.instructions()) {
+            const Node& node = *instruction.node;
+            _hasCell |= info(node.op).family == Family::Recurrent;
+            if (node.op == Op::LSTMCell && node.operands.size() > lstmCell::c)
+                _cellClips[node.operands[lstmCell::c]] = get(node, attr::cellClip);
+        }
+    }
+
+    Verdict run() {
+        const bool isDynamic = drawsAny([](const TensorType& type) { return type.shape && !isStatic(*type.shape); });
+        constexpr std::array<Draw, 4> sizes{{{1, 1}, {1, 3}, {1, 8, true}, {1, 32}}};
+        std::optional<Verdict> verdict;
+        int sizesCompared = 0;
+        for (const Draw size : std::span(sizes).first(isDynamic ? sizes.size() : 1)) {
+            const Verdict outcome = atEachMagnitude(size);
+            verdict = verdict ? merged(*verdict, outcome) : outcome;
+            if (outcome.isDifferent() || (outcome.agrees() && ++sizesCompared == 2))
+                break;
+        }
+        return *verdict;
+    }
+
+private:
+    template <class Predicate>
+    bool drawsAny(Predicate holds) const {
+        return std::ranges::any_of(_experiment.before.inputs(), [&](Program::Register place) {
+            const Program::Cell& input = _experiment.before[place];
+            return !_feed.contains(input.id) && holds(input.value->type);
+        });
+    }
+
+    /// Large inputs reach the far side of clamps, and small ones show a wrong bias.
+    Verdict atEachMagnitude(Draw draw) {
+        _largest = 0;
+        Verdict verdict = trial(draw);
+        // In a whole sequence, large inputs only bring chaos.
+        if (verdict.isDifferent() || _experiment.precision == Precision::OfLargest ||
+            !drawsAny([](auto&) { return true; }))
+            return verdict;
+        draw.spread = _hasCell ? 3 : static_cast<float>(std::clamp(24 / std::max(_largest, 1e-3), 4.0, 1e4));
+        verdict = merged(std::move(verdict), trial(draw));
+        if (verdict.isDifferent() || _experiment.precision == Precision::BitExact || _hasCell)
+            return verdict;
+        draw.spread = 1.0F / 64;
+        return merged(std::move(verdict), trial(draw));
+    }
+
+    std::vector<Tensor> inputsOf(const Program& program, Feed& drawn, Machine& machine, Draw draw) {
+        std::vector<Tensor> inputs;
+        for (const Program::Register place : program.inputs()) {
+            const auto alias = _experiment.aliases.find(program[place].id);
+            const bool isAliased = &program == &_experiment.after && alias != _experiment.aliases.end();
+            const ValueId id = isAliased ? alias->second : program[place].id;
+            Draw own = draw;
+            if (const auto clip = _cellClips.find(id); clip != _cellClips.end() && draw.spread > 1)
+                own.spread = std::clamp(clip->second, 6.0F, 1e6F);
+            if (!drawn.contains(id))
+                drawn[id] =
+                    _feed.contains(id) ? _feed.at(id) : drawTensor(machine, _random, program[place].value->type, own);
+            inputs.push_back(drawn[id]);
+        }
+        return inputs;
+    }
+
+    Verdict compareOutputs(const std::vector<Tensor>& expected, const std::vector<Tensor>& actual) {
+        Verdict verdict = Verdict::notChecked(expected.empty() ? "nothing reads the result"
+                                                               : "the results hold no numbers to compare");
+        for (std::size_t index = 0; index < expected.size(); ++index) {
+            const Value& old = *_experiment.before[_experiment.before.outputs()[index]].value;
+            const Value& now = *_experiment.after[_experiment.after.outputs()[index]].value;
+            if (old.type.element != ElementType::Float32 && !old.quantization.sameMeaning(now.quantization))
+                return Verdict::differs(fmt::format("{} has another scale or zero point", inQuotes(old.name)));
+            if (compatible(old.type, expected[index].type) && !compatible(now.type, expected[index].type))
+                return Verdict::differs(fmt::format("{} is {}, but is now declared as {}", inQuotes(old.name),
+                                                    toString(expected[index].type), toString(now.type)));
+            Comparison comparison = compare(old.name, expected[index], actual[index], _experiment.precision,
+                                            _options.tolerance.value_or(defaultTolerance));
+            _largest = std::max(_largest, comparison.largest);
+            verdict = merged(std::move(verdict), std::move(comparison.verdict));
+        }
+        return verdict;
+    }
+
+    /// How far rounding alone moves the results of `before` in the last of these invocations.
+    double roundingNoise(const std::vector<std::vector<Tensor>>& history, const std::vector<Tensor>& expected) const {
+        Machine machine(_options.budget);
+        machine.jitter();
+        std::vector<Tensor> moved;
+        for (const std::vector<Tensor>& inputs : history) {
+            if (_experiment.resetsBetweenInvocations)
+                machine.resetVariables();
+            moved = machine.invoke(_experiment.before, inputs);
+        }
+        double noise = 0;
+        for (std::size_t index = 0; index < expected.size(); ++index)
+            noise = std::max(noise, compare("", expected[index], moved[index], Precision::OfLargest, 0).verdict.error);
+        return noise;
+    }
+
+    Verdict trial(Draw draw) {
+        Machine original(_options.budget);
+        Machine rewritten(_options.budget);
+        std::vector<std::vector<Tensor>> history;
+        std::vector<Tensor> states;
+        for (const Experiment::Carried& state : _experiment.carried)
+            states.push_back(rewritten.zeros(state.type));
+
+        std::optional<Verdict> verdict;
+        for (std::size_t invocation = 0; invocation < _experiment.invocations; ++invocation) {
+            if (_experiment.resetsBetweenInvocations)
+                for (Machine* machine : {&original, &rewritten})
+                    machine->resetVariables();
+            Feed drawn;
+            history.push_back(inputsOf(_experiment.before, drawn, original, draw));
+            const auto expected = capture([&] { return original.invoke(_experiment.before, history.back()); });
+            if (!expected)
+                return Verdict::notChecked("the original does not run: " + expected.error().message);
+            for (std::size_t index = 0; index < states.size(); ++index)
+                drawn[_experiment.carried[index].input] = states[index];
+            const auto actual = capture([&] {
+                return rewritten.invoke(_experiment.after, inputsOf(_experiment.after, drawn, rewritten, draw),
+                                        invocation == 0 ? _observe : nullptr);
+            });
+            if (!actual)
+                return Verdict::differs("it no longer runs: " + actual.error().message);
+            states.assign(actual->end() - std::ssize(states), actual->end());
+
+            Verdict outcome = compareOutputs(*expected, *actual);
+            if (outcome.isDifferent())
+                return explained(std::move(outcome), history, *expected);
+            verdict = verdict ? merged(*verdict, outcome) : outcome;
+        }
+        return *verdict;
+    }
+
+    Verdict explained(Verdict verdict, const std::vector<std::vector<Tensor>>& history,
+                      const std::vector<Tensor>& expected) const {
+        if (verdict.difference && !_options.tolerance && _experiment.precision != Precision::BitExact) {
+            const double noise = capture([&] { return roundingNoise(history, expected); }).value_or(0);
+            if (verdict.error <= roundingMargin * noise)
+                return Verdict::notChecked(
+                    fmt::format("the results are {:.1e} apart, but rounding alone moves the original by {:.1e}",
+                                verdict.error, noise));
+        }
+        if (history.size() > 1)
+            verdict.reason += fmt::format(", in invocation {}", history.size());
+        return verdict;
+    }
+
+    const Experiment& _experiment;
+    const CheckOptions& _options;
+    const Feed& _feed;
+    const Machine::Observer& _observe;
+    Random _random{0};
+    std::map<ValueId, float> _cellClips;
+    bool _hasCell = false;
+    double _largest = 0;
+};
+
+} // namespace
+
+Verdict Experiment::run(const CheckOptions& options, const Feed& feed, const Machine::Observer& observeAfter) const {
+    const Result<Verdict> verdict = attempt([&] { return Trials(*this, options, feed, observeAfter).run(); });
+    return verdict ? *verdict : Verdict::notChecked(verdict.error().message);
+}
+
+} // namespace gs

@@ -1,0 +1,63 @@
+#include "core/verify/inputs.h"
+
+#include "core/base/words.h"
+#include "core/ir/elements.h"
+#include "core/ops/schedule.h"
+
+#include <algorithm>
+
+namespace gs {
+
+Tensor drawTensor(Machine& machine, Random& random, const TensorType& type, Draw draw) {
+    Shape shape = type.shape.value_or(Shape{});
+    for (Dim& dim : shape)
+        if (dim == dynamicDim)
+            dim = draw.isUneven ? draw.dynamicSize++ : draw.dynamicSize;
+    const auto [tensor, memory] = machine.allocate({type.element, std::move(shape)});
+    const ElementType element = type.element;
+    if (element == ElementType::Float32) {
+        for (float& value : std::span(reinterpret_cast<float*>(memory.data()), tensor.count()))
+            value = 2 * draw.spread * random.symmetric();
+    } else if (isFloat(element) || element == ElementType::Bool ||
+               (holdsNumbers(element) && info(element).bits >= 32)) {
+        // Wide integers are mostly indices, so they stay small.
+        const std::uint64_t range = element != ElementType::Bool && draw.spread > 1 ? 100 : 2;
+        std::string bytes;
+        while (bytes.size() < memory.size())
+            appendNumber(bytes, element,
+                         isFloat(element) ? Number(double{2 * random.symmetric()})
+                                          : Number(static_cast<std::int64_t>(random.below(range))));
+        std::ranges::copy(bytes, memory.begin());
+    } else {
+        for (std::uint8_t& byte : memory)
+            byte = static_cast<std::uint8_t>(random.next());
+    }
+    return tensor;
+}
+
+Result<void> checkFeed(const Value& input, const Tensor& tensor) {
+    if (!compatible(input.type, tensor.type))
+        return error("it holds {}, but the input {} is {}", toString(tensor.type), inQuotes(input.name),
+                     toString(input.type));
+    return {};
+}
+
+Feed record(const Model& model, GraphId graph, Feed feed, const Budget& budget) {
+    Machine machine(budget);
+    // Node by node, so that one without a kernel hides only what depends on it.
+    for (const NodeId id : schedule(model, graph)) {
+        attempt([&] {
+            const Program program = Program::ofNodes(model, {id}, {});
+            std::vector<Tensor> inputs;
+            for (const Program::Register place : program.inputs()) {
+                if (!feed.contains(program[place].id))
+                    return;
+                inputs.push_back(feed[program[place].id]);
+            }
+            machine.run(program, inputs, [&](ValueId value, const Tensor& tensor) { feed[value] = tensor; });
+        });
+    }
+    return feed;
+}
+
+} // namespace gs

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/verify/experiment.h"
+
+namespace gs {
+
+/// Whether the original's variable tensors are reset between invocations, since the rewritten model has lost them.
+enum class Resets : bool { No, Yes };
+
+/// Runs the main graph, and each one that a signature names, several times in a row in both models.
+Verdict checkModel(const Model& original, const Model& rewritten, Resets resets, const CheckOptions& options,
+                   const Feed& feed);
+
+/// The results of a node whose operands are all constant. Throws as a Machine does.
+std::vector<Tensor> evaluate(const Model& model, NodeId node);
+
+/// One invocation of the main graph. Inputs that the feed lacks are made up.
+Result<std::vector<Tensor>> runModel(const Model& model, const Feed& feed, const Budget& budget = {});
+
+} // namespace gs

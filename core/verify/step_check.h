@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/verify/experiment.h"
+
+namespace gs {
+
+/// What a check must know of a patch, beyond the patch itself.
+struct Footprint {
+    GraphId graph;
+    /// The nodes that the rule looked into. Only values that enter these and the changed ones are made up.
+    std::set<NodeId> relied;
+    /// Changed nodes that only read or write another value than before. They need not run, and may be of any kind.
+    std::set<NodeId> bystanders;
+    /// Whether state that lasted between invocations now starts from zero, as the user asked.
+    bool forgetsState = false;
+};
+
+/// Runs a patch's own region, before and after. It is made before the patch is applied, and finished afterwards.
+class StepCheck {
+public:
+    StepCheck(const Model& before, const Patch& patch, const Footprint& footprint);
+
+    /// `known` has real values of the model. They are used if they suffice, and new ones are added to them.
+    Verdict finish(const Model& after, const CheckOptions& options, Feed& known) const;
+
+private:
+    void findComparedValues();
+    std::set<NodeId> region(const Model& model, Side side) const;
+
+    const Patch& _patch;
+    const Footprint& _footprint;
+    std::vector<ValueId> _comparedBefore;
+    std::vector<ValueId> _comparedAfter;
+    std::map<ValueId, ValueId> _aliases;
+    Result<Program> _before = error("");
+};
+
+} // namespace gs

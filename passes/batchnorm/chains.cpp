@@ -1,0 +1,87 @@
+// A chain of Mul and Add by constants   becomes   at most one Mul and one Add.
+
+#include "passes/batchnorm/norm.h"
+#include "passes/common/guards.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gs::passes {
+namespace {
+
+/// The norm that does `earlier`, then `later`.
+OrMiss<Norm> composed(NodeRef earlier, const Norm& later) {
+    // Adding and taking away a large number is a way to round, which the exact sum would undo.
+    constexpr float mostCancellation = 64;
+    if (earlier[attr::activation] != Activation::None)
+        return unrelated(earlier, "its {} runs in between", toString(earlier[attr::activation]));
+    GS_CHECK(usedOnce(earlier));
+    GS_TRY(first, asNorm(earlier));
+    if (first.input.shape() != later.input.shape())
+        return miss(earlier, "it changes the shape");
+    const auto channels = static_cast<std::size_t>(first.input.shape().back());
+    Norm both{first.input, Floats(first.scale.empty() && later.scale.empty() ? 0 : channels),
+              Floats(first.shift.empty() && later.shift.empty() ? 0 : channels)};
+    for (std::size_t channel = 0; channel < both.scale.size(); ++channel)
+        both.scale[channel] = first.scaleAt(channel) * later.scaleAt(channel);
+    for (std::size_t channel = 0; channel < both.shift.size(); ++channel) {
+        const float carried = first.shiftAt(channel) * later.scaleAt(channel);
+        both.shift[channel] = carried + later.shiftAt(channel);
+        if (std::abs(carried) >
+            mostCancellation * std::max(std::abs(both.shift[channel]), std::abs(both.scaleAt(channel))))
+            return miss(earlier, "its constant nearly cancels the next one, so the rounding in between matters");
+    }
+    if (!allFinite(both.scale) || !allFinite(both.shift))
+        return miss(earlier, "the merged constants would not be finite");
+    return both;
+}
+
+ValueRef channelConstant(Builder& patch, std::string_view name, Floats values) {
+    const bool isUniform = std::ranges::count(values, values[0]) == std::ssize(values);
+    values.resize(isUniform ? 1 : values.size());
+    const Shape shape = isUniform ? Shape{} : Shape{std::ssize(values)};
+    return patch.floats(patch.scoped(name), shape, std::move(values));
+}
+
+Outcome mergeChain(NodeRef node, Builder& patch) {
+    if (!normInput(node) || !normInput(normInput(node).producer()))
+        return unrelated(node, "it is not part of a chain of constant Muls and Adds");
+    if (node.result().element() != ElementType::Float32)
+        return unrelated(node, "it does not compute in f32");
+    const auto asUnrelated = [](Miss cause) { return Miss{cause.culprit, std::move(cause.reason), false}; };
+    GS_TRY(last, asNorm(node).map_error(asUnrelated));
+    GS_TRY(norm, composed(last.input.producer(), last).map_error(asUnrelated));
+    if (!norm.scale.empty() && !norm.shift.empty()) {
+        if (!normInput(norm.input.producer()))
+            return unrelated(node, "one Mul and one Add is as short as such a chain gets");
+        GS_TRY(longer, composed(norm.input.producer(), norm));
+        norm = std::move(longer);
+    }
+
+    std::optional<Draft> merged;
+    if (!norm.scale.empty())
+        merged = Draft(Op::Mul, {norm.input, channelConstant(patch, "scale", norm.scale)});
+    if (!norm.shift.empty())
+        merged = Draft(
+            Op::Add, {merged ? patch.add(*merged, "scaled") : norm.input, channelConstant(patch, "shift", norm.shift)});
+    return patch.replace(node, merged->set(attr::activation, node[attr::activation]));
+}
+
+} // namespace
+
+const Rule mergeNorms{
+    .name = "merge-norms",
+    .law = "(x*s + t)*u + v = x*(s*u) + (t*u + v)",
+    .roots = {Op::Mul, Op::Div, Op::Add, Op::Sub},
+    .propose = mergeChain,
+    .example = R"(graph main(x: f32[4,2]) -> (y) {
+  s = const f32[2] [2, -1]
+  t = const f32[] [0.5]
+  a = MUL(x, s)
+  b = ADD(a, t)
+  y = DIV(b, s)
+})",
+};
+
+} // namespace gs::passes

@@ -1,0 +1,122 @@
+#include "passes/catalog.h"
+
+#include "core/base/words.h"
+#include "core/rewrite/stepper.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+constexpr std::string_view cleanupName = "cleanup";
+constexpr std::string_view expandName = "expand-weights";
+
+std::vector<Pass> makeCatalog() {
+    using namespace passes;
+    std::vector<Pass> catalog{
+        {"unroll-lstm",
+         "Turns each float LSTM into one cell per timestep, then each cell into its gates.",
+         {&lstmIntoCells, &bidirectionalLstmIntoCells, &lstmCellIntoGates}},
+        {"unroll-gru",
+         "Turns each GRU into one cell per timestep, then each cell into its gates.",
+         {&gruIntoCells, &circleGruIntoCells, &gruCellIntoGates}},
+        {"unroll-rnn",
+         "Turns each plain RNN into two FullyConnected layers per timestep.",
+         {&rnnIntoCells, &bidirectionalRnnIntoCells, &rnnCellIntoLayers}},
+        {"unroll-loops",
+         "Turns each While whose trip count can be proven into copies of its body.",
+         {&loopIntoIterations, &inlineIteration}},
+        {expandName,
+         "Stores float16, quantized and sparse weights as the plain constants that they become.",
+         {&expandConstant, &dropZeroInitializer}},
+    };
+    const std::vector<Pass> cleanups{
+        {"fold-batchnorm",
+         "Folds the Mul and Add that a batch norm leaves into the layer beside them.",
+         {&mulIntoConv, &addIntoConv, &mulIntoDepthwise, &addIntoDepthwise, &mulIntoTransposeConv,
+          &addIntoTransposeConv, &mulIntoDense, &addIntoDense, &mergeNorms, &normIntoNextLayer}},
+        {"remove-reshapes",
+         "Removes a Reshape, Squeeze or ExpandDims that changes nothing, and merges chains of them.",
+         {&sameShape, &mergeReshapes, &constantTarget, &concatIntoPack}},
+        {"remove-transposes",
+         "Removes Transposes that cancel out or move no data, and merges chains of them.",
+         {&identityTranspose, &mergeTransposes, &transposeAsReshape, &transposesAroundElementwise}},
+        {"fold-constants",
+         "Computes what depends on constants and static shapes alone, unless the file would grow.",
+         {&foldOperator, &foldShape, &narrowShape}},
+        {"fuse-activations",
+         "Moves a Relu, or a Minimum or Maximum that makes one, into the operator before it.",
+         {&fuseActivation, &mergeClamps}},
+        {"remove-identities",
+         "Removes operators that give back what they were given, or whose result nothing reads.",
+         {&unusedResult, &neutralOperand, &movesNothing, &redundantClamp, &unpackOfPack, &joinOfParts, &sliceOfConcat,
+          &dropEmptyParts, &flattenConcats}},
+        {"merge-duplicates",
+         "Computes once what is computed twice, and cuts a tensor into its rows in one go.",
+         {&mergeTwins, &slicesIntoUnpack}},
+    };
+    // Dead code goes first: any other rule would only rewrite it.
+    Pass cleanup{cleanupName,
+                 "Repeats the seven passes from fold-batchnorm to merge-duplicates until nothing changes.",
+                 {&unusedResult}};
+    for (const Pass& pass : cleanups) {
+        catalog.push_back(pass);
+        std::ranges::remove_copy(pass.rules, std::back_inserter(cleanup.rules), &unusedResult);
+    }
+    catalog.push_back(std::move(cleanup));
+    return catalog;
+}
+
+} // namespace
+
+std::span<const Pass> passCatalog() {
+    static const std::vector<Pass> catalog = makeCatalog();
+    return catalog;
+}
+
+Result<const Pass*> passNamed(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const Pass& pass : passCatalog()) {
+        if (pass.name == name)
+            return &pass;
+        names.push_back(pass.name);
+    }
+    return error("there is no pass {}.{} --list-passes shows them all.", inQuotes(name), suggestion(name, names));
+}
+
+const Pass& finishingPass() {
+    using namespace passes;
+    static const Pass pass{"finish-cells",
+                           "Finishes the unrolling that was under way.",
+                           {&lstmCellIntoGates, &gruCellIntoGates, &rnnCellIntoLayers, &inlineIteration}};
+    return pass;
+}
+
+bool needsFinishing(const Model& model) {
+    for (const GraphId graph : model.graphs())
+        for (const NodeId id : model.nodesOf(graph))
+            if (std::ranges::any_of(finishingPass().rules,
+                                    [&](const Rule* rule) { return rule->startsFrom(model[id].op); }))
+                return true;
+    return false;
+}
+
+std::vector<const Pass*> suggestedPasses(const Model& model) {
+    std::vector<const Pass*> suggested;
+    const Stepper::Skipped none;
+    for (const Pass& pass : passCatalog()) {
+        // One undoes what the user chose, and the other repeats the rest.
+        if (pass.name == expandName || pass.name == cleanupName)
+            continue;
+        Stepper stepper(model, pass, none);
+        if (stepper.next({}) || !stepper.misses().empty())
+            suggested.push_back(&pass);
+    }
+    // An unrolled loop is fit for a device only once it is cleaned up.
+    if (std::ranges::count(suggested, *passNamed("unroll-loops")) > 0)
+        suggested.push_back(*passNamed(cleanupName));
+    return suggested;
+}
+
+} // namespace gs

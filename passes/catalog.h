@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/rewrite/rule.h"
+
+namespace gs {
+
+/// In the order in which they are best run.
+std::span<const Pass> passCatalog();
+
+/// The error suggests the nearest name.
+Result<const Pass*> passNamed(std::string_view name);
+
+/// Turns the cells and iterations that a half-done unrolling leaves into operators that files have.
+const Pass& finishingPass();
+bool needsFinishing(const Model& model);
+
+/// The passes that have something to do in the model, or something to explain.
+std::vector<const Pass*> suggestedPasses(const Model& model);
+
+} // namespace gs

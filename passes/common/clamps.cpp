@@ -1,0 +1,60 @@
+#include "passes/common/clamps.h"
+
+#include "passes/common/guards.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gs::passes {
+
+std::optional<Clamp> Clamp::of(Activation activation) {
+    switch (activation) {
+    case Activation::None: return Clamp{};
+    case Activation::Relu: return Clamp{.least = 0};
+    case Activation::Relu6: return Clamp{0, 6};
+    case Activation::ReluN1To1: return Clamp{-1, 1};
+    default: return std::nullopt;
+    }
+}
+
+std::optional<Activation> Clamp::activation() const {
+    for (const Activation candidate : {Activation::Relu, Activation::Relu6, Activation::ReluN1To1})
+        if (of(candidate) == *this)
+            return candidate;
+    return std::nullopt;
+}
+
+Clamp Clamp::then(Clamp next) const {
+    return {std::clamp(least, next.least, next.most), std::clamp(most, next.least, next.most)};
+}
+
+OrMiss<Clamping> asClamping(NodeRef node) {
+    if (node.is(Op::Relu, Op::Relu6, Op::ReluN1To1)) {
+        const auto activation = node.is(Op::Relu)    ? Activation::Relu
+                                : node.is(Op::Relu6) ? Activation::Relu6
+                                                     : Activation::ReluN1To1;
+        return Clamping{node[Slot{0}], *Clamp::of(activation)};
+    }
+    for (const std::size_t side : {1, 0}) {
+        const ValueRef bound = node.is(Op::Minimum, Op::Maximum) ? node[Slot{side}] : ValueRef();
+        if (!bound.isConstant() || bound.element() != ElementType::Float32 || sizeOf(bound.shape()) != 1)
+            continue;
+        const ValueRef input = node[Slot{1 - side}];
+        const auto value = bound->data->load<float>(0);
+        if (!std::isnan(value) && bound.shape().size() <= input.shape().size())
+            return Clamping{input, node.is(Op::Minimum) ? Clamp{.most = value} : Clamp{.least = value}};
+    }
+    return unrelated(node, "it does not clamp to one constant f32");
+}
+
+Draft activationOf(Activation activation, ValueRef input) {
+    switch (activation) {
+    case Activation::Relu: return {Op::Relu, {input}};
+    case Activation::Relu6: return {Op::Relu6, {input}};
+    case Activation::ReluN1To1: return {Op::ReluN1To1, {input}};
+    case Activation::Tanh: return {Op::Tanh, {input}};
+    default: fail("there is no operator for its activation, {}", toString(activation));
+    }
+}
+
+} // namespace gs::passes

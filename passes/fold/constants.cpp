@@ -1,0 +1,190 @@
+// What depends on constants and static shapes alone is computed now.
+
+#include "core/ir/elements.h"
+#include "core/ops/inference.h"
+#include "core/verify/kernels/kernels.h"
+#include "core/verify/model_check.h"
+#include "passes/common/dimensions.h"
+#include "passes/common/guards.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+
+namespace gs::passes {
+namespace {
+
+OrMiss<void> givesNoOutput(NodeRef node) {
+    if (std::ranges::any_of(node.results(), &ValueRef::isPort))
+        return miss(node, "its result is an output, which not every runtime allows to be a constant");
+    return {};
+}
+
+/// The size of the results, if a file can hold them as constants.
+OrMiss<double> sizeOfResults(NodeRef node) {
+    if (!kernelFor(node.op()))
+        return miss(node, "Graphstep cannot run it");
+    const Types types = inferTypes(node.operation()).value_or(Types{});
+    double size = 0;
+    for (std::size_t index = 0; index < node.results().size(); ++index) {
+        const ElementType element = node.result(index).element();
+        if (types.empty() || !isStoredAsIs(element))
+            return miss(node, "Graphstep cannot store its result as a constant");
+        size += static_cast<double>(TensorType{element, types[index].shape}.byteSize().value_or(0));
+    }
+    return size;
+}
+
+Outcome replaceByResults(NodeRef node, Builder& patch) {
+    const std::vector<Tensor> results = evaluate(patch.model(), node.id());
+    for (std::size_t index = 0; index < results.size(); ++index)
+        patch.makeConstant(node.result(index), results[index]);
+    return patch.finishWithoutRoot();
+}
+
+Outcome computeNow(NodeRef node, Builder& patch) {
+    // About what the operator itself takes in a file, with its name and its tensors.
+    constexpr double allowance = 1024;
+    const Model& model = patch.model();
+    const auto isConstant = [&](ValueId id) { return !id || model[id].isPlainConstant(); };
+    const std::vector<ValueId>& operands = model[node.id()].operands;
+    if (operands.empty() || !std::ranges::all_of(operands, isConstant) || info(node.op()).effect != Effect::Pure)
+        return unrelated(node, "it depends on more than constants");
+    if (node.is(Op::Dequantize))
+        return unrelated(node, "it keeps weights small in the file; expand-weights undoes that");
+    GS_CHECK(givesNoOutput(node));
+    GS_TRY(size, sizeOfResults(node));
+    for (const ValueRef operand : node.operands())
+        size -= operand && operand.hasOneUse() ? static_cast<double>(operand->data->size()) : 0;
+    if (size > allowance)
+        return miss(node, "its result would make the file {:.0f} bytes larger", size);
+    return replaceByResults(node, patch);
+}
+
+Outcome computeShape(NodeRef node, Builder& patch) {
+    const bool readsShape = node.is(Op::Shape) || node[Slot{0}].producer().is(Op::Shape);
+    const auto dimensions = readsShape ? traceDimensions(node.result(), patch) : std::nullopt;
+    if (!dimensions ||
+        !std::ranges::all_of(*dimensions, [](const Dimension& dimension) { return dimension.known.has_value(); }))
+        return unrelated(node, "it does not give static dimensions alone");
+    GS_CHECK(givesNoOutput(node));
+    std::string bytes;
+    for (const Dimension& dimension : *dimensions)
+        appendNumber(bytes, node.result().element(), *dimension.known);
+    patch.makeConstant(node.result(), {node.result()->type, Bytes::from(std::move(bytes))});
+    return patch.finishWithoutRoot();
+}
+
+Outcome declareStaticShape(NodeRef node, Builder& patch) {
+    const auto results = node.results();
+    const auto isOpen = [](ValueRef result) {
+        return result->type.shape && !result.hasStaticShape() && !result.isPort();
+    };
+    if (!std::ranges::any_of(results, isOpen) || info(node.op()).family == Family::Recurrent)
+        return unrelated(node, "its results have no dynamic dimension to narrow");
+    const Types types = inferTypes(node.operation()).value_or(Types{});
+    bool isNarrower = false;
+    for (std::size_t index = 0; index < types.size(); ++index) {
+        if (!isOpen(results[index]) || !types[index].shape)
+            continue;
+        Shape shape = results[index].shape();
+        std::ranges::transform(shape, *types[index].shape, shape.begin(), std::ranges::max);
+        if (shape != results[index].shape()) {
+            patch.refine(results[index], shape);
+            isNarrower = true;
+        }
+    }
+    if (!isNarrower)
+        return unrelated(node, "its dynamic dimensions are known only when the model runs");
+    for (const ValueRef operand : node.operands())
+        if (operand && !hasTrueShape(node, operand, patch))
+            return unrelated(node, "the shape of one of its operands may differ from what the file declares");
+    return patch.finish();
+}
+
+Outcome expandWeights(NodeRef node, Builder& patch) {
+    if (!node[Slot{0}]->data)
+        return unrelated(node, "its input is not a constant");
+    GS_CHECK(givesNoOutput(node));
+    GS_TRY(size, sizeOfResults(node));
+    GS_CHECK(patch.affords(0, size));
+    return replaceByResults(node, patch);
+}
+
+Outcome dropInitializer(NodeRef node, Builder& patch) {
+    const ValueRef first = node[Slot{0}];
+    if (!node.result()->isVariable || !first.isConstant())
+        return unrelated(node, "it does not give a variable its first value");
+    if (first.element() != ElementType::Float16 ||
+        first->data->view().find_first_not_of('\0') != std::string_view::npos ||
+        node.result()->type.shape != first->type.shape)
+        return miss(node, "it gives a variable a first value other than zero, which a file cannot store");
+    return patch.finishWithoutRoot();
+}
+
+} // namespace
+
+const Rule foldOperator{
+    .name = "fold-operator",
+    .law = "f(constants) = a constant",
+    .roots = {},
+    .propose = computeNow,
+    .example = R"(graph main(x: f32[2]) -> (y) {
+  variance = const f32[2] [4, 0.25]
+  scale = RSQRT(variance)
+  y = MUL(x, scale)
+})",
+};
+
+const Rule foldShape{
+    .name = "fold-shape",
+    .law = "shape(x)[i] = a constant, if dimension i is static",
+    .roots = {Op::Shape, Op::StridedSlice, Op::Slice, Op::Gather},
+    .propose = computeShape,
+    .example = R"(graph main(x: f32[?,3], n: i32[]) -> (y) {
+  one = const i32[] [1]
+  dims = SHAPE(x)
+  width = GATHER(dims, one)
+  y = MUL(n, width)
+})",
+};
+
+const Rule narrowShape{
+    .name = "narrow-shape",
+    .law = "a dimension that the operands fix is static",
+    .roots = {},
+    .propose = declareStaticShape,
+    .example = R"(graph main(x: f32[2,3]) -> (y) {
+  t: f32[?,3] = TANH(x)
+  y: f32[?,3] = NEG(t)
+})",
+};
+
+const Rule expandConstant{
+    .name = "expand-constant",
+    .law = "dequantize(constant) = a constant;  densify(constant) = a constant",
+    .roots = {Op::Dequantize, Op::Densify},
+    .propose = expandWeights,
+    .example = R"(graph main(x: f32[2]) -> (y) {
+  half = const f16[2] [1.5, -2]
+  w = DEQUANTIZE(half)
+  y = MUL(x, w)
+})",
+};
+
+const Rule dropZeroInitializer{
+    .name = "drop-zero-initializer",
+    .law = "a variable starts at zero anyway",
+    .roots = {Op::Dequantize},
+    .propose = dropInitializer,
+    .example = R"(graph main(x: f32[1,3]) -> (y) {
+  zeros = const f16[1,2] [0, 0]
+  h: var f32[1,2] = DEQUANTIZE(zeros)
+  w = const f32[2,3] random(1)
+  r = const f32[2,2] random(2)
+  b = const f32[2] random(3)
+  y = RNN(x, w, r, b, h) fused_activation_function=TANH
+})",
+    .handlesState = true,
+};
+
+} // namespace gs::passes

@@ -1,0 +1,170 @@
+// While   becomes   one Iteration per trip, with its counters as constants;   each becomes a copy of the body.
+
+#include "core/base/words.h"
+#include "core/ops/inference.h"
+#include "core/ops/schedule.h"
+#include "passes/recurrent/counters.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+
+namespace gs::passes {
+namespace {
+
+/// "mul_1" of "while/gru_cell/mul_1;while/gru_cell/add".
+std::string leafName(std::string_view name) {
+    const std::string_view first = name.substr(0, name.find(';'));
+    return std::string(first.substr(first.rfind('/') + 1, 64));
+}
+
+/// That the graph fits the node that runs it.
+OrMiss<void> takesOperandsOf(NodeRef caller, const Model& model, GraphId graph, std::size_t resultCount) {
+    const auto operands = caller.operands();
+    const auto fits = [&](ValueRef operand, ValueId input) {
+        return operand && operand.element() == model[input].type.element;
+    };
+    if (!graph || !std::ranges::equal(operands, model[graph].inputs, fits) ||
+        model[graph].outputs.size() != resultCount)
+        return miss(caller, "its operands and results do not fit the inputs and outputs of its graphs");
+    return {};
+}
+
+/// That a copy of the graph's operators does what running the graph does.
+OrMiss<void> isCopyable(NodeRef caller, const Model& model, GraphId graph) {
+    for (const NodeId id : model.nodesOf(graph)) {
+        const Node& node = model[id];
+        if (!calledGraphs(node).empty())
+            return miss(caller, "its body has a {} of its own, whose graphs the copies would have to share",
+                        titleOf(node));
+        if (info(node.op).effect != Effect::Pure || touchesState(model, node) || !node.intermediates.empty())
+            return miss(caller, "its body has the {} {}, which may keep state", titleOf(node),
+                        inQuotes(nameOf(model, node)));
+        if (const auto problem = diagnose(model, node))
+            return miss(caller, "the {} in its body is malformed: {}", titleOf(node), *problem);
+    }
+    for (const ValueId id : model.valuesOf(graph)) {
+        const bool isInput = std::ranges::count(model[graph].inputs, id) == 1;
+        const bool hasSource = isInput || model[id].data || model.producer(id);
+        if ((!hasSource && model.needs(id) > 0) || model[id].isVariable || model[id].quantization.more.has("details"))
+            return miss(caller, "tensor {} of its body cannot be copied", inQuotes(model[id].name));
+    }
+    return {};
+}
+
+Outcome unrollLoop(NodeRef loop, Builder& patch) {
+    const Model& model = patch.model();
+    std::vector<ValueRef> values = loop.operands();
+    if (loop.results().size() != values.size())
+        return miss(loop, "it has {} and {}", counted(values.size(), "operand"),
+                    counted(loop.results().size(), "result"));
+    for (const auto& [graph, results] :
+         {std::pair{loop[attr::loopBody], values.size()}, {loop[attr::loopCondition], 1}}) {
+        GS_CHECK(takesOperandsOf(loop, model, graph, results));
+        GS_CHECK(isCopyable(loop, model, graph));
+    }
+    GS_TRY(history, traceCounters(loop, patch));
+
+    const Graph& body = model[loop[attr::loopBody]];
+    std::vector<Value> declared;
+    for (const ValueId output : body.outputs)
+        declared.push_back(model[output]);
+    for (std::size_t trip = 1; trip < history.size(); ++trip) {
+        std::vector<std::string> names;
+        for (std::size_t index = 0; index < values.size(); ++index)
+            names.push_back(fmt::format("t{}/{}", trip - 1, index));
+        const auto results =
+            patch.addMany(Draft(Op::Iteration, values).set(attr::body, loop[attr::loopBody]), names, declared);
+        for (std::size_t index = 0; index < values.size(); ++index)
+            if (body.outputs[index] != body.inputs[index])
+                values[index] = history[trip][index]
+                                    ? patch.constant(patch.scoped(names[index] + "/counter"), *history[trip][index])
+                                    : results[index];
+    }
+    patch.assign(loop.results(), values);
+    return patch.finishWithoutRoot();
+}
+
+Outcome copyBody(NodeRef iteration, Builder& patch) {
+    const Model& model = patch.model();
+    const GraphId body = iteration[attr::body];
+    GS_CHECK(takesOperandsOf(iteration, model, body, iteration.results().size()));
+    GS_CHECK(isCopyable(iteration, model, body));
+
+    // What follows from the counters is computed here, so that the copies have constant indices and static shapes.
+    std::map<ValueId, ValueRef> copies;
+    std::vector<bool> isCounter;
+    std::vector<std::optional<Tensor>> counters;
+    for (const ValueRef operand : iteration.operands()) {
+        copies[model[body].inputs[counters.size()]] = operand;
+        isCounter.push_back(CounterSlice::isCounterConstant(*operand));
+        counters.push_back(isCounter.back() ? std::optional(tensorOf(*operand)) : std::nullopt);
+    }
+    const Feed computed = CounterSlice(model, body, isCounter).run(counters);
+    const auto copiesOf = [&](const std::vector<ValueId>& originals) {
+        std::vector<ValueRef> values;
+        for (const ValueId id : originals) {
+            if (id && !copies.contains(id))
+                copies[id] = computed.contains(id)
+                                 ? patch.constant(patch.scoped(leafName(model[id].name)), computed.at(id))
+                                 : patch.constant(model[id].name, model[id]);
+            values.push_back(id ? copies[id] : ValueRef());
+        }
+        return values;
+    };
+    for (const NodeId id : schedule(model, body)) {
+        const Node& node = model[id];
+        if (!node.results.empty() && computed.contains(node.results[0]))
+            continue;
+        std::vector<std::string> names;
+        std::vector<Value> declared;
+        for (const ValueId result : node.results) {
+            names.push_back(leafName(model[result].name));
+            declared.push_back(model[result]);
+        }
+        const auto results = patch.addMany(Draft(node, copiesOf(node.operands)), names, declared);
+        for (std::size_t index = 0; index < results.size(); ++index)
+            copies[node.results[index]] = results[index];
+    }
+    patch.assign(iteration.results(), copiesOf(model[body].outputs));
+    return patch.finishWithoutRoot();
+}
+
+} // namespace
+
+const Rule loopIntoIterations{
+    .name = "loop-into-iterations",
+    .law = "while(cond, body, x) = body(…body(body(x))), as often as the counters say",
+    .roots = {Op::While},
+    .propose = unrollLoop,
+    .example = R"(graph main(x: f32[2]) -> (y) {
+  zero = const i32[] [0]
+  n: i32[], y: f32[2] = WHILE(zero, x) cond_subgraph_index=@cond body_subgraph_index=@body
+}
+graph cond(i: i32[], v: f32[2]) -> (goes_on) {
+  two = const i32[] [2]
+  goes_on = LESS(i, two)
+}
+graph body(i: i32[], v: f32[2]) -> (next, w) {
+  one = const i32[] [1]
+  next = ADD(i, one)
+  w = TANH(v)
+})",
+};
+
+const Rule inlineIteration{
+    .name = "inline-iteration",
+    .law = "iteration(body, x) = body(x)",
+    .roots = {Op::Iteration},
+    .propose = copyBody,
+    .example = R"(graph main(x: f32[3,2]) -> (y) {
+  step = const i32[] [1]
+  y: f32[2] = ITERATION(step, x) body=@body
+}
+graph body(i: i32[], v: f32[3,2]) -> (w) {
+  next = ADD(i, i)
+  row = GATHER(v, next)
+  w = TANH(row)
+})",
+};
+
+} // namespace gs::passes

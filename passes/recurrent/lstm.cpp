@@ -1,0 +1,139 @@
+// x[T] -> LSTM -> y[T]   becomes   Unpack -> one cell per timestep, each handing h and c to the next -> Pack.
+
+#include "passes/recurrent/states.h"
+#include "passes/rules.h"
+
+namespace gs::passes {
+namespace {
+
+bool hasLayerNorm(NodeRef layer, const LstmSlots& slots) {
+    return slots.layerNorms && layer[*slots.layerNorms + 1];
+}
+
+double operatorsPerLstmCell(NodeRef layer, const LstmSlots& slots) {
+    return 15 + (layer[slots.peepholes + 1] ? 6 : 0) + (layer[slots.projection] ? 3 : 0) +
+           (hasLayerNorm(layer, slots) ? 36 : 0);
+}
+
+OrMiss<void> isUnrollableLstm(NodeRef layer) {
+    GS_CHECK(isFloatLayer(layer));
+    if (layer[attr::activation] == Activation::None)
+        return miss(layer,
+                    "it has no activation, and then TFLite's kernel reads stale memory, which no graph can match");
+    if (layer[attr::activation] > Activation::Tanh || layer[attr::activation] < Activation::None)
+        return miss(layer, "there is no operator for its activation, {}", toString(layer[attr::activation]));
+    return {};
+}
+
+std::vector<States::Variable> variablesOf(NodeRef layer, const LstmSlots& slots, Direction direction) {
+    const Dim cells = layer[slots.weights + 3].shape()[0];
+    return {{layer[slots.h], layer[slots.projection] ? layer[slots.projection].shape()[0] : cells,
+             prefixOf(direction) + "h"},
+            {layer[slots.c], cells, prefixOf(direction) + "c"}};
+}
+
+/// All timesteps share the weights, which are joined here once.
+Draft lstmCellOf(NodeRef layer, Builder& patch, const LstmSlots& slots, Direction direction) {
+    const bool isCoupled = !layer[slots.weights];
+    const auto joinedGates = [&](Slot first, const std::string& name) {
+        const std::size_t skipped = isCoupled ? 1 : 0;
+        return joinWeights(patch, givenOperands(layer, first + skipped, lstm::gateCount - skipped), 0,
+                           prefixOf(direction) + name);
+    };
+    ValueRef weights = joinedGates(slots.weights, "weights");
+    if (slots.auxiliaryWeights && layer[bidirectionalLstm::auxiliary] && layer[*slots.auxiliaryWeights + 1])
+        weights = joinWeights(patch, std::array{weights, joinedGates(*slots.auxiliaryWeights, "aux_weights")}, 1,
+                              prefixOf(direction) + "all_weights");
+
+    Draft cell(Op::LSTMCell, {});
+    cell.set(lstmCell::weights, weights)
+        .set(lstmCell::recurrentWeights, joinedGates(slots.recurrentWeights, "recurrent_weights"))
+        .set(attr::cellActivation, layer[attr::activation])
+        .set(attr::cellClip, layer[attr::cellClip])
+        .set(attr::coupledGates, isCoupled);
+    for (std::size_t peephole = isCoupled ? 1 : 0; peephole < 3; ++peephole)
+        cell.set(lstmCell::peepholes + peephole, layer[slots.peepholes + peephole]);
+    if (layer[slots.projection])
+        cell.set(lstmCell::projection, layer[slots.projection])
+            .set(lstmCell::projectionBias, layer[slots.projectionBias])
+            .set(attr::projectionClip, layer[attr::projectionClip]);
+    if (!hasLayerNorm(layer, slots))
+        return cell.set(lstmCell::bias, joinedGates(slots.biases, "bias"));
+    for (std::size_t gate = isCoupled ? 1 : 0; gate < lstm::gateCount; ++gate)
+        cell.set(lstmCell::layerNorms + gate, layer[*slots.layerNorms + gate])
+            .set(lstmCell::normBiases + gate, layer[slots.biases + gate]);
+    return cell;
+}
+
+Outcome unrollLstm(NodeRef layer, Builder& patch) {
+    GS_CHECK(isUnrollableLstm(layer));
+    GS_TRY(time, TimeAxis::of(layer, patch, layer[attr::timeMajor], operatorsPerLstmCell(layer, lstm::slots)));
+    GS_TRY(states, States::of(layer, patch, time, variablesOf(layer, lstm::slots, Direction::Only)));
+
+    const Draft cell = lstmCellOf(layer, patch, lstm::slots, Direction::Only);
+    const auto outputs = chainCells(patch, cell, time.split(layer[lstm::input], "x"), states.current());
+    GS_CHECK(states.save());
+    time.give(layer.result(), outputs);
+    return patch.finishWithoutRoot();
+}
+
+Outcome unrollBidirectionalLstm(NodeRef layer, Builder& patch) {
+    using namespace bidirectionalLstm;
+    GS_CHECK(isUnrollableLstm(layer));
+    if (layer[attr::mergeOutputs] && !layer[attr::timeMajor] && layer[lstm::input].shape()[0] != 1)
+        return miss(
+            layer,
+            "it is batch-major and merges its outputs, where TFLite's kernel overruns its state for a batch above 1");
+    GS_TRY(time, TimeAxis::of(layer, patch, layer[attr::timeMajor], 2 * operatorsPerLstmCell(layer, forward)));
+    auto variables = variablesOf(layer, forward, Direction::Forward);
+    std::ranges::copy(variablesOf(layer, backward, Direction::Backward), std::back_inserter(variables));
+    GS_TRY(states, States::of(layer, patch, time, variables));
+    GS_TRY(inputs, splitInputs(layer, patch, time, auxiliary, *forward.auxiliaryWeights + 1));
+
+    const auto ahead = chainCells(patch, lstmCellOf(layer, patch, forward, Direction::Forward), inputs.forward,
+                                  states.current().first(2), Direction::Forward);
+    const auto back = chainCells(patch, lstmCellOf(layer, patch, backward, Direction::Backward), inputs.backward,
+                                 states.current().last(2), Direction::Backward);
+    GS_CHECK(states.save());
+    time.give(layer, ahead, back);
+    return patch.finishWithoutRoot();
+}
+
+} // namespace
+
+const Rule lstmIntoCells{
+    .name = "lstm-into-cells",
+    .law = "lstm(x)[t] = h[t], where h[t], c[t] = cell(x[t], h[t-1], c[t-1])",
+    .roots = {Op::UnidirectionalSequenceLSTM, Op::LSTM},
+    .propose = unrollLstm,
+    .example = R"(graph main(x: f32[1,2,3]) -> (y) {
+  w = const f32[2,3] random(1)
+  r = const f32[2,2] random(2)
+  b = const f32[2] random(3)
+  h = var f32[1,2]
+  c = var f32[1,2]
+  y = UNIDIRECTIONAL_SEQUENCE_LSTM(x, w,w,w,w, r,r,r,r, _,_,_, b,b,b,b, _,_, h,c) fused_activation_function=TANH
+})",
+    .handlesState = true,
+};
+
+const Rule bidirectionalLstmIntoCells{
+    .name = "bidirectional-lstm-into-cells",
+    .law = "bilstm(x) = lstm(x), reverse(lstm(reverse(x)))",
+    .roots = {Op::BidirectionalSequenceLSTM},
+    .propose = unrollBidirectionalLstm,
+    .example = R"(graph main(x: f32[2,1,3]) -> (y) {
+  w = const f32[2,3] random(1)
+  r = const f32[2,2] random(2)
+  b = const f32[2] random(3)
+  fh = var f32[1,2]
+  fc = var f32[1,2]
+  bh = var f32[1,2]
+  bc = var f32[1,2]
+  y = BIDIRECTIONAL_SEQUENCE_LSTM(x, w,w,w,w, r,r,r,r, _,_,_, b,b,b,b, _,_,
+      w,w,w,w, r,r,r,r, _,_,_, b,b,b,b, _,_, fh,fc,bh,bc) fused_activation_function=TANH merge_outputs=true
+})",
+    .handlesState = true,
+};
+
+} // namespace gs::passes

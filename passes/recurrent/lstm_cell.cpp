@@ -1,0 +1,114 @@
+// One cell   becomes   two FullyConnected for all gates at once, a Split, and the gates' own arithmetic.
+
+#include "passes/common/clamps.h"
+#include "passes/recurrent/sequence.h"
+#include "passes/rules.h"
+
+namespace gs::passes {
+namespace {
+
+enum Gate : std::uint8_t { InputGate, ForgetGate, CellGate, OutputGate };
+constexpr std::array<std::string_view, lstm::gateCount> gateNames{"input", "forget", "candidate", "output"};
+
+class LstmGates {
+public:
+    LstmGates(NodeRef cell, Builder& patch)
+        : _cell(cell), _patch(patch), _first(cell[attr::coupledGates] ? ForgetGate : InputGate) {
+        const ValueRef fromInput =
+            add({Op::FullyConnected, {cell[lstmCell::input], cell[lstmCell::weights], cell[lstmCell::bias]}}, "from_x");
+        const ValueRef all = add({Op::Add, {fromInput, add(fromState(), "from_h")}}, "gates");
+        std::vector<std::string> names;
+        for (std::size_t gate = _first; gate < lstm::gateCount; ++gate)
+            names.push_back(fmt::format("{}_sum", gateNames[gate]));
+        _sums = patch.addMany(Draft(Op::Split, {patch.integer(1), all}).set(attr::numSplits, std::ssize(names)), names);
+    }
+
+    /// The gate's value. Its peephole, if it has one, looks at `state`.
+    ValueRef operator()(Gate gate, ValueRef state) {
+        const std::string name(gateNames[gate]);
+        ValueRef sum = _sums[gate - _first];
+        if (const ValueRef peephole =
+                gate == CellGate ? ValueRef() : _cell[lstmCell::peepholes + std::min<int>(gate, 2)])
+            sum = add({Op::Add, {sum, add({Op::Mul, {state, peephole}}, name + "_peek")}}, name + "_peeked");
+        if (_cell[lstmCell::layerNorms + 1])
+            sum = normalized(sum, gate, name);
+        return add(gate == CellGate ? activationOf(_cell[attr::cellActivation], sum) : Draft(Op::Logistic, {sum}),
+                   name);
+    }
+
+    Draft clipped(const Draft& value, float bound, const std::string& name) {
+        if (!(bound > 0))
+            return value;
+        const ValueRef capped = add({Op::Minimum, {add(value, name), _patch.scalar(bound)}}, name + "_capped");
+        return {Op::Maximum, {capped, _patch.scalar(-bound)}};
+    }
+
+private:
+    ValueRef add(const Draft& draft, std::string_view name) { return _patch.add(draft, name); }
+
+    Draft fromState() {
+        const ValueRef h = _cell[lstmCell::h];
+        const ValueRef weights = _cell[lstmCell::recurrentWeights];
+        if (weights.shape().size() == 2)
+            return {Op::FullyConnected, {h, weights, {}}};
+        const Draft copies(Op::Concatenation, std::vector(lstm::gateCount - _first, h));
+        return {Op::Mul, {add(Draft(copies).set(attr::axis, 1), "h_per_gate"), weights}};
+    }
+
+    ValueRef normalized(ValueRef sum, Gate gate, const std::string& name) {
+        const auto mean = [&](ValueRef of) {
+            return Draft(Op::Mean, {of, _patch.integers({1})}).set(attr::keepDims, true);
+        };
+        const ValueRef centred = add({Op::Sub, {sum, add(mean(sum), name + "_mean")}}, name + "_centred");
+        const ValueRef variance = add(mean(add({Op::Mul, {centred, centred}}, name + "_squares")), name + "_variance");
+        const ValueRef guarded = add({Op::Add, {variance, _patch.scalar(1e-8F)}}, name + "_guarded");
+        const ValueRef unit = add({Op::Mul, {centred, add({Op::Rsqrt, {guarded}}, name + "_inverse")}}, name + "_unit");
+        const ValueRef scaled = add({Op::Mul, {unit, _cell[lstmCell::layerNorms + int{gate}]}}, name + "_scaled");
+        return add({Op::Add, {scaled, _cell[lstmCell::normBiases + int{gate}]}}, name + "_normalized");
+    }
+
+    NodeRef _cell;
+    Builder& _patch;
+    Gate _first;
+    std::vector<ValueRef> _sums;
+};
+
+Outcome expandLstmCell(NodeRef cell, Builder& patch) {
+    GS_CHECK(isFloatLayer(cell));
+    LstmGates gates(cell, patch);
+    const ValueRef oldC = cell[lstmCell::c];
+    const ValueRef i = cell[attr::coupledGates] ? ValueRef() : gates(InputGate, oldC);
+    const ValueRef f = gates(ForgetGate, oldC);
+    const ValueRef g = gates(CellGate, {});
+    const ValueRef kept = patch.add({Op::Mul, {f, oldC}}, "kept");
+    const ValueRef written =
+        patch.add({Op::Mul, {i ? i : patch.add({Op::Sub, {patch.scalar(1), f}}, "input"), g}}, "written");
+    const ValueRef c =
+        patch.define(cell.result(1), gates.clipped({Op::Add, {kept, written}}, cell[attr::cellClip], "state"));
+
+    const ValueRef o = gates(OutputGate, c);
+    Draft h(Op::Mul, {o, patch.add(activationOf(cell[attr::cellActivation], c), "activated")});
+    if (cell[lstmCell::projection])
+        h = gates.clipped({Op::FullyConnected,
+                           {patch.add(h, "unprojected"), cell[lstmCell::projection], cell[lstmCell::projectionBias]}},
+                          cell[attr::projectionClip], "projected");
+    patch.define(cell.result(0), h);
+    return patch.finishWithoutRoot();
+}
+
+} // namespace
+
+const Rule lstmCellIntoGates{
+    .name = "lstm-cell-into-gates",
+    .law = "i, f, g, o = split(x·Wᵀ + h·Rᵀ + b);  c' = σ(f)*c + σ(i)*act(g);  h' = σ(o)*act(c')",
+    .roots = {Op::LSTMCell},
+    .propose = expandLstmCell,
+    .example = R"(graph main(x: f32[1,3], h0: f32[1,2], c0: f32[1,2]) -> (h, c) {
+  w = const f32[8,3] random(1)
+  r = const f32[8,2] random(2)
+  b = const f32[8] random(3)
+  h, c = LSTM_CELL(x, h0, c0, w, r, b)
+})",
+};
+
+} // namespace gs::passes

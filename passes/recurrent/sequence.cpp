@@ -1,0 +1,161 @@
+#include "passes/recurrent/sequence.h"
+
+#include <algorithm>
+
+namespace gs::passes {
+namespace {
+
+Tensor joinedTensor(std::span<const ValueRef> parts, Dim axis) {
+    Tensor whole{parts[0]->type, {}};
+    Dim& length = (*whole.type.shape)[axis];
+    length = 0;
+    for (const ValueRef part : parts)
+        length += part.shape()[axis];
+    const auto rows = static_cast<std::size_t>(sizeOf(std::span(whole.shape()).first(axis)));
+    std::string bytes;
+    for (std::size_t row = 0; row < rows; ++row) {
+        for (const ValueRef part : parts) {
+            const std::size_t size = *part->type.byteSize() / rows;
+            bytes += part->data->view().substr(row * size, size);
+        }
+    }
+    whole.data = Bytes::from(std::move(bytes));
+    return whole;
+}
+
+} // namespace
+
+OrMiss<void> isFloatLayer(NodeRef layer) {
+    const ElementType element = layer[Slot{0}].element();
+    if (element != ElementType::Float32)
+        return miss(layer, "it is an {} layer, whose rounding no separate operators reproduce",
+                    element == ElementType::Int8    ? "int8"
+                    : element == ElementType::Int16 ? "int16"
+                                                    : info(element).name);
+    for (const ValueRef operand : layer.operands()) {
+        if (operand && operand.element() != ElementType::Float32)
+            return miss(layer, "it is a hybrid layer: its weights are {}, and it quantizes its input as it runs",
+                        info(operand.element()).name);
+        if (operand && operand->isEncoded())
+            return miss(layer, "its weights are sparse or compressed");
+        if (operand && operand != layer[Slot{0}] && !operand->isVariable && !operand->type.shape)
+            return miss(layer, "the rank of one of its operands is unknown");
+    }
+    return {};
+}
+
+OrMiss<TimeAxis> TimeAxis::of(NodeRef layer, Builder& patch, bool isTimeMajor, double operatorsPerStep) {
+    const Shape& shape = layer[Slot{0}].shape();
+    if (shape.size() == 2)
+        return TimeAxis(patch, std::nullopt, 1);
+    const Dim axis = isTimeMajor ? 0 : 1;
+    if (shape[axis] == dynamicDim)
+        return miss(layer, "its number of timesteps is known only when the model runs");
+    if (shape[axis] == 0)
+        return miss(layer, "it has no timesteps");
+    GS_CHECK(patch.affords(static_cast<double>(shape[axis]) * operatorsPerStep));
+    return TimeAxis(patch, axis, shape[axis]);
+}
+
+std::vector<ValueRef> TimeAxis::split(ValueRef sequence, std::string_view name) const {
+    if (!_axis)
+        return {sequence};
+    std::vector<std::string> names;
+    for (Dim step = 0; step < _steps; ++step)
+        names.push_back(fmt::format("t{}/{}", step, name));
+    return _patch->addMany(Draft(Op::Unpack, {sequence}).set(attr::num, _steps).set(attr::axis, *_axis), names);
+}
+
+Draft TimeAxis::stack(std::span<const ValueRef> timesteps) const {
+    return Draft(Op::Pack, timesteps).set(attr::valuesCount, _steps).set(attr::axis, *_axis);
+}
+
+void TimeAxis::give(ValueRef result, std::span<const ValueRef> timesteps) const {
+    if (_axis)
+        _patch->define(result, stack(timesteps));
+    else
+        _patch->assign({result}, {timesteps[0]});
+}
+
+void TimeAxis::give(NodeRef layer, std::span<const ValueRef> forward, std::span<const ValueRef> backward) const {
+    if (layer[attr::mergeOutputs]) {
+        const Draft both(Op::Concatenation,
+                         {_patch->add(stack(forward), "forward"), _patch->add(stack(backward), "backward")});
+        _patch->define(layer.result(), Draft(both).set(attr::axis, 2));
+    } else {
+        give(layer.result(0), forward);
+        give(layer.result(1), backward);
+    }
+}
+
+std::string prefixOf(Direction direction) {
+    return direction == Direction::Only ? "" : direction == Direction::Forward ? "forward/" : "backward/";
+}
+
+std::vector<ValueRef> chainCells(Builder& patch, Draft cell, std::span<const ValueRef> inputs,
+                                 std::span<ValueRef> states, Direction direction) {
+    std::vector<ValueRef> outputs(inputs.size());
+    for (std::size_t turn = 0; turn < inputs.size(); ++turn) {
+        const std::size_t step = direction == Direction::Backward ? inputs.size() - 1 - turn : turn;
+        cell.set(Slot{0}, inputs[step]);
+        std::vector<std::string> names;
+        for (std::size_t state = 0; state < states.size(); ++state) {
+            cell.set(Slot{1 + state}, states[state]);
+            names.push_back(fmt::format("{}t{}/{}", prefixOf(direction), step, state == 0 ? 'h' : 'c'));
+        }
+        std::ranges::copy(patch.addMany(cell, names), states.begin());
+        outputs[step] = states[0];
+    }
+    return outputs;
+}
+
+ValueRef joinWeights(Builder& patch, std::span<const ValueRef> parts, Dim axis, const std::string& name) {
+    if (parts.size() == 1)
+        return parts[0];
+    for (const ValueRef part : parts)
+        if (part.shape().size() != parts[0].shape().size())
+            fail("some of its recurrent weights are a diagonal, and some are not");
+    if (std::ranges::all_of(parts, &ValueRef::isConstant))
+        return patch.constant(patch.scoped(name), joinedTensor(parts, axis));
+    std::vector<ValueRef> halves;
+    for (const ValueRef part : parts)
+        if (const NodeRef source = part.producer(); source.is(Op::Dequantize) && source[Slot{0}].isConstant() &&
+                                                    source[Slot{0}].element() == ElementType::Float16)
+            halves.push_back(source[Slot{0}]);
+    if (halves.size() == parts.size())
+        return patch.add(
+            Draft(Op::Dequantize, {patch.constant(patch.scoped(name + "_f16"), joinedTensor(halves, axis))}), name);
+    return patch.add(Draft(Op::Concatenation, parts).set(attr::axis, axis), name);
+}
+
+OrMiss<BidirectionalInputs> splitInputs(NodeRef layer, Builder& patch, const TimeAxis& time, Slot auxiliary,
+                                        Slot auxiliaryWeights) {
+    ValueRef input = layer[Slot{0}];
+    if (layer[auxiliary] && layer[auxiliaryWeights]) {
+        if (layer[auxiliary].shape() != input.shape())
+            return miss(layer, "its auxiliary input has another size than its input, which TFLite's kernel misreads");
+        input = patch.add(Draft(Op::Concatenation, {input, layer[auxiliary]}).set(attr::axis, 2), "inputs");
+    }
+    const std::vector<ValueRef> forward = time.split(input, "x");
+    return BidirectionalInputs{
+        forward, layer[auxiliary] && !layer[auxiliaryWeights] ? time.split(layer[auxiliary], "aux") : forward};
+}
+
+std::vector<ValueRef> givenOperands(NodeRef layer, Slot first, std::size_t count) {
+    std::vector<ValueRef> operands;
+    for (std::size_t index = 0; index < count; ++index)
+        if (const ValueRef operand = layer[first + index])
+            operands.push_back(operand);
+    return operands;
+}
+
+ValueRef zeros(Builder& patch, const std::string& name, const Shape& shape) {
+    const Dim count = sizeOf(shape);
+    if (const auto affordable = patch.affords(0, static_cast<double>(count) * sizeof(float)); !affordable)
+        fail("{}", affordable.error().reason);
+    if (count == dynamicDim)
+        fail("the size of its state is known only when the model runs");
+    return patch.floats(patch.scoped(name), shape, Floats(static_cast<std::size_t>(count)));
+}
+
+} // namespace gs::passes

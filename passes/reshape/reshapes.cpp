@@ -1,0 +1,174 @@
+// Reshape, Squeeze and ExpandDims leave the data as it is, so only the last shape of a chain matters.
+
+#include "passes/common/dimensions.h"
+#include "passes/common/guards.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+
+namespace gs::passes {
+namespace {
+
+bool hasConstantTarget(NodeRef node) {
+    return !node[reshape::shape] || node[reshape::shape].isConstant();
+}
+
+/// The result's shape, as far as both the operands and the file tell it.
+OrMiss<Shape> targetOf(NodeRef node, Builder& patch) {
+    if (!hasConstantTarget(node))
+        return unrelated(node, "its shape is computed while the model runs");
+    GS_CHECK(hasTrueShape(node, node[reshape::input], patch));
+    const Types inferred = info(node.op()).infer(node.operation());
+    return *inferred[0].shape;
+}
+
+/// Reshape(x, Shape(x)), however the shape is taken apart and put together.
+bool asksForOwnShape(NodeRef node, Builder& patch) {
+    const ValueRef input = node[reshape::input];
+    const auto target = node.is(Op::Reshape) && node[reshape::shape].element() == ElementType::Int32 &&
+                                node[reshape::shape].shape().size() == 1
+                            ? traceDimensions(node[reshape::shape], patch)
+                            : std::nullopt;
+    if (!target || target->size() != input.shape().size())
+        return false;
+    for (std::size_t axis = 0; const Dimension& dimension : *target) {
+        const bool isOwn = dimension.of == input.id() && dimension.axis == axis;
+        if (!isOwn && (dimension.known != input.shape()[axis] || dimension.known == dynamicDim))
+            return false;
+        ++axis;
+    }
+    return true;
+}
+
+Outcome removeSameShape(NodeRef node, Builder& patch) {
+    const ValueRef input = node[reshape::input];
+    if (!input->type.shape || (node.result()->type.shape && !compatible(input->type, node.result()->type)))
+        return unrelated(node, "it changes the shape");
+    if (hasConstantTarget(node) || !asksForOwnShape(node, patch)) {
+        GS_TRY(target, targetOf(node, patch));
+        if (!compatible(input->type, {input.element(), target}))
+            return unrelated(node, "it changes the shape");
+        if (!sameShapeGivenSize(input.shape(), target))
+            return miss(node, "{} and {} are not sure to be the same shape", toString(input.shape()), toString(target));
+    }
+    return patch.replace(node, input);
+}
+
+Outcome mergeChainOfReshapes(NodeRef node, Builder& patch) {
+    const NodeRef earlier = node[reshape::input].producer();
+    if (!onlyReshapes(earlier))
+        return unrelated(node, "its input does not come from another reshape");
+    const ValueRef source = earlier[reshape::input];
+    GS_CHECK(sameScale(earlier, source, earlier.result()));
+    GS_CHECK(sameScale(node, earlier.result(), node.result()));
+    GS_TRY(target, targetOf(node, patch));
+    if (!hasConstantTarget(earlier)) {
+        if (!node.is(Op::Reshape))
+            return miss(earlier, "its shape is computed while the model runs");
+        traceDimensions(earlier[reshape::shape], patch);
+    }
+    if (source->type.shape && sameShapeGivenSize(source.shape(), target) && hasTrueShape(earlier, source, patch) &&
+        patch.redirect(node.result(), source))
+        return patch.finishWithoutRoot();
+    if (!earlier.result().hasOneUse())
+        return unrelated(earlier, "its result is also used elsewhere, so merging would save nothing");
+    if (node.is(Op::Reshape))
+        return patch.replace(node, Draft(node).set(reshape::input, source));
+    GS_TRY(merged, reshapeTo(patch, source, target));
+    return patch.replace(node, merged);
+}
+
+Outcome fixTarget(NodeRef node, Builder& patch) {
+    const ValueRef shape = node[reshape::shape];
+    if (hasConstantTarget(node) || shape.element() != ElementType::Int32 || shape.shape().size() != 1)
+        return unrelated(node, "its shape is not computed");
+    const auto dimensions = traceDimensions(shape, patch);
+    if (!dimensions || !shape.producer().is(Op::Pack, Op::Concatenation, Op::Shape))
+        return unrelated(node, "its shape is not put together from parts");
+    Shape target;
+    for (const Dimension& dimension : *dimensions)
+        target.push_back(dimension.known.value_or(dynamicDim));
+    if (!sameShapeGivenSize(target, target))
+        return unrelated(node, "more than one of its dimensions is known only when the model runs");
+    GS_TRY(fixed, reshapeTo(patch, node[reshape::input], target));
+    return patch.replace(node, fixed);
+}
+
+Outcome packInstead(NodeRef concat, Builder& patch) {
+    const auto parts = concat.operands();
+    const auto isReshaped = [](ValueRef part) { return onlyReshapes(part.producer()) && part.hasStaticShape(); };
+    if (parts.size() < 2 || !std::ranges::all_of(parts, isReshaped) || concat[attr::activation] != Activation::None)
+        return unrelated(concat, "its parts do not all come from reshapes");
+    const std::size_t axis = axisIn(concat[attr::axis], parts[0].shape().size());
+    Shape row = parts[0].shape();
+    row.erase(row.begin() + static_cast<std::ptrdiff_t>(axis));
+    std::vector<ValueRef> rows;
+    for (const ValueRef part : parts) {
+        rows.push_back(part.producer()[reshape::input]);
+        if (part.shape()[axis] != 1 || rows.back()->type.shape != row || !hasConstantTarget(part.producer()))
+            return unrelated(concat, "its parts are more than rows with a new axis");
+        GS_CHECK(sameScale(concat, rows.back(), concat.result()));
+        GS_CHECK(sameScale(concat, part, concat.result()));
+        GS_CHECK(hasTrueShape(concat, rows.back(), patch));
+    }
+    if (!isPackable(concat.result().element()))
+        return miss(concat, "not every runtime can pack {}", info(concat.result().element()).name);
+    return patch.replace(
+        concat, Draft(Op::Pack, rows).set(attr::valuesCount, std::ssize(rows)).set(attr::axis, static_cast<Dim>(axis)));
+}
+
+} // namespace
+
+const Rule sameShape{
+    .name = "same-shape",
+    .law = "reshape(x, shape(x)) = x",
+    .roots = {Op::Reshape, Op::Squeeze},
+    .propose = removeSameShape,
+    .example = R"(graph main(x: f32[?,3]) -> (y) {
+  shape = const i32[2] [-1, 3]
+  t = TANH(x)
+  y = RESHAPE(t, shape)
+})",
+};
+
+const Rule mergeReshapes{
+    .name = "merge-reshapes",
+    .law = "reshape(reshape(x, a), b) = reshape(x, b)",
+    .roots = {Op::Reshape, Op::Squeeze, Op::ExpandDims},
+    .propose = mergeChainOfReshapes,
+    .example = R"(graph main(x: f32[2,6]) -> (y) {
+  shape = const i32[3] [3, 1, 4]
+  r = RESHAPE(x, shape)
+  y = SQUEEZE(r)
+})",
+};
+
+const Rule constantTarget{
+    .name = "constant-target",
+    .law = "reshape(x, [n, a, b]) = reshape(x, [-1, a, b])",
+    .roots = {Op::Reshape},
+    .propose = fixTarget,
+    .example = R"(graph main(x: f32[?,2,3]) -> (y) {
+  zero = const i32[] [0]
+  six = const i32[] [6]
+  dims = SHAPE(x)
+  batch = GATHER(dims, zero)
+  shape = PACK(batch, six) values_count=2
+  y: f32[?,6] = RESHAPE(x, shape)
+})",
+};
+
+const Rule concatIntoPack{
+    .name = "concat-into-pack",
+    .law = "concat(expand(a), expand(b), …) = pack(a, b, …)",
+    .roots = {Op::Concatenation},
+    .propose = packInstead,
+    .example = R"(graph main(a: f32[3], b: f32[3]) -> (y) {
+  axis = const i32[] [0]
+  p = EXPAND_DIMS(a, axis)
+  q = EXPAND_DIMS(b, axis)
+  y = CONCATENATION(p, q)
+})",
+};
+
+} // namespace gs::passes

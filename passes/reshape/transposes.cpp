@@ -1,0 +1,194 @@
+// Transposes compose, and operators that work element by element do not mind them.
+
+#include "core/verify/kernels/loops.h"
+#include "passes/common/guards.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+
+namespace gs::passes {
+namespace {
+
+using Permutation = Ints;
+
+Permutation permutationOf(NodeRef transpose) {
+    Permutation axes = transpose.operation().integers(1, transpose[Slot{0}].shape().size());
+    for (Dim& axis : axes)
+        axis = static_cast<Dim>(axisIn(axis, axes.size()));
+    return axes;
+}
+
+/// `first`, then `second`.
+Permutation combined(const Permutation& first, const Permutation& second) {
+    if (first.size() != second.size())
+        fail("the ranks of its transposes differ");
+    Permutation axes;
+    for (const Dim axis : second)
+        axes.push_back(first[axis]);
+    return axes;
+}
+
+Outcome removeIdentity(NodeRef transpose, Builder& patch) {
+    if (!std::ranges::is_sorted(permutationOf(transpose)))
+        return unrelated(transpose, "it moves axes");
+    return patch.replace(transpose, transpose[Slot{0}]);
+}
+
+Outcome mergeChainOfTransposes(NodeRef transpose, Builder& patch) {
+    const NodeRef earlier = transpose[Slot{0}].producer();
+    if (!earlier.is(Op::Transpose))
+        return unrelated(transpose, "its input does not come from another Transpose");
+    GS_CHECK(sameScale(earlier, earlier[Slot{0}], earlier.result()));
+    GS_CHECK(sameScale(transpose, earlier.result(), transpose.result()));
+    const Permutation both = combined(permutationOf(earlier), permutationOf(transpose));
+    if (std::ranges::is_sorted(both) && patch.redirect(transpose.result(), earlier[Slot{0}]))
+        return patch.finishWithoutRoot();
+    if (!earlier.result().hasOneUse())
+        return unrelated(earlier, "its result is also used elsewhere, so merging would save nothing");
+    return patch.replace(transpose, Draft(transpose).set(Slot{0}, earlier[Slot{0}]).set(Slot{1}, patch.integers(both)));
+}
+
+Outcome reshapeInstead(NodeRef transpose, Builder& patch) {
+    const ValueRef input = transpose[Slot{0}];
+    Permutation moved;
+    Shape target;
+    for (const Dim axis : permutationOf(transpose)) {
+        target.push_back(input.shape()[axis]);
+        if (target.back() != 1)
+            moved.push_back(axis);
+    }
+    if (!std::ranges::is_sorted(moved))
+        return unrelated(transpose, "it moves data");
+    GS_CHECK(sameScale(transpose, input, transpose.result()));
+    GS_CHECK(hasTrueShape(transpose, input, patch));
+    GS_TRY(reshape, reshapeTo(patch, input, target));
+    return patch.replace(transpose, reshape);
+}
+
+bool isElementwise(NodeRef node) {
+    return node.is(Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Maximum, Op::Minimum, Op::SquaredDifference, Op::Pow,
+                   Op::Abs, Op::Neg, Op::Square, Op::Sqrt, Op::Rsqrt, Op::Exp, Op::Log, Op::Sin, Op::Cos, Op::Floor,
+                   Op::Ceil, Op::Round, Op::Relu, Op::Relu6, Op::ReluN1To1, Op::Relu0To1, Op::LeakyRelu, Op::Elu,
+                   Op::Gelu, Op::HardSwish, Op::Tanh, Op::Logistic);
+}
+
+/// Moves a transpose up through a tree of elementwise operators, until it meets its inverse or a constant.
+class Hoist {
+public:
+    Hoist(Builder& patch, Permutation axes) : _patch(patch), _axes(std::move(axes)) {}
+
+    OrMiss<Draft> through(NodeRef node) {
+        if (--_nodesLeft < 0 || node.result().element() != ElementType::Float32 ||
+            node.result().shape().size() != _axes.size())
+            return unrelated(node, "it is too far from a Transpose, or not f32 of the same rank");
+        if (!node.result().hasOneUse())
+            return unrelated(node, "its result is also used elsewhere");
+        Draft moved(node);
+        for (std::size_t index = 0; const ValueRef operand : node.operands()) {
+            GS_TRY(replacement, transposed(node, operand));
+            moved.set(Slot{index++}, replacement);
+        }
+        return moved;
+    }
+
+    bool metInverse() const { return _metInverse; }
+
+private:
+    OrMiss<ValueRef> transposed(NodeRef reader, ValueRef value) {
+        const NodeRef source = value.producer();
+        if (source.is(Op::Transpose) && source[Slot{0}].shape().size() == _axes.size() &&
+            std::ranges::is_sorted(combined(permutationOf(source), _axes))) {
+            _metInverse = true;
+            return source[Slot{0}];
+        }
+        if (value.isConstant())
+            return sizeOf(value.shape()) == 1 ? value : transposedConstant(value);
+        if (!isElementwise(source))
+            return unrelated(reader, "one of its operands does not come from the inverse Transpose");
+        GS_TRY(moved, through(source));
+        return _patch.addLike(value, moved);
+    }
+
+    ValueRef transposedConstant(ValueRef constant) {
+        Shape padded = constant.shape();
+        padded.insert(padded.begin(), _axes.size() - std::min(padded.size(), _axes.size()), 1);
+        const Shape shape = combined(padded, _axes);
+        const Tensor source = tensorOf(*constant);
+        Floats elements;
+        kernels::walk<1>(shape, {combined(kernels::stridesOf(padded), _axes)},
+                         [&](const auto& at) { elements.push_back(source.as<float>()[at[0]]); });
+        return _patch.floats(constant->name + "/transposed", shape, std::move(elements));
+    }
+
+    Builder& _patch;
+    Permutation _axes;
+    int _nodesLeft = 16;
+    bool _metInverse = false;
+};
+
+Outcome cancelAroundElementwise(NodeRef transpose, Builder& patch) {
+    const NodeRef source = transpose[Slot{0}].producer();
+    if (!isElementwise(source))
+        return unrelated(transpose, "its input does not come from an elementwise operator");
+    Hoist hoist(patch, permutationOf(transpose));
+    GS_TRY(moved, hoist.through(source));
+    if (!hoist.metInverse())
+        return unrelated(transpose, "there is no inverse Transpose before it");
+    return patch.replace(transpose, moved);
+}
+
+} // namespace
+
+const Rule identityTranspose{
+    .name = "identity-transpose",
+    .law = "transpose(x, [0, 1, …]) = x",
+    .roots = {Op::Transpose},
+    .propose = removeIdentity,
+    .example = R"(graph main(x: f32[2,3]) -> (y) {
+  axes = const i32[2] [0, 1]
+  t = TRANSPOSE(x, axes)
+  y = TANH(t)
+})",
+};
+
+const Rule mergeTransposes{
+    .name = "merge-transposes",
+    .law = "transpose(transpose(x, p), q) = transpose(x, p[q])",
+    .roots = {Op::Transpose},
+    .propose = mergeChainOfTransposes,
+    .example = R"(graph main(x: f32[2,3,4]) -> (y) {
+  p = const i32[3] [1, 2, 0]
+  q = const i32[3] [0, 2, 1]
+  t = TRANSPOSE(x, p)
+  y = TRANSPOSE(t, q)
+})",
+};
+
+const Rule transposeAsReshape{
+    .name = "transpose-as-reshape",
+    .law = "transpose(x, p) = reshape(x), if p moves only axes of size 1",
+    .roots = {Op::Transpose},
+    .propose = reshapeInstead,
+    .example = R"(graph main(x: f32[1,5,3]) -> (y) {
+  p = const i32[3] [1, 0, 2]
+  y = TRANSPOSE(x, p)
+})",
+};
+
+const Rule transposesAroundElementwise{
+    .name = "transposes-around-elementwise",
+    .law = "transpose(f(transpose(x, p), c), p⁻¹) = f(x, transpose(c, p⁻¹))",
+    .roots = {Op::Transpose},
+    .propose = cancelAroundElementwise,
+    .example = R"(graph main(x: f32[2,3,4]) -> (y) {
+  p = const i32[3] [1, 2, 0]
+  q = const i32[3] [2, 0, 1]
+  c = const f32[2] [2, -1]
+  t = TRANSPOSE(x, p)
+  m = MUL(t, c)
+  r = RELU(m)
+  y = TRANSPOSE(r, q)
+})",
+};
+
+} // namespace gs::passes

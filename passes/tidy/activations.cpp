@@ -1,0 +1,104 @@
+// Two clamps in a row are one clamp, and many operators can clamp their own result.
+
+#include "passes/common/clamps.h"
+#include "passes/common/guards.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+
+namespace gs::passes {
+namespace {
+
+const std::vector clampOps{Op::Relu, Op::Relu6, Op::ReluN1To1, Op::Minimum, Op::Maximum};
+
+/// Those whose fused activation every runtime applies.
+bool canClampResult(NodeRef node) {
+    return node.is(Op::Conv2D, Op::DepthwiseConv2D, Op::FullyConnected, Op::Add, Op::Sub, Op::Mul, Op::Div,
+                   Op::AveragePool2D, Op::MaxPool2D);
+}
+
+Outcome fuseIntoProducer(NodeRef node, Builder& patch) {
+    GS_TRY(clamping, asClamping(node));
+    const NodeRef source = clamping.input.producer();
+    if (!canClampResult(source))
+        return unrelated(node, "its input does not come from an operator with a fused activation");
+    const auto fused = Clamp::of(source[attr::activation]);
+    const auto both = fused ? fused->then(clamping.clamp).activation() : std::nullopt;
+    if (!both)
+        return unrelated(node, "no fused activation clamps to that range");
+    GS_CHECK(isFloat32(source));
+    GS_CHECK(usedOnce(source));
+    return patch.replace(node, Draft(source).set(attr::activation, *both));
+}
+
+Outcome mergeTwoClamps(NodeRef node, Builder& patch) {
+    GS_TRY(later, asClamping(node));
+    const NodeRef source = later.input.producer();
+    if (!source || std::ranges::count(clampOps, source.op()) == 0)
+        return unrelated(node, "its input does not come from another clamp");
+    GS_TRY(earlier, asClamping(source));
+    const auto both = earlier.clamp.then(later.clamp).activation();
+    if (!both)
+        return unrelated(node, "no activation clamps to that range");
+    GS_CHECK(isFloat32(source));
+    GS_CHECK(usedOnce(source));
+    return patch.replace(node, activationOf(*both, earlier.input));
+}
+
+std::optional<Clamp> rangeOfResult(NodeRef node) {
+    if (canClampResult(node))
+        return Clamp::of(node[attr::activation]);
+    const auto clamping =
+        node && std::ranges::count(clampOps, node.op()) > 0 ? asClamping(node) : unrelated(node, "it does not clamp");
+    return clamping ? std::optional(clamping->clamp) : std::nullopt;
+}
+
+Outcome removeIdleClamp(NodeRef node, Builder& patch) {
+    GS_TRY(clamping, asClamping(node));
+    const auto range = rangeOfResult(clamping.input.producer());
+    if (!range || range->then(clamping.clamp) != *range)
+        return unrelated(node, "its input may lie outside its range");
+    GS_CHECK(isFloat32(node));
+    return patch.replace(node, clamping.input);
+}
+
+} // namespace
+
+const Rule fuseActivation{
+    .name = "fuse-activation",
+    .law = "relu(f(x)) = f(x) with a fused relu",
+    .roots = clampOps,
+    .propose = fuseIntoProducer,
+    .example = R"(graph main(a: f32[8], b: f32[8]) -> (y) {
+  six = const f32[] [6]
+  sum = ADD(a, b) fused_activation_function=RELU
+  y = MINIMUM(sum, six)
+})",
+};
+
+const Rule mergeClamps{
+    .name = "merge-clamps",
+    .law = "min(max(x, 0), 6) = relu6(x)",
+    .roots = clampOps,
+    .propose = mergeTwoClamps,
+    .example = R"(graph main(x: f32[8]) -> (y) {
+  six = const f32[] [6]
+  capped = MINIMUM(x, six)
+  y = RELU(capped)
+})",
+};
+
+const Rule redundantClamp{
+    .name = "redundant-clamp",
+    .law = "max(relu(x), 0) = relu(x)",
+    .roots = clampOps,
+    .propose = removeIdleClamp,
+    .example = R"(graph main(x: f32[8]) -> (y) {
+  zero = const f32[] [0]
+  r = RELU6(x)
+  m = MAXIMUM(r, zero)
+  y = TANH(m)
+})",
+};
+
+} // namespace gs::passes

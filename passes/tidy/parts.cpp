@@ -1,0 +1,208 @@
+// Putting a tensor together and taking it apart again. An unrolled loop's accumulator is made of this.
+
+#include "core/ops/infer/geometry.h"
+#include "passes/common/guards.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+
+namespace gs::passes {
+namespace {
+
+/// A Concatenation that only copies: of one scale, and with no activation.
+bool isPlainConcat(NodeRef node) {
+    return node.is(Op::Concatenation) && node[attr::activation] == Activation::None && !node[Slot{0}].shape().empty() &&
+           std::ranges::all_of(node.operands(),
+                               [&](ValueRef part) { return sameScale(node, part, node.result()).has_value(); });
+}
+
+std::size_t axisOfConcat(NodeRef concat) {
+    return axisIn(concat[attr::axis], concat[Slot{0}].shape().size());
+}
+
+Outcome replaceByParts(NodeRef node, Builder& patch, const std::vector<ValueRef>& parts, std::size_t axis) {
+    if (parts.size() == 1)
+        return patch.replace(node, parts[0]);
+    return patch.replace(node, Draft(Op::Concatenation, parts).set(attr::axis, static_cast<Dim>(axis)));
+}
+
+Outcome skipPackAndUnpack(NodeRef unpack, Builder& patch) {
+    const NodeRef pack = unpack[Slot{0}].producer();
+    if (!pack.is(Op::Pack))
+        return unrelated(unpack, "its input does not come from a Pack");
+    const std::size_t rank = pack.result().shape().size();
+    if (axisIn(pack[attr::axis], rank) != axisIn(unpack[attr::axis], rank) ||
+        pack->operands.size() != unpack.results().size())
+        return unrelated(unpack, "it cuts along another axis than the Pack joined");
+    const auto rows = pack.operands();
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        GS_CHECK(sameScale(pack, rows[index], pack.result()));
+        if (unpack.result(index).isPort())
+            return miss(unpack, "one of its results is an output, which must stay a tensor of its own");
+        GS_CHECK(patch.redirect(unpack.result(index), rows[index]));
+    }
+    return patch.finishWithoutRoot();
+}
+
+Outcome skipCutAndJoin(NodeRef join, Builder& patch) {
+    const NodeRef cut = join[Slot{0}].producer();
+    const bool isInverse = join.is(Op::Pack) ? cut.is(Op::Unpack) : cut.is(Op::Split, Op::SplitV);
+    if (!isInverse || cut.results() != join.operands() || join[attr::activation] != Activation::None)
+        return unrelated(join, "it does not join all the parts of one tensor, in their order");
+    const ValueRef whole = cut[Slot{cut.is(Op::Split) ? 1U : 0U}];
+    const std::int64_t axis = cut.is(Op::Unpack) ? cut[attr::axis] : cut.operation().integer(cut.is(Op::Split) ? 0 : 2);
+    if (axisIn(axis, whole.shape().size()) != axisIn(join[attr::axis], whole.shape().size()))
+        return unrelated(join, "it joins along another axis than was cut");
+    for (const ValueRef part : join.operands()) {
+        GS_CHECK(sameScale(join, part, whole));
+    }
+    return patch.replace(join, whole);
+}
+
+Outcome sliceParts(NodeRef slice, Builder& patch) {
+    const NodeRef concat = slice[Slot{0}].producer();
+    if (!concat.is(Op::Concatenation) || !isPlainConcat(concat))
+        return unrelated(slice, "its input does not come from a Concatenation that only copies");
+    const std::size_t axis = axisOfConcat(concat);
+    const Shape whole = *info(Op::Concatenation).infer(concat.operation())[0].shape;
+    Ints begin = slice.operation().integers(1, whole.size());
+    Ints size = slice.operation().integers(2, whole.size());
+    if (whole[axis] == dynamicDim)
+        return unrelated(concat, "the size of its parts is known only when the model runs");
+    GS_CHECK(sameScale(slice, concat.result(), slice.result()));
+    bool cutsOtherAxes = false;
+    for (std::size_t other = 0; other < whole.size(); ++other)
+        cutsOtherAxes |= other != axis && (begin[other] != 0 || (size[other] != -1 && size[other] != whole[other]));
+
+    const Dim first = begin[axis];
+    const Dim end = size[axis] == -1 ? whole[axis] : first + size[axis];
+    std::vector<ValueRef> taken;
+    for (Dim start = 0; const ValueRef part : concat.operands()) {
+        GS_CHECK(hasTrueShape(slice, part, patch));
+        const Dim stop = start + part.shape()[axis];
+        const bool isWhole = start >= first && stop <= end && !cutsOtherAxes;
+        if (start <= first && end <= stop && !isWhole) {
+            begin[axis] = first - start;
+            size[axis] = end - first;
+            return patch.replace(
+                slice,
+                Draft(slice).set(Slot{0}, part).set(Slot{1}, patch.integers(begin)).set(Slot{2}, patch.integers(size)));
+        }
+        if (start < stop && start < end && first < stop) {
+            if (!isWhole)
+                return unrelated(slice, "it cuts through several parts");
+            taken.push_back(part);
+        }
+        start = stop;
+    }
+    if (taken.empty())
+        return unrelated(slice, "it takes nothing");
+    return replaceByParts(slice, patch, taken, axis);
+}
+
+Outcome dropEmpties(NodeRef concat, Builder& patch) {
+    if (!isPlainConcat(concat))
+        return unrelated(concat, "it does more than copy");
+    const std::size_t axis = axisOfConcat(concat);
+    std::vector<ValueRef> parts = concat.operands();
+    const auto isEmpty = [&](ValueRef part) { return part.shape()[axis] == 0 && hasTrueShape(concat, part, patch); };
+    if (std::erase_if(parts, isEmpty) == 0 || parts.empty())
+        return unrelated(concat, "it has no empty part to spare");
+    return replaceByParts(concat, patch, parts, axis);
+}
+
+Outcome flatten(NodeRef concat, Builder& patch) {
+    const auto isNested = [](ValueRef part) { return part.hasOneUse() && part.producer().is(Op::Concatenation); };
+    if (!std::ranges::any_of(concat.operands(), isNested) || !isPlainConcat(concat))
+        return unrelated(concat, "none of its parts is a Concatenation for it alone");
+    const std::size_t axis = axisOfConcat(concat);
+    // Flattening from the inside out would copy the growing list again and again.
+    const auto isUnsettled = [&](NodeRef user) {
+        return user.is(Op::Concatenation)
+                   ? concat.result().hasOneUse() && isPlainConcat(user) && axisOfConcat(user) == axis
+                   : user.is(Op::Slice) && propose(sliceOfConcat, patch.model(), user.id());
+    };
+    if (std::ranges::any_of(concat.result().users(), isUnsettled))
+        return unrelated(concat, "what reads its result is rewritten first");
+
+    std::vector<ValueRef> parts;
+    bool hasOpened = false;
+    for (std::vector<ValueRef> pending{concat.result()}; !pending.empty();) {
+        const ValueRef part = pending.back();
+        pending.pop_back();
+        const NodeRef inner = part.producer();
+        if (inner != concat && !(isNested(part) && isPlainConcat(inner) && axisOfConcat(inner) == axis)) {
+            parts.push_back(part);
+            continue;
+        }
+        hasOpened |= inner != concat;
+        const auto more = inner.operands();
+        pending.insert(pending.end(), more.rbegin(), more.rend());
+    }
+    if (!hasOpened)
+        return unrelated(concat, "its parts are joined along another axis");
+    return replaceByParts(concat, patch, parts, axis);
+}
+
+} // namespace
+
+const Rule unpackOfPack{
+    .name = "unpack-of-pack",
+    .law = "unpack(pack(a, b, …)) = a, b, …",
+    .roots = {Op::Unpack},
+    .propose = skipPackAndUnpack,
+    .example = R"(graph main(a: f32[3], b: f32[3]) -> (y) {
+  both = PACK(a, b) values_count=2
+  p, q = UNPACK(both) num=2
+  y = SUB(p, q)
+})",
+};
+
+const Rule joinOfParts{
+    .name = "join-of-parts",
+    .law = "pack(unpack(x)) = concat(split(x)) = x",
+    .roots = {Op::Pack, Op::Concatenation},
+    .propose = skipCutAndJoin,
+    .example = R"(graph main(x: f32[2,3]) -> (y) {
+  p, q = UNPACK(x) num=2
+  both = PACK(p, q) values_count=2
+  y = TANH(both)
+})",
+};
+
+const Rule sliceOfConcat{
+    .name = "slice-of-concat",
+    .law = "concat(a, b, c)[the place of a and b] = concat(a, b)",
+    .roots = {Op::Slice},
+    .propose = sliceParts,
+    .example = R"(graph main(a: f32[1,3], b: f32[2,3], c: f32[1,3]) -> (y) {
+  begin = const i32[2] [0, 0]
+  size = const i32[2] [3, -1]
+  all = CONCATENATION(a, b, c)
+  y = SLICE(all, begin, size)
+})",
+};
+
+const Rule dropEmptyParts{
+    .name = "drop-empty-parts",
+    .law = "concat(a, [], b) = concat(a, b)",
+    .roots = {Op::Concatenation},
+    .propose = dropEmpties,
+    .example = R"(graph main(a: f32[1,3], b: f32[2,3]) -> (y) {
+  nothing = const f32[0,3] []
+  y = CONCATENATION(a, nothing, b)
+})",
+};
+
+const Rule flattenConcats{
+    .name = "flatten-concats",
+    .law = "concat(concat(a, b), c) = concat(a, b, c)",
+    .roots = {Op::Concatenation},
+    .propose = flatten,
+    .example = R"(graph main(a: f32[1,3], b: f32[2,3], c: f32[1,3]) -> (y) {
+  inner = CONCATENATION(a, b)
+  y = CONCATENATION(inner, c)
+})",
+};
+
+} // namespace gs::passes
