@@ -96,8 +96,7 @@ private:
                 fmt::format("step {}, {}: {}", toCount(step->number), step->rule->name, step->verdict.reason);
         } else if (original) {
             _console.progress("Checking the whole model", true);
-            _outcome.verdict = checkModel(*original, _model, runner.hasResetState() ? Resets::Yes : Resets::No,
-                                          _options.check, _options.feed);
+            _outcome.verdict = runner.checkAgainst(*original);
         }
         _outcome.operatorsAfter = countOperators(_model);
         for (const std::string& line : describeTotals(_outcome))

@@ -1,5 +1,7 @@
 #include "core/rewrite/runner.h"
 
+#include "core/verify/model_check.h"
+
 namespace gs {
 namespace {
 
@@ -61,6 +63,12 @@ PassResult Runner::run(const Pass& pass, const Listener& listen) {
     return result;
 }
 
+Verdict Runner::checkAgainst(const Model& original) const {
+    if (!_options.verifies)
+        return Verdict::notChecked("checks are turned off");
+    return checkModel(original, _model, _hasResetState ? Resets::Yes : Resets::No, _options.check, _options.feed);
+}
+
 Step Runner::take(const Pass& pass, Proposal proposal) {
     _last = StepNumber{toCount(_last) + 1};
     const Node& root = _model[proposal.root];
@@ -80,7 +88,7 @@ Step Runner::take(const Pass& pass, Proposal proposal) {
     step.patch = std::move(proposal.rewrite.patch);
     step.state = proposal.rewrite.state;
     std::optional<StepCheck> check;
-    if (_options.verifies)
+    if (_options.verifies && _last > _options.checkedAlready)
         check.emplace(_model, step.patch, proposal.rewrite.footprint);
     _model.apply(step.patch);
     step.verdict = check ? check->finish(_model, _options.check, _known) : Verdict::notChecked("checks are turned off");

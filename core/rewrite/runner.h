@@ -9,6 +9,8 @@ struct RunOptions {
     std::optional<State> state;
     std::set<StepNumber> skip;
     bool verifies = true;
+    /// Steps up to this one are made without their checks, for a run that is taken up again.
+    StepNumber checkedAlready = StepNumber::None;
     CheckOptions check;
     /// The user's data for inputs of the main graph.
     Feed feed;
@@ -26,8 +28,10 @@ public:
     PassResult run(const Pass& pass, const Listener& listen);
 
     StepNumber lastNumber() const { return _last; }
-    /// Whether a step made a layer forget its state.
-    bool hasResetState() const { return _hasResetState; }
+    /// For a model that earlier steps, of another runner, have made forget its state.
+    void noteStateWasReset() { _hasResetState = true; }
+    /// The verdict on the whole model as it is now.
+    Verdict checkAgainst(const Model& original) const;
 
 private:
     Step take(const Pass& pass, Proposal proposal);

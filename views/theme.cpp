@@ -1,0 +1,99 @@
+#include "views/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QPalette>
+#include <QStyle>
+
+namespace gs::views {
+namespace {
+
+Theme lightTheme() {
+    return {false, 0xf6f8fa, 0xffffff, 0xfcfdfe, 0xd0d7de, 0x1f2328, 0x59636e, 0x8c959f, 0x59636e,
+            {0x0969da, 0xddf4ff}, {0x1a7f37, 0xdafbe1}, {0xcf222e, 0xffebe9}, {0x9a6700, 0xfff8c5}, {0x59636e, 0xeaeef2}};
+}
+
+Theme darkTheme() {
+    return {true, 0x161b22, 0x1c222b, 0x0d1117, 0x353c45, 0xe6edf3, 0x9da7b3, 0x6e7681, 0x8b949e,
+            {0x4493f8, 0x15304f}, {0x3fb950, 0x12301c}, {0xf85149, 0x3a1a1d}, {0xd29922, 0x33290f}, {0x9da7b3, 0x262c36}};
+}
+
+Theme& currentTheme() {
+    static Theme current = lightTheme();
+    return current;
+}
+
+QPalette paletteOf(const Theme& theme) {
+    QPalette palette(theme.surface, theme.panel);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText, QPalette::HighlightedText}) {
+        palette.setColor(role, theme.text);
+        palette.setColor(QPalette::Disabled, role, theme.faint);
+    }
+    palette.setColor(QPalette::Base, theme.surface);
+    palette.setColor(QPalette::AlternateBase, theme.panel);
+    palette.setColor(QPalette::ToolTipBase, theme.surface);
+    palette.setColor(QPalette::Highlight, theme.accent.pale);
+    palette.setColor(QPalette::Link, theme.accent.strong);
+    palette.setColor(QPalette::PlaceholderText, theme.faint);
+    return palette;
+}
+
+QString styleSheetOf(const Theme& theme) {
+    QFile file(":/graphstep.qss");
+    file.open(QIODevice::ReadOnly);
+    QString sheet = QString::fromUtf8(file.readAll());
+    for (const auto& [name, colour] : {std::pair{"$panel", theme.panel}, {"$surface", theme.surface}, {"$canvas", theme.canvas},
+                                       {"$border", theme.border}, {"$text", theme.text}, {"$muted", theme.muted},
+                                       {"$faint", theme.faint}, {"$accent", theme.accent.strong}, {"$selected", theme.accent.pale},
+                                       {"$hover", theme.neutral.pale}})
+        sheet.replace(name, colour.name());
+    return sheet;
+}
+
+} // namespace
+
+QColor Theme::family(Family family) const {
+    // In the order of the enum. White text can be read on each.
+    constexpr auto colours = std::to_array<QRgb>(
+        {0x3b5b92, 0x1f6f78, 0x6b5b95, 0x9c4a3c, 0x3f7a55, 0x8a5a2b, 0x6f6250, 0x56687a, 0x8c4a72, 0x46527a, 0x4a4f57});
+    static_assert(colours.size() == static_cast<std::size_t>(Family::Opaque) + 1);
+    return QColor(colours[static_cast<std::size_t>(family)]).lighter(isDark ? 110 : 100);
+}
+
+const Tone& Theme::tone(const Verdict& verdict) const {
+    return verdict.agrees() ? added : verdict.isDifferent() ? removed : neutral;
+}
+
+const Theme& theme() {
+    return currentTheme();
+}
+
+void applyTheme(ThemeChoice choice) {
+    // Once the application has a palette of its own, Qt no longer tells the system's.
+    static const bool isSystemDark = QApplication::palette().window().color().lightness() < 128;
+    currentTheme() = choice == ThemeChoice::Dark || (choice == ThemeChoice::System && isSystemDark) ? darkTheme() : lightTheme();
+    QApplication::setStyle("Fusion");
+    QApplication::setFont(interfaceFont(13));
+    QApplication::setPalette(paletteOf(theme()));
+    qApp->setStyleSheet(styleSheetOf(theme()));
+}
+
+QFont interfaceFont(int pixels, QFont::Weight weight) {
+    QFont font(QStringList{"Inter", "sans-serif"});
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    return font;
+}
+
+QFont codeFont(int pixels) {
+    QFont font(QStringList{"DejaVu Sans Mono", "monospace"});
+    font.setStyleHint(QFont::Monospace);
+    font.setPixelSize(pixels);
+    return font;
+}
+
+QString symbolOf(const Verdict& verdict) {
+    return verdict.agrees() ? "✓" : verdict.isDifferent() ? "✕" : "?";
+}
+
+} // namespace gs::views
