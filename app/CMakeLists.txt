@@ -4,5 +4,11 @@ graphstep_library(gs_cli
     USES gs_passes Qt6::Core)
 target_compile_definitions(gs_cli PUBLIC GRAPHSTEP_VERSION="${PROJECT_VERSION}")
 
+graphstep_library(gs_window
+    SOURCES window/actions.cpp window/exporting.cpp window/files.cpp window/launch.cpp window/main_window.cpp
+            window/status_bar.cpp
+    USES gs_cli gs_views)
+set_target_properties(gs_window PROPERTIES AUTOMOC ON)
+
 add_executable(graphstep main.cpp)
-target_link_libraries(graphstep PRIVATE gs_cli)
+target_link_libraries(graphstep PRIVATE gs_window)

@@ -21,8 +21,6 @@ std::map<std::string_view, ValueId> inputsByName(const Model& model, GraphId mai
     return inputs;
 }
 
-} // namespace
-
 Result<Tensor> loadInput(const Value& input, const std::filesystem::path& path) {
     GS_TRY(content, readFile(path));
     const Result<Tensor> tensor = npy::read(content).and_then([&](const npy::Array& array) {
@@ -30,6 +28,30 @@ Result<Tensor> loadInput(const Value& input, const std::filesystem::path& path) 
         return checkFeed(input, loaded).map([&] { return loaded; });
     });
     return tensor ? tensor : error("{}: {}", shown(path), tensor.error().message);
+}
+
+} // namespace
+
+Result<Feed> matchFeed(const Model& model, const std::vector<std::filesystem::path>& files) {
+    const GraphId main = model.graphs()[0];
+    const auto names = inputsByName(model, main);
+    Feed feed;
+    for (const std::filesystem::path& path : files) {
+        const auto named = names.find(path.stem().string());
+        std::optional<Error> firstMisfit;
+        const std::size_t fed = feed.size();
+        for (const ValueId input : named == names.end() ? model[main].inputs : std::vector{named->second}) {
+            if (feed.size() > fed || feed.contains(input))
+                continue;
+            if (Result<Tensor> tensor = loadInput(model[input], path))
+                feed[input] = std::move(*tensor);
+            else if (!firstMisfit)
+                firstMisfit = tensor.error();
+        }
+        if (feed.size() == fed)
+            return firstMisfit ? tl::unexpected(*firstMisfit) : error("{}: no input is left for it", shown(path));
+    }
+    return feed;
 }
 
 Result<Feed> loadFeed(const Model& model, const std::vector<std::string>& arguments) {

@@ -1,5 +1,7 @@
 #include "app/cli/console.h"
 #include "app/cli/headless.h"
+#include "app/window/launch.h"
+#include "views/layout/worker.h"
 
 #include <csignal>
 
@@ -7,6 +9,9 @@ int main(int argc, char** argv) {
     using namespace gs;
     // A file past the user's size limit is then an error like a full disk, and not the end of the process.
     std::signal(SIGXFSZ, SIG_IGN);
+    if (argc == 2 && std::string_view(argv[1]) == views::layoutWorkerOption)
+        return views::runLayoutWorker();
+
     QStringList arguments;
     for (const char* argument : std::span(argv, static_cast<std::size_t>(argc)))
         arguments.append(QString::fromLocal8Bit(argument));
@@ -15,5 +20,5 @@ int main(int argc, char** argv) {
         cli::Console().complain(command.error().message);
         return static_cast<int>(cli::ExitStatus::Unusable);
     }
-    return static_cast<int>(cli::runHeadless(*command));
+    return static_cast<int>(command->needsWindow() ? app::runWindow(*command, argv[0]) : cli::runHeadless(*command));
 }

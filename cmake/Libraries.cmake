@@ -7,7 +7,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_program(FLATC flatc REQUIRED)
 
 if(NOT GRAPHSTEP_FUZZ)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Concurrent Test)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
     pkg_check_modules(graphviz REQUIRED IMPORTED_TARGET libcgraph libgvc)
     add_compile_definitions(QT_NO_KEYWORDS)
 endif()

@@ -21,7 +21,7 @@ graphstep_library(gs_ops
 
 graphstep_library(gs_text
     SOURCES formats/text/graph_parser.cpp formats/text/lexer.cpp formats/text/literals.cpp formats/text/parse.cpp
-            formats/text/print.cpp formats/text/speller.cpp
+            formats/text/patch_lines.cpp formats/text/print.cpp formats/text/speller.cpp
     USES gs_ops)
 
 graphstep_library(gs_formats

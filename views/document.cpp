@@ -13,12 +13,12 @@ Document::Document() {
     });
 }
 
-void Document::load(Opened opened, QString name, std::vector<const Pass*> pipeline) {
+void Document::load(Opened opened, QString name, std::vector<const Pass*> pipeline, Feed feed) {
     _original = share(std::move(opened.model));
     _name = std::move(name);
     _format = opened.format;
     _pipeline = std::move(pipeline);
-    _options.feed.clear();
+    _options.feed = std::move(feed);
     _shownGraph = _original->graphs()[0];
     restart();
     Q_EMIT loaded();
@@ -56,7 +56,8 @@ void Document::startWorker() {
     _isWorking = true;
     RunOptions options = _options;
     options.checkedAlready = StepNumber{_line.size()};
-    _worker.start([this, original = _original, pipeline = _pipeline, options, knownPasses = _results.size()](const Job::Link& link) mutable {
+    _worker.start([this, original = _original, pipeline = _pipeline, options,
+                   knownPasses = _results.size()](const Job::Link& link) mutable {
         options.check.budget.stop = link.stop();
         Model model = *original;
         Runner runner(model, options);
@@ -64,7 +65,8 @@ void Document::startWorker() {
             const PassResult result = runner.run(*pipeline[index], [&](Step step) {
                 if (step.number > options.checkedAlready)
                     link.post([this, step = std::move(step)]() mutable {
-                        _line.push_back(_timeline.add(_line.empty() ? Timeline::Point() : _line.back(), std::move(step)));
+                        _line.push_back(
+                            _timeline.add(_line.empty() ? Timeline::Point() : _line.back(), std::move(step)));
                         noteProgress();
                     });
                 return Runner::Flow::GoOn;
@@ -123,7 +125,8 @@ void Document::pursueGoal() {
         const auto isReached = [&] {
             const Step& taken = step(StepNumber{last});
             if (goal == Goal::PastGroup)
-                return last < _line.size() && step(StepNumber{last + 1}).cause != (taken.cause == StepNumber::None ? taken.number : taken.cause);
+                return last < _line.size() && step(StepNumber{last + 1}).cause !=
+                                                  (taken.cause == StepNumber::None ? taken.number : taken.cause);
             return goal == Goal::NextStep || (goal == Goal::FirstDifference && taken.verdict.isDifferent());
         };
         bool hasArrived = false;
@@ -134,6 +137,8 @@ void Document::pursueGoal() {
         if (!hasArrived && !hasAllSteps())
             return;
         moveTo(StepNumber{last});
+        if (!hasArrived && goal == Goal::FirstDifference)
+            Q_EMIT foundNoDifference();
     }
 }
 

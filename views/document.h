@@ -30,7 +30,7 @@ public:
 
     Document();
 
-    void load(Opened opened, QString name, std::vector<const Pass*> pipeline);
+    void load(Opened opened, QString name, std::vector<const Pass*> pipeline, Feed feed = {});
     bool isLoaded() const { return _original != nullptr; }
     const QString& name() const { return _name; }
     Format format() const { return _format; }
@@ -48,6 +48,7 @@ public:
     const Step& step(StepNumber number) const { return _timeline[_line[toCount(number) - 1]]; }
     /// Of the passes that have ended.
     const std::vector<PassResult>& results() const { return _results; }
+    bool hasAllSteps() const { return _results.size() == _pipeline.size(); }
     /// Once all passes have ended and the whole model is checked.
     const std::optional<Verdict>& finalVerdict() const { return _finalVerdict; }
     std::size_t finalOperatorCount() const { return _finalOperatorCount; }
@@ -82,6 +83,8 @@ Q_SIGNALS:
     void graphChanged();
     void selectionChanged();
     void revealed();
+    /// A run to the first difference has come to the end instead.
+    void foundNoDifference();
 
 private:
     void restart();
@@ -89,7 +92,6 @@ private:
     void noteProgress();
     void pursueGoal();
     void moveTo(StepNumber number);
-    bool hasAllSteps() const { return _results.size() == _pipeline.size(); }
 
     Shared<Model> _original;
     QString _name;

@@ -20,7 +20,8 @@ public:
         /// Runs on the GUI thread, unless the job is cancelled by then.
         void post(std::function<void()> deliver) const {
             QMetaObject::invokeMethod(
-                _receiver, [stop = _stop, deliver = std::move(deliver)] { stop.stop_requested() ? void() : deliver(); }, Qt::QueuedConnection);
+                _receiver, [stop = _stop, deliver = std::move(deliver)] { stop.stop_requested() ? void() : deliver(); },
+                Qt::QueuedConnection);
         }
 
     private:
@@ -37,9 +38,13 @@ public:
     void start(std::function<void(const Link&)> work) {
         cancel();
         _stop = {};
-        _threads.remove_if([](const std::future<void>& thread) { return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+        _threads.remove_if([](const std::future<void>& thread) {
+            return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+        });
         // An exception that escapes the work is a bug, and must not end it silently.
-        _threads.push_back(std::async(std::launch::async, [work = std::move(work), link = Link(_receiver, _stop.get_token())]() noexcept { work(link); }));
+        _threads.push_back(
+            std::async(std::launch::async,
+                       [work = std::move(work), link = Link(_receiver, _stop.get_token())]() noexcept { work(link); }));
     }
 
     void cancel() { _stop.request_stop(); }

@@ -3,19 +3,44 @@
 #include <QApplication>
 #include <QFile>
 #include <QPalette>
+#include <QSettings>
 #include <QStyle>
 
 namespace gs::views {
 namespace {
 
 Theme lightTheme() {
-    return {false, 0xf6f8fa, 0xffffff, 0xfcfdfe, 0xd0d7de, 0x1f2328, 0x59636e, 0x8c959f, 0x59636e,
-            {0x0969da, 0xddf4ff}, {0x1a7f37, 0xdafbe1}, {0xcf222e, 0xffebe9}, {0x9a6700, 0xfff8c5}, {0x59636e, 0xeaeef2}};
+    return {false,
+            0xf6f8fa,
+            0xffffff,
+            0xfcfdfe,
+            0xd0d7de,
+            0x1f2328,
+            0x59636e,
+            0x8c959f,
+            0x59636e,
+            {0x0969da, 0xddf4ff},
+            {0x1a7f37, 0xdafbe1},
+            {0xcf222e, 0xffebe9},
+            {0x9a6700, 0xfff8c5},
+            {0x59636e, 0xeaeef2}};
 }
 
 Theme darkTheme() {
-    return {true, 0x161b22, 0x1c222b, 0x0d1117, 0x353c45, 0xe6edf3, 0x9da7b3, 0x6e7681, 0x8b949e,
-            {0x4493f8, 0x15304f}, {0x3fb950, 0x12301c}, {0xf85149, 0x3a1a1d}, {0xd29922, 0x33290f}, {0x9da7b3, 0x262c36}};
+    return {true,
+            0x161b22,
+            0x1c222b,
+            0x0d1117,
+            0x353c45,
+            0xe6edf3,
+            0x9da7b3,
+            0x6e7681,
+            0x8b949e,
+            {0x4493f8, 0x15304f},
+            {0x3fb950, 0x12301c},
+            {0xf85149, 0x3a1a1d},
+            {0xd29922, 0x33290f},
+            {0x9da7b3, 0x262c36}};
 }
 
 Theme& currentTheme() {
@@ -25,7 +50,8 @@ Theme& currentTheme() {
 
 QPalette paletteOf(const Theme& theme) {
     QPalette palette(theme.surface, theme.panel);
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText, QPalette::HighlightedText}) {
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
+                            QPalette::HighlightedText}) {
         palette.setColor(role, theme.text);
         palette.setColor(QPalette::Disabled, role, theme.faint);
     }
@@ -42,9 +68,15 @@ QString styleSheetOf(const Theme& theme) {
     QFile file(":/graphstep.qss");
     file.open(QIODevice::ReadOnly);
     QString sheet = QString::fromUtf8(file.readAll());
-    for (const auto& [name, colour] : {std::pair{"$panel", theme.panel}, {"$surface", theme.surface}, {"$canvas", theme.canvas},
-                                       {"$border", theme.border}, {"$text", theme.text}, {"$muted", theme.muted},
-                                       {"$faint", theme.faint}, {"$accent", theme.accent.strong}, {"$selected", theme.accent.pale},
+    for (const auto& [name, colour] : {std::pair{"$panel", theme.panel},
+                                       {"$surface", theme.surface},
+                                       {"$canvas", theme.canvas},
+                                       {"$border", theme.border},
+                                       {"$text", theme.text},
+                                       {"$muted", theme.muted},
+                                       {"$faint", theme.faint},
+                                       {"$accent", theme.accent.strong},
+                                       {"$selected", theme.accent.pale},
                                        {"$hover", theme.neutral.pale}})
         sheet.replace(name, colour.name());
     return sheet;
@@ -68,10 +100,21 @@ const Theme& theme() {
     return currentTheme();
 }
 
-void applyTheme(ThemeChoice choice) {
+ThemeChoice chosenTheme() {
+    return static_cast<ThemeChoice>(QSettings().value("theme").toInt());
+}
+
+void chooseTheme(ThemeChoice choice) {
+    QSettings().setValue("theme", static_cast<int>(choice));
+    applyTheme();
+}
+
+void applyTheme() {
+    const ThemeChoice choice = chosenTheme();
     // Once the application has a palette of its own, Qt no longer tells the system's.
     static const bool isSystemDark = QApplication::palette().window().color().lightness() < 128;
-    currentTheme() = choice == ThemeChoice::Dark || (choice == ThemeChoice::System && isSystemDark) ? darkTheme() : lightTheme();
+    currentTheme() =
+        choice == ThemeChoice::Dark || (choice == ThemeChoice::System && isSystemDark) ? darkTheme() : lightTheme();
     QApplication::setStyle("Fusion");
     QApplication::setFont(interfaceFont(13));
     QApplication::setPalette(paletteOf(theme()));

@@ -26,8 +26,11 @@ struct Theme {
 enum class ThemeChoice : std::uint8_t { System, Light, Dark };
 
 const Theme& theme();
+/// It lasts in the user's settings.
+ThemeChoice chosenTheme();
+void chooseTheme(ThemeChoice choice);
 /// Restyles the whole application. Widgets that keep colours see a palette change.
-void applyTheme(ThemeChoice choice);
+void applyTheme();
 
 QFont interfaceFont(int pixels, QFont::Weight weight = QFont::Normal);
 QFont codeFont(int pixels);

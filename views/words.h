@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/words.h"
-#include "core/ir/type.h"
+#include "core/ir/model.h"
 
 #include <QString>
 
@@ -31,6 +31,10 @@ inline QString withoutMnemonics(QString text) {
 
 inline QString capitalized(QString text) {
     return text.replace(0, 1, text.left(1).toUpper());
+}
+
+inline QString graphLabel(const Model& model, GraphId graph, std::size_t most) {
+    return model[graph].name.empty() ? QString("graph %1").arg(graph.index()) : qtName(model[graph].name, most);
 }
 
 /// "1×24×?"

@@ -231,8 +231,10 @@ OrMiss<void> Builder::redirect(ValueRef old, ValueRef replacement) {
         rewire(source.id(), &Node::results, replacement.id(), old.id());
         std::swap(old, replacement);
     }
+    // A port's former producer is about to go, and must not claim it back.
     for (const NodeId user : _board.users(old.id()))
-        if (std::ranges::count(_board.view()[user].operands, old.id()) > 0)
+        if (const Node& node = _board.view()[user];
+            std::ranges::count(node.operands, old.id()) > 0 && std::ranges::count(node.results, replacement.id()) == 0)
             rewire(user, &Node::operands, old.id(), replacement.id());
     return {};
 }

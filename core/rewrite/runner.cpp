@@ -20,9 +20,8 @@ std::string_view explain(Ending ending) {
     }
 }
 
-Runner::Runner(Model& model, RunOptions options, StepNumber last)
-    : _model(model), _options(std::move(options)), _last(last),
-      _mostOperators(model.nodeCount() + limits::addedOperators) {
+Runner::Runner(Model& model, RunOptions options)
+    : _model(model), _options(std::move(options)), _mostOperators(model.nodeCount() + limits::addedOperators) {
     // Expanding compressed weights takes room in proportion to what there is.
     for (const GraphId graph : model.graphs())
         for (const ValueId id : model.valuesOf(graph))

@@ -23,13 +23,11 @@ public:
     enum class Flow : bool { Stop, GoOn };
     using Listener = std::function<Flow(Step)>;
 
-    Runner(Model& model, RunOptions options, StepNumber last = StepNumber::None);
+    Runner(Model& model, RunOptions options);
 
     PassResult run(const Pass& pass, const Listener& listen);
 
     StepNumber lastNumber() const { return _last; }
-    /// For a model that earlier steps, of another runner, have made forget its state.
-    void noteStateWasReset() { _hasResetState = true; }
     /// The verdict on the whole model as it is now.
     Verdict checkAgainst(const Model& original) const;
 
@@ -39,7 +37,7 @@ private:
 
     Model& _model;
     RunOptions _options;
-    StepNumber _last;
+    StepNumber _last = StepNumber::None;
     Stepper::Skipped _skipped;
     std::unordered_map<NodeId, StepNumber> _makers;
     Feed _known;

@@ -8,7 +8,7 @@
 namespace gs::passes {
 namespace {
 
-/// A layer, and the reshapes between it and the norm, such as those that wrap a Conv1D.
+/// A layer, and the reshapes between it and the norm, such as those that wrap a Conv1D or a dilated convolution.
 struct Source {
     NodeRef layer;
     std::vector<NodeRef> reshapes;
@@ -19,7 +19,7 @@ OrMiss<Source> sourceOf(NodeRef node, Op layer) {
     if (!normInput(node))
         return unrelated(node, "it has no constant to fold");
     Source source{normInput(node).producer(), {}};
-    for (; onlyReshapes(source.layer) && source.reshapes.size() < mostReshapes;
+    for (; (onlyReshapes(source.layer) || source.layer.is(Op::BatchToSpaceND)) && source.reshapes.size() < mostReshapes;
          source.layer = source.layer[reshape::input].producer())
         source.reshapes.insert(source.reshapes.begin(), source.layer);
     if (!source.layer.is(layer))
@@ -38,6 +38,11 @@ OrMiss<void> passesStraightThrough(const Source& source, NodeRef norm) {
         return miss(norm, "it has a fused {}, which runtimes treat in different ways",
                     toString(norm[attr::activation]));
     return {};
+}
+
+bool movesWholePixels(NodeRef batchToSpace, Dim channels) {
+    const Shape& shape = batchToSpace[Slot{0}].shape();
+    return batchToSpace[Slot{1}].shape() == Shape{std::ssize(shape) - 2} && shape.back() == channels;
 }
 
 void applyAfter(const Norm& norm, LayerWeights& weights, const Shape& filter, std::size_t axis) {
@@ -64,6 +69,9 @@ Outcome foldIntoLayer(NodeRef node, Builder& patch) {
         return miss(source.reshapes.empty() ? node : source.reshapes.back(),
                     "it does not keep the channels as the last axis");
 
+    for (const NodeRef reshape : source.reshapes)
+        if (reshape.is(Op::BatchToSpaceND) && !movesWholePixels(reshape, filter[layout.outputAxis]))
+            return miss(reshape, "it does not keep the channels as the last axis");
     applyAfter(norm, weights, filter, layout.outputAxis);
     GS_TRY(folded, weights.stored(patch, !norm.scale.empty()));
     // Runtimes before 2023 ignore a transposed convolution's activation.

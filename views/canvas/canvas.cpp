@@ -40,7 +40,8 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().canvas);
     painter.setTransform(transform());
-    paintDiagram(painter, _stage.diagram(), {shownSide(), transform().inverted().mapRect(QRectF(rect())), _stage.zoom(), _stage.selectedBox()});
+    paintDiagram(painter, _stage.diagram(),
+                 {shownSide(), transform().inverted().mapRect(QRectF(rect())), _stage.zoom(), _stage.selectedBox()});
     painter.resetTransform();
     if (_stage.isSplit())
         paintNote(painter, _side == Side::Before ? "Before" : "After", Qt::AlignTop);
@@ -48,13 +49,15 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
         paintNote(painter, "In plain rows: " + reason, Qt::AlignBottom);
     if (_stage.diagram().boxes.empty()) {
         painter.setPen(theme().muted);
-        painter.drawText(rect(), Qt::AlignCenter, _stage.isLayingOut() ? "Laying out the graph…" : "This graph is empty.");
+        painter.drawText(rect(), Qt::AlignCenter,
+                         _stage.isLayingOut() ? "Laying out the graph…" : "This graph is empty.");
     }
 }
 
 void Canvas::paintNote(QPainter& painter, const QString& note, Qt::Alignment corner) const {
     painter.setFont(interfaceFont(13, corner == Qt::AlignTop ? QFont::DemiBold : QFont::Normal));
-    const QRect frame = painter.boundingRect(rect().adjusted(14, 10, -14, -10), static_cast<int>(corner | Qt::AlignLeft), note);
+    const QRect frame =
+        painter.boundingRect(rect().adjusted(14, 10, -14, -10), static_cast<int>(corner | Qt::AlignLeft), note);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(corner == Qt::AlignTop ? theme().canvas : theme().changed.pale);
@@ -67,7 +70,8 @@ bool Canvas::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         const Box* box = boxAt(help->pos());
-        QToolTip::showText(help->globalPos(), box ? toolTipFor(cardShown(*box, shownSide())->toolTip) : QString(), this);
+        QToolTip::showText(help->globalPos(), box ? toolTipFor(cardShown(*box, shownSide())->toolTip) : QString(),
+                           this);
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
@@ -85,7 +89,8 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
-    if (!_grabbed || (!_hasDragged && (event->position() - *_grabbed).manhattanLength() < QApplication::startDragDistance()))
+    if (!_grabbed ||
+        (!_hasDragged && (event->position() - *_grabbed).manhattanLength() < QApplication::startDragDistance()))
         return;
     _hasDragged = true;
     setCursor(Qt::ClosedHandCursor);
@@ -95,10 +100,13 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     unsetCursor();
     // While a layout is under way, the boxes are those of another state.
-    if (!std::exchange(_grabbed, std::nullopt) || _hasDragged || event->button() != Qt::LeftButton || _stage.isLayingOut())
+    if (!std::exchange(_grabbed, std::nullopt) || _hasDragged || event->button() != Qt::LeftButton ||
+        _stage.isLayingOut())
         return;
     const Box* box = boxAt(event->position());
-    _stage.document().select(box ? Selection{box->node, box->port, shownSide().value_or(box->after ? Side::After : Side::Before)} : Selection{});
+    _stage.document().select(
+        box ? Selection{box->node, box->port, shownSide().value_or(box->after ? Side::After : Side::Before)}
+            : Selection{});
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
@@ -132,7 +140,8 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     }
 }
 
-GraphView::GraphView(Stage& stage) : _stage(stage), _before(new Canvas(stage, Side::Before)), _after(new Canvas(stage, Side::After)) {
+GraphView::GraphView(Stage& stage)
+    : _stage(stage), _before(new Canvas(stage, Side::Before)), _after(new Canvas(stage, Side::After)) {
     _before->setParent(this);
     _after->setParent(this);
     setFocusProxy(_after);

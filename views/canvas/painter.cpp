@@ -31,21 +31,28 @@ public:
                 if ((link.mark != Mark::None || touchesSelection(link)) == isProminent)
                     paintLink(link);
         for (std::size_t index = 0; index < _diagram.boxes.size(); ++index)
-            if (const Card* card = cardShown(_diagram.boxes[index], _options.side); card && _diagram.boxes[index].frame.intersects(_visible))
+            if (const Card* card = cardShown(_diagram.boxes[index], _options.side);
+                card && _diagram.boxes[index].frame.intersects(_visible))
                 paintBox(_diagram.boxes[index], *card, index == _options.selected);
     }
 
 private:
-    bool touchesSelection(const Link& link) const { return link.from == _options.selected || link.to == _options.selected; }
+    bool touchesSelection(const Link& link) const {
+        return link.from == _options.selected || link.to == _options.selected;
+    }
 
     void paintLink(const Link& link) {
-        const bool isHidden = _options.side && link.mark == (_options.side == Side::Before ? Mark::Added : Mark::Removed);
+        const bool isHidden =
+            _options.side && link.mark == (_options.side == Side::Before ? Mark::Added : Mark::Removed);
         if (isHidden || !(link.path.controlPointRect().adjusted(-1, 0, 1, 0) | link.labelFrame).intersects(_visible))
             return;
-        const QColor colour = link.mark != Mark::None ? toneOf(link.mark).strong : touchesSelection(link) ? theme().accent.strong : theme().edge;
+        const QColor colour = link.mark != Mark::None  ? toneOf(link.mark).strong
+                              : touchesSelection(link) ? theme().accent.strong
+                                                       : theme().edge;
         const bool isDashed = link.mark == Mark::Removed && !_options.side && _options.zoom > textZoom;
         const qreal width = link.mark != Mark::None || touchesSelection(link) ? 1.6 : 1.2;
-        _painter.strokePath(link.path, QPen(colour, _options.zoom > textZoom ? width : 0, isDashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
+        _painter.strokePath(link.path, QPen(colour, _options.zoom > textZoom ? width : 0,
+                                            isDashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
         if (_options.zoom <= textZoom)
             return;
         const QPointF tip = link.path.currentPosition();
@@ -56,7 +63,8 @@ private:
             text(link.labelFrame, link.label, _labelFont, theme().muted, Qt::AlignLeft);
     }
 
-    void text(const QRectF& frame, const QString& words, const QFont& font, const QColor& colour, Qt::Alignment alignment) {
+    void text(const QRectF& frame, const QString& words, const QFont& font, const QColor& colour,
+              Qt::Alignment alignment) {
         if (_options.zoom <= textZoom)
             return;
         _painter.setFont(font);
@@ -73,22 +81,27 @@ private:
 
     void paintBox(const Box& box, const Card& card, bool isSelected) {
         if (_options.zoom <= detailZoom) {
-            _painter.fillRect(box.frame, isSelected ? theme().accent.strong : box.mark != Mark::None ? toneOf(box.mark).strong
-                                         : card.family ? theme().family(*card.family) : theme().faint);
+            _painter.fillRect(box.frame, isSelected               ? theme().accent.strong
+                                         : box.mark != Mark::None ? toneOf(box.mark).strong
+                                         : card.family            ? theme().family(*card.family)
+                                                                  : theme().faint);
             return;
         }
         const qreal corner = card.family ? radius : box.frame.height() / 2;
         if (box.mark != Mark::None)
-            rounded(box.frame.adjusted(-4, -4, 4, 4), corner + 3, toneOf(box.mark).pale, QPen(toneOf(box.mark).strong, 1.5));
+            rounded(box.frame.adjusted(-4, -4, 4, 4), corner + 3, toneOf(box.mark).pale,
+                    QPen(toneOf(box.mark).strong, 1.5));
         if (isSelected) {
             const qreal margin = box.mark == Mark::None ? 3 : 7;
-            rounded(box.frame.adjusted(-margin, -margin, margin, margin), corner + margin, Qt::NoBrush, QPen(theme().accent.strong, 2));
+            rounded(box.frame.adjusted(-margin, -margin, margin, margin), corner + margin, Qt::NoBrush,
+                    QPen(theme().accent.strong, 2));
         }
         if (card.family) {
             paintCard(box.frame, card);
         } else {
             rounded(box.frame, corner, theme().neutral.pale, QPen(theme().faint, 1));
-            text(box.frame.adjusted(metrics::padding, 0, -metrics::padding, 0), card.title, _rowFont, theme().text, Qt::AlignHCenter);
+            text(box.frame.adjusted(metrics::padding, 0, -metrics::padding, 0), card.title, _rowFont, theme().text,
+                 Qt::AlignHCenter);
         }
         if (_dimsTheRest && !box.isInvolved && !isSelected) {
             QColor veil = theme().canvas;
@@ -102,7 +115,8 @@ private:
     /// A strip at the top or the bottom of a card, round on the outer side alone.
     void paintStrip(const QRectF& strip, const QRectF& frame, const QColor& colour) {
         rounded(strip, radius, colour);
-        _painter.drawRect(strip.adjusted(0, strip.top() > frame.top() ? 0 : radius, 0, strip.bottom() < frame.bottom() ? 0 : -radius));
+        _painter.drawRect(strip.adjusted(0, strip.top() > frame.top() ? 0 : radius, 0,
+                                         strip.bottom() < frame.bottom() ? 0 : -radius));
     }
 
     void paintCard(const QRectF& frame, const Card& card) {
@@ -132,7 +146,11 @@ private:
         constexpr qreal size = 18;
         const QRectF badge(box.frame.right() - size / 2 + 2, box.frame.top() - size / 2 - 2, size, size);
         rounded(badge, size / 2, toneOf(box.mark).strong);
-        text(badge, box.mark == Mark::Removed ? "−" : box.mark == Mark::Added ? "+" : "~", _titleFont, theme().canvas, Qt::AlignHCenter);
+        text(badge,
+             box.mark == Mark::Removed ? "−"
+             : box.mark == Mark::Added ? "+"
+                                       : "~",
+             _titleFont, theme().canvas, Qt::AlignHCenter);
     }
 
     QPainter& _painter;

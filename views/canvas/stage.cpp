@@ -47,7 +47,8 @@ void Stage::request() {
     _isLayingOut = true;
     const Step* step = _document.currentStep();
     const bool isDiff = step && _mode != ViewMode::Graph;
-    _layout.start([this, model = share(_document.model()), graph = _document.shownGraph(), patch = step ? step->patch : Patch{}, isDiff](const Job::Link& link) {
+    _layout.start([this, model = share(_document.model()), graph = _document.shownGraph(),
+                   patch = step ? step->patch : Patch{}, isDiff](const Job::Link& link) {
         Diagram diagram = makeDiagram(*model, graph, patch, isDiff ? Sides::Both : Sides::AfterOnly);
         layOut(diagram, _placer, link.stop());
         link.post([this, ready = share(std::move(diagram)), isDiff] { show(ready, isDiff); });
@@ -78,11 +79,14 @@ void Stage::show(Shared<Diagram> diagram, bool isDiff) {
 /// Of what does not fit at the least zoom, this shows the top.
 void Stage::look(const QRectF& at, qreal leastZoom) {
     const QSizeF room = (_viewSize - QSizeF(2 * viewMargin, 2 * viewMargin)).expandedTo({1, 1});
-    _zoom = std::clamp(std::min(room.width() / std::max(at.width(), 1.0), room.height() / std::max(at.height(), 1.0)), leastZoom, 1.0);
+    _zoom = std::clamp(std::min(room.width() / std::max(at.width(), 1.0), room.height() / std::max(at.height(), 1.0)),
+                       leastZoom, 1.0);
     _centre = {at.center().x(), std::min(at.center().y(), at.top() + room.height() / _zoom / 2)};
     const auto isAtTop = [&](const Box& box) { return box.frame.intersects(at) && box.frame.top() <= at.top() + 1; };
-    if (const auto top = std::ranges::find_if(_diagram->boxes, isAtTop); top != _diagram->boxes.end() && at.width() * _zoom > _viewSize.width())
-        _centre.setX(std::clamp(top->frame.center().x(), at.left() + room.width() / _zoom / 2, at.right() - room.width() / _zoom / 2));
+    if (const auto top = std::ranges::find_if(_diagram->boxes, isAtTop);
+        top != _diagram->boxes.end() && at.width() * _zoom > _viewSize.width())
+        _centre.setX(std::clamp(top->frame.center().x(), at.left() + room.width() / _zoom / 2,
+                                at.right() - room.width() / _zoom / 2));
     Q_EMIT cameraChanged();
 }
 
@@ -96,14 +100,17 @@ void Stage::lookAtSelection() {
 
 std::optional<std::size_t> Stage::selectedBox() const {
     const Selection& selection = _document.selection();
-    const auto found = std::ranges::find_if(_diagram->boxes, [&](const Box& box) { return box.node == selection.node && box.port == selection.port; });
+    const auto found = std::ranges::find_if(
+        _diagram->boxes, [&](const Box& box) { return box.node == selection.node && box.port == selection.port; });
     return found == _diagram->boxes.end() ? std::nullopt : std::optional<std::size_t>(found - _diagram->boxes.begin());
 }
 
 void Stage::pan(QPointF pixels) {
-    const QRectF reach = _diagram->bounds.marginsAdded(QMarginsF(_viewSize.width(), _viewSize.height(), _viewSize.width(), _viewSize.height()) / (2.2 * _zoom));
+    const QRectF reach = _diagram->bounds.marginsAdded(
+        QMarginsF(_viewSize.width(), _viewSize.height(), _viewSize.width(), _viewSize.height()) / (2.2 * _zoom));
     _centre -= pixels / _zoom;
-    _centre = {std::clamp(_centre.x(), reach.left(), reach.right()), std::clamp(_centre.y(), reach.top(), reach.bottom())};
+    _centre = {std::clamp(_centre.x(), reach.left(), reach.right()),
+               std::clamp(_centre.y(), reach.top(), reach.bottom())};
     Q_EMIT cameraChanged();
 }
 

@@ -38,7 +38,8 @@ struct GraphSide {
 
 class DiagramMaker {
 public:
-    DiagramMaker(const Model& model, GraphId graph, const Patch& patch, Sides sides) : _model(model), _graph(graph), _patch(patch) {
+    DiagramMaker(const Model& model, GraphId graph, const Patch& patch, Sides sides)
+        : _model(model), _graph(graph), _patch(patch) {
         const Graph* before = &model[graph];
         for (const Change<Graph>& change : patch.graphs)
             before = change.id == graph ? change.before.get() : before;
@@ -88,22 +89,26 @@ private:
             node.results.size() != 1 || _model.isPort(node.results[0]))
             return false;
         const NodeId source = _model.producer(node.operands[0]);
-        return _model[node.operands[0]].data || (node.op == Op::Dequantize && source && _model[source].op == Op::Densify && standsForWeights(source));
+        return _model[node.operands[0]].data ||
+               (node.op == Op::Dequantize && source && _model[source].op == Op::Densify && standsForWeights(source));
     }
 
     bool isListed(const Overlay& view, ValueId id) const {
-        return id && (view[id].data || view[id].isVariable || (_model.find(id) && standsForWeights(_model.producer(id))));
+        return id &&
+               (view[id].data || view[id].isVariable || (_model.find(id) && standsForWeights(_model.producer(id))));
     }
 
     static QString rowValue(const Value& value) {
-        if (value.isPlainConstant() && holdsNumbers(value.type.element) && elementCount(*value.type.shape) == 1 && value.quantization.scale.empty())
+        if (value.isPlainConstant() && holdsNumbers(value.type.element) && elementCount(*value.type.shape) == 1 &&
+            value.quantization.scale.empty())
             return QString::number(toDouble(numberAt(value.type.element, *value.data, 0)), 'g', 4).prepend("= ");
         return (value.isVariable ? "state " : "") + shapeLabel(value.type);
     }
 
     Card cardOf(const Overlay& view, const Node& node, const Node* other) const {
         constexpr std::size_t mostRows = 7;
-        Card card{info(node.op).family, qt(titleOf(node)), {}, {}, qt(titleOf(node)) + '\n' + qtName(nameOf(view, node))};
+        Card card{
+            info(node.op).family, qt(titleOf(node)), {}, {}, qt(titleOf(node)) + '\n' + qtName(nameOf(view, node))};
         for (std::size_t index = 0; index < node.operands.size(); ++index)
             if (const ValueId id = node.operands[index]; isListed(view, id))
                 card.rows.push_back({qt(parameterName(info(node.op).operands, index)), rowValue(view[id]),
@@ -128,7 +133,9 @@ private:
             if (!node)
                 continue;
             (side.side == Side::Before ? box.before : box.after) =
-                node == before && side.side == Side::After && box.before ? *box.before : cardOf(side.view, *node, side.side == Side::After ? before.get() : nullptr);
+                node == before && side.side == Side::After && box.before
+                    ? *box.before
+                    : cardOf(side.view, *node, side.side == Side::After ? before.get() : nullptr);
             for (std::size_t index = 0; index < node->results.size(); ++index)
                 side.sources[node->results[index]] = {_diagram.boxes.size(), index};
         }
@@ -147,7 +154,10 @@ private:
         const QString kind = &ports == &_inputs ? "Input" : "Output";
         Box& box = _diagram.boxes[entry->second];
         (side.side == Side::Before ? box.before : box.after) =
-            Card{std::nullopt, value.name.empty() ? kind : qtName(value.name, 60), {}, {},
+            Card{std::nullopt,
+                 value.name.empty() ? kind : qtName(value.name, 60),
+                 {},
+                 {},
                  kind + ' ' + qt(toString(value.type)) + '\n' + qtName(value.name)};
         return entry->second;
     }
@@ -163,7 +173,8 @@ private:
             if (isNew)
                 _diagram.links.push_back({from, to, result, side.side == Side::Before ? Mark::Removed : Mark::Added});
             Link& known = _diagram.links[entry->second];
-            known.mark = side.side == Side::After && (known.mark != Mark::Added || _sides.size() == 1) ? Mark::None : known.mark;
+            known.mark =
+                side.side == Side::After && (known.mark != Mark::Added || _sides.size() == 1) ? Mark::None : known.mark;
             known.label = label;
             known.labelWidth = _labelWidth(label);
         };
@@ -183,7 +194,8 @@ private:
         for (Box& box : _diagram.boxes) {
             const auto isChanged = [&](ValueId id) { return changedValues.contains(id); };
             const Shared<Node>& node = _model.find(box.node);
-            box.isInvolved |= node && (std::ranges::any_of(node->results, isChanged) || std::ranges::any_of(node->operands, isChanged));
+            box.isInvolved |= node && (std::ranges::any_of(node->results, isChanged) ||
+                                       std::ranges::any_of(node->operands, isChanged));
             if (_sides.size() > 1 && (!box.before || !box.after))
                 box.mark = box.before ? Mark::Removed : Mark::Added;
             else if (_sides.size() > 1 && node && std::ranges::any_of(node->results, isChanged))

@@ -14,7 +14,8 @@ constexpr int chainWeight = 8;
 
 class Layerer {
 public:
-    explicit Layerer(const Diagram& diagram) : _diagram(diagram), _in(diagram.boxes.size()), _out(diagram.boxes.size()) {
+    explicit Layerer(const Diagram& diagram)
+        : _diagram(diagram), _in(diagram.boxes.size()), _out(diagram.boxes.size()) {
         for (const Link& link : diagram.links) {
             _in[link.to].push_back(link.from);
             _out[link.from].push_back(link.to);
@@ -69,7 +70,8 @@ private:
             const auto isHub = [&](std::size_t target) { return _in[target].size() > hubDegree; };
             if (std::ranges::all_of(_out[*box], isHub))
                 continue;
-            const std::size_t first = row(std::ranges::min(_out[*box], {}, [&](std::size_t target) { return row(target); }));
+            const std::size_t first =
+                row(std::ranges::min(_out[*box], {}, [&](std::size_t target) { return row(target); }));
             row(*box) = std::max(row(*box) + 1, first) - 1;
         }
         for (const std::size_t box : order)
@@ -121,14 +123,21 @@ private:
         std::vector<std::size_t> waypoints;
         std::size_t previous = link.from;
         for (std::size_t passed = row(link.from) + 1; passed < row(link.to); ++passed) {
-            const auto [entry, isNew] = _waypoints.try_emplace({link.from, link.result, passed}, _result.vertices.size());
+            const auto [entry, isNew] =
+                _waypoints.try_emplace({link.from, link.result, passed}, _result.vertices.size());
             if (isNew) {
                 _result.vertices.push_back({passed, 2});
-                _result.edges.push_back({previous, entry->second, isTrunk ? trunkWeight : waypoints.empty() ? 1 : chainWeight});
+                _result.edges.push_back({previous, entry->second,
+                                         isTrunk             ? trunkWeight
+                                         : waypoints.empty() ? 1
+                                                             : chainWeight});
             }
             previous = waypoints.emplace_back(entry->second);
         }
-        _result.edges.push_back({previous, link.to, isTrunk ? trunkWeight : isChain && waypoints.empty() ? chainWeight : 1});
+        _result.edges.push_back({previous, link.to,
+                                 isTrunk                        ? trunkWeight
+                                 : isChain && waypoints.empty() ? chainWeight
+                                                                : 1});
         return waypoints;
     }
 

@@ -57,14 +57,17 @@ private:
     };
 
     std::size_t rowOf(std::size_t vertex) const { return _layering.vertices[vertex].row; }
-    LaneKey laneKey(std::size_t link) const { return {*_layering.routes[link].laneOwner, _layering.routes[link].laneOwner == _diagram.links[link].to}; }
+    LaneKey laneKey(std::size_t link) const {
+        return {*_layering.routes[link].laneOwner, _layering.routes[link].laneOwner == _diagram.links[link].to};
+    }
 
     void placeRows() {
         for (std::size_t vertex = 0; vertex < _centres.size(); ++vertex) {
             Row& row = _rows[rowOf(vertex)];
             row.left = std::min(row.left, _centres[vertex] - _layering.vertices[vertex].width / 2);
             row.right = std::max(row.right, _centres[vertex] + _layering.vertices[vertex].width / 2);
-            row.height = std::max(row.height, vertex < _diagram.boxes.size() ? _diagram.boxes[vertex].frame.height() : 0);
+            row.height =
+                std::max(row.height, vertex < _diagram.boxes.size() ? _diagram.boxes[vertex].frame.height() : 0);
         }
         for (const Layering::Edge& edge : _layering.edges) {
             qreal& gap = _rows[rowOf(edge.from)].gap;
@@ -93,7 +96,8 @@ private:
         std::vector<std::pair<Lane*, bool>> lanes;
         for (auto& [key, lane] : _lanes)
             lanes.emplace_back(&lane, std::abs(lane.lean) < 1 ? key.second : lane.lean > 0);
-        std::ranges::stable_sort(lanes, {}, [](const auto& entry) { return entry.first->lastRow - entry.first->firstRow; });
+        std::ranges::stable_sort(lanes, {},
+                                 [](const auto& entry) { return entry.first->lastRow - entry.first->firstRow; });
         for (const auto& [lane, isRight] : lanes) {
             const auto passed = std::span(_rows).subspan(lane->firstRow, lane->lastRow - lane->firstRow + 1);
             lane->x = isRight ? std::ranges::max_element(passed, {}, &Row::right)->right + laneGap
@@ -120,17 +124,22 @@ private:
             for (std::size_t index = 0; index < _diagram.links.size(); ++index) {
                 const Link& link = _diagram.links[index];
                 const bool isBundled = _layering.routes[index].laneOwner == (isLeaving ? link.from : link.to);
-                ends[isLeaving ? link.from : link.to][isBundled ? _diagram.links.size() : isLeaving ? link.result : index].push_back(index);
+                ends[isLeaving ? link.from : link.to][isBundled   ? _diagram.links.size()
+                                                      : isLeaving ? link.result
+                                                                  : index]
+                    .push_back(index);
             }
             for (const auto& [box, points] : ends) {
                 std::vector<std::pair<qreal, const std::vector<std::size_t>*>> order;
                 for (const auto& [key, links] : points)
                     order.emplace_back(heading(links[0], isLeaving) - _centres[box], &links);
                 std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
-                const auto straight = std::ranges::find_if(order, [](const auto& entry) { return std::abs(entry.first) < 2; });
+                const auto straight =
+                    std::ranges::find_if(order, [](const auto& entry) { return std::abs(entry.first) < 2; });
                 const qreal last = static_cast<qreal>(order.size()) - 1;
                 const qreal middle = straight == order.end() ? last / 2 : static_cast<qreal>(straight - order.begin());
-                const qreal pitch = std::min(22.0, (_diagram.boxes[box].frame.width() / 2 - 14) / std::max({middle, last - middle, 1.0}));
+                const qreal pitch = std::min(22.0, (_diagram.boxes[box].frame.width() / 2 - 14) /
+                                                       std::max({middle, last - middle, 1.0}));
                 for (qreal position = 0; const auto& entry : order) {
                     for (const std::size_t link : *entry.second)
                         (isLeaving ? _exits : _entries)[link] = _centres[box] + (position - middle) * pitch;
@@ -140,7 +149,9 @@ private:
         }
     }
 
-    QPointF startOf(std::size_t link) const { return {_exits[link], _diagram.boxes[_diagram.links[link].from].frame.bottom()}; }
+    QPointF startOf(std::size_t link) const {
+        return {_exits[link], _diagram.boxes[_diagram.links[link].from].frame.bottom()};
+    }
 
     QPainterPath directPath(std::size_t link) {
         QPainterPath path(startOf(link));
@@ -165,7 +176,8 @@ private:
         const qreal leaves = _rows[rowOf(_diagram.links[link].from)].bottom() + 10;
         const qreal top = _rows[rowOf(_diagram.links[link].to)].top;
         const qreal enters = top - arrowLength - 6;
-        const std::array<QPointF, 6> points{startOf(link), {_exits[link], leaves}, {x, leaves}, {x, enters}, {_entries[link], enters}, {_entries[link], top}};
+        const std::array<QPointF, 6> points{startOf(link), {_exits[link], leaves},   {x, leaves},
+                                            {x, enters},   {_entries[link], enters}, {_entries[link], top}};
         QPainterPath path(points[0]);
         for (std::size_t corner = 1; corner + 1 < points.size(); ++corner) {
             const auto towards = [&](QPointF neighbour) {
@@ -176,7 +188,8 @@ private:
             path.quadTo(points[corner], towards(points[corner + 1]));
         }
         path.lineTo(points.back());
-        for (std::size_t row = rowOf(_diagram.links[link].from); row < rowOf(_diagram.links[link].to) && _rows[row].taken.size() < 64; ++row)
+        for (std::size_t row = rowOf(_diagram.links[link].from);
+             row < rowOf(_diagram.links[link].to) && _rows[row].taken.size() < 64; ++row)
             _rows[row].taken.emplace_back(x, x);
         return path;
     }
@@ -195,10 +208,13 @@ private:
             const qreal upper = isLower ? _centres[waypoints[0]] : _exits[index];
             const qreal lower = waypoints.empty() ? _entries[index] : _centres[waypoints[isLower ? 1 : 0]];
             for (const qreal left : {std::max(upper, lower) + 7, std::min(upper, lower) - 7 - link.labelWidth}) {
-                const auto isInTheWay = [&](std::pair<qreal, qreal> stretch) { return stretch.first < left + link.labelWidth + 4 && stretch.second > left - 4; };
+                const auto isInTheWay = [&](std::pair<qreal, qreal> stretch) {
+                    return stretch.first < left + link.labelWidth + 4 && stretch.second > left - 4;
+                };
                 if (std::abs(upper - lower) > 60 || std::ranges::any_of(row.taken, isInTheWay))
                     continue;
-                link.labelFrame = {left, row.bottom() + (row.gap - metrics::labelHeight) / 2 - 2, link.labelWidth + 1, metrics::labelHeight};
+                link.labelFrame = {left, row.bottom() + (row.gap - metrics::labelHeight) / 2 - 2, link.labelWidth + 1,
+                                   metrics::labelHeight};
                 row.taken.emplace_back(left, left + link.labelWidth);
                 labelled.emplace(link.from, link.result, link.mark);
                 break;

@@ -16,7 +16,9 @@ constexpr qreal pointsPerInch = 72;
 
 /// Vertices go by their numbers, so no name from a model gets to Graphviz.
 QByteArray dotSource(const Layering& layering) {
-    std::string source = fmt::format("digraph {{ splines=none nodesep={:.3f} node [shape=box fixedsize=true label=\"\"]\n", vertexGap / pointsPerInch);
+    std::string source =
+        fmt::format("digraph {{ splines=none nodesep={:.3f} node [shape=box fixedsize=true label=\"\"]\n",
+                    vertexGap / pointsPerInch);
     std::vector<std::size_t> pieces(layering.vertices.size());
     std::iota(pieces.begin(), pieces.end(), 0);
     const auto pieceOf = [&](std::size_t vertex) {
@@ -28,9 +30,10 @@ QByteArray dotSource(const Layering& layering) {
         source += fmt::format("{} [width={:.3f}]\n", vertex, layering.vertices[vertex].width / pointsPerInch);
     for (const Layering::Edge& edge : layering.edges) {
         source += fmt::format("{} -> {} [weight={}]\n", edge.from, edge.to, edge.weight);
-        const auto [upper, lower] = std::minmax({pieceOf(edge.from), pieceOf(edge.to)}, [&](std::size_t a, std::size_t b) {
-            return layering.vertices[a].row < layering.vertices[b].row;
-        });
+        const auto [upper, lower] =
+            std::minmax({pieceOf(edge.from), pieceOf(edge.to)}, [&](std::size_t a, std::size_t b) {
+                return layering.vertices[a].row < layering.vertices[b].row;
+            });
         pieces[lower] = upper;
     }
     // A piece that only lanes connect to the rest would lose its rows, so each hangs from a hidden root.
@@ -44,7 +47,8 @@ QByteArray dotSource(const Layering& layering) {
 void spreadOut(const Layering& layering, Placement& centres, std::vector<std::size_t>& row) {
     std::ranges::stable_sort(row, {}, [&](std::size_t vertex) { return centres[vertex]; });
     for (std::size_t index = 1; index < row.size(); ++index) {
-        const qreal room = (layering.vertices[row[index - 1]].width + layering.vertices[row[index]].width) / 2 + vertexGap - 2;
+        const qreal room =
+            (layering.vertices[row[index - 1]].width + layering.vertices[row[index]].width) / 2 + vertexGap - 2;
         centres[row[index]] = std::max(centres[row[index]], centres[row[index - 1]] + room);
     }
 }

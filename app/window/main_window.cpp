@@ -1,0 +1,135 @@
+#include "app/window/main_window.h"
+
+#include "app/window/status_bar.h"
+#include "views/canvas/canvas.h"
+#include "views/panels/inspector.h"
+#include "views/panels/labels.h"
+#include "views/panels/start_page.h"
+#include "views/panels/state_choice.h"
+#include "views/panels/step_details.h"
+#include "views/panels/step_header.h"
+#include "views/panels/timeline_view.h"
+
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace gs::app {
+namespace {
+
+constexpr const char* geometryKey = "window/geometry";
+constexpr const char* docksKey = "window/docks";
+
+/// One above the other, without gaps.
+QWidget* columnOf(std::initializer_list<QWidget*> widgets) {
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget);
+    return column;
+}
+
+QStringList localFilesIn(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            paths.append(url.toLocalFile());
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const QString& layoutProgram) : _placer(layoutProgram) {
+    setWindowTitle("Graphstep");
+    setAcceptDrops(true);
+    setStatusBar(new StatusBar(_stage, _files));
+    auto* pages = new QStackedWidget;
+    pages->addWidget(buildStartPage());
+    pages->addWidget(buildWorkArea());
+    setCentralWidget(pages);
+    const QList docks{addDock("Timeline", {new views::TimelineView(_document), new views::StateChoice(_document)},
+                              Qt::LeftDockWidgetArea),
+                      addDock("Inspector", {new views::Inspector(_document)}, Qt::RightDockWidgetArea)};
+    resize(1440, 880);
+    restoreGeometry(QSettings().value(geometryKey).toByteArray());
+
+    connect(&_document, &views::Document::loaded, this, [this, pages, docks] {
+        // Qt takes "[*]" in a title for a placeholder, unless it is doubled.
+        setWindowTitle(QString(_document.name()).replace("[*]", "[*][*]") + " – Graphstep");
+        if (pages->currentIndex() == 0) {
+            pages->setCurrentIndex(1);
+            for (QDockWidget* dock : docks)
+                dock->show();
+            if (!restoreState(QSettings().value(docksKey).toByteArray()))
+                resizeDocks(docks, {310, 290}, Qt::Horizontal);
+        }
+        findChild<views::GraphView*>()->setFocus();
+    });
+}
+
+/// The panels refer to the members, and so must go before those do.
+MainWindow::~MainWindow() {
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+QWidget* MainWindow::buildStartPage() {
+    auto* page = new views::StartPage;
+    page->setRecentFiles(Files::recent());
+    connect(page, &views::StartPage::openWanted, &_files, &Files::askToOpen);
+    connect(page, &views::StartPage::sampleWanted, &_files, &Files::openSample);
+    connect(page, &views::StartPage::fileWanted, &_files, [this](const QString& path) { _files.open(path); });
+    return page;
+}
+
+QWidget* MainWindow::buildWorkArea() {
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(1);
+    splitter->addWidget(columnOf({new views::StepHeader(_document), new views::GraphView(_stage)}));
+    splitter->addWidget(new views::StepDetails(_document));
+    splitter->setCollapsible(0, false);
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({600, 180});
+    return splitter;
+}
+
+QDockWidget* MainWindow::addDock(const QString& title, std::initializer_list<QWidget*> contents,
+                                 Qt::DockWidgetArea area) {
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(title);
+    dock->setTitleBarWidget(views::headingLabel(title));
+    dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
+    dock->setWidget(columnOf(contents));
+    dock->widget()->setMinimumWidth(200);
+    addDockWidget(area, dock);
+    dock->hide();
+    _actions.addPanel(*dock);
+    return dock;
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!localFilesIn(*event->mimeData()).empty())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    const QStringList paths = localFilesIn(*event->mimeData());
+    if (_document.isLoaded() && paths.value(0).endsWith(".npy"))
+        _files.loadInputData(paths);
+    else if (!paths.empty())
+        _files.open(paths[0]);
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+    QSettings settings;
+    settings.setValue(geometryKey, saveGeometry());
+    if (_document.isLoaded())
+        settings.setValue(docksKey, saveState());
+}
+
+} // namespace gs::app

@@ -1,0 +1,75 @@
+#include "app/window/status_bar.h"
+
+#include "views/panels/labels.h"
+#include "views/words.h"
+
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace gs::app {
+namespace {
+
+QString summaryOf(const views::Document& document) {
+    if (!document.isLoaded())
+        return {};
+    QStringList parts{document.name(), views::qt(counted(document.model().nodeCount(), "operator"))};
+    if (document.currentStep())
+        parts[1].prepend(QString("%1 → ").arg(document.original()->nodeCount()));
+    // In the order of `State`.
+    constexpr std::array fates{"reset at each invocation", "kept in resource variables",
+                               "passed through inputs and outputs"};
+    if (const Step* step = document.findStep([](const Step& made) { return made.state.has_value(); }))
+        parts.append(QString("State: ") + fates[static_cast<std::size_t>(*step->state)]);
+    return parts.join("      ");
+}
+
+QString workOf(const views::Document& document) {
+    if (!document.isWorking())
+        return {};
+    if (document.hasAllSteps())
+        return "Checking the whole model";
+    return views::qt(
+        fmt::format("{}: step {}", document.pipeline()[document.results().size()]->name, document.stepCount() + 1));
+}
+
+} // namespace
+
+StatusBar::StatusBar(views::Stage& stage, Files& files) {
+    views::Document& document = stage.document();
+    setSizeGripEnabled(false);
+    QLabel* summary = views::plainLabel({});
+    summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLabel* work = views::plainLabel({});
+    auto* progress = new QProgressBar;
+    progress->setRange(0, 0);
+    auto* cancel = new QToolButton;
+    cancel->setObjectName("cancel");
+    cancel->setText("Cancel");
+    QLabel* zoom = views::plainLabel({});
+    addWidget(summary, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{work, progress, cancel, zoom})
+        addPermanentWidget(widget);
+
+    const auto refresh = [=, &document, &files] {
+        summary->setText(summaryOf(document));
+        work->setText(files.activity().isEmpty() ? workOf(document) : files.activity());
+        progress->setVisible(!work->text().isEmpty());
+        cancel->setVisible(!work->text().isEmpty());
+    };
+    refresh();
+    connect(&document, &views::Document::moved, this, refresh);
+    connect(&document, &views::Document::moved, this, &QStatusBar::clearMessage);
+    connect(&document, &views::Document::progressed, this, refresh);
+    connect(&files, &Files::activityChanged, this, refresh);
+    const auto tell = [this](const QString& message) { showMessage("  " + message, 15'000); };
+    connect(&files, &Files::told, this, tell);
+    connect(&document, &views::Document::foundNoDifference, this,
+            [tell] { tell("No step differs from here to the end."); });
+    connect(cancel, &QToolButton::clicked, this,
+            [&document, &files] { files.activity().isEmpty() ? document.stop() : files.cancel(); });
+    connect(&stage, &views::Stage::cameraChanged, this, [zoom, &stage] {
+        zoom->setText(QString("%1%").arg(stage.zoom() * 100, 0, 'f', stage.zoom() < 0.01 ? 2 : 0));
+    });
+}
+
+} // namespace gs::app

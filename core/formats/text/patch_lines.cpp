@@ -1,0 +1,82 @@
+#include "core/formats/text/patch_lines.h"
+
+#include "core/formats/text/speller.h"
+
+#include <fmt/ranges.h>
+
+#include <unordered_set>
+
+namespace gs::text {
+namespace {
+
+/// Each node behind those that it reads from.
+std::vector<const Node*> inFlowOrder(const Patch& patch, Side side) {
+    std::vector<std::pair<std::pair<Order, NodeId>, const Node*>> sorted;
+    std::unordered_map<ValueId, const Node*> producers;
+    for (const Change<Node>& change : patch.nodes) {
+        if (const Node* node = on(side, change).get()) {
+            sorted.push_back({{node->order, change.id}, node});
+            for (const ValueId result : node->results)
+                producers[result] = node;
+        }
+    }
+    std::ranges::sort(sorted, std::greater());
+
+    std::vector<std::pair<const Node*, bool>> stack;
+    stack.reserve(sorted.size());
+    for (const auto& entry : sorted)
+        stack.emplace_back(entry.second, false);
+    std::vector<const Node*> order;
+    std::unordered_set<const Node*> seen;
+    while (!stack.empty()) {
+        const auto [node, isReady] = stack.back();
+        stack.pop_back();
+        if (isReady)
+            order.push_back(node);
+        if (isReady || !seen.insert(node).second)
+            continue;
+        stack.emplace_back(node, true);
+        for (auto operand = node->operands.rbegin(); operand != node->operands.rend(); ++operand)
+            if (const auto producer = producers.find(*operand); producer != producers.end())
+                stack.emplace_back(producer->second, false);
+    }
+    return order;
+}
+
+std::string interfaceOf(const Speller& speller, const Graph& graph) {
+    const auto list = [&](const std::vector<ValueId>& ports) {
+        std::vector<std::string> names(ports.size());
+        std::ranges::transform(ports, names.begin(), [&](ValueId id) { return speller.name(id); });
+        return fmt::to_string(fmt::join(names, ", "));
+    };
+    return fmt::format("graph {}({}) -> ({})", spelledName(graph.name), list(graph.inputs), list(graph.outputs));
+}
+
+} // namespace
+
+std::vector<PatchLine> linesOf(const Model& after, const Patch& patch) {
+    std::vector<PatchLine> interfaces;
+    std::vector<PatchLine> operators;
+    std::vector<PatchLine> tensors;
+    for (const Side side : {Side::Before, Side::After}) {
+        const Overlay view(after, patch, side);
+        Speller speller(view, Detail::Brief);
+        for (const Change<Graph>& change : patch.graphs)
+            if (const Shared<Graph>& graph = on(side, change))
+                interfaces.push_back({side, interfaceOf(speller, *graph)});
+        for (const Node* node : inFlowOrder(patch, side))
+            operators.push_back({side, lineOf(view, *node)});
+        for (const Change<Value>& change : patch.values) {
+            const Shared<Value>& value = on(side, change);
+            if (value && (value->data || value->isVariable))
+                tensors.push_back({side, lineOf(view, change.id)});
+            else if (change.before && change.after && change.before->type != change.after->type)
+                tensors.push_back({side, speller.declaration(change.id)});
+        }
+    }
+    std::ranges::move(operators, std::back_inserter(interfaces));
+    std::ranges::move(tensors, std::back_inserter(interfaces));
+    return interfaces;
+}
+
+} // namespace gs::text

@@ -1,0 +1,16 @@
+set(CMAKE_AUTOMOC ON)
+
+graphstep_library(gs_layout
+    SOURCES theme.cpp layout/diagram.cpp layout/layering.cpp layout/layout.cpp layout/placement.cpp layout/worker.cpp
+    USES gs_rewrite Qt6::Widgets PkgConfig::graphviz)
+# Graphviz's headers define macros with everyday names.
+set_source_files_properties(layout/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+qt_add_resources(gs_layout resources PREFIX / BASE ../resources
+    FILES ../resources/graphstep.qss ../resources/icons/chevron.xpm ../resources/samples/keyword_spotter.gsir)
+
+graphstep_library(gs_views
+    SOURCES document.cpp canvas/canvas.cpp canvas/painter.cpp canvas/stage.cpp panels/descriptions.cpp
+            panels/difference_table.cpp panels/error_plot.cpp panels/graph_choice.cpp panels/inspector.cpp
+            panels/page.cpp panels/start_page.cpp panels/state_choice.cpp panels/step_details.cpp
+            panels/step_header.cpp panels/text_diff.cpp panels/timeline_rows.cpp panels/timeline_view.cpp
+    USES gs_layout gs_text)

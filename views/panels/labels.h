@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QLabel>
+
+namespace gs::views {
+
+/// A label that never takes its text for markup. `style` is an object name in the style sheet.
+inline QLabel* plainLabel(const QString& text, const char* style = "") {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setObjectName(style);
+    return label;
+}
+
+inline QLabel* headingLabel(const QString& text) {
+    return plainLabel(text.toUpper(), "heading");
+}
+
+} // namespace gs::views

@@ -1,0 +1,56 @@
+#include "views/panels/page.h"
+
+#include "views/theme.h"
+
+#include <QUrl>
+
+namespace gs::views {
+
+Markup Markup::within(const QString& tag, const QString& attributes) const {
+    Markup outer;
+    outer._html = '<' + tag + ' ' + attributes + '>' + _html + "</" + tag + '>';
+    return outer;
+}
+
+Markup Markup::coloured(const QColor& colour) const {
+    return within("span", "style='color:" + colour.name() + "'");
+}
+
+void Page::title(const Markup& text, const Markup& subtitle) {
+    _html += text.within("p", "style='margin:0 0 3px 0; font-size:15px; font-weight:700'")._html;
+    paragraph(subtitle.coloured(theme().muted));
+}
+
+void Page::heading(const QString& text) {
+    _html += Markup(text.toUpper())
+                 .coloured(theme().muted)
+                 .within("p", "style='margin:16px 0 4px 0; font-size:11px; font-weight:600'")
+                 ._html;
+}
+
+void Page::row(const Markup& label, const Markup& value) {
+    const Markup cells =
+        label.coloured(theme().muted).within("td", "style='padding-right:10px'") + value.within("td", "align=right");
+    _html += cells.within("tr").within("table", "width=100% cellspacing=0 style='margin-top:4px'")._html;
+}
+
+void Page::paragraph(const Markup& text) {
+    _html += text.within("p", "style='margin:3px 0'")._html;
+}
+
+void Page::remark(const Markup& text) {
+    _html += text.coloured(theme().muted).within("p", "align=right style='margin:1px 0 0 0; font-size:11px'")._html;
+}
+
+Markup Page::link(const Markup& text, std::function<void()> action) {
+    _actions.push_back(std::move(action));
+    return text.within("a", QString("href='action:%1' style='text-decoration:none; color:%2'")
+                                .arg(_actions.size() - 1)
+                                .arg(theme().accent.strong.name()));
+}
+
+std::function<void()> Page::actionOf(const QUrl& link) const {
+    return _actions.at(link.path().toULong());
+}
+
+} // namespace gs::views

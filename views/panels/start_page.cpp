@@ -1,0 +1,65 @@
+#include "views/panels/start_page.h"
+
+#include "views/panels/labels.h"
+#include "views/words.h"
+
+#include <QFileInfo>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace gs::views {
+
+StartPage::StartPage() : _recent(new QVBoxLayout) {
+    setObjectName("start");
+    setAttribute(Qt::WA_StyledBackground);
+    QLabel* pitch = plainLabel(
+        "Step through the rewrites that fit a model to its device, with the numbers checked at every step.", "pitch");
+    pitch->setWordWrap(true);
+    pitch->setFixedWidth(440);
+
+    auto* open = new QPushButton("Open a model…");
+    open->setObjectName("primary");
+    auto* sample = new QPushButton("Try the sample: a keyword spotter");
+    sample->setObjectName("sample");
+    connect(open, &QPushButton::clicked, this, &StartPage::openWanted);
+    connect(sample, &QPushButton::clicked, this, &StartPage::sampleWanted);
+    auto* buttons = new QHBoxLayout;
+    buttons->setSpacing(8);
+    buttons->addWidget(open);
+    buttons->addWidget(sample);
+    buttons->addStretch();
+    _recent->setSpacing(0);
+
+    auto* column = new QVBoxLayout;
+    column->setSpacing(12);
+    column->addStretch(2);
+    column->addWidget(plainLabel("Graphstep", "title"));
+    column->addWidget(pitch);
+    column->addSpacing(10);
+    column->addLayout(buttons);
+    column->addWidget(plainLabel("Or drop a .tflite, .circle or .gsir file here.", "muted"));
+    column->addSpacing(14);
+    column->addLayout(_recent);
+    column->addStretch(3);
+    auto* layout = new QHBoxLayout(this);
+    layout->addStretch();
+    layout->addLayout(column);
+    layout->addStretch();
+}
+
+void StartPage::setRecentFiles(const QStringList& paths) {
+    while (const std::unique_ptr<QLayoutItem> item{_recent->takeAt(0)})
+        item->widget()->deleteLater();
+    if (!paths.empty())
+        _recent->addWidget(headingLabel("Recent"));
+    for (const QString& path : paths) {
+        auto* button = new QPushButton(withoutMnemonics(qtName(QFileInfo(path).fileName().toStdString(), 60)));
+        button->setObjectName("link");
+        button->setToolTip(toolTipFor(path));
+        button->setCursor(Qt::PointingHandCursor);
+        connect(button, &QPushButton::clicked, this, [this, path] { Q_EMIT fileWanted(path); });
+        _recent->addWidget(button, 0, Qt::AlignLeft);
+    }
+}
+
+} // namespace gs::views

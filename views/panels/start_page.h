@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QWidget>
+
+class QVBoxLayout;
+
+namespace gs::views {
+
+/// What the window shows until a model is open.
+class StartPage : public QWidget {
+    Q_OBJECT
+
+public:
+    StartPage();
+
+    void setRecentFiles(const QStringList& paths);
+
+Q_SIGNALS:
+    void openWanted();
+    void sampleWanted();
+    void fileWanted(const QString& path);
+
+private:
+    QVBoxLayout* _recent;
+};
+
+} // namespace gs::views

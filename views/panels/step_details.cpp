@@ -1,0 +1,53 @@
+#include "views/panels/step_details.h"
+
+#include "views/panels/difference_table.h"
+#include "views/panels/error_plot.h"
+#include "views/panels/text_diff.h"
+
+#include <QHeaderView>
+#include <QTabBar>
+#include <QTableView>
+
+namespace gs::views {
+namespace {
+
+/// Of the current step, or at the end of the run, of the whole model.
+Shared<Difference> differenceAtCursor(const Document& document) {
+    const Step* step = document.currentStep();
+    if (step && step->verdict.isDifferent())
+        return step->verdict.difference;
+    return step && document.finalVerdict() && toCount(step->number) == document.stepCount()
+               ? document.finalVerdict()->difference
+               : nullptr;
+}
+
+} // namespace
+
+StepDetails::StepDetails(Document& document) {
+    auto* results = new DifferenceTable(this);
+    auto* table = new QTableView;
+    table->setAccessibleName("Results");
+    table->setModel(results);
+    table->setShowGrid(false);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setDefaultSectionSize(22);
+    table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+
+    tabBar()->setDrawBase(false);
+    addTab(new TextDiff(document), "Text diff");
+    addTab(new ErrorPlot(document), "Error by step");
+    const int resultsTab = addTab(table, "Results");
+    setTabVisible(resultsTab, false);
+
+    connect(&document, &Document::moved, this, [=, this, &document] {
+        const Shared<Difference> difference = differenceAtCursor(document);
+        results->show(difference);
+        if (difference ? currentIndex() == 0 : currentIndex() == resultsTab)
+            setCurrentIndex(difference ? resultsTab : 0);
+        setTabVisible(resultsTab, difference != nullptr);
+        table->scrollTo(results->worst(), QAbstractItemView::PositionAtCenter);
+    });
+}
+
+} // namespace gs::views

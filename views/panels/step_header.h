@@ -1,0 +1,30 @@
+#pragma once
+
+#include "views/document.h"
+
+#include <QWidget>
+
+namespace gs::views {
+
+/// The current step's rule, its law and its verdict.
+class StepHeader : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit StepHeader(Document& document);
+
+    QString title() const;
+    QString subtitle() const;
+    /// Empty at the original.
+    QString verdictText() const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void refresh();
+
+    Document& _document;
+};
+
+} // namespace gs::views
