@@ -6,6 +6,8 @@
 #include <QFile>
 #include <QSaveFile>
 
+#include <unistd.h>
+
 #include <algorithm>
 
 namespace gs {
@@ -16,8 +18,16 @@ Result<void> saveAtomically(const std::filesystem::path& path, const Pieces& pie
         const auto size = static_cast<qint64>(piece.size());
         return size == 0 || file.write(piece.view().data(), size) == size;
     };
-    if (!file.open(QIODevice::WriteOnly) || !std::ranges::all_of(pieces, write) || !file.commit())
-        return error("{}: cannot be written: {}", shown(path), printable(file.errorString().toStdString()));
+    const auto failed = [&](const std::string& cause) {
+        return error("{}: cannot be written: {}", shown(path), printable(cause));
+    };
+    // Committing ignores a failure to flush or to sync, and would put a cut file in the old one's place.
+    if (!file.open(QIODevice::WriteOnly) || !std::ranges::all_of(pieces, write) || !file.flush())
+        return failed(file.errorString().toStdString());
+    if (fsync(file.handle()) != 0 && errno != EINVAL)
+        return failed(std::generic_category().message(errno));
+    if (!file.commit())
+        return failed(file.errorString().toStdString());
     return {};
 }
 

@@ -17,6 +17,7 @@ void Document::load(Opened opened, QString name, std::vector<const Pass*> pipeli
     _original = share(std::move(opened.model));
     _name = std::move(name);
     _format = opened.format;
+    _notices = std::move(opened.notices);
     _pipeline = std::move(pipeline);
     _options.feed = std::move(feed);
     _shownGraph = _original->graphs()[0];

@@ -34,6 +34,8 @@ public:
     bool isLoaded() const { return _original != nullptr; }
     const QString& name() const { return _name; }
     Format format() const { return _format; }
+    /// From reading the file.
+    const Notices& notices() const { return _notices; }
     const Shared<Model>& original() const { return _original; }
     /// As it is at the cursor.
     const Model& model() const { return _timeline.model(); }
@@ -96,6 +98,7 @@ private:
     Shared<Model> _original;
     QString _name;
     Format _format = Format::Text;
+    Notices _notices;
     std::vector<const Pass*> _pipeline;
     RunOptions _options;
 

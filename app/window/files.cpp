@@ -114,8 +114,9 @@ void Files::load(const QString& name, std::function<Result<Opened>()> read, std:
                   return [=, this] { complain(name + " cannot be opened", feed.error()); };
               const std::vector<const Pass*> pipeline = suggestedPasses(opened->model);
               return [=, this, file = std::make_shared<Opened>(std::move(*opened))] {
-                  mention("About " + name, file->notices);
                   _document.load(std::move(*file), name, pipeline, *feed);
+                  if (!_document.notices().empty())
+                      Q_EMIT told(qt(_document.notices()[0]));
                   if (path.isEmpty())
                       return;
                   QStringList paths = QStringList(path) + recent();

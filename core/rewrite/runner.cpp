@@ -21,7 +21,8 @@ std::string_view explain(Ending ending) {
 }
 
 Runner::Runner(Model& model, RunOptions options)
-    : _model(model), _options(std::move(options)), _mostOperators(model.nodeCount() + limits::addedOperators) {
+    : _model(model), _options(std::move(options)), _mostOperators(model.nodeCount() + _options.room.operators),
+      _bytesLeft(static_cast<std::int64_t>(_options.room.bytes)) {
     // Expanding compressed weights takes room in proportion to what there is.
     for (const GraphId graph : model.graphs())
         for (const ValueId id : model.valuesOf(graph))

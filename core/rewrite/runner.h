@@ -12,6 +12,8 @@ struct RunOptions {
     /// Steps up to this one are made without their checks, for a run that is taken up again.
     StepNumber checkedAlready = StepNumber::None;
     CheckOptions check;
+    /// For the whole run.
+    Room room;
     /// The user's data for inputs of the main graph.
     Feed feed;
 };
@@ -42,7 +44,7 @@ private:
     std::unordered_map<NodeId, StepNumber> _makers;
     Feed _known;
     std::size_t _mostOperators;
-    std::int64_t _bytesLeft = limits::addedBytes;
+    std::int64_t _bytesLeft;
     bool _hasResetState = false;
 };
 

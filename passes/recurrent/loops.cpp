@@ -34,8 +34,7 @@ OrMiss<void> isCopyable(NodeRef caller, const Model& model, GraphId graph) {
     for (const NodeId id : model.nodesOf(graph)) {
         const Node& node = model[id];
         if (!calledGraphs(node).empty())
-            return miss(caller, "its body has its own {}, whose graphs the copies would have to share",
-                        titleOf(node));
+            return miss(caller, "its body has its own {}, whose graphs the copies would have to share", titleOf(node));
         if (info(node.op).effect != Effect::Pure || touchesState(model, node) || !node.intermediates.empty())
             return miss(caller, "its body has the {} {}, which may keep state", titleOf(node),
                         inQuotes(nameOf(model, node)));

@@ -3,6 +3,7 @@
 #include "passes/common/dimensions.h"
 #include "passes/common/guards.h"
 #include "passes/rules.h"
+#include "passes/tidy/parts.h"
 
 #include <algorithm>
 
@@ -111,6 +112,7 @@ Outcome packInstead(NodeRef concat, Builder& patch) {
         GS_CHECK(sameScale(concat, part, concat.result()));
         GS_CHECK(hasTrueShape(concat, rows.back(), patch));
     }
+    GS_CHECK(isOutermostConcat(concat, patch));
     if (!isPackable(concat.result().element()))
         return miss(concat, "not every runtime can pack {}", info(concat.result().element()).name);
     return patch.replace(

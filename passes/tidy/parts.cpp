@@ -1,5 +1,7 @@
 // Putting a tensor together and taking it apart again. An unrolled loop's accumulator is made of this.
 
+#include "passes/tidy/parts.h"
+
 #include "core/ops/infer/geometry.h"
 #include "passes/common/guards.h"
 #include "passes/rules.h"
@@ -116,14 +118,7 @@ Outcome flatten(NodeRef concat, Builder& patch) {
     if (!std::ranges::any_of(concat.operands(), isNested) || !isPlainConcat(concat))
         return unrelated(concat, "none of its parts is a Concatenation for it alone");
     const std::size_t axis = axisOfConcat(concat);
-    // Flattening from the inside out would copy the growing list again and again.
-    const auto isUnsettled = [&](NodeRef user) {
-        return user.is(Op::Concatenation)
-                   ? concat.result().hasOneUse() && isPlainConcat(user) && axisOfConcat(user) == axis
-                   : user.is(Op::Slice) && propose(sliceOfConcat, patch.model(), user.id());
-    };
-    if (std::ranges::any_of(concat.result().users(), isUnsettled))
-        return unrelated(concat, "what reads its result is rewritten first");
+    GS_CHECK(isOutermostConcat(concat, patch));
 
     std::vector<ValueRef> parts;
     bool hasOpened = false;
@@ -145,6 +140,17 @@ Outcome flatten(NodeRef concat, Builder& patch) {
 }
 
 } // namespace
+
+OrMiss<void> isOutermostConcat(NodeRef concat, Builder& patch) {
+    const auto comesFirst = [&](NodeRef user) {
+        return user.is(Op::Concatenation)
+                   ? concat.result().hasOneUse() && isPlainConcat(user) && axisOfConcat(user) == axisOfConcat(concat)
+                   : user.is(Op::Slice) && propose(sliceOfConcat, patch.model(), user.id());
+    };
+    if (std::ranges::any_of(concat.result().users(), comesFirst))
+        return unrelated(concat, "what reads its result is rewritten first");
+    return {};
+}
 
 const Rule unpackOfPack{
     .name = "unpack-of-pack",

@@ -56,8 +56,8 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
 
 void Canvas::paintNote(QPainter& painter, const QString& note, Qt::Alignment corner) const {
     painter.setFont(interfaceFont(13, corner == Qt::AlignTop ? QFont::DemiBold : QFont::Normal));
-    const QRect frame =
-        painter.boundingRect(rect().adjusted(14, 10, -14, -10), static_cast<int>(corner | Qt::AlignLeft), note);
+    const QRect frame = painter.fontMetrics().boundingRect(rect().adjusted(14, 10, -14, -10),
+                                                           static_cast<int>(corner | Qt::AlignLeft), note);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(corner == Qt::AlignTop ? theme().canvas : theme().changed.pale);

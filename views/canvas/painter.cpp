@@ -18,6 +18,10 @@ const Tone& toneOf(Mark mark) {
     return mark == Mark::Removed ? theme().removed : mark == Mark::Added ? theme().added : theme().changed;
 }
 
+qreal cornerOf(const Box& box) {
+    return box.node ? radius : box.frame.height() / 2;
+}
+
 class DiagramPainter {
 public:
     DiagramPainter(QPainter& painter, const Diagram& diagram, const PaintOptions& options)
@@ -26,6 +30,10 @@ public:
 
     void run() {
         _painter.setRenderHint(QPainter::Antialiasing, _options.zoom > detailZoom);
+        for (const Box& box : _diagram.boxes)
+            if (box.mark != Mark::None && cardShown(box, _options.side) && box.frame.intersects(_visible))
+                rounded(box.frame.adjusted(-4, -4, 4, 4), cornerOf(box) + 3, toneOf(box.mark).pale,
+                        QPen(toneOf(box.mark).strong, 1.5));
         for (const bool isProminent : {false, true})
             for (const Link& link : _diagram.links)
                 if ((link.mark != Mark::None || touchesSelection(link)) == isProminent)
@@ -42,25 +50,26 @@ private:
     }
 
     void paintLink(const Link& link) {
+        const Track& track = _options.side && link.shortcut ? *link.shortcut : link.track;
         const bool isHidden =
             _options.side && link.mark == (_options.side == Side::Before ? Mark::Added : Mark::Removed);
-        if (isHidden || !(link.path.controlPointRect().adjusted(-1, 0, 1, 0) | link.labelFrame).intersects(_visible))
+        if (isHidden || !(track.path.controlPointRect().adjusted(-1, 0, 1, 0) | track.labelFrame).intersects(_visible))
             return;
         const QColor colour = link.mark != Mark::None  ? toneOf(link.mark).strong
                               : touchesSelection(link) ? theme().accent.strong
                                                        : theme().edge;
         const bool isDashed = link.mark == Mark::Removed && !_options.side && _options.zoom > textZoom;
         const qreal width = link.mark != Mark::None || touchesSelection(link) ? 1.6 : 1.2;
-        _painter.strokePath(link.path, QPen(colour, _options.zoom > textZoom ? width : 0,
-                                            isDashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
+        _painter.strokePath(track.path, QPen(colour, _options.zoom > textZoom ? width : 0,
+                                             isDashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
         if (_options.zoom <= textZoom)
             return;
-        const QPointF tip = link.path.currentPosition();
+        const QPointF tip = track.path.currentPosition();
         _painter.setPen(Qt::NoPen);
         _painter.setBrush(colour);
         _painter.drawPolygon(QPolygonF({tip, tip + QPointF(-4.5, -9), tip + QPointF(4.5, -9)}));
-        if (!link.labelFrame.isEmpty())
-            text(link.labelFrame, link.label, _labelFont, theme().muted, Qt::AlignLeft);
+        if (!track.labelFrame.isEmpty())
+            text(track.labelFrame, link.label, _labelFont, theme().muted, Qt::AlignLeft);
     }
 
     void text(const QRectF& frame, const QString& words, const QFont& font, const QColor& colour,
@@ -87,10 +96,7 @@ private:
                                                                   : theme().faint);
             return;
         }
-        const qreal corner = card.family ? radius : box.frame.height() / 2;
-        if (box.mark != Mark::None)
-            rounded(box.frame.adjusted(-4, -4, 4, 4), corner + 3, toneOf(box.mark).pale,
-                    QPen(toneOf(box.mark).strong, 1.5));
+        const qreal corner = cornerOf(box);
         if (isSelected) {
             const qreal margin = box.mark == Mark::None ? 3 : 7;
             rounded(box.frame.adjusted(-margin, -margin, margin, margin), corner + margin, Qt::NoBrush,

@@ -42,6 +42,12 @@ struct Box {
     const std::optional<Card>& on(Side side) const { return side == Side::Before ? before : after; }
 };
 
+struct Track {
+    QPainterPath path;
+    /// Empty where the label would be in the way, or stands on another link already.
+    QRectF labelFrame;
+};
+
 struct Link {
     std::size_t from = 0;
     std::size_t to = 0;
@@ -52,9 +58,9 @@ struct Link {
     qreal labelWidth = 0;
 
     // From the layout.
-    QPainterPath path;
-    /// Empty where the label would be in the way, or stands on another link already.
-    QRectF labelFrame;
+    Track track;
+    /// Straight down, if only boxes of the step's other side are in the way.
+    std::optional<Track> shortcut;
 };
 
 /// A graph before and after a step in one picture, so that what stays has one place on both sides.

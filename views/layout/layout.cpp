@@ -27,12 +27,13 @@ public:
         placeLanes();
         spreadEnds();
         for (std::size_t link = 0; link < _diagram.links.size(); ++link)
-            _diagram.links[link].path = _layering.routes[link].laneOwner ? lanePath(link) : directPath(link);
+            _diagram.links[link].track.path = _layering.routes[link].laneOwner ? lanePath(link) : directPath(link);
         placeLabels();
+        findShortcuts();
         for (const Box& box : _diagram.boxes)
             _diagram.bounds |= box.frame;
         for (const Link& link : _diagram.links)
-            _diagram.bounds |= link.path.controlPointRect() | link.labelFrame;
+            _diagram.bounds |= link.track.path.controlPointRect() | link.track.labelFrame;
     }
 
 private:
@@ -213,12 +214,34 @@ private:
                 };
                 if (std::abs(upper - lower) > 60 || std::ranges::any_of(row.taken, isInTheWay))
                     continue;
-                link.labelFrame = {left, row.bottom() + (row.gap - metrics::labelHeight) / 2 - 2, link.labelWidth + 1,
-                                   metrics::labelHeight};
+                link.track.labelFrame = {left, row.bottom() + (row.gap - metrics::labelHeight) / 2 - 2,
+                                         link.labelWidth + 1, metrics::labelHeight};
                 row.taken.emplace_back(left, left + link.labelWidth);
                 labelled.emplace(link.from, link.result, link.mark);
                 break;
             }
+        }
+    }
+
+    void findShortcuts() {
+        std::size_t budget = 64;
+        for (std::size_t index = 0; index < _diagram.links.size() && budget > 0; ++index) {
+            Link& link = _diagram.links[index];
+            const qreal x = _centres[link.from];
+            if (link.mark == Mark::None || _layering.routes[index].waypoints.empty() ||
+                std::abs(_centres[link.to] - x) > 2)
+                continue;
+            --budget;
+            const QRectF lane(QPointF(x - 4, startOf(index).y() + 1),
+                              QPointF(x + 4, _diagram.boxes[link.to].frame.top() - 1));
+            const Side side = link.mark == Mark::Removed ? Side::Before : Side::After;
+            if (std::ranges::any_of(_diagram.boxes,
+                                    [&](const Box& box) { return box.on(side) && box.frame.intersects(lane); }))
+                continue;
+            link.shortcut = {
+                QPainterPath({x, lane.top() - 1}),
+                {x + 7, lane.center().y() - metrics::labelHeight / 2, link.labelWidth + 1, metrics::labelHeight}};
+            link.shortcut->path.lineTo(x, lane.bottom() + 1);
         }
     }
 

@@ -109,6 +109,8 @@ public:
                         qt(counted(model().nodeCount(), "operator")));
         if (!manifest.description.empty())
             _page.paragraph(qtName(manifest.description));
+        for (const std::string& notice : _document.notices())
+            _page.paragraph(Markup(qt(notice)).coloured(theme().changed.strong));
         for (const auto& [heading, ports] : {std::pair("Inputs", &graph.inputs), {"Outputs", &graph.outputs}})
             addList(heading, *ports, [&](ValueId id, std::size_t) {
                 _page.row(linkTo({{}, id}, qtName(model()[id].name, 22)), typeLabel(model()[id].type));

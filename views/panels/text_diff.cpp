@@ -13,12 +13,14 @@ TextDiff::TextDiff(Document& document) : _document(document) {
     setReadOnly(true);
     setLineWrapMode(NoWrap);
     setFont(codeFont(12));
-    this->document()->setDocumentMargin(8);
+    setUndoRedoEnabled(false);
+    this->document()->setDocumentMargin(0);
+    setViewportMargins(0, 6, 0, 0);
     connect(&document, &Document::moved, this, &TextDiff::refresh);
 }
 
 void TextDiff::changeEvent(QEvent* event) {
-    QPlainTextEdit::changeEvent(event);
+    QTextEdit::changeEvent(event);
     if (event->type() == QEvent::PaletteChange && _document.isLoaded())
         refresh();
 }
@@ -27,26 +29,30 @@ void TextDiff::refresh() {
     constexpr std::size_t mostLines = 400;
     constexpr std::size_t longestLine = 600;
     const Step* step = _document.currentStep();
-    setPlaceholderText(step ? "This step changes nothing." : "Each step's change shows here as text.");
     const std::vector<text::PatchLine> lines =
         step ? text::linesOf(_document.model(), step->patch) : std::vector<text::PatchLine>();
 
-    QStringList shown;
+    clear();
+    QTextCursor cursor(document());
+    cursor.beginEditBlock();
+    const auto append = [&](const QString& line, const QColor& ground) {
+        QTextBlockFormat format;
+        format.setBackground(ground);
+        format.setLineHeight(19, QTextBlockFormat::MinimumHeight);
+        cursor.atStart() ? cursor.setBlockFormat(format) : cursor.insertBlock(format);
+        cursor.insertText(line);
+    };
     for (const text::PatchLine& line : std::span(lines).first(std::min(lines.size(), mostLines)))
-        shown.append((line.side == Side::Before ? " − " : " + ") + qtName(line.text, longestLine));
+        append((line.side == Side::Before ? "  − " : "  + ") + qtName(line.text, longestLine),
+               line.side == Side::Before ? theme().removed.pale : theme().added.pale);
+    if (lines.empty())
+        cursor.insertHtml(QString("<p style='margin:4px 16px; font-family:Inter,sans-serif; color:%1'>%2</p>")
+                              .arg(theme().muted.name(),
+                                   step ? "This step changes nothing." : "Each step’s change shows here as text."));
     if (lines.size() > mostLines)
-        shown.append("   and " + qt(counted(lines.size() - mostLines, "more line")));
-    setPlainText(shown.join('\n'));
-
-    QList<QTextEdit::ExtraSelection> grounds;
-    QTextBlock block = document()->firstBlock();
-    for (std::size_t index = 0; index < std::min(lines.size(), mostLines); ++index, block = block.next()) {
-        QTextEdit::ExtraSelection& ground = grounds.emplace_back();
-        ground.cursor = QTextCursor(block);
-        ground.format.setBackground(lines[index].side == Side::Before ? theme().removed.pale : theme().added.pale);
-        ground.format.setProperty(QTextFormat::FullWidthSelection, true);
-    }
-    setExtraSelections(grounds);
+        append("    and " + qt(counted(lines.size() - mostLines, "more line")), theme().surface);
+    cursor.endEditBlock();
+    moveCursor(QTextCursor::Start);
 }
 
 } // namespace gs::views

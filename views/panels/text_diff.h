@@ -2,12 +2,12 @@
 
 #include "views/document.h"
 
-#include <QPlainTextEdit>
+#include <QTextEdit>
 
 namespace gs::views {
 
 /// The current step in the text form.
-class TextDiff : public QPlainTextEdit {
+class TextDiff : public QTextEdit {
     Q_OBJECT
 
 public:

@@ -1,5 +1,6 @@
 #include "core/formats/text/patch_lines.h"
 
+#include "core/base/words.h"
 #include "core/formats/text/speller.h"
 
 #include <fmt/ranges.h>
@@ -43,6 +44,24 @@ std::vector<const Node*> inFlowOrder(const Patch& patch, Side side) {
     return order;
 }
 
+/// Converters join the names of all that they fused, which would leave no room for the operator.
+void abbreviate(Speller& speller, const Overlay& view, ValueId id) {
+    constexpr std::size_t longestName = 32;
+    if (id)
+        speller.label(id, shortened(view[id].name, longestName));
+}
+
+std::string lineOf(Speller& speller, const Overlay& view, const Node& node) {
+    for (const ValueId id : node.operands)
+        abbreviate(speller, view, id);
+    std::string results;
+    for (const ValueId id : node.results) {
+        abbreviate(speller, view, id);
+        results += (results.empty() ? "" : ", ") + speller.name(id);
+    }
+    return results + (results.empty() ? "" : " = ") + speller.operation(node);
+}
+
 std::string interfaceOf(const Speller& speller, const Graph& graph) {
     const auto list = [&](const std::vector<ValueId>& ports) {
         std::vector<std::string> names(ports.size());
@@ -62,14 +81,18 @@ std::vector<PatchLine> linesOf(const Model& after, const Patch& patch) {
         const Overlay view(after, patch, side);
         Speller speller(view, Detail::Brief);
         for (const Change<Graph>& change : patch.graphs)
-            if (const Shared<Graph>& graph = on(side, change))
+            if (const Shared<Graph>& graph = on(side, change)) {
+                speller.label(change.id, graph->name);
                 interfaces.push_back({side, interfaceOf(speller, *graph)});
+            }
         for (const Node* node : inFlowOrder(patch, side))
-            operators.push_back({side, lineOf(view, *node)});
+            operators.push_back({side, lineOf(speller, view, *node)});
         for (const Change<Value>& change : patch.values) {
             const Shared<Value>& value = on(side, change);
+            if (value)
+                abbreviate(speller, view, change.id);
             if (value && (value->data || value->isVariable))
-                tensors.push_back({side, lineOf(view, change.id)});
+                tensors.push_back({side, speller.definition(change.id)});
             else if (change.before && change.after && change.before->type != change.after->type)
                 tensors.push_back({side, speller.declaration(change.id)});
         }

@@ -201,18 +201,6 @@ Pieces print(const Model& model, Detail detail) {
     return Printer(model, detail).run();
 }
 
-std::string lineOf(const Overlay& model, const Node& node) {
-    Speller speller(model, Detail::Brief);
-    std::string results;
-    for (const ValueId id : node.results)
-        results += (results.empty() ? "" : ", ") + speller.name(id);
-    return results + (results.empty() ? "" : " = ") + speller.operation(node);
-}
-
-std::string lineOf(const Overlay& model, ValueId constant) {
-    return Speller(model, Detail::Brief).definition(constant);
-}
-
 std::string toString(const Overlay& model, const Attribute& attribute) {
     return Speller(model, Detail::Brief).attribute(attribute);
 }

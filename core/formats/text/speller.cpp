@@ -48,7 +48,10 @@ std::string Speller::name(ValueId id) const {
 
 std::string Speller::name(GraphId id) const {
     const auto label = _graphLabels.find(id);
-    return spelledName(label != _graphLabels.end() ? label->second : _model.model()[id].name);
+    if (label != _graphLabels.end())
+        return spelledName(label->second);
+    // The far side of a patch may call a graph that the patch removes.
+    return _model.model().find(id) ? spelledName(_model.model()[id].name) : fmt::format("graph_{}", id.index());
 }
 
 std::string Speller::attribute(const Attribute& value) {

@@ -23,9 +23,6 @@ enum class Detail : std::uint8_t {
 
 Pieces print(const Model& model, Detail detail);
 
-/// One line each, in brief, and without the types of results.
-std::string lineOf(const Overlay& model, const Node& node);
-std::string lineOf(const Overlay& model, ValueId constant);
 std::string toString(const Overlay& model, const Attribute& attribute);
 
 } // namespace gs::text

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/rewrite/builder.h"
+
+namespace gs::passes {
+
+/// That no Slice is about to look through the Concatenation, and no other one about to take in its parts.
+/// Rewriting an accumulator from the inside out would copy its growing list again and again.
+OrMiss<void> isOutermostConcat(NodeRef concat, Builder& patch);
+
+} // namespace gs::passes

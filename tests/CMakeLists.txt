@@ -1,0 +1,26 @@
+add_subdirectory(fuzz)
+add_subdirectory(benchmarks)
+
+# Tests spend their time in the libraries, and compile in half the time unoptimised.
+add_compile_options(-O0)
+set(CMAKE_AUTOMOC ON)
+
+graphstep_library(gs_test_support
+    SOURCES support/cases.cpp support/models.cpp support/planted.cpp support/suite.cpp
+    USES gs_passes Qt6::Test)
+target_compile_definitions(gs_test_support PUBLIC
+    GRAPHSTEP_ROOT="${PROJECT_SOURCE_DIR}" GRAPHSTEP_PROGRAM="$<TARGET_FILE:graphstep>")
+
+# One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
+set(suites
+    app/command_line app/window core/bad_input core/binary_formats core/interpreter core/model core/npy core/text_form
+    core/verdicts passes/pipelines passes/properties passes/reference passes/rules views/layout)
+list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
+add_executable(graphstep-tests main.cpp passes/random_graph.cpp support/driver.cpp ${sources})
+target_link_libraries(graphstep-tests PRIVATE gs_test_support gs_exercise gs_window)
+add_dependencies(graphstep-tests graphstep)
+foreach(suite ${suites})
+    cmake_path(GET suite FILENAME name)
+    add_test(NAME ${suite} COMMAND graphstep-tests ${name})
+    set_tests_properties(${suite} PROPERTIES TIMEOUT 300)
+endforeach()

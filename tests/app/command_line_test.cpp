@@ -1,0 +1,202 @@
+#include "core/formats/npy.h"
+#include "tests/support/models.h"
+#include "tests/support/suite.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+
+namespace gs::test {
+
+/// The real program, in a folder of its own.
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    struct Ended {
+        int status;
+        QString out;
+        QString err;
+    };
+
+    std::optional<QTemporaryDir> _folder;
+
+    /// `before` is for the shell that starts the program.
+    Ended graphstep(const QString& arguments, const QString& before = {}) const {
+        QProcess process;
+        process.setWorkingDirectory(_folder->path());
+        process.start("sh",
+                      {"-c", before + " exec env -u DISPLAY -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM \"$0\" " + arguments,
+                       GRAPHSTEP_PROGRAM});
+        process.waitForFinished();
+        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
+                process.readAllStandardError()};
+    }
+
+    QString at(const QString& name) const { return _folder->filePath(name); }
+    QJsonObject report() const { return QJsonDocument::fromJson(contentsOf(at("report.json"))).object(); }
+
+    void writeArray(const QString& name, Floats values) const {
+        const Bytes file =
+            joined(orFail(npy::write({{ElementType::Float32, Shape{std::ssize(values)}}, Bytes::from(values)})));
+        writeFile(at(name), QByteArray(file.view().data(), std::ssize(file)));
+    }
+
+private Q_SLOTS:
+    void init() {
+        _folder.emplace();
+        writeFile(at("sample.gsir"), contentsOf("resources/samples/keyword_spotter.gsir"));
+        writeFile(at("sub.gsir"), "graph main(a: f32[2], b: f32[2]) -> (y) { y = SUB(a, b) }");
+        writeFile(at("custom.tflite"), contentsOf("tests/data/converted/lstm_dynamic_batch_flex.tflite"));
+        writeFile(at("empty.tflite"), "");
+        writeFile(at("old.tflite"), "the old file");
+        writeArray("three.npy", {1, 2, 3});
+    }
+
+    void rewritesChecksAndReports() {
+        const Ended ended = graphstep("sample.gsir --apply-passes unroll-lstm,fold-batchnorm,remove-reshapes -o "
+                                      "out.tflite --report report.json --require-checked");
+        QCOMPARE(ended.status, 0);
+        QCOMPARE(ended.err, "");
+        GS_CONTAINS(ended.out, "State: reset.");
+        GS_CONTAINS(ended.out, "the original was reset between invocations");
+        GS_CONTAINS(ended.out, "head/conv: its RELU runs before the Mul");
+        QVERIFY(operatorsOf(modelAt(at("out.tflite")))
+                    .startsWith("RESHAPE CONV_2D DEPTHWISE_CONV_2D CONV_2D MUL RESHAPE UNPACK"));
+
+        const QJsonObject json = report();
+        QCOMPARE(json["version"], 1);
+        QCOMPARE(json["verdict"], "agrees");
+        QCOMPARE(json["steps"].toArray().size(), 10);
+        for (const auto& [key, value] : {std::pair<const char*, QJsonValue>("number", 5),
+                                         {"pass", "fold-batchnorm"},
+                                         {"rule", "mul-into-conv"},
+                                         {"verdict", "agrees"}})
+            QCOMPARE(json["steps"][4][key], value);
+        for (const auto& [key, value] : {std::pair("pass", "fold-batchnorm"),
+                                         {"rule", "mul-into-conv"},
+                                         {"node", "head/scaled"},
+                                         {"reason", "its RELU runs before the Mul"}})
+            QCOMPARE(json["misses"][0][key], value);
+    }
+
+    void theSameCommandGivesTheSameBytes() {
+        QList<QByteArray> results;
+        for (int round = 0; round < 2; ++round) {
+            QCOMPARE(
+                graphstep(
+                    "sample.gsir --apply-passes unroll-lstm,cleanup --state keep -o out.circle --report report.json")
+                    .status,
+                0);
+            results.append(contentsOf(at("out.circle")) + contentsOf(at("report.json")));
+        }
+        QVERIFY(results[0] == results[1]);
+    }
+
+    void aStepThatDiffersIsNamedAndNothingIsWritten() {
+        const Ended ended =
+            graphstep("sample.gsir --apply-passes fold-batchnorm --tolerance 0 -o old.tflite --report report.json");
+        QCOMPARE(ended.status, 1);
+        GS_CONTAINS(ended.err, "step 1 (mul-into-conv");
+        QCOMPARE(report()["verdict"], "differs");
+        QCOMPARE(contentsOf(at("old.tflite")), "the old file");
+    }
+
+    void whatWasNotCheckedIsAdmitted() {
+        QCOMPARE(graphstep("custom.tflite --apply-passes cleanup --report report.json").status, 0);
+        QCOMPARE(report()["verdict"], "not-checked");
+        GS_CONTAINS(report()["reason"].toString(), "FlexTensorList");
+        QCOMPARE(graphstep("custom.tflite --apply-passes cleanup --require-checked").status, 1);
+        QCOMPARE(graphstep("sample.gsir --apply-passes cleanup --no-verify --report report.json").status, 0);
+        QCOMPARE(report()["steps"][0]["verdict"], "not-checked");
+    }
+
+    void stoppingMidwayFinishesTheCells() {
+        const Ended ended = graphstep("sample.gsir --apply-passes unroll-lstm,cleanup --stop-after 2 -o out.tflite");
+        QCOMPARE(ended.status, 0);
+        GS_CONTAINS(ended.out, "finished first");
+        QCOMPARE(operatorsOf(modelAt(at("out.tflite"))).count("SPLIT"), 3);
+        QCOMPARE(graphstep("sample.gsir --apply-passes unroll-lstm --stop-after 2 -o out.gsir").status, 0);
+        QCOMPARE(operatorsOf(modelAt(at("out.gsir"))).count("LSTM_CELL"), 2);
+    }
+
+    void aForbiddenOperatorIsNamedWithItsMiss() {
+        const Ended ended = graphstep("sample.gsir --apply-passes cleanup --forbid MUL,WHILE -o old.tflite");
+        QCOMPARE(ended.status, 1);
+        GS_CONTAINS(ended.err, "a forbidden MUL remains at \"head/scaled\"");
+        GS_CONTAINS(ended.err, "its RELU runs before the Mul");
+        QCOMPARE(contentsOf(at("old.tflite")), "the old file");
+    }
+
+    void runsAModelOnTheUsersData() {
+        writeArray("first.npy", {5, 7});
+        writeArray("second.npy", {1, 10});
+        QCOMPARE(graphstep("sub.gsir --feed b=second.npy --feed first.npy --run results").status, 0);
+        const npy::Array result = orFail(npy::read(Bytes::from(contentsOf(at("results/output_0.npy")).toStdString())));
+        QCOMPARE(result.data.elements<float>(2), (Floats{4, -3}));
+    }
+
+    void savesOverItsInput() {
+        QCOMPARE(graphstep("sample.gsir --apply-passes fold-batchnorm -o sample.gsir").status, 0);
+        QCOMPARE(operatorsOf(modelAt(at("sample.gsir"))).count("ADD"), 0);
+    }
+
+    void aFailedWriteLeavesTheOldFile() {
+        const Ended ended = graphstep("custom.tflite -o old.tflite", "ulimit -f 4;");
+        QCOMPARE(ended.status, 2);
+        GS_CONTAINS(ended.err, "old.tflite: cannot be written");
+        QCOMPARE(contentsOf(at("old.tflite")), "the old file");
+        QCOMPARE(QDir(_folder->path()).entryList({"old*"}).size(), 1);
+    }
+
+    void namesCannotSteerTheTerminal() {
+        writeFile(at("odd.gsir"),
+                  "graph main(x: f32[2]) -> (y) {\n\"\\x1b[2J\" = RESHAPE(x) new_shape=[2]\ny = TANH(\"\\x1b[2J\")\n}");
+        const Ended ended = graphstep("odd.gsir --apply-passes cleanup");
+        GS_CONTAINS(ended.out, "\\x1b[2J");
+        QVERIFY(!ended.out.contains('\x1b'));
+    }
+
+    void answers() {
+        GS_CONTAINS(graphstep("--version").out, "graphstep " GRAPHSTEP_VERSION);
+        GS_CONTAINS(graphstep("--help").out, "--apply-passes LIST");
+        GS_CONTAINS(graphstep("--list-passes").out, "mul-into-conv");
+        GS_CONTAINS(graphstep("sub.gsir --print").out, "= SUB(a, b)");
+    }
+
+    void unusableInputExitsWithTwo_data() {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<QString>("message");
+        const auto row = [](const char* arguments, const char* message) {
+            QTest::newRow(arguments) << arguments << message;
+        };
+        row("missing.tflite -o old.tflite", "missing.tflite: cannot be read");
+        row("missing.tflite", "missing.tflite: cannot be read");
+        row("empty.tflite -o old.tflite", "empty.tflite: the file is empty");
+        row("three.npy -o old.tflite", "three.npy: this is not a TFLite");
+        row("sample.gsir --apply-passes fold-batchnrom -o old.tflite", "Did you mean fold-batchnorm?");
+        row("sample.gsir --apply-passes unroll-lstm --skip 2 -o old.tflite", "LSTM_CELL");
+        row("sample.gsir -o out.onnx", "must end in .tflite, .circle or .gsir");
+        row("sample.gsir -o nowhere/out.tflite", "nowhere/out.tflite: cannot be written");
+        row("sample.gsir --apply-passes cleanup --state forget", "--state is reset, keep or io");
+        row("sample.gsir --apply-passes cleanup --forbid CONV", "which is no operator");
+        row("sample.gsir --prnit", "Did you mean");
+        row("sub.gsir --feed three.npy --run results", "f32[3]");
+        row("sub.gsir --feed a=three.npy --run results", "f32[2]");
+        row("sample.gsir", "there is no display");
+    }
+    void unusableInputExitsWithTwo() {
+        QFETCH(const QString, arguments);
+        QFETCH(const QString, message);
+        const Ended ended = graphstep(arguments);
+        GS_CONTAINS(ended.err, message);
+        QCOMPARE(ended.status, 2);
+        QCOMPARE(contentsOf(at("old.tflite")), "the old file");
+    }
+};
+GS_SUITE(CommandLineTest, "command_line");
+
+} // namespace gs::test
+
+#include "command_line_test.moc"

@@ -1,0 +1,89 @@
+#include "core/verify/compare.h"
+#include "passes/rules.h"
+#include "tests/support/models.h"
+#include "tests/support/planted.h"
+#include "tests/support/suite.h"
+
+#include <cmath>
+
+namespace gs::test {
+
+class VerdictsTest : public QObject {
+    Q_OBJECT
+
+    static Tensor floats(Floats values) {
+        return {{ElementType::Float32, Shape{std::ssize(values)}}, Bytes::from(std::move(values))};
+    }
+
+    static std::string kindOf(const Floats& before, const Floats& after, Precision precision) {
+        return std::string(
+            toString(compare("t", floats(before), floats(after), precision, defaultTolerance).verdict.kind));
+    }
+
+private Q_SLOTS:
+    void aWrongRuleIsCaughtAtItsOwnStep_data() {
+        QTest::addColumn<const void*>("wrong");
+        for (const Rule* rule : {&planted::swappedGates, &planted::droppedCellClip, &planted::mulThroughRelu,
+                                 &planted::scaleAlongWrongAxis, &planted::relu6ForRelu, &planted::biasSlightlyOff})
+            QTest::newRow(std::string(rule->name).c_str()) << static_cast<const void*>(rule);
+    }
+    void aWrongRuleIsCaughtAtItsOwnStep() {
+        QFETCH(const void*, wrong);
+        const Pass cells{"cells", "", {&passes::lstmIntoCells}};
+        const Pass mistake{"mistake", "", {static_cast<const Rule*>(wrong)}};
+        const Run run = runPasses(modelAt("tests/data/planting_ground.gsir"),
+                                  {&cells, &mistake, pipelineOf("unroll-lstm")[0], pipelineOf("cleanup")[0]});
+        QVERIFY(run.passes[1].steps > 0);
+        QVERIFY(run.steps.back().rule != wrong);
+        for (const Step& step : run.steps) {
+            QVERIFY2(step.rule == wrong ? step.verdict.isDifferent() : step.verdict.agrees(),
+                     qPrintable(toQt(step.rule->name) + ' ' + toQt(toString(step.verdict))));
+            QCOMPARE(step.verdict.difference != nullptr, step.rule == wrong);
+        }
+    }
+
+    void aStepBesideACustomOperatorIsChecked() {
+        const Run run = runPasses(modelOf(R"(graph main(x: f32[2,2]) -> (y) {
+              s = const f32[2] [2, 3]
+              w = const f32[2,2] random(1)
+              before: f32[2,2] = CUSTOM "Decode"(x)
+              d = FULLY_CONNECTED(before, w)
+              m = MUL(d, s)
+              y: f32[2,2] = CUSTOM "Decode"(m)
+            })"),
+                                  pipelineOf("fold-batchnorm"));
+        QVERIFY(run.steps.at(0).verdict.agrees());
+        QCOMPARE(toString(run.verdict.kind), "not-checked");
+        GS_CONTAINS(run.verdict.reason, "Decode");
+    }
+
+    void theUsersDataReplacesTheRandomInputs() {
+        const Model model = modelOf("graph main(x: f32[2]) -> (y) { y = RELU(x) }");
+        const Pass mistake{"mistake", "", {&planted::relu6ForRelu}};
+        QVERIFY(
+            runPasses(model, {&mistake}, {.feed = {{model.named("x"), floats({1, 5})}}}).steps.at(0).verdict.agrees());
+        QCOMPARE(
+            runPasses(model, {&mistake}, {.feed = {{model.named("x"), floats({1, 8})}}}).steps.at(0).verdict.reason,
+            R"("y"[1] is 6, but was 8)");
+    }
+
+    void agreeingTakesNumbers() {
+        QCOMPARE(kindOf({}, {}, Precision::PerElement), "not-checked");
+        QCOMPARE(kindOf({NAN, NAN}, {NAN, NAN}, Precision::PerElement), "not-checked");
+        QCOMPARE(kindOf({NAN, 1}, {NAN, 1}, Precision::PerElement), "agrees");
+        QCOMPARE(kindOf({2, 1}, {NAN, 1}, Precision::PerElement), "differs");
+    }
+
+    void eachPrecisionHasItsBound() {
+        QCOMPARE(kindOf({0, 1}, {-0.0F, 1}, Precision::BitExact), "differs");
+        QCOMPARE(kindOf({100, 1}, {100.005F, 1}, Precision::PerElement), "agrees");
+        QCOMPARE(kindOf({100, 1}, {100, 1.005F}, Precision::PerElement), "differs");
+        QCOMPARE(kindOf({100, 1}, {100, 1.005F}, Precision::OfLargest), "agrees");
+        QCOMPARE(kindOf({100, 1}, {100, 1.02F}, Precision::OfLargest), "differs");
+    }
+};
+GS_SUITE(VerdictsTest, "verdicts");
+
+} // namespace gs::test
+
+#include "verdicts_test.moc"

@@ -1,0 +1,43 @@
+#include "tests/fuzz/exercise.h"
+
+#include "core/formats/files.h"
+#include "core/rewrite/runner.h"
+#include "passes/catalog.h"
+
+namespace gs::test {
+namespace {
+
+/// A writer may refuse, but what it writes must read again.
+std::string faultInSaving(const Model& model) {
+    for (const Format format : {Format::TFLite, Format::Text})
+        if (const Result<Saved> saved = writeModel(model, format))
+            if (const Result<Opened> read = readModel(joined(saved->pieces), "saved"); !read)
+                return read.error().message;
+    return {};
+}
+
+} // namespace
+
+std::string exercise(const Model& model) {
+    constexpr std::size_t mostSteps = 40;
+    if (std::string fault = faultInSaving(model); !fault.empty())
+        return fault;
+    Model rewritten = model;
+    Runner runner(rewritten, {.state = static_cast<State>(model.nextValueId().index() % 3),
+                              .check = {.budget = {.work = 2e7, .bytes = 8 * limits::mebibyte}},
+                              .room = {.operators = 2000, .bytes = 8 * limits::mebibyte}});
+    std::vector<Patch> patches;
+    for (const Pass& pass : passCatalog())
+        runner.run(pass, [&](Step step) {
+            patches.push_back(std::move(step.patch));
+            return patches.size() < mostSteps ? Runner::Flow::GoOn : Runner::Flow::Stop;
+        });
+    runner.checkAgainst(model);
+    if (std::string fault = patches.empty() ? "" : faultInSaving(rewritten); !fault.empty())
+        return "after the passes: " + fault;
+    for (auto patch = patches.rbegin(); patch != patches.rend(); ++patch)
+        rewritten.revert(*patch);
+    return rewritten == model ? "" : "undo does not restore the model";
+}
+
+} // namespace gs::test

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/random.h"
+
+#include <string>
+
+namespace gs::test {
+
+/// A valid float model in the text form, dense with the patterns that rules look for and with near misses.
+std::string randomGraph(Random& random);
+
+} // namespace gs::test

@@ -1,0 +1,101 @@
+#include "core/ops/schedule.h"
+#include "passes/catalog.h"
+#include "tests/support/cases.h"
+#include "tests/support/models.h"
+#include "tests/support/suite.h"
+
+namespace gs::test {
+
+/// Each rule on its example, and on the cases in `cases/`.
+class RulesTest : public QObject {
+    Q_OBJECT
+
+    /// "gives" and the operators after the rule's first rewrite, or "declines:" and its reason. The reason is that
+    /// for the node that gives `y`, where the rule starts from that, and else the last one.
+    static QString outcomeOf(const Rule& rule, const Model& model, std::optional<State> state) {
+        std::string reason = "the rule has no root here";
+        for (bool isSettled = false; const GraphId graph : model.graphs()) {
+            for (const NodeId id : schedule(model, graph)) {
+                if (!rule.startsFrom(model[id].op))
+                    continue;
+                const Outcome outcome = propose(rule, model, id, {state, {}});
+                if (outcome) {
+                    Model after = model;
+                    after.apply(outcome->patch);
+                    return "gives " + operatorsOf(after);
+                }
+                reason = isSettled ? reason : outcome.error().reason;
+                isSettled |= nameOf(model, model[id]) == "y";
+            }
+        }
+        return "declines: " + toQt(reason);
+    }
+
+    /// Its steps agree, leave a valid model that survives saving, and can be undone.
+    static void verifyRewrite(const Rule& rule, const Model& original, std::optional<State> state) {
+        const Pass pass{"test", "", {&rule}};
+        Run run = runPasses(original, {&pass, &finishingPass()}, {.state = state});
+        QVERIFY(run.passes[0].steps > 0);
+        for (const Step& step : run.steps)
+            if (rule.name != "unused-result")
+                QVERIFY2(step.verdict.agrees(), toString(step.verdict).c_str());
+        QVERIFY2(run.verdict.agrees(), toString(run.verdict).c_str());
+        QCOMPARE(faultIn(run.model), "");
+        QCOMPARE(operatorsOf(savedAndRead(run.model, Format::TFLite)), operatorsOf(run.model));
+        QCOMPARE(textOf(savedAndRead(run.model, Format::Text)), textOf(run.model));
+        for (auto step = run.steps.rbegin(); step != run.steps.rend(); ++step)
+            run.model.revert(step->patch);
+        QVERIFY(run.model == original);
+    }
+
+    const std::vector<RuleCase> _cases = ruleCases();
+
+private Q_SLOTS:
+    void examples_data() {
+        QTest::addColumn<QString>("name");
+        for (const Pass& pass : passCatalog().first(passCatalog().size() - 1))
+            for (const Rule* rule : pass.rules)
+                QTest::newRow(std::string(rule->name).c_str()) << toQt(rule->name);
+    }
+    void examples() {
+        QFETCH(const QString, name);
+        const Rule& rule = ruleNamed(name.toStdString());
+        verifyRewrite(rule, modelOf(rule.example), std::nullopt);
+    }
+
+    void cases_data() {
+        QTest::addColumn<std::size_t>("index");
+        for (std::size_t index = 0; index < _cases.size(); ++index)
+            QTest::addRow("%zu %s", index, _cases[index].rule.c_str()) << index;
+    }
+    void cases() {
+        QFETCH(const std::size_t, index);
+        const RuleCase& expected = _cases[index];
+        const Result<Model> model = capture([&] { return modelOf(expected.text); });
+        QVERIFY2(model, model ? "" : model.error().message.c_str());
+        QCOMPARE(outcomeOf(ruleNamed(expected.rule), *model, expected.state), expected.outcome);
+        if (expected.outcome.startsWith("gives"))
+            verifyRewrite(ruleNamed(expected.rule), *model, expected.state);
+    }
+
+    void foldedWeightsFollowTheLaw() {
+        const Model model = runPasses(modelOf(R"(graph main(x: f32[1,2]) -> (y) {
+            w = const f32[2,2] [1, 2, 3, 4]
+            b = const f32[2] [10, 20]
+            s = const f32[2] [2, -1]
+            t = const f32[2] [0.5, 0.25]
+            d = FULLY_CONNECTED(x, w, b)
+            m = MUL(d, s)
+            y = ADD(m, t)
+        })"),
+                                      pipelineOf("fold-batchnorm"))
+                                .model;
+        QCOMPARE(model[model.named("w")].data->elements<float>(4), (Floats{2, 4, -3, -4}));
+        QCOMPARE(model[model.named("b")].data->elements<float>(2), (Floats{20.5, -19.75}));
+    }
+};
+GS_SUITE(RulesTest, "rules");
+
+} // namespace gs::test
+
+#include "rules_test.moc"

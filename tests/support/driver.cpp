@@ -1,0 +1,144 @@
+#include "tests/support/driver.h"
+
+#include "tests/support/models.h"
+#include "views/canvas/canvas.h"
+#include "views/panels/inspector.h"
+#include "views/panels/timeline_view.h"
+
+#include <QAbstractButton>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QTest>
+#include <QTextBlock>
+
+namespace gs::test {
+
+Driver::Driver() {
+    _window.show();
+    settle();
+}
+
+void Driver::settle() {
+    constexpr int patience = 60'000;
+    // Longer than the document holds back its news.
+    constexpr int pause = 45;
+    const auto isIdle = [&] {
+        return _window.files().activity().isEmpty() && !document().isWorking() && !_window.stage().isLayingOut();
+    };
+    do {
+        if (!QTest::qWaitFor(isIdle, patience))
+            fail("the window stays busy");
+        QTest::qWait(pause);
+    } while (!isIdle());
+}
+
+void Driver::open(const QString& path) {
+    _window.files().open(projectPath(path));
+    settle();
+}
+
+void Driver::drop(const QString& path) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(projectPath(path))});
+    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&_window, &enter);
+    QCoreApplication::sendEvent(&_window, &drop);
+    settle();
+}
+
+void Driver::press(const QKeySequence& keys) {
+    _window.activateWindow();
+    if (!QTest::qWaitForWindowActive(&_window))
+        fail("the window does not take keys");
+    QTest::keySequence(&_window, keys);
+    settle();
+}
+
+void Driver::clickButton(const QString& text) {
+    for (QAbstractButton* button : _window.findChildren<QAbstractButton*>()) {
+        if (button->isVisible() && button->text().remove('&') == text) {
+            QTest::mouseClick(button, Qt::LeftButton);
+            return settle();
+        }
+    }
+    fail("there is no button {}", text.toStdString());
+}
+
+void Driver::choose(const QStringList& path) {
+    QMenu* menu = nullptr;
+    for (const QString& text : path) {
+        const QList<QAction*> actions = menu ? menu->actions() : _window.menuBar()->actions();
+        const auto action =
+            std::ranges::find(actions, text, [](const QAction* one) { return one->text().remove('&'); });
+        if (action == actions.end())
+            fail("there is no menu item {}", text.toStdString());
+        QMenu* next = (*action)->menu();
+        if (menu)
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
+        else
+            QTest::mouseClick(_window.menuBar(), Qt::LeftButton, {},
+                              _window.menuBar()->actionGeometry(*action).center());
+        if (next && !QTest::qWaitFor([&] { return next->isVisible(); }))
+            fail("the menu {} does not open", text.toStdString());
+        menu = next;
+    }
+    settle();
+}
+
+QModelIndex Driver::row(const QString& text) {
+    const views::TimelineRows& rows = find<views::TimelineView>().rows();
+    const QModelIndexList found =
+        rows.match(rows.index(0), Qt::DisplayRole, text, 1, Qt::MatchContains | Qt::MatchCaseSensitive);
+    if (found.empty())
+        fail("the timeline has no row {}", text.toStdString());
+    return found[0];
+}
+
+void Driver::clickRow(const QString& text) {
+    auto& timeline = find<views::TimelineView>();
+    timeline.scrollTo(row(text));
+    QTest::mouseClick(timeline.viewport(), Qt::LeftButton, {}, timeline.visualRect(row(text)).center());
+    settle();
+}
+
+void Driver::clickNode(std::string_view name, Side side) {
+    auto& canvas = find<views::Canvas>(side == Side::Before ? "before" : "after");
+    const Overlay view = document().view(side);
+    for (const views::Box& box : _window.stage().diagram().boxes) {
+        if (view.find(box.node) && nameOf(view, view[box.node]) == name) {
+            QTest::mouseClick(&canvas, Qt::LeftButton, {}, canvas.transform().map(box.frame.center()).toPoint());
+            return settle();
+        }
+    }
+    fail("the canvas has no node {}", name);
+}
+
+void Driver::clickLink(const QString& text) {
+    auto& inspector = find<views::Inspector>();
+    for (QTextCursor cursor;
+         !(cursor = inspector.document()->find(text, cursor, QTextDocument::FindCaseSensitively)).isNull();) {
+        if (!cursor.charFormat().isAnchor())
+            continue;
+        cursor.setPosition(cursor.selectionStart() + 1);
+        inspector.setTextCursor(cursor);
+        QTest::mouseClick(inspector.viewport(), Qt::LeftButton, {}, inspector.cursorRect(cursor).center());
+        return settle();
+    }
+    fail("the inspector has no link {}", text.toStdString());
+}
+
+void Driver::typeFileName(const QString& path) {
+    auto& field = find<QLineEdit>("fileNameEdit");
+    field.selectAll();
+    QTest::keyClicks(&field, path);
+    QTest::keyClick(&field, Qt::Key_Return);
+    settle();
+}
+
+QString Driver::inspected() {
+    return find<views::Inspector>().toPlainText();
+}
+
+} // namespace gs::test

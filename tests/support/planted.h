@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/rewrite/rule.h"
+
+/// Rules with the mistakes that rewriters are known to make. The checks must catch each.
+namespace gs::test::planted {
+
+extern const Rule swappedGates, droppedCellClip, mulThroughRelu, scaleAlongWrongAxis, relu6ForRelu, biasSlightlyOff;
+
+} // namespace gs::test::planted
