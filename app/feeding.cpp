@@ -32,10 +32,11 @@ Result<Tensor> loadInput(const Value& input, const std::filesystem::path& path) 
 
 } // namespace
 
-Result<Feed> matchFeed(const Model& model, const std::vector<std::filesystem::path>& files) {
+Result<LoadedFeed> matchFeed(const Model& model, const std::vector<std::filesystem::path>& files) {
     const GraphId main = model.graphs()[0];
     const auto names = inputsByName(model, main);
-    Feed feed;
+    LoadedFeed loaded;
+    Feed& feed = loaded.tensors;
     for (const std::filesystem::path& path : files) {
         const auto named = names.find(path.stem().string());
         std::optional<Error> firstMisfit;
@@ -43,18 +44,20 @@ Result<Feed> matchFeed(const Model& model, const std::vector<std::filesystem::pa
         for (const ValueId input : named == names.end() ? model[main].inputs : std::vector{named->second}) {
             if (feed.size() > fed || feed.contains(input))
                 continue;
-            if (Result<Tensor> tensor = loadInput(model[input], path))
+            if (Result<Tensor> tensor = loadInput(model[input], path)) {
                 feed[input] = std::move(*tensor);
-            else if (!firstMisfit)
+                loaded.files[input] = path;
+            } else if (!firstMisfit) {
                 firstMisfit = tensor.error();
+            }
         }
         if (feed.size() == fed)
             return firstMisfit ? tl::unexpected(*firstMisfit) : error("{}: no input is left for it", shown(path));
     }
-    return feed;
+    return loaded;
 }
 
-Result<Feed> loadFeed(const Model& model, const std::vector<std::string>& arguments) {
+Result<LoadedFeed> loadFeed(const Model& model, const std::vector<std::string>& arguments) {
     const GraphId main = model.graphs()[0];
     const auto names = inputsByName(model, main);
     std::map<ValueId, std::filesystem::path> files;
@@ -89,7 +92,7 @@ Result<Feed> loadFeed(const Model& model, const std::vector<std::string>& argume
         GS_TRY(tensor, loadInput(model[input], path));
         feed[input] = std::move(tensor);
     }
-    return feed;
+    return LoadedFeed{std::move(feed), std::move(files)};
 }
 
 } // namespace gs

@@ -6,10 +6,15 @@
 
 namespace gs {
 
+struct LoadedFeed {
+    Feed tensors;
+    std::map<ValueId, std::filesystem::path> files;
+};
+
 /// Data for the main graph's inputs. Each argument is `NAME=FILE`, or a file for the first input that has none yet.
-Result<Feed> loadFeed(const Model& model, const std::vector<std::string>& arguments);
+Result<LoadedFeed> loadFeed(const Model& model, const std::vector<std::string>& arguments);
 
 /// Each file goes to the input that it is named after, or else to the first free one that it fits.
-Result<Feed> matchFeed(const Model& model, const std::vector<std::filesystem::path>& files);
+Result<LoadedFeed> matchFeed(const Model& model, const std::vector<std::filesystem::path>& files);
 
 } // namespace gs

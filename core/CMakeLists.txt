@@ -1,5 +1,5 @@
 graphstep_library(gs_ir
-    SOURCES base/words.cpp ir/assembly.cpp ir/attribute.cpp ir/elements.cpp ir/model.cpp ir/type.cpp
+    SOURCES base/words.cpp ir/assembly.cpp ir/attribute.cpp ir/elements.cpp ir/model.cpp ir/patch.cpp ir/type.cpp
     USES fmt::fmt tl::expected flatbuffers::flatbuffers)
 target_link_libraries(gs_ir PRIVATE Eigen3::Eigen)
 
@@ -14,7 +14,8 @@ endforeach()
 add_library(gs_schemas STATIC ${compiled_schemas})
 
 graphstep_library(gs_ops
-    SOURCES ops/attributes.cpp ops/effects.cpp ops/inference.cpp ops/op.cpp ops/schedule.cpp ops/schema.cpp ops/version.cpp
+    SOURCES ops/attributes.cpp ops/costs.cpp ops/effects.cpp ops/excerpt.cpp ops/inference.cpp ops/op.cpp
+            ops/schedule.cpp ops/schema.cpp ops/version.cpp
             ops/infer/elementwise.cpp ops/infer/indexing.cpp ops/infer/layers.cpp ops/infer/movement.cpp
             ops/infer/operation.cpp ops/infer/recurrent.cpp
     USES gs_ir gs_schemas)
@@ -61,6 +62,11 @@ graphstep_library(gs_verify
     USES gs_kernels)
 
 graphstep_library(gs_rewrite
-    SOURCES rewrite/builder.cpp rewrite/draftboard.cpp rewrite/refs.cpp rewrite/rule.cpp rewrite/runner.cpp
+    SOURCES rewrite/address.cpp rewrite/builder.cpp rewrite/draftboard.cpp rewrite/findings.cpp rewrite/origins.cpp
+            rewrite/plan.cpp rewrite/refs.cpp rewrite/rule.cpp rewrite/runner.cpp rewrite/step.cpp
             rewrite/stepper.cpp rewrite/timeline.cpp
     USES gs_verify)
+
+graphstep_library(gs_diff
+    SOURCES diff/bridge.cpp diff/distinctions.cpp diff/matching.cpp diff/results.cpp diff/tensors.cpp
+    USES gs_formats gs_verify)

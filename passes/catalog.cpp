@@ -76,6 +76,9 @@ std::span<const Pass> passCatalog() {
 }
 
 Result<const Pass*> passNamed(std::string_view name) {
+    for (const Pass* helper : {&finishingPass(), &byHandPass()})
+        if (helper->name == name)
+            return helper;
     std::vector<std::string_view> names;
     for (const Pass& pass : passCatalog()) {
         if (pass.name == name)
@@ -83,6 +86,23 @@ Result<const Pass*> passNamed(std::string_view name) {
         names.push_back(pass.name);
     }
     return error("there is no pass {}.{} --list-passes shows them all.", inQuotes(name), suggestion(name, names));
+}
+
+Result<const Rule*> ruleNamed(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const Pass& pass : passCatalog()) {
+        for (const Rule* rule : pass.rules) {
+            if (rule->name == name)
+                return rule;
+            names.push_back(rule->name);
+        }
+    }
+    return error("there is no rule {}.{} --list-passes shows them all.", inQuotes(name), suggestion(name, names));
+}
+
+const Pass& byHandPass() {
+    static const Pass pass{"by-hand", "Holds the steps that were applied one by one.", {}};
+    return pass;
 }
 
 const Pass& finishingPass() {

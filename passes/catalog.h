@@ -10,6 +10,9 @@ std::span<const Pass> passCatalog();
 /// The error suggests the nearest name.
 Result<const Pass*> passNamed(std::string_view name);
 
+Result<const Rule*> ruleNamed(std::string_view name);
+/// Has no rules. It holds the steps that are made by hand where there is no other pass.
+const Pass& byHandPass();
 /// Turns the cells and iterations that a half-done unrolling leaves into operators that files have.
 const Pass& finishingPass();
 bool needsFinishing(const Model& model);

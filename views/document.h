@@ -1,71 +1,96 @@
 #pragma once
 
 #include "core/formats/format.h"
-#include "core/rewrite/runner.h"
-#include "core/rewrite/timeline.h"
+#include "views/breakpoint.h"
+#include "views/future.h"
 #include "views/job.h"
 
 #include <QTimer>
 
 namespace gs::views {
 
-/// A node, or an input or output of a graph.
+/// A node, an input or output of a graph, or a pass.
 struct Selection {
     NodeId node;
     ValueId port;
-    /// Of the current step.
+    /// Of the change that is shown.
     Side side = Side::After;
+    /// Its place in the pipeline.
+    std::optional<std::size_t> pass;
 
-    explicit operator bool() const { return node || port; }
+    explicit operator bool() const { return node || port || pass; }
     bool operator==(const Selection&) const = default;
 };
 
-/// An open model, its pipeline, and the user's place in it. A worker runs the pipeline ahead on a copy of the model,
-/// so stepping only moves the cursor. Panels show this and ask it to act, and know nothing of each other.
+/// An open model, its futures, and the user's place in one of them. A worker runs the plan ahead on a copy of the
+/// model, so stepping only moves the cursor. Panels show this and ask it to act, and know nothing of each other.
 class Document : public QObject {
     Q_OBJECT
+
 public:
-    /// Where the cursor is to go, as soon as the worker has got that far.
+    /// Where the cursor is to go, as soon as the worker has got that far. A breakpoint stops it on the way.
     enum class Goal : std::uint8_t { NextStep, PastGroup, End, FirstDifference };
 
     Document();
 
-    void load(Opened opened, QString name, std::vector<const Pass*> pipeline, Feed feed = {});
+    void load(Opened opened, std::filesystem::path file, Plan plan);
     bool isLoaded() const { return _original != nullptr; }
-    const QString& name() const { return _name; }
+    const std::filesystem::path& file() const { return _file; }
+    QString name() const;
     Format format() const { return _format; }
     /// From reading the file.
     const Notices& notices() const { return _notices; }
     const Shared<Model>& original() const { return _original; }
+    const Costs& originalCosts() const { return _originalCosts; }
     /// As it is at the cursor.
     const Model& model() const { return _timeline.model(); }
 
-    // Each change starts the run anew.
-    const std::vector<const Pass*>& pipeline() const { return _pipeline; }
-    void setPipeline(std::vector<const Pass*> pipeline);
-    const RunOptions& options() const { return _options; }
-    void setOptions(RunOptions options);
+    const std::vector<Future>& futures() const { return _futures; }
+    const Future& future() const { return _futures[_current]; }
+    const Plan& plan() const { return future().plan; }
+    /// Goes on in a new future. The cursor goes to `target`, or else stays, as far as the two futures share their past.
+    void changePlan(Plan plan, const QString& label, std::optional<StepNumber> target = {});
+    /// Only lists a future, which is run once the user goes there.
+    void offerFuture(Plan plan, const QString& label);
+    void showComparison(Comparison comparison, const QString& label);
+    void switchTo(std::size_t index);
 
-    std::size_t stepCount() const { return _line.size(); }
-    const Step& step(StepNumber number) const { return _timeline[_line[toCount(number) - 1]]; }
-    /// Of the passes that have ended.
-    const std::vector<PassResult>& results() const { return _results; }
-    bool hasAllSteps() const { return _results.size() == _pipeline.size(); }
-    /// Once all passes have ended and the whole model is checked.
-    const std::optional<Verdict>& finalVerdict() const { return _finalVerdict; }
-    std::size_t finalOperatorCount() const { return _finalOperatorCount; }
+    std::size_t stepCount() const { return future().line.size(); }
+    const Step& step(StepNumber number) const { return _timeline[future().line[toCount(number) - 1]]; }
+    /// Those after `from`, up to `to`.
+    std::vector<const Step*> steps(StepNumber from, StepNumber to) const;
+    const std::vector<PassResult>& results() const { return future().results; }
+    bool hasAllSteps() const { return future().comparison || results().size() == plan().pipeline.size(); }
     bool isWorking() const { return _isWorking; }
     void stop();
 
     StepNumber position() const { return _position; }
     /// The one that led to the cursor. Null at the original.
     const Step* currentStep() const { return _position == StepNumber::None ? nullptr : &step(_position); }
+    /// Null if there is none, or it is not known yet.
+    const Step* nextStep() const {
+        return toCount(_position) < stepCount() ? &step(StepNumber{toCount(_position) + 1}) : nullptr;
+    }
     /// The first, up to the cursor, of which the predicate holds.
     const Step* findStep(const std::function<bool(const Step&)>& holds) const;
     bool canAdvance() const;
     void advance(Goal goal);
     void stepBack();
+    /// Waits for the step if it is not known yet.
     void seek(StepNumber number);
+
+    /// Goes to the later of two points, and shows all that changed since the earlier.
+    void showSpan(StepNumber one, StepNumber other);
+    /// Where the change that is shown starts. Unless a span is shown, that is the step before the cursor.
+    StepNumber base() const { return _base; }
+    bool showsSpan() const { return _span.has_value(); }
+    const Patch& shownPatch() const;
+    /// The model as it is on one side of that change.
+    Overlay view(Side side) const;
+
+    const std::vector<Breakpoint>& breakpoints() const { return _breakpoints; }
+    bool hasBreakpoint(const Breakpoint& breakpoint) const { return std::ranges::count(_breakpoints, breakpoint) > 0; }
+    void toggleBreakpoint(const Breakpoint& breakpoint);
 
     GraphId shownGraph() const { return _shownGraph; }
     void showGraph(GraphId graph);
@@ -73,45 +98,53 @@ public:
     void select(Selection selection);
     /// Selects it, and brings it into view.
     void reveal(Selection selection);
-    /// The model as it is on one side of the current step.
-    Overlay view(Side side) const;
 
 Q_SIGNALS:
     void loaded();
-    void restarted();
-    /// There are new steps or results, or the worker has stopped.
+    /// The document is in another future.
+    void replanned();
+    /// There are new steps, results or futures, or the worker has stopped.
     void progressed();
     void moved();
+    void breakpointsChanged();
     void graphChanged();
     void selectionChanged();
     void revealed();
-    /// A run to the first difference has come to the end instead.
-    void foundNoDifference();
+    /// Why a run stopped where it did.
+    void told(const QString& message);
 
 private:
-    void restart();
+    Future& current() { return _futures[_current]; }
+    /// `plan` may lose the steps that it skips or makes by hand.
+    Parting partingOf(Plan& plan) const;
+    std::size_t futureFor(Plan plan, const QString& label, Parting parting);
+    void enter(std::size_t index, StepNumber target);
     void startWorker();
     void noteProgress();
-    void pursueGoal();
-    void moveTo(StepNumber number);
+    void pursueGoals();
+    bool isReached(Goal goal, std::size_t number) const;
+    const Breakpoint* breakpointAt(std::size_t number) const;
+    void moveTo(StepNumber number, std::optional<StepNumber> base = {});
 
     Shared<Model> _original;
-    QString _name;
+    std::filesystem::path _file;
     Format _format = Format::Text;
     Notices _notices;
-    std::vector<const Pass*> _pipeline;
-    RunOptions _options;
+    Costs _originalCosts;
 
     Timeline _timeline{Model()};
-    std::vector<Timeline::Point> _line;
-    std::vector<PassResult> _results;
-    std::optional<Verdict> _finalVerdict;
-    std::size_t _finalOperatorCount = 0;
-    StepNumber _position = StepNumber::None;
-    std::deque<Goal> _goals;
+    std::vector<Future> _futures{1};
+    std::size_t _current = 0;
 
+    StepNumber _position = StepNumber::None;
+    StepNumber _base = StepNumber::None;
+    std::optional<Patch> _span;
+    std::optional<StepNumber> _sought;
+    std::deque<Goal> _goals;
+    std::vector<Breakpoint> _breakpoints;
     GraphId _shownGraph;
     Selection _selection;
+
     bool _isWorking = false;
     QTimer _progressTimer;
     Job _worker;

@@ -21,13 +21,19 @@ struct Option {
 };
 
 constexpr auto options = std::to_array<Option>({
-    {"apply-passes", "LIST", "Run these passes, separated by commas, in this order."},
+    {"apply-passes", "LIST", "Run these passes, separated by commas, in this order. PASS:N ends one after N steps."},
     {"output", "OUT", "Save the model. .tflite, .circle or .gsir picks the format.", "o"},
     {"print", "", "Print the model as text, with large constants abbreviated."},
+    {"explain", "PASS", "Show each place where the pass applies or nearly does, with the reason."},
+    {"diff", "OTHER", "Show how another model differs in structure, weights and results."},
+    {"gui", "", "Open the run in the window."},
     {"run", "DIR", "Run the model, and write DIR/output_0.npy and so on."},
     {"state", "reset|keep|io", "What an unrolled layer does with its state. The default is reset."},
     {"stop-after", "N", "Stop after step N. Steps count from 1."},
     {"skip", "N,...", "Leave these steps out."},
+    {"apply", "N=RULE@NODE", "Make step N this rule at this node. May be repeated."},
+    {"disable-rules", "LIST", "Run the passes without these rules."},
+    {"save-reproducer", "DIR", "Save the step that differs, or else the last one, as a small model."},
     {"feed", "[NAME=]FILE", "Real data for an input, as .npy. Once per input, by name or in order."},
     {"no-verify", "", "Do not check the numbers."},
     {"tolerance", "X", "The relative error to allow. The default is 1e-4."},
@@ -47,6 +53,8 @@ Usage:
   graphstep MODEL --apply-passes LIST [-o OUT]  rewrite, check and save; without -o, a dry run
   graphstep MODEL -o OUT                        save again, or convert
   graphstep MODEL --print                       show the model as text
+  graphstep MODEL --explain PASS                say where a pass applies, and why not elsewhere
+  graphstep A --diff B                          compare two models
 
 Options:
 )";
@@ -55,7 +63,7 @@ Options:
                             fmt::format("{}--{} {}", option.letter ? fmt::format("-{}, ", option.letter) : "",
                                         option.name, option.value),
                             option.help);
-    return text + "\nExit status: 0 success, 1 a check failed, 2 wrong usage or unusable input.\n";
+    return text + "\nExit status: 0 success, 1 a check failed or the models differ, 2 wrong usage or unusable input.\n";
 }
 
 std::string passList() {
@@ -95,18 +103,21 @@ public:
             return command;
         readFiles(command);
         readRun(command);
-        for (const QString& name : items("apply-passes"))
-            command.passes.push_back(orFail(passNamed(name.toStdString())));
+        readPipeline(command);
         for (const QString& name : items("forbid"))
             command.forbidden.push_back(name.toStdString());
         command.prints = has("print");
+        command.asksForWindow = has("gui");
         command.requiresChecked = has("require-checked");
 
-        if (!command.model && (!command.needsWindow() || has("feed")))
+        if (!command.model &&
+            (!command.needsWindow() || has("feed") || command.other || !command.plan.pipeline.empty()))
             fail("no model is given. --help shows how.");
-        for (const char* name : {"stop-after", "skip"})
-            if (has(name) && command.passes.empty())
+        for (const char* name : {"stop-after", "skip", "save-reproducer"})
+            if (has(name) && command.plan.pipeline.empty())
                 fail("--{} needs --apply-passes", name);
+        exclude("diff", {"apply-passes", "apply", "explain", "output", "print", "run", "forbid"});
+        exclude("gui", {"explain", "print", "run", "forbid", "report", "save-reproducer", "require-checked"});
         if (command.requiresChecked && (has("no-verify") || command.needsWindow()))
             fail("--require-checked {}",
                  has("no-verify") ? "and --no-verify exclude each other" : "needs --apply-passes");
@@ -115,6 +126,12 @@ public:
 
 private:
     bool has(const char* name) const { return _parser.isSet(name); }
+
+    void exclude(const char* name, std::initializer_list<const char*> others) const {
+        for (const char* other : others)
+            if (has(name) && has(other))
+                fail("--{} and --{} exclude each other", name, other);
+    }
 
     QStringList items(const char* name) const {
         QStringList all = _parser.values(name).join(',').remove(' ').split(',', Qt::SkipEmptyParts);
@@ -149,6 +166,8 @@ private:
             command.model = toPath(models[0]);
         command.output = toPath(single("output"));
         command.report = toPath(single("report"));
+        command.other = toPath(single("diff"));
+        command.reproducerFolder = toPath(single("save-reproducer"));
         command.resultFolder = toPath(single("run"));
         if (command.output)
             orFail(formatFor(*command.output));
@@ -158,27 +177,56 @@ private:
             command.feeds.push_back(QFile::encodeName(feed).toStdString());
     }
 
+    void readPipeline(Command& command) const {
+        Plan& plan = command.plan;
+        for (const QString& item : items("apply-passes")) {
+            PipelineEntry& entry =
+                plan.pipeline.emplace_back(PipelineEntry{orFail(passNamed(item.section(':', 0, 0).toStdString()))});
+            if (item.contains(':'))
+                entry.mostSteps = toCount(stepNumber("apply-passes", item.section(':', 1), 0));
+        }
+        for (const QString& name : items("disable-rules"))
+            plan.options.disabled.insert(orFail(ruleNamed(name.toStdString())));
+        for (const QString& item : _parser.values("apply")) {
+            const QString place = item.section('=', 1);
+            if (!place.contains('@'))
+                fail("--apply takes N=RULE@NODE, such as 1=mul-into-conv@scaled, not {}", inQuotes(item.toStdString()));
+            const HandStep step{orFail(ruleNamed(place.section('@', 0, 0).toStdString())),
+                                place.section('@', 1).toStdString()};
+            if (!plan.options.byHand.emplace(stepNumber("apply", item.section('=', 0, 0), 1), step).second)
+                fail("--apply names step {} twice", item.section('=', 0, 0).toStdString());
+        }
+        if (plan.pipeline.empty() && has("apply"))
+            plan.pipeline.push_back({&byHandPass()});
+        if (const auto name = single("explain"))
+            command.explained = orFail(passNamed(name->toStdString()));
+    }
+
     void readRun(Command& command) const {
-        if (const auto state = single("state"); state && !(command.run.state = stateNamed(state->toStdString())))
+        if (const auto state = single("state");
+            state && !(command.plan.options.state = stateNamed(state->toStdString())))
             fail("--state is reset, keep or io, not {}", inQuotes(state->toStdString()));
         if (const auto last = single("stop-after"))
             command.stopAfter = stepNumber("stop-after", *last, 0);
         for (const QString& number : items("skip"))
-            command.run.skip.insert(stepNumber("skip", number, 1));
-        command.run.verifies = !has("no-verify");
-        if (const auto text = single("tolerance")) {
-            bool isNumber = false;
-            const double tolerance = text->toDouble(&isNumber);
-            if (!isNumber || !std::isfinite(tolerance) || tolerance < 0)
-                fail("--tolerance takes a number from 0, such as 1e-3, not {}", inQuotes(text->toStdString()));
-            command.run.check.tolerance = tolerance;
-        }
+            command.plan.options.skip.insert(stepNumber("skip", number, 1));
+        command.plan.options.verifies = !has("no-verify");
+        if (const auto text = single("tolerance"))
+            command.plan.options.check.tolerance = orFail(parseTolerance(*text));
     }
 
     QCommandLineParser _parser;
 };
 
 } // namespace
+
+Result<double> parseTolerance(const QString& text) {
+    bool isNumber = false;
+    const double tolerance = text.toDouble(&isNumber);
+    if (!isNumber || !std::isfinite(tolerance) || tolerance < 0)
+        return error("the tolerance is a number from 0, such as 1e-3, not {}", inQuotes(text.toStdString()));
+    return tolerance;
+}
 
 Result<Command> parseCommand(const QStringList& arguments) {
     return capture([&] { return CommandReader(arguments).read(); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rewrite/runner.h"
+#include "core/rewrite/plan.h"
 
 #include <QStringList>
 
@@ -16,24 +16,31 @@ struct Command {
     std::optional<std::string> reply;
 
     std::optional<std::filesystem::path> model;
-    std::vector<const Pass*> passes;
-    RunOptions run;
+    /// The second model of `--diff`.
+    std::optional<std::filesystem::path> other;
+    /// Without its feed, which needs the model.
+    Plan plan;
+    const Pass* explained = nullptr;
     std::optional<StepNumber> stopAfter;
     std::vector<std::string> feeds;
     std::vector<std::string> forbidden;
     bool requiresChecked = false;
 
     bool prints = false;
+    bool asksForWindow = false;
     std::optional<std::filesystem::path> output;
     std::optional<std::filesystem::path> report;
     std::optional<std::filesystem::path> resultFolder;
+    std::optional<std::filesystem::path> reproducerFolder;
 
     bool needsWindow() const {
-        return !reply && passes.empty() && !prints && !output && !report && !resultFolder && forbidden.empty();
+        return !reply && (asksForWindow || (plan.pipeline.empty() && !other && !explained && !prints && !output &&
+                                            !report && !resultFolder && forbidden.empty()));
     }
 };
 
 /// The first argument is the program's name.
 Result<Command> parseCommand(const QStringList& arguments);
+Result<double> parseTolerance(const QString& text);
 
 } // namespace gs::cli

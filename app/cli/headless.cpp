@@ -1,13 +1,15 @@
 #include "app/cli/headless.h"
 
-#include "app/cli/console.h"
+#include "app/cli/comparing.h"
 #include "app/cli/outcome.h"
 #include "app/feeding.h"
+#include "app/reproducer.h"
 #include "app/saving.h"
 #include "core/base/words.h"
 #include "core/formats/files.h"
 #include "core/formats/npy.h"
 #include "core/formats/text/text.h"
+#include "core/rewrite/findings.h"
 #include "core/verify/model_check.h"
 #include "passes/catalog.h"
 
@@ -19,20 +21,27 @@ namespace {
 /// Throws Failure for input or output that cannot be used.
 class Headless {
 public:
-    Headless(const Command& command, Console& console) : _command(command), _console(console), _options(command.run) {}
+    Headless(const Command& command, Console& console)
+        : _command(command), _console(console), _options(command.plan.options) {}
 
     ExitStatus run() {
         Opened opened = orFail(openModel(*_command.model));
         tell(*_command.model, opened.notices);
         _model = std::move(opened.model);
-        _options.feed = orFail(loadFeed(_model, _command.feeds));
+        _options.feed = orFail(loadFeed(_model, _command.feeds)).tensors;
         const ForbiddenOperators forbidden = orFail(ForbiddenOperators::named(_command.forbidden, _model));
 
-        if (!_command.passes.empty() || _command.requiresChecked || _command.report || mustFinish())
+        if (!_command.plan.pipeline.empty() || _command.requiresChecked || mustFinish())
             rewrite();
+        else
+            noteUnchanged();
+        if (_command.explained)
+            explainPass(*_command.explained);
         _outcome.forbidden = forbidden.placesIn(_model, {_options.state, {}});
         if (_command.report)
             orFail(saveAtomically(*_command.report, {Bytes::from(reportOf(_outcome))}));
+        if (_command.reproducerFolder)
+            reproduceLastStep(*_command.reproducerFolder);
         if (!passedChecks())
             return ExitStatus::CheckFailed;
         if (_command.prints)
@@ -60,36 +69,91 @@ private:
                                                                                       : nullptr;
     }
 
-    void runPass(Runner& runner, const Pass& pass, std::optional<StepNumber> last) {
-        _console.line(pass.name);
-        _outcome.passes.push_back(runner.run(pass, [&](Step step) {
+    void print(const std::vector<std::string>& lines) {
+        for (const std::string& line : lines)
+            _console.line(line);
+    }
+
+    void runPass(Runner& runner, const PipelineEntry& entry, std::optional<StepNumber> last) {
+        _console.line(entry.pass->name);
+        _outcome.passes.push_back(runner.run(entry, [&](Step step) {
             _console.line(describe(step));
-            _console.progress(fmt::format("{}: step {}", pass.name, toCount(step.number)));
+            _console.progress(fmt::format("{}: step {}", entry.pass->name, toCount(step.number)));
             _outcome.state = step.state ? step.state : _outcome.state;
-            step.patch = {};
-            _outcome.steps.push_back(std::move(step));
+            _outcome.steps.push_back({.number = step.number,
+                                      .pass = step.pass,
+                                      .rule = step.rule,
+                                      .subject = step.subject,
+                                      .isSkipped = step.isSkipped,
+                                      .verdict = step.verdict});
+            _lastStep = std::move(step);
             return differingStep() || runner.lastNumber() == last ? Runner::Flow::Stop : Runner::Flow::GoOn;
         }));
-        for (const std::string& line : describe(_outcome.passes.back()))
-            _console.line(line);
+        if (_outcome.passes.back().ending == Ending::Refused)
+            fail("{}", _outcome.passes.back().refusal);
+        print(describe(_outcome.passes.back()));
+    }
+
+    void noteUnchanged() {
+        if (!_command.report)
+            return;
+        _outcome.operatorsBefore = _outcome.operatorsAfter = countOperators(_model);
+        _outcome.costsBefore = _outcome.costsAfter = costsOf(_model);
+        _outcome.verdict = Verdict::notChecked("nothing was rewritten");
+    }
+
+    /// On a copy, so that what one step makes possible shows too, and what a step resolves does not.
+    void explainPass(const Pass& pass) {
+        Model copy = _model;
+        Runner runner(copy, {.state = _options.state, .disabled = _options.disabled, .verifies = false});
+        _console.line(fmt::format("Where {} applies, and where it nearly does:", pass.name));
+        PassResult result = runner.run({&pass}, [&](const Step& step) {
+            _console.line(fmt::format("applies {:<24} at {}", step.rule->name, inQuotes(step.subject)));
+            return Runner::Flow::GoOn;
+        });
+        print(describeMisses(result.misses));
+        _console.line(fmt::format("It would make {}, and miss {}.", counted(result.steps, "step"),
+                                  counted(result.misses.size(), "place")));
+        _outcome.passes.push_back(
+            {&pass, 0, Ending::Stopped, std::move(result.misses), {}, result.before, result.before});
+    }
+
+    void reproduceLastStep(const std::filesystem::path& folder) {
+        if (!_lastStep || _lastStep->isSkipped)
+            fail("--save-reproducer: the run ends with no step to save");
+        Model before = _model;
+        before.revert(_lastStep->patch);
+        const std::string command = orFail(saveReproducer(folder, before, *_lastStep, _options));
+        _console.line(fmt::format("Wrote step {} to {}. In there, run: {}", toCount(_lastStep->number), shown(folder),
+                                  printable(command)));
     }
 
     void rewrite() {
         const std::optional<Model> original = _options.verifies ? std::optional(_model) : std::nullopt;
         _outcome.operatorsBefore = countOperators(_model);
+        // Numbers past the stop would fall on the steps that finish the cells.
+        const auto isPastStop = [&](StepNumber number) { return _command.stopAfter && number > *_command.stopAfter; };
+        std::erase_if(_options.skip, isPastStop);
+        std::erase_if(_options.byHand, [&](const auto& entry) { return isPastStop(entry.first); });
         Runner runner(_model, _options);
-        for (const Pass* pass : _command.passes)
+        _outcome.costsBefore = runner.costs();
+        for (const PipelineEntry& entry : _command.plan.pipeline)
             if (!differingStep() && runner.lastNumber() != _command.stopAfter)
-                runPass(runner, *pass, _command.stopAfter);
+                runPass(runner, entry, _command.stopAfter);
         if (!differingStep() && mustFinish()) {
             _console.line(
                 "The format has no operator for a cell or an iteration, so those that are left are finished first.");
-            runPass(runner, finishingPass(), std::nullopt);
+            runPass(runner, {&finishingPass()}, std::nullopt);
         }
         if (!differingStep() && !_options.skip.empty() && *_options.skip.rbegin() > runner.lastNumber())
             _console.complain(fmt::format("--skip names step {}, but the run has {}", toCount(*_options.skip.rbegin()),
                                           counted(toCount(runner.lastNumber()), "step")));
 
+        if (const auto unmade = _options.byHand.upper_bound(runner.lastNumber());
+            unmade != _options.byHand.end() && !differingStep())
+            fail("--apply names step {}, but the run has {}", toCount(unmade->first),
+                 counted(toCount(runner.lastNumber()), "step"));
+        reportMisses();
         if (const Step* step = differingStep()) {
             _outcome.verdict = step->verdict;
             _outcome.verdict.reason =
@@ -99,8 +163,17 @@ private:
             _outcome.verdict = runner.checkAgainst(*original);
         }
         _outcome.operatorsAfter = countOperators(_model);
-        for (const std::string& line : describeTotals(_outcome))
-            _console.line(line);
+        _outcome.costsAfter = runner.costs();
+        print(describeTotals(_outcome));
+    }
+
+    void reportMisses() {
+        settleMisses(_outcome.passes, _model, {_options.state, {}});
+        for (const PassResult& pass : _outcome.passes) {
+            if (!pass.misses.empty())
+                _console.line(fmt::format("Missed by {}", pass.pass->name));
+            print(describeMisses(pass.misses));
+        }
     }
 
     bool passedChecks() {
@@ -170,6 +243,7 @@ private:
     RunOptions _options;
     Model _model;
     RunOutcome _outcome;
+    std::optional<Step> _lastStep;
 };
 
 } // namespace
@@ -181,7 +255,8 @@ ExitStatus runHeadless(const Command& command) {
         if (command.reply)
             console.verbatim(*command.reply);
         else
-            status = capture([&] { return Headless(command, console).run(); });
+            status = capture(
+                [&] { return command.other ? compareFiles(command, console) : Headless(command, console).run(); });
     } catch (const std::bad_alloc&) {
         status = error("{}: there is not enough memory for it", shown(*command.model));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/forbidden.h"
+#include "core/diff/distinctions.h"
 #include "core/rewrite/step.h"
 
 namespace gs::cli {
@@ -16,6 +17,8 @@ struct RunOutcome {
     std::vector<PassResult> passes;
     OperatorCounts operatorsBefore;
     OperatorCounts operatorsAfter;
+    Costs costsBefore;
+    Costs costsAfter;
     /// What became of the state of unrolled layers, if there were any.
     std::optional<State> state;
     /// Of the whole model.
@@ -25,10 +28,14 @@ struct RunOutcome {
 
 /// For programs. docs/command-line.md lists the fields, none of which may ever go.
 std::string reportOf(const RunOutcome& outcome);
+std::string reportOf(std::span<const diff::Distinction> distinctions, const Verdict& verdict, bool isSame);
 
 // For people: lines without their ends.
 std::string describe(const Step& step);
 std::vector<std::string> describe(const PassResult& pass);
+/// Like ones stand together.
+std::vector<std::string> describeMisses(std::span<const Missed> misses);
+std::vector<std::string> describeCosts(const Costs& before, const Costs& after);
 std::vector<std::string> describeTotals(const RunOutcome& outcome);
 
 } // namespace gs::cli

@@ -29,8 +29,18 @@ QJsonObject withVerdict(QJsonObject object, const Verdict& verdict) {
     return object;
 }
 
+QJsonObject json(const Costs& before, const Costs& after) {
+    const auto object = [](const Costs& costs) {
+        QJsonObject amounts{{"lower_bound", costs.isLowerBound}};
+        for (const CostKind& kind : costKinds)
+            amounts[json(kind.key)] = costs.*kind.amount;
+        return amounts;
+    };
+    return {{"before", object(before)}, {"after", object(after)}};
+}
+
 QString json(Ending ending) {
-    constexpr std::array names{"nothing-left", "stopped", "step-budget", "growth-budget", "cancelled"};
+    constexpr std::array names{"nothing-left", "stopped", "step-budget", "growth-budget", "cancelled", "refused"};
     return names[static_cast<std::size_t>(ending)];
 }
 
@@ -51,7 +61,8 @@ std::string reportOf(const RunOutcome& outcome) {
     for (const PassResult& pass : outcome.passes) {
         passes.append(QJsonObject{{"pass", json(pass.pass->name)},
                                   {"steps", static_cast<qint64>(pass.steps)},
-                                  {"ending", json(pass.ending)}});
+                                  {"ending", json(pass.ending)},
+                                  {"costs", json(pass.before, pass.after)}});
         for (const Missed& miss : pass.misses)
             misses.append(QJsonObject{{"pass", json(pass.pass->name)},
                                       {"rule", json(miss.rule->name)},
@@ -71,10 +82,21 @@ std::string reportOf(const RunOutcome& outcome) {
         {"skipped", skipped},
         {"misses", misses},
         {"forbidden", forbidden},
+        {"costs", json(outcome.costsBefore, outcome.costsAfter)},
         {"state", outcome.state ? QJsonValue(json(toString(*outcome.state))) : QJsonValue()},
         {"operators", QJsonObject{{"before", json(outcome.operatorsBefore)}, {"after", json(outcome.operatorsAfter)}}},
     };
     return QJsonDocument(withVerdict(report, outcome.verdict)).toJson().toStdString();
+}
+
+std::string reportOf(std::span<const diff::Distinction> distinctions, const Verdict& verdict, bool isSame) {
+    QJsonArray differences;
+    for (const diff::Distinction& one : distinctions)
+        differences.append(QJsonObject{
+            {"kind", json(toString(one.kind))}, {"subject", json(one.subject)}, {"detail", json(one.detail)}});
+    const QJsonObject report{
+        {"version", reportVersion}, {"graphstep", GRAPHSTEP_VERSION}, {"same", isSame}, {"differences", differences}};
+    return QJsonDocument(withVerdict(report, verdict)).toJson().toStdString();
 }
 
 } // namespace gs::cli

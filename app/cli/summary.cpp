@@ -1,5 +1,8 @@
 #include "app/cli/outcome.h"
 #include "core/base/words.h"
+#include "core/rewrite/findings.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -7,13 +10,6 @@ namespace gs::cli {
 namespace {
 
 constexpr std::size_t nameWidth = 44;
-
-std::size_t total(const OperatorCounts& counts) {
-    std::size_t sum = 0;
-    for (const auto& entry : counts)
-        sum += entry.second;
-    return sum;
-}
 
 std::string tally(const std::vector<Step>& steps) {
     const auto count = [&](Verdict::Kind kind) {
@@ -42,19 +38,45 @@ std::string describe(const Step& step) {
 
 std::vector<std::string> describe(const PassResult& pass) {
     std::vector<std::string> lines;
-    if (pass.steps == 0 && pass.misses.empty() && pass.ending == Ending::NothingLeft)
-        lines.emplace_back("        nothing to do");
-    for (const Missed& miss : pass.misses)
-        lines.push_back(fmt::format("  miss  {:<24} {}: {}", miss.rule->name,
-                                    shortened(miss.culpritName, nameWidth - 1), miss.reason));
+    if (pass.steps == 0 && pass.ending == Ending::NothingLeft)
+        lines.emplace_back(pass.misses.empty() ? "        nothing to do" : "        no steps");
+    std::vector<std::string> changes;
+    for (const CostKind& kind : costKinds)
+        if (toString(pass.before, kind) != toString(pass.after, kind))
+            changes.push_back(
+                fmt::format("{} {} -> {}", kind.title, toString(pass.before, kind), toString(pass.after, kind)));
+    if (!changes.empty())
+        lines.push_back(fmt::format("        {}", fmt::join(changes, "; ")));
     if (!explain(pass.ending).empty())
         lines.push_back(fmt::format("        The pass ended early: {}.", explain(pass.ending)));
     return lines;
 }
 
+std::vector<std::string> describeMisses(std::span<const Missed> misses) {
+    constexpr std::size_t mostPlaces = 5;
+    std::vector<std::string> lines;
+    for (const std::vector<const Missed*>& group : groupsOf(misses)) {
+        lines.push_back(fmt::format("  miss  {:<24} {}", group[0]->rule->name, group[0]->reason));
+        for (const Missed* miss : std::span(group).first(std::min(group.size(), mostPlaces)))
+            lines.push_back(fmt::format(
+                "{:33}at {} {}{}", "", miss->culpritTitle, inQuotes(shortened(miss->culpritName, nameWidth)),
+                miss->culprit == miss->root ? "" : ", for " + inQuotes(shortened(miss->node, nameWidth))));
+        if (group.size() > mostPlaces)
+            lines.push_back(fmt::format("{:33}and {} more; --report lists them all", "", group.size() - mostPlaces));
+    }
+    return lines;
+}
+
+std::vector<std::string> describeCosts(const Costs& before, const Costs& after) {
+    std::vector<std::string> lines{""};
+    // The operators come last, to stand above their counts by kind.
+    for (auto kind = costKinds.rbegin(); kind != costKinds.rend(); ++kind)
+        lines.push_back(fmt::format("{}: {} -> {}", kind->title, toString(before, *kind), toString(after, *kind)));
+    return lines;
+}
+
 std::vector<std::string> describeTotals(const RunOutcome& outcome) {
-    std::vector<std::string> lines{
-        "", fmt::format("Operators: {} -> {}", total(outcome.operatorsBefore), total(outcome.operatorsAfter))};
+    std::vector<std::string> lines = describeCosts(outcome.costsBefore, outcome.costsAfter);
     std::map<std::string, std::pair<std::size_t, std::size_t>> both;
     for (const auto& [name, count] : outcome.operatorsBefore)
         both[name].first = count;

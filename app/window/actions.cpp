@@ -1,24 +1,25 @@
 #include "app/window/actions.h"
 
-#include "passes/catalog.h"
+#include "views/edits.h"
 #include "views/panels/graph_choice.h"
+#include "views/panels/timeline_menus.h"
+#include "views/places.h"
 #include "views/theme.h"
 #include "views/words.h"
 
 #include <QActionGroup>
 #include <QDockWidget>
+#include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QSettings>
 #include <QToolBar>
 
 namespace gs::app {
 
 using Goal = views::Document::Goal;
 
-Actions::Actions(QMainWindow& window, views::Stage& stage, Files& files)
-    : _window(window), _stage(stage), _document(stage.document()), _files(files),
-      _toolBar(window.addToolBar("Toolbar")) {
+Actions::Actions(QMainWindow& window, Targets targets)
+    : _window(window), _to(targets), _document(targets.stage.document()), _toolBar(window.addToolBar("Toolbar")) {
     _toolBar->setObjectName("toolbar");
     _toolBar->setMovable(false);
     _toolBar->toggleViewAction()->setVisible(false);
@@ -29,7 +30,7 @@ Actions::Actions(QMainWindow& window, views::Stage& stage, Files& files)
     buildHelpMenu();
     connect(&_document, &views::Document::moved, this, &Actions::refresh);
     connect(&_document, &views::Document::progressed, this, &Actions::refresh);
-    connect(&files, &Files::activityChanged, this, &Actions::refresh);
+    connect(&_to.errands, &Errands::activityChanged, this, &Actions::refresh);
     refresh();
 }
 
@@ -62,31 +63,36 @@ void Actions::addPanel(QDockWidget& dock) {
 
 void Actions::buildFileMenu() {
     const Condition isLoaded = [this] { return _document.isLoaded(); };
+    const Condition isRun = [this] { return _document.isLoaded() && !_document.future().comparison; };
     QMenu& menu = *_window.menuBar()->addMenu("&File");
-    addToToolBar(add(menu, "&Open…", QKeySequence::Open, [this] { _files.askToOpen(); }), "Open");
+    addToToolBar(add(menu, "&Open…", QKeySequence::Open, [this] { _to.opener.askToOpen(); }), "Open");
     QMenu* recent = menu.addMenu("Open &recent");
-    _conditions.emplace_back(recent->menuAction(), [] { return !Files::recent().empty(); });
-    connect(&_files, &Files::recentChanged, this, &Actions::refresh);
+    _conditions.emplace_back(recent->menuAction(), [] { return !Opener::recent().empty(); });
+    connect(&_to.opener, &Opener::recentChanged, this, &Actions::refresh);
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
-        for (const QString& path : Files::recent())
+        for (const QString& path : Opener::recent())
             recent->addAction(views::withoutMnemonics(views::qtName(path.toStdString(), 80)), this,
-                              [this, path] { _files.open(path); });
+                              [this, path] { _to.opener.open(path); });
     });
-    add(menu, "Open the &sample", {}, [this] { _files.openSample(); });
+    add(menu, "Open the &sample", {}, [this] { _to.opener.openSample(); });
+    add(
+        menu, "&Compare…", {}, [this] { _to.opener.askToCompare(); }, isLoaded);
     menu.addSeparator();
     add(
-        menu, "Load input &data…", {}, [this] { _files.askForInputData(); }, isLoaded);
-    const auto forgetFeed = [this] {
-        RunOptions options = _document.options();
-        options.feed.clear();
-        _document.setOptions(std::move(options));
-    };
-    add(menu, "Check with ra&ndom data", {}, forgetFeed, [this] { return !_document.options().feed.empty(); });
+        menu, "Load input &data…", {}, [this] { _to.opener.askForInputData(); }, isLoaded);
+    add(
+        menu, "Check with ra&ndom data", {}, [this] { views::edits::forgetFeed(_document); },
+        [this] { return !_document.plan().options.feed.empty(); });
     menu.addSeparator();
     addToToolBar(add(
-                     menu, "&Export…", Qt::CTRL | Qt::Key_E, [this] { _files.askToExport(); }, isLoaded),
+                     menu, "&Export…", Qt::CTRL | Qt::Key_E, [this] { _to.exporter.askToExport(); }, isRun),
                  "Export");
+    add(
+        menu, "Copy as co&mmand", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { _to.exporter.copyCommand(); }, isRun);
+    add(
+        menu, "Save re&producer…", {}, [this] { _to.exporter.askForReproducer(); },
+        [this, isRun] { return isRun() && _document.currentStep() && !_document.currentStep()->isSkipped; });
     menu.addSeparator();
     add(menu, "&Quit", Qt::CTRL | Qt::Key_Q, [this] { _window.close(); });
     _toolBar->addSeparator();
@@ -109,12 +115,55 @@ void Actions::buildRunMenu() {
     menu.addSeparator();
     advance("&Run", Qt::Key_F5, Goal::End, "Run");
     advance("Run to first &difference", Qt::CTRL | Qt::Key_F5, Goal::FirstDifference, "Run to first difference");
-    const auto stop = [this] { _files.activity().isEmpty() ? _document.stop() : _files.cancel(); };
+    const auto stop = [this] { _to.errands.activity().isEmpty() ? _document.stop() : _to.errands.cancel(); };
     add(menu, "S&top", Qt::SHIFT | Qt::Key_F5, stop,
-        [this] { return _document.isWorking() || !_files.activity().isEmpty(); });
+        [this] { return _document.isWorking() || !_to.errands.activity().isEmpty(); });
     add(
         menu, "Back to the ori&ginal", Qt::CTRL | Qt::SHIFT | Qt::Key_F5, [this] { _document.seek(StepNumber::None); },
         hasPast);
+    addDebugging(menu);
+}
+
+void Actions::addDebugging(QMenu& menu) {
+    const Condition isRun = [this] { return _document.isLoaded() && !_document.future().comparison; };
+    const auto addCheck = [&](const QString& text, std::function<void()> toggle, const Condition& isChecked) {
+        QAction* action = add(menu, text, {}, std::move(toggle), isRun);
+        action->setCheckable(true);
+        connect(&menu, &QMenu::aboutToShow, action, [action, isChecked] { action->setChecked(isChecked()); });
+    };
+    menu.addSeparator();
+    add(
+        menu, "S&kip or restore this step", Qt::Key_F8,
+        [this] { views::edits::toggleStep(_document, _document.position()); },
+        [this, isRun] { return isRun() && _document.currentStep(); });
+    add(
+        menu, "Toggle break&point", Qt::Key_F9,
+        [this] { _document.toggleBreakpoint(views::breakpointOnSelection(_document)); }, isRun);
+    addCheck(
+        "Break on a &failed check", [this] { _document.toggleBreakpoint({views::FailedCheck{}}); },
+        [this] { return _document.hasBreakpoint({views::FailedCheck{}}); });
+    menu.addSeparator();
+    addCheck(
+        "&Check the numbers", [this] { views::edits::toggleChecks(_document); },
+        [this] { return _document.plan().options.verifies; });
+    add(
+        menu, "To&lerance…", {}, [this] { askForTolerance(); }, isRun);
+}
+
+void Actions::askForTolerance() {
+    auto* dialog = new QInputDialog(&_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Tolerance");
+    dialog->setLabelText("The relative error to allow. Leave it empty for the default, 1e-4.");
+    const std::optional<double> tolerance = _document.plan().options.check.tolerance;
+    dialog->setTextValue(tolerance ? QString::number(*tolerance) : "");
+    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& text) {
+        if (const Result<double> typed = cli::parseTolerance(text); typed || text.isEmpty())
+            views::edits::setTolerance(_document, typed ? std::optional(*typed) : std::nullopt);
+        else
+            _to.errands.complaint("The tolerance stays as it was", typed.error())();
+    });
+    dialog->open();
 }
 
 void Actions::buildViewMenu() {
@@ -133,20 +182,25 @@ void Actions::buildViewMenu() {
                                           {"&Overlay", Qt::Key_2, views::ViewMode::Overlay},
                                           {"&Graph", Qt::Key_3, views::ViewMode::Graph}}) {
         QAction* action = modes->addAction(add(
-            *_viewMenu, text, Qt::CTRL | key, [this, chosen = mode] { _stage.setMode(chosen); }, isLoaded));
+            *_viewMenu, text, Qt::CTRL | key, [this, chosen = mode] { _to.stage.setMode(chosen); }, isLoaded));
         action->setCheckable(true);
-        action->setChecked(mode == _stage.mode());
+        action->setChecked(mode == _to.stage.mode());
         addToToolBar(action, action->objectName());
     }
     _viewMenu->addSeparator();
+    add(
+        *_viewMenu, "&All changes since the original", Qt::CTRL | Qt::Key_D,
+        [this] { _document.showSpan(StepNumber::None, _document.position()); },
+        [this] { return toCount(_document.position()) > 1; });
+    _viewMenu->addSeparator();
     constexpr qreal zoomStep = 1.25;
     add(
-        *_viewMenu, "Zoom &in", {}, [this] { _stage.zoomBy(zoomStep); }, isLoaded)
+        *_viewMenu, "Zoom &in", {}, [this] { _to.stage.zoomBy(zoomStep); }, isLoaded)
         ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
     add(
-        *_viewMenu, "Zoom o&ut", QKeySequence::ZoomOut, [this] { _stage.zoomBy(1 / zoomStep); }, isLoaded);
+        *_viewMenu, "Zoom o&ut", QKeySequence::ZoomOut, [this] { _to.stage.zoomBy(1 / zoomStep); }, isLoaded);
     add(
-        *_viewMenu, "&Fit", Qt::CTRL | Qt::Key_0, [this] { _stage.fit(); }, isLoaded);
+        *_viewMenu, "&Fit", Qt::CTRL | Qt::Key_0, [this] { _to.stage.fit(); }, isLoaded);
     _viewMenu->addSeparator();
 
     QMenu& themeMenu = *_viewMenu->addMenu("&Theme");
@@ -162,23 +216,18 @@ void Actions::buildViewMenu() {
 }
 
 void Actions::buildPassesMenu() {
-    QMenu& menu = *_window.menuBar()->addMenu("&Passes");
-    menu.setToolTipsVisible(true);
-    for (const Pass& pass : passCatalog()) {
-        const auto toggle = [this, &pass] {
-            std::vector<const Pass*> pipeline = _document.pipeline();
-            // The catalog is in the order in which passes are best run.
-            if (std::erase(pipeline, &pass) == 0)
-                pipeline.insert(std::ranges::find_if(pipeline, [&](const Pass* other) { return other > &pass; }),
-                                &pass);
-            _document.setPipeline(std::move(pipeline));
-        };
-        QAction* action = add(menu, views::qt(pass.name), {}, toggle, [this] { return _document.isLoaded(); });
-        action->setCheckable(true);
-        action->setToolTip(views::qt(pass.summary));
-        connect(&_document, &views::Document::restarted, action,
-                [this, action, &pass] { action->setChecked(std::ranges::count(_document.pipeline(), &pass) > 0); });
-    }
+    QMenu* menu = _window.menuBar()->addMenu("&Passes");
+    _conditions.emplace_back(menu->menuAction(),
+                             [this] { return _document.isLoaded() && !_document.future().comparison; });
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+        menu->clear();
+        for (std::size_t index = 0; index < _document.plan().pipeline.size(); ++index)
+            views::fillForPass(*menu->addMenu(views::qt(_document.plan().pipeline[index].pass->name)), _document,
+                               index);
+        menu->addSeparator();
+        views::fillWithCatalog(*menu->addMenu("&Add a pass"), _to.advisor);
+    });
 }
 
 void Actions::buildHelpMenu() {

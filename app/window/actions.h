@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/window/files.h"
+#include "app/window/exporter.h"
+#include "app/window/opener.h"
 #include "views/canvas/stage.h"
 
 #include <QMainWindow>
@@ -12,7 +13,15 @@ class Actions : public QObject {
     Q_OBJECT
 
 public:
-    Actions(QMainWindow& window, views::Stage& stage, Files& files);
+    struct Targets {
+        views::Stage& stage;
+        views::Advisor& advisor;
+        Errands& errands;
+        Opener& opener;
+        Exporter& exporter;
+    };
+
+    Actions(QMainWindow& window, Targets targets);
 
     /// Lets the View menu show and hide the panel.
     void addPanel(QDockWidget& dock);
@@ -25,15 +34,16 @@ private:
     void addToToolBar(QAction* action, const QString& text);
     void buildFileMenu();
     void buildRunMenu();
+    void addDebugging(QMenu& menu);
     void buildViewMenu();
     void buildPassesMenu();
     void buildHelpMenu();
+    void askForTolerance();
     void refresh();
 
     QMainWindow& _window;
-    views::Stage& _stage;
+    Targets _to;
     views::Document& _document;
-    Files& _files;
     QToolBar* _toolBar;
     QMenu* _viewMenu = nullptr;
     std::vector<std::pair<QAction*, Condition>> _conditions;

@@ -5,21 +5,27 @@
 
 namespace gs::app {
 
-Result<PreparedExport> prepareExport(ExportRequest request) {
-    PreparedExport prepared;
+Result<PreparedExport> prepareExport(const ExportRequest& request, const std::stop_token& stop) {
+    PreparedExport prepared{.plan = request.plan, .lastStep = request.stopAfter};
+    prepared.plan.pipeline.clear();
+    std::erase_if(prepared.plan.options.skip, [&](StepNumber number) { return number > request.stopAfter; });
+    std::erase_if(prepared.plan.options.byHand, [&](const auto& entry) { return entry.first > request.stopAfter; });
+    RunOptions options = prepared.plan.options;
+    options.checkedAlready = request.stopAfter;
+    options.check.budget.stop = stop;
     Model model = *request.original;
-    request.options.checkedAlready = request.stopAfter;
-    Runner runner(model, request.options);
-    for (const Pass* pass : request.pipeline) {
+    Runner runner(model, options);
+    for (const PipelineEntry& entry : request.plan.pipeline) {
         if (runner.lastNumber() == request.stopAfter)
             break;
-        runner.run(*pass, [&](const Step& step) {
-            prepared.state = step.state ? step.state : prepared.state;
+        const PassResult result = runner.run(entry, [&](const Step& step) {
             return step.number == request.stopAfter ? Runner::Flow::Stop : Runner::Flow::GoOn;
         });
+        prepared.plan.pipeline.push_back(
+            {entry.pass, runner.lastNumber() == request.stopAfter ? result.steps : entry.mostSteps, entry.isEnabled});
     }
     if (request.format != Format::Text && needsFinishing(model))
-        runner.run(finishingPass(), [&](Step step) {
+        runner.run(prepared.plan.pipeline.emplace_back(PipelineEntry{&finishingPass()}), [&](Step step) {
             prepared.finishing.push_back(std::move(step));
             return Runner::Flow::GoOn;
         });

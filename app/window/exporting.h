@@ -1,14 +1,13 @@
 #pragma once
 
 #include "core/formats/format.h"
-#include "core/rewrite/runner.h"
+#include "core/rewrite/plan.h"
 
 namespace gs::app {
 
 struct ExportRequest {
     Shared<Model> original;
-    std::vector<const Pass*> pipeline;
-    RunOptions options;
+    Plan plan;
     StepNumber stopAfter = StepNumber::None;
     Format format = Format::TFLite;
     /// Of the whole model after that step, if it is known.
@@ -21,11 +20,13 @@ struct PreparedExport {
     std::size_t operators = 0;
     /// The steps that were added to finish cells and iterations.
     std::vector<Step> finishing;
-    std::optional<State> state;
+    /// One that makes just the steps that are in the file.
+    Plan plan;
+    StepNumber lastStep = StepNumber::None;
     Verdict verdict;
 };
 
 /// Makes the steps again as the command line does, so that the bytes are the same. Only new steps are checked.
-Result<PreparedExport> prepareExport(ExportRequest request);
+Result<PreparedExport> prepareExport(const ExportRequest& request, const std::stop_token& stop);
 
 } // namespace gs::app

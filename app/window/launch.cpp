@@ -43,10 +43,9 @@ cli::ExitStatus runWindow(const cli::Command& command, char* programName) {
     views::applyTheme();
 
     MainWindow window(QApplication::applicationFilePath());
-    window.document().setOptions(command.run);
     window.show();
     if (command.model)
-        window.files().open(QFile::decodeName(command.model->c_str()), command.feeds);
+        window.opener().open(QFile::decodeName(command.model->c_str()), command);
     QApplication::exec();
     return cli::ExitStatus::Success;
 }

@@ -1,9 +1,11 @@
 #include "app/window/main_window.h"
 
 #include "app/window/status_bar.h"
+#include "passes/catalog.h"
 #include "views/canvas/canvas.h"
 #include "views/panels/inspector.h"
 #include "views/panels/labels.h"
+#include "views/panels/scrubber.h"
 #include "views/panels/start_page.h"
 #include "views/panels/state_choice.h"
 #include "views/panels/step_details.h"
@@ -45,23 +47,26 @@ QStringList localFilesIn(const QMimeData& data) {
 
 } // namespace
 
-MainWindow::MainWindow(const QString& layoutProgram) : _placer(layoutProgram) {
+MainWindow::MainWindow(const QString& layoutProgram)
+    : _placer(layoutProgram), _advisor(_document, passCatalog(), byHandPass()) {
     setWindowTitle("Graphstep");
     setAcceptDrops(true);
-    setStatusBar(new StatusBar(_stage, _files));
+    setStatusBar(new StatusBar(_stage, _errands));
     auto* pages = new QStackedWidget;
     pages->addWidget(buildStartPage());
     pages->addWidget(buildWorkArea());
     setCentralWidget(pages);
-    const QList docks{addDock("Timeline", {new views::TimelineView(_document), new views::StateChoice(_document)},
-                              Qt::LeftDockWidgetArea),
-                      addDock("Inspector", {new views::Inspector(_document)}, Qt::RightDockWidgetArea)};
+    const QList docks{
+        addDock("Timeline",
+                {new views::Scrubber(_document), new views::TimelineView(_advisor), new views::StateChoice(_document)},
+                Qt::LeftDockWidgetArea),
+        addDock("Inspector", {new views::Inspector(_advisor)}, Qt::RightDockWidgetArea)};
     resize(1440, 880);
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
     connect(&_document, &views::Document::loaded, this, [this, pages, docks] {
         // Qt takes "[*]" in a title for a placeholder, unless it is doubled.
-        setWindowTitle(QString(_document.name()).replace("[*]", "[*][*]") + " – Graphstep");
+        setWindowTitle(_document.name().replace("[*]", "[*][*]") + " – Graphstep");
         if (pages->currentIndex() == 0) {
             pages->setCurrentIndex(1);
             for (QDockWidget* dock : docks)
@@ -80,10 +85,10 @@ MainWindow::~MainWindow() {
 
 QWidget* MainWindow::buildStartPage() {
     auto* page = new views::StartPage;
-    page->setRecentFiles(Files::recent());
-    connect(page, &views::StartPage::openWanted, &_files, &Files::askToOpen);
-    connect(page, &views::StartPage::sampleWanted, &_files, &Files::openSample);
-    connect(page, &views::StartPage::fileWanted, &_files, [this](const QString& path) { _files.open(path); });
+    page->setRecentFiles(Opener::recent());
+    connect(page, &views::StartPage::openWanted, &_opener, &Opener::askToOpen);
+    connect(page, &views::StartPage::sampleWanted, &_opener, &Opener::openSample);
+    connect(page, &views::StartPage::fileWanted, &_opener, [this](const QString& path) { _opener.open(path); });
     return page;
 }
 
@@ -120,9 +125,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     const QStringList paths = localFilesIn(*event->mimeData());
     if (_document.isLoaded() && paths.value(0).endsWith(".npy"))
-        _files.loadInputData(paths);
+        _opener.loadInputData(paths);
     else if (!paths.empty())
-        _files.open(paths[0]);
+        _opener.open(paths[0]);
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {

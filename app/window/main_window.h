@@ -15,7 +15,9 @@ public:
 
     views::Document& document() { return _document; }
     views::Stage& stage() { return _stage; }
-    Files& files() { return _files; }
+    views::Advisor& advisor() { return _advisor; }
+    Errands& errands() { return _errands; }
+    Opener& opener() { return _opener; }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -29,9 +31,12 @@ private:
 
     views::Document _document;
     views::Placer _placer;
-    views::Stage _stage{_document, _placer};
-    Files _files{_document, *this};
-    Actions _actions{*this, _stage, _files};
+    views::Advisor _advisor;
+    views::Stage _stage{_advisor, _placer};
+    Errands _errands{*this};
+    Opener _opener{_document, _errands};
+    Exporter _exporter{_document, _errands};
+    Actions _actions{*this, {_stage, _advisor, _errands, _opener, _exporter}};
 };
 
 } // namespace gs::app

@@ -28,13 +28,13 @@ QString workOf(const views::Document& document) {
         return {};
     if (document.hasAllSteps())
         return "Checking the whole model";
-    return views::qt(
-        fmt::format("{}: step {}", document.pipeline()[document.results().size()]->name, document.stepCount() + 1));
+    return views::qt(fmt::format("{}: step {}", document.plan().pipeline[document.results().size()].pass->name,
+                                 document.stepCount() + 1));
 }
 
 } // namespace
 
-StatusBar::StatusBar(views::Stage& stage, Files& files) {
+StatusBar::StatusBar(views::Stage& stage, Errands& errands) {
     views::Document& document = stage.document();
     setSizeGripEnabled(false);
     QLabel* summary = views::plainLabel({});
@@ -50,9 +50,9 @@ StatusBar::StatusBar(views::Stage& stage, Files& files) {
     for (QWidget* widget : std::initializer_list<QWidget*>{work, progress, cancel, zoom})
         addPermanentWidget(widget);
 
-    const auto refresh = [=, &document, &files] {
+    const auto refresh = [=, &document, &errands] {
         summary->setText(summaryOf(document));
-        work->setText(files.activity().isEmpty() ? workOf(document) : files.activity());
+        work->setText(errands.activity().isEmpty() ? workOf(document) : errands.activity());
         progress->setVisible(!work->text().isEmpty());
         cancel->setVisible(!work->text().isEmpty());
     };
@@ -60,13 +60,12 @@ StatusBar::StatusBar(views::Stage& stage, Files& files) {
     connect(&document, &views::Document::moved, this, refresh);
     connect(&document, &views::Document::moved, this, &QStatusBar::clearMessage);
     connect(&document, &views::Document::progressed, this, refresh);
-    connect(&files, &Files::activityChanged, this, refresh);
+    connect(&errands, &Errands::activityChanged, this, refresh);
     const auto tell = [this](const QString& message) { showMessage("  " + message, 15'000); };
-    connect(&files, &Files::told, this, tell);
-    connect(&document, &views::Document::foundNoDifference, this,
-            [tell] { tell("No step differs from here to the end."); });
+    connect(&errands, &Errands::told, this, tell);
+    connect(&document, &views::Document::told, this, tell);
     connect(cancel, &QToolButton::clicked, this,
-            [&document, &files] { files.activity().isEmpty() ? document.stop() : files.cancel(); });
+            [&document, &errands] { errands.activity().isEmpty() ? document.stop() : errands.cancel(); });
     connect(&stage, &views::Stage::cameraChanged, this, [zoom, &stage] {
         zoom->setText(QString("%1%").arg(stage.zoom() * 100, 0, 'f', stage.zoom() < 0.01 ? 2 : 0));
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/files.h"
+#include "app/window/errands.h"
 #include "views/canvas/stage.h"
 
 #include <QStatusBar>
@@ -12,7 +12,7 @@ class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(views::Stage& stage, Files& files);
+    StatusBar(views::Stage& stage, Errands& errands);
 };
 
 } // namespace gs::app

@@ -37,4 +37,7 @@ struct Patch {
     std::optional<Change<Manifest>> manifest;
 };
 
+/// The one patch that does what these do in turn.
+Patch composed(std::span<const Patch* const> patches);
+
 } // namespace gs

@@ -279,7 +279,11 @@ Outcome Builder::finishWithoutRoot() {
 Outcome Builder::finish() {
     _board.relyOn(_root);
     Patch patch = _board.take();
-    return Rewrite{std::move(patch), std::move(_board.footprint()), _state};
+    _roles.emplace(_root, "match");
+    for (const Change<Node>& change : patch.nodes)
+        if (change.before && !change.after)
+            _roles.emplace(change.id, "left unused");
+    return Rewrite{std::move(patch), std::move(_board.footprint()), _state, std::move(_roles)};
 }
 
 void Builder::addPort(ValueRef value, bool isInput) {

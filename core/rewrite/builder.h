@@ -39,6 +39,9 @@ public:
     ValueRef ref(ValueId id) { return {_board, id}; }
     const Model& model() const { return _board.model(); }
     const RuleSettings& settings() const { return _settings; }
+    /// Names the node's part in the match, for the user. The text must outlast the program's steps.
+    void cast(NodeRef node, std::string_view role) { _roles[node.id()] = role; }
+
     /// To be asked before anything large is made.
     OrMiss<void> affords(double operators, double bytes = 0);
 
@@ -104,6 +107,7 @@ private:
     const RuleSettings& _settings;
     GraphId _graph;
     std::optional<State> _state;
+    Roles _roles;
 };
 
 } // namespace gs

@@ -25,11 +25,15 @@ struct RuleSettings {
     Room room;
 };
 
+/// The nodes of a match, each with the part that it plays, such as "Mul with gamma".
+using Roles = std::map<NodeId, std::string_view>;
+
 struct Rewrite {
     Patch patch;
     Footprint footprint;
     /// What became of a layer's state, if there was one.
     std::optional<State> state;
+    Roles roles;
 };
 
 /// Why a rule does not apply.

@@ -160,6 +160,12 @@ private:
                     fmt::format("the results are {:.1e} apart, but rounding alone moves the original by {:.1e}",
                                 verdict.error, noise));
         }
+        if (verdict.difference) {
+            Difference difference = *verdict.difference;
+            for (std::size_t index = 0; const Program::Register place : _experiment.before.inputs())
+                difference.inputs[_experiment.before[place].id] = history.back()[index++];
+            verdict.difference = share(std::move(difference));
+        }
         if (history.size() > 1)
             verdict.reason += fmt::format(", in invocation {}", history.size());
         return verdict;

@@ -1,39 +1,37 @@
 #include "core/verify/model_check.h"
 
 namespace gs {
-namespace {
-
-constexpr std::size_t modelInvocations = 3;
-
-Verdict checkGraph(const Model& original, const Model& rewritten, GraphId graph, Resets resets,
-                   const CheckOptions& options, const Feed& feed) {
-    Result<Experiment> experiment = attempt([&] {
-        return Experiment{Program::ofGraph(original, graph),
-                          Program::ofGraph(rewritten, graph),
-                          Precision::OfLargest,
-                          {},
-                          {},
-                          modelInvocations,
-                          resets == Resets::Yes};
-    });
-    if (!experiment)
-        return Verdict::notChecked(experiment.error().message);
-    for (const ValueId input : std::span(rewritten[graph].inputs).subspan(original[graph].inputs.size()))
-        experiment->carried.push_back({input, rewritten[input].type});
-    return experiment->run(options, feed);
-}
-
-} // namespace
 
 Verdict checkModel(const Model& original, const Model& rewritten, Resets resets, const CheckOptions& options,
                    const Feed& feed) {
+    const auto experimentOn = [&](GraphId graph) {
+        Experiment experiment{Program::ofGraph(original, graph), Program::ofGraph(rewritten, graph)};
+        for (const ValueId input : std::span(rewritten[graph].inputs).subspan(original[graph].inputs.size()))
+            experiment.carried.push_back({input, rewritten[input].type});
+        return experiment;
+    };
+    return checkEntries(original, experimentOn, resets, options, feed);
+}
+
+Verdict checkEntries(const Model& original, const std::function<Experiment(GraphId)>& experimentOn, Resets resets,
+                     const CheckOptions& options, const Feed& feed) {
+    constexpr std::size_t invocations = 3;
     std::set<GraphId> entries{original.graphs()[0]};
     for (const Signature& signature : original.manifest().signatures)
         entries.insert(signature.graph);
     std::optional<Verdict> agreement;
     std::optional<Verdict> gap;
     for (const GraphId graph : entries) {
-        Verdict verdict = checkGraph(original, rewritten, graph, resets, options, feed);
+        Verdict verdict =
+            attempt([&] {
+                Experiment experiment = experimentOn(graph);
+                experiment.precision = Precision::OfLargest;
+                experiment.invocations = invocations;
+                experiment.resetsBetweenInvocations = resets == Resets::Yes;
+                return experiment.run(options, feed);
+            }).or_else([](const Error& cause) -> Result<Verdict> {
+                  return Verdict::notChecked(cause.message);
+              }).value();
         if (verdict.isDifferent())
             return verdict;
         std::optional<Verdict>& kind = verdict.agrees() ? agreement : gap;

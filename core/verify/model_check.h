@@ -11,6 +11,11 @@ enum class Resets : bool { No, Yes };
 Verdict checkModel(const Model& original, const Model& rewritten, Resets resets, const CheckOptions& options,
                    const Feed& feed);
 
+/// The same for any pair of programs. `experimentOn` gives them for one of the original's graphs, or throws
+/// Unsupported.
+Verdict checkEntries(const Model& original, const std::function<Experiment(GraphId)>& experimentOn, Resets resets,
+                     const CheckOptions& options, const Feed& feed);
+
 /// The results of a node whose operands are all constant. Throws as a Machine does.
 std::vector<Tensor> evaluate(const Model& model, NodeId node);
 

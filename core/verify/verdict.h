@@ -3,6 +3,8 @@
 #include "core/ir/patch.h"
 #include "core/verify/tensor.h"
 
+#include <map>
+
 namespace gs {
 
 /// The result that is furthest off.
@@ -12,6 +14,8 @@ struct Difference {
     Tensor after;
     /// Of the worst element.
     std::size_t index = 0;
+    /// What went in, in the invocation that showed it.
+    std::map<ValueId, Tensor> inputs;
 };
 
 struct Verdict {

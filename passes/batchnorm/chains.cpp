@@ -59,6 +59,8 @@ Outcome mergeChain(NodeRef node, Builder& patch) {
         norm = std::move(longer);
     }
 
+    patch.cast(last.input.producer(), "earlier norm");
+    patch.cast(node, "later norm");
     std::optional<Draft> merged;
     if (!norm.scale.empty())
         merged = Draft(Op::Mul, {norm.input, channelConstant(patch, "scale", norm.scale)});

@@ -45,6 +45,19 @@ bool movesWholePixels(NodeRef batchToSpace, Dim channels) {
     return batchToSpace[Slot{1}].shape() == Shape{std::ssize(shape) - 2} && shape.back() == channels;
 }
 
+void castRoles(const Source& source, NodeRef norm, Builder& patch) {
+    patch.cast(source.layer, "producer");
+    for (const NodeRef reshape : source.reshapes)
+        patch.cast(reshape, "keeps the channels");
+    patch.cast(norm, roleOfNorm(norm));
+    // The other half of the batch norm. It is only named, since it has a step of its own.
+    if (const NodeRef next = norm.result().hasOneUse() ? norm.result().users()[0] : NodeRef();
+        norm.is(Op::Mul, Op::Div) && next.is(Op::Add, Op::Sub))
+        if (std::ranges::any_of(patch.model()[next.id()].operands,
+                                [&](ValueId id) { return id && patch.model()[id].data; }))
+            patch.cast(next, roleOfNorm(next));
+}
+
 void applyAfter(const Norm& norm, LayerWeights& weights, const Shape& filter, std::size_t axis) {
     const auto channels = static_cast<std::size_t>(filter[axis]);
     const auto run = static_cast<std::size_t>(sizeOf(std::span(filter).subspan(axis + 1)));
@@ -72,6 +85,7 @@ Outcome foldIntoLayer(NodeRef node, Builder& patch) {
     for (const NodeRef reshape : source.reshapes)
         if (reshape.is(Op::BatchToSpaceND) && !movesWholePixels(reshape, filter[layout.outputAxis]))
             return miss(reshape, "it does not keep the channels as the last axis");
+    castRoles(source, node, patch);
     applyAfter(norm, weights, filter, layout.outputAxis);
     GS_TRY(folded, weights.stored(patch, !norm.scale.empty()));
     // Runtimes before 2023 ignore a transposed convolution's activation.

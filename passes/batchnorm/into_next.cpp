@@ -58,6 +58,8 @@ Outcome foldIntoNextLayer(NodeRef node, Builder& patch) {
         GS_CHECK(neverPads(layer));
     }
 
+    patch.cast(node, roleOfNorm(node));
+    patch.cast(layer, "next layer");
     applyBefore(norm, weights, layer);
     GS_TRY(folded, weights.stored(patch, !norm.scale.empty()));
     return patch.replace(layer, folded.set(conv2d::input, norm.input));

@@ -56,6 +56,13 @@ OrMiss<Norm> asNorm(NodeRef node) {
     return norm;
 }
 
+std::string_view roleOfNorm(NodeRef node) {
+    return node.is(Op::Mul)   ? "Mul with gamma"
+           : node.is(Op::Div) ? "Div by 1/gamma"
+           : node.is(Op::Add) ? "Add with beta"
+                              : "Sub with beta";
+}
+
 LayerLayout LayerLayout::of(Op op) {
     if (op == Op::TransposeConv)
         return {{2}, {1}, {3}, 0};

@@ -20,6 +20,9 @@ ValueRef normInput(NodeRef node);
 /// Reads such a node, apart from its activation, as a norm along the last axis.
 OrMiss<Norm> asNorm(NodeRef node);
 
+/// "Mul with gamma"
+std::string_view roleOfNorm(NodeRef node);
+
 /// Where a layer keeps its parts.
 struct LayerLayout {
     Slot input;

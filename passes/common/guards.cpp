@@ -27,7 +27,8 @@ OrMiss<void> usedOnce(NodeRef node) {
 
 OrMiss<void> isFloat32(NodeRef node) {
     if (node.result().element() != ElementType::Float32)
-        return miss(node, "it computes in {}, where the rounding would change", info(node.result().element()).name);
+        return miss(node, "it computes in {}, where the rounding would change; rewrite the float model, then quantize",
+                    info(node.result().element()).name);
     return {};
 }
 

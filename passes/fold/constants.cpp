@@ -35,6 +35,7 @@ OrMiss<double> sizeOfResults(NodeRef node) {
 }
 
 Outcome replaceByResults(NodeRef node, Builder& patch) {
+    patch.cast(node, "constant");
     const std::vector<Tensor> results = evaluate(patch.model(), node.id());
     for (std::size_t index = 0; index < results.size(); ++index)
         patch.makeConstant(node.result(index), results[index]);

@@ -110,6 +110,7 @@ ValueRef activated(Builder& patch, GruActivation activation, const Draft& sum, c
 Outcome expandGruCell(NodeRef cell, Builder& patch) {
     using namespace gruCell;
     GS_CHECK(isFloatLayer(cell));
+    patch.cast(cell, "one timestep");
     const auto gatesFrom = [&](Slot source, Slot matrix, Slot offset, const std::vector<std::string>& names) {
         const ValueRef all = patch.add({Op::FullyConnected, {cell[source], cell[matrix], cell[offset]}},
                                        source == h ? "from_h" : "from_x");

@@ -63,6 +63,7 @@ Outcome unrollLoop(NodeRef loop, Builder& patch) {
     }
     GS_TRY(history, traceCounters(loop, patch));
 
+    patch.cast(loop, "loop");
     const Graph& body = model[loop[attr::loopBody]];
     std::vector<Value> declared;
     for (const ValueId output : body.outputs)
@@ -89,6 +90,7 @@ Outcome copyBody(NodeRef iteration, Builder& patch) {
     GS_CHECK(takesOperandsOf(iteration, model, body, iteration.results().size()));
     GS_CHECK(isCopyable(iteration, model, body));
 
+    patch.cast(iteration, "one trip");
     // What follows from the counters is computed here, so that the copies have constant indices and static shapes.
     std::map<ValueId, ValueRef> copies;
     std::vector<bool> isCounter;

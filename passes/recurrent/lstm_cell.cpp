@@ -75,6 +75,7 @@ private:
 
 Outcome expandLstmCell(NodeRef cell, Builder& patch) {
     GS_CHECK(isFloatLayer(cell));
+    patch.cast(cell, "one timestep");
     LstmGates gates(cell, patch);
     const ValueRef oldC = cell[lstmCell::c];
     const ValueRef i = cell[attr::coupledGates] ? ValueRef() : gates(InputGate, oldC);

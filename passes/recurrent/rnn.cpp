@@ -66,6 +66,7 @@ Outcome unrollBidirectionalRnn(NodeRef layer, Builder& patch) {
 Outcome expandRnnCell(NodeRef cell, Builder& patch) {
     using namespace rnnCell;
     GS_CHECK(isFloatLayer(cell));
+    patch.cast(cell, "one timestep");
     const Draft sum(Op::Add, {patch.add({Op::FullyConnected, {cell[input], cell[weights], cell[bias]}}, "from_x"),
                               patch.add({Op::FullyConnected, {cell[h], cell[recurrentWeights], {}}}, "from_h")});
     const Activation activation = cell[attr::cellActivation];

@@ -45,6 +45,7 @@ OrMiss<void> isFloatLayer(NodeRef layer) {
 }
 
 OrMiss<TimeAxis> TimeAxis::of(NodeRef layer, Builder& patch, bool isTimeMajor, double operatorsPerStep) {
+    patch.cast(layer, "sequence");
     const Shape& shape = layer[Slot{0}].shape();
     if (shape.size() == 2)
         return TimeAxis(patch, std::nullopt, 1);

@@ -52,6 +52,7 @@ Outcome removeSameShape(NodeRef node, Builder& patch) {
         if (!sameShapeGivenSize(input.shape(), target))
             return miss(node, "{} and {} are not sure to be the same shape", toString(input.shape()), toString(target));
     }
+    patch.cast(node, "changes nothing");
     return patch.replace(node, input);
 }
 
@@ -59,6 +60,8 @@ Outcome mergeChainOfReshapes(NodeRef node, Builder& patch) {
     const NodeRef earlier = node[reshape::input].producer();
     if (!onlyReshapes(earlier))
         return unrelated(node, "its input does not come from another reshape");
+    patch.cast(earlier, "first reshape");
+    patch.cast(node, "last reshape");
     const ValueRef source = earlier[reshape::input];
     GS_CHECK(sameScale(earlier, source, earlier.result()));
     GS_CHECK(sameScale(node, earlier.result(), node.result()));

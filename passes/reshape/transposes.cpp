@@ -40,6 +40,8 @@ Outcome mergeChainOfTransposes(NodeRef transpose, Builder& patch) {
         return unrelated(transpose, "its input does not come from another Transpose");
     GS_CHECK(sameScale(earlier, earlier[Slot{0}], earlier.result()));
     GS_CHECK(sameScale(transpose, earlier.result(), transpose.result()));
+    patch.cast(earlier, "first transpose");
+    patch.cast(transpose, "second transpose");
     const Permutation both = combined(permutationOf(earlier), permutationOf(transpose));
     if (std::ranges::is_sorted(both) && patch.redirect(transpose.result(), earlier[Slot{0}]))
         return patch.finishWithoutRoot();
@@ -83,6 +85,7 @@ public:
             return unrelated(node, "it is too far from a Transpose, or not f32 of the same rank");
         if (!node.result().hasOneUse())
             return unrelated(node, "its result is also used elsewhere");
+        _patch.cast(node, "elementwise");
         Draft moved(node);
         for (std::size_t index = 0; const ValueRef operand : node.operands()) {
             GS_TRY(replacement, transposed(node, operand));
@@ -99,6 +102,7 @@ private:
         if (source.is(Op::Transpose) && source[Slot{0}].shape().size() == _axes.size() &&
             std::ranges::is_sorted(combined(permutationOf(source), _axes))) {
             _metInverse = true;
+            _patch.cast(source, "inverse");
             return source[Slot{0}];
         }
         if (value.isConstant())

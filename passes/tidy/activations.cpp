@@ -28,6 +28,8 @@ Outcome fuseIntoProducer(NodeRef node, Builder& patch) {
         return unrelated(node, "no fused activation clamps to that range");
     GS_CHECK(isFloat32(source));
     GS_CHECK(usedOnce(source));
+    patch.cast(source, "producer");
+    patch.cast(node, "activation");
     return patch.replace(node, Draft(source).set(attr::activation, *both));
 }
 
@@ -42,6 +44,8 @@ Outcome mergeTwoClamps(NodeRef node, Builder& patch) {
         return unrelated(node, "no activation clamps to that range");
     GS_CHECK(isFloat32(source));
     GS_CHECK(usedOnce(source));
+    patch.cast(source, "first clamp");
+    patch.cast(node, "second clamp");
     return patch.replace(node, activationOf(*both, earlier.input));
 }
 
@@ -59,6 +63,8 @@ Outcome removeIdleClamp(NodeRef node, Builder& patch) {
     if (!range || range->then(clamping.clamp) != *range)
         return unrelated(node, "its input may lie outside its range");
     GS_CHECK(isFloat32(node));
+    patch.cast(clamping.input.producer(), "clamps already");
+    patch.cast(node, "changes nothing");
     return patch.replace(node, clamping.input);
 }
 

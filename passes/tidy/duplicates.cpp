@@ -53,6 +53,8 @@ Outcome reuseTwin(NodeRef node, Builder& patch) {
         patch.ref(info(node.op()).effect == Effect::Pure ? firstTwin(patch.model(), node.id()) : node.id());
     if (twin == node)
         return unrelated(node, "nothing before it computes the same");
+    patch.cast(twin, "original");
+    patch.cast(node, "duplicate");
     const std::vector<ValueId> results = twin->results;
     for (std::size_t index = 0; index < results.size(); ++index) {
         GS_CHECK(patch.redirect(node.result(index), patch.ref(results[index])));
@@ -118,6 +120,7 @@ Outcome unpackInstead(NodeRef node, Builder& patch) {
     for (const NodeRef taker : takers) {
         GS_CHECK(sameScale(taker, taker[Slot{0}], taker.result()));
         rows.push_back(taker.result());
+        patch.cast(taker, "takes a row");
         patch.erase(taker);
     }
     patch.define(rows, Draft(Op::Unpack, {source}).set(attr::num, count).set(attr::axis, static_cast<Dim>(own->axis)));

@@ -31,6 +31,7 @@ Outcome removeNeutral(NodeRef node, Builder& patch) {
         return miss(node, "it also applies a {}", toString(node[attr::activation]));
     if (broadcastShape(input.shape(), node[Slot{isRight ? 1U : 0U}].shape()) != input.shape())
         return miss(node, "its constant makes the result larger than the input");
+    patch.cast(node, "changes nothing");
     GS_CHECK(hasTrueShape(node, input, patch));
     return patch.replace(node, input);
 }
@@ -80,6 +81,7 @@ Outcome removeUnused(NodeRef node, Builder& patch) {
     const Overlay view(model);
     if (Effects(view).in(model[node.id()]))
         return unrelated(node, "it does more than compute its results");
+    patch.cast(node, "left unused");
     return patch.finishWithoutRoot();
 }
 

@@ -36,6 +36,8 @@ Outcome skipPackAndUnpack(NodeRef unpack, Builder& patch) {
     if (axisIn(pack[attr::axis], rank) != axisIn(unpack[attr::axis], rank) ||
         pack->operands.size() != unpack.results().size())
         return unrelated(unpack, "it cuts along another axis than the Pack joined");
+    patch.cast(pack, "joins");
+    patch.cast(unpack, "cuts");
     const auto rows = pack.operands();
     for (std::size_t index = 0; index < rows.size(); ++index) {
         GS_CHECK(sameScale(pack, rows[index], pack.result()));
@@ -58,6 +60,8 @@ Outcome skipCutAndJoin(NodeRef join, Builder& patch) {
     for (const ValueRef part : join.operands()) {
         GS_CHECK(sameScale(join, part, whole));
     }
+    patch.cast(cut, "cuts");
+    patch.cast(join, "joins");
     return patch.replace(join, whole);
 }
 
@@ -72,6 +76,8 @@ Outcome sliceParts(NodeRef slice, Builder& patch) {
     if (whole[axis] == dynamicDim)
         return unrelated(concat, "the size of its parts is known only when the model runs");
     GS_CHECK(sameScale(slice, concat.result(), slice.result()));
+    patch.cast(concat, "joins");
+    patch.cast(slice, "cuts");
     bool cutsOtherAxes = false;
     for (std::size_t other = 0; other < whole.size(); ++other)
         cutsOtherAxes |= other != axis && (begin[other] != 0 || (size[other] != -1 && size[other] != whole[other]));

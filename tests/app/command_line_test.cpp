@@ -61,13 +61,16 @@ private Q_SLOTS:
         QCOMPARE(ended.err, "");
         GS_CONTAINS(ended.out, "State: reset.");
         GS_CONTAINS(ended.out, "the original was reset between invocations");
-        GS_CONTAINS(ended.out, "head/conv: its RELU runs before the Mul");
+        GS_CONTAINS(ended.out, "its RELU runs before the Mul");
+        GS_CONTAINS(ended.out, "at Conv2D \"head/conv\"");
         QVERIFY(operatorsOf(modelAt(at("out.tflite")))
                     .startsWith("RESHAPE CONV_2D DEPTHWISE_CONV_2D CONV_2D MUL RESHAPE UNPACK"));
 
         const QJsonObject json = report();
         QCOMPARE(json["version"], 1);
         QCOMPARE(json["verdict"], "agrees");
+        QCOMPARE(json["costs"]["before"]["operators"], 16);
+        QCOMPARE(json["passes"][2]["costs"]["after"], json["costs"]["after"]);
         QCOMPARE(json["steps"].toArray().size(), 10);
         for (const auto& [key, value] : {std::pair<const char*, QJsonValue>("number", 5),
                                          {"pass", "fold-batchnorm"},
@@ -137,6 +140,43 @@ private Q_SLOTS:
         QCOMPARE(result.data.elements<float>(2), (Floats{4, -3}));
     }
 
+    void guardsARelease() {
+        writeFile(at("old.gsir"), contentsOf("tests/data/examples/conv_batchnorm.gsir"));
+        writeFile(at("new.gsir"), contentsOf(at("old.gsir")).replace("1.5, 2]", "1.51, 2]"));
+        QCOMPARE(graphstep("old.gsir -o release.tflite").status, 0);
+        const Ended same = graphstep("old.gsir --diff release.tflite --require-checked");
+        QCOMPARE(same.status, 0);
+        GS_CONTAINS(same.out, "the same model");
+        const Ended drifted = graphstep("release.tflite --diff new.gsir --report report.json");
+        QCOMPARE(drifted.status, 1);
+        GS_CONTAINS(drifted.out, "\"gamma\" differs in 1 of 4 elements, by at most 0.01");
+        QCOMPARE(report()["verdict"], "differs");
+        QCOMPARE(report()["differences"][0]["kind"], "changed");
+        QCOMPARE(graphstep("custom.tflite --diff custom.tflite").status, 0);
+        QCOMPARE(graphstep("custom.tflite --diff custom.tflite --require-checked").status, 1);
+    }
+
+    void explainsAPass() {
+        const Ended ended = graphstep("sample.gsir --explain fold-batchnorm");
+        QCOMPARE(ended.status, 0);
+        QCOMPARE(ended.out.count("\napplies "), 4);
+        GS_CONTAINS(ended.out, "at Conv2D \"head/conv\", for \"head/scaled\"");
+    }
+
+    void everyStepHasAReproducer() {
+        for (int step = 1; step <= 10; ++step) {
+            QCOMPARE(graphstep(QString("sample.gsir --apply-passes unroll-lstm,cleanup --state io --stop-after %1 "
+                                       "--save-reproducer s%1")
+                                   .arg(step))
+                         .status,
+                     0);
+            const QString arguments = QString(contentsOf(at(QString("s%1/reproduce.sh").arg(step))))
+                                          .section("exec graphstep", 1)
+                                          .section("\"$@", 0, 0);
+            GS_CONTAINS(graphstep(arguments, QString("cd s%1;").arg(step)).out, "Steps: 1 agree");
+        }
+    }
+
     void savesOverItsInput() {
         QCOMPARE(graphstep("sample.gsir --apply-passes fold-batchnorm -o sample.gsir").status, 0);
         QCOMPARE(operatorsOf(modelAt(at("sample.gsir"))).count("ADD"), 0);
@@ -181,6 +221,11 @@ private Q_SLOTS:
         row("sample.gsir -o nowhere/out.tflite", "nowhere/out.tflite: cannot be written");
         row("sample.gsir --apply-passes cleanup --state forget", "--state is reset, keep or io");
         row("sample.gsir --apply-passes cleanup --forbid CONV", "which is no operator");
+        row("sample.gsir --apply 1=mul-into-conv@head/scaled -o old.tflite", "its RELU runs before the Mul");
+        row("sample.gsir --apply 2=mul-into-conv@stem/scaled -o old.tflite",
+            "--apply names step 2, but the run has 0 steps");
+        row("sample.gsir --apply-passes cleanup --disable-rules same-shap", "Did you mean same-shape?");
+        row("sample.gsir --diff empty.tflite", "empty.tflite: the file is empty");
         row("sample.gsir --prnit", "Did you mean");
         row("sub.gsir --feed three.npy --run results", "f32[3]");
         row("sub.gsir --feed a=three.npy --run results", "f32[2]");

@@ -45,7 +45,8 @@ class WindowTest : public QObject {
     /// Its step 5 is wrong.
     void openWithAMistake() {
         _ui->open(sample);
-        _ui->document().setPipeline({pipelineOf("fold-batchnorm")[0], &_mistake, pipelineOf("remove-reshapes")[0]});
+        _ui->document().changePlan(
+            {{{pipelineOf("fold-batchnorm")[0]}, {&_mistake}, {pipelineOf("remove-reshapes")[0]}}}, "With a mistake");
         _ui->settle();
     }
 
@@ -82,7 +83,7 @@ private Q_SLOTS:
         _ui->drop(sample);
         _ui->clickRow("5 mul-into-conv");
         _ui->clickNode("stem/scaled", Side::Before);
-        QVERIFY(_ui->inspected().startsWith("Mul\nstem/scaled\nAs it was before this step."));
+        QVERIFY(_ui->inspected().startsWith("Mul\nstem/scaled\nAs it was before this change."));
         _ui->clickLink("stem/conv");
         GS_CONTAINS(_ui->inspected(), "f32 8×3×3×1");
         _ui->clickRow("Its RELU runs before the Mul.");
@@ -177,19 +178,19 @@ private Q_SLOTS:
         GS_CONTAINS(_ui->inspected(), "checked with your data");
         _ui->drop(_folder->filePath("13.npy"));
         GS_CONTAINS(_ui->find<QMessageBox>().text(), "f32[1,13,10]");
-        QCOMPARE(_ui->document().options().feed.size(), 1U);
+        QCOMPARE(_ui->document().plan().options.feed.size(), 1U);
     }
 
     void workCanBeCancelledAndTakenUpAgain() {
         _ui->open(sample);
         // The worker's steps arrive through the event loop, so none has yet.
-        _ui->document().setPipeline(pipelineOf("unroll-lstm"));
+        _ui->document().changePlan({{{pipelineOf("unroll-lstm")[0]}}, {.state = State::Io}}, "Another");
         QTest::mouseClick(&_ui->find<QToolButton>("cancel"), Qt::LeftButton);
         _ui->settle();
         GS_CONTAINS(_ui->row("Result").data().toString(), "stopped");
         _ui->press(Qt::Key_F5);
         QCOMPARE(title(), "Step 4 of 4 · lstm-cell-into-gates");
-        QVERIFY(_ui->document().finalVerdict()->agrees());
+        QVERIFY(_ui->document().future().verdict->agrees());
     }
 
     void aBadFileLeavesTheOpenModel() {

@@ -31,8 +31,9 @@ private Q_SLOTS:
         QFETCH(const void*, wrong);
         const Pass cells{"cells", "", {&passes::lstmIntoCells}};
         const Pass mistake{"mistake", "", {static_cast<const Rule*>(wrong)}};
-        const Run run = runPasses(modelAt("tests/data/planting_ground.gsir"),
-                                  {&cells, &mistake, pipelineOf("unroll-lstm")[0], pipelineOf("cleanup")[0]});
+        const Run run =
+            runPasses(modelAt("tests/data/planting_ground.gsir"),
+                      {&cells, &mistake, pipelineOf("unroll-lstm")[0], pipelineOf("cleanup")[0]}, {.state = State::Io});
         QVERIFY(run.passes[1].steps > 0);
         QVERIFY(run.steps.back().rule != wrong);
         for (const Step& step : run.steps) {

@@ -28,7 +28,7 @@ std::string exercise(const Model& model) {
                               .room = {.operators = 2000, .bytes = 8 * limits::mebibyte}});
     std::vector<Patch> patches;
     for (const Pass& pass : passCatalog())
-        runner.run(pass, [&](Step step) {
+        runner.run({&pass}, [&](Step step) {
             patches.push_back(std::move(step.patch));
             return patches.size() < mostSteps ? Runner::Flow::GoOn : Runner::Flow::Stop;
         });

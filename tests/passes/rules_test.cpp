@@ -59,7 +59,7 @@ private Q_SLOTS:
     }
     void examples() {
         QFETCH(const QString, name);
-        const Rule& rule = ruleNamed(name.toStdString());
+        const Rule& rule = *orFail(ruleNamed(name.toStdString()));
         verifyRewrite(rule, modelOf(rule.example), std::nullopt);
     }
 
@@ -73,9 +73,9 @@ private Q_SLOTS:
         const RuleCase& expected = _cases[index];
         const Result<Model> model = capture([&] { return modelOf(expected.text); });
         QVERIFY2(model, model ? "" : model.error().message.c_str());
-        QCOMPARE(outcomeOf(ruleNamed(expected.rule), *model, expected.state), expected.outcome);
+        QCOMPARE(outcomeOf(*orFail(ruleNamed(expected.rule)), *model, expected.state), expected.outcome);
         if (expected.outcome.startsWith("gives"))
-            verifyRewrite(ruleNamed(expected.rule), *model, expected.state);
+            verifyRewrite(*orFail(ruleNamed(expected.rule)), *model, expected.state);
     }
 
     void foldedWeightsFollowTheLaw() {

@@ -24,7 +24,8 @@ void Driver::settle() {
     // Longer than the document holds back its news.
     constexpr int pause = 45;
     const auto isIdle = [&] {
-        return _window.files().activity().isEmpty() && !document().isWorking() && !_window.stage().isLayingOut();
+        return _window.errands().activity().isEmpty() && !_window.advisor().isAsking() && !document().isWorking() &&
+               !_window.stage().isLayingOut();
     };
     do {
         if (!QTest::qWaitFor(isIdle, patience))
@@ -34,7 +35,7 @@ void Driver::settle() {
 }
 
 void Driver::open(const QString& path) {
-    _window.files().open(projectPath(path));
+    _window.opener().open(projectPath(path));
     settle();
 }
 
@@ -67,11 +68,23 @@ void Driver::clickButton(const QString& text) {
 }
 
 void Driver::choose(const QStringList& path) {
-    QMenu* menu = nullptr;
+    chooseFrom(nullptr, path);
+}
+
+void Driver::chooseInContext(const QString& rowText, const QString& item) {
+    auto& timeline = find<views::TimelineView>();
+    const QPoint place = timeline.visualRect(row(rowText)).center();
+    QContextMenuEvent event(QContextMenuEvent::Mouse, place, timeline.viewport()->mapToGlobal(place));
+    QCoreApplication::sendEvent(timeline.viewport(), &event);
+    chooseFrom(&find<QMenu>(), {item});
+}
+
+/// Without a menu, it starts from the menu bar.
+void Driver::chooseFrom(QMenu* menu, const QStringList& path) {
     for (const QString& text : path) {
         const QList<QAction*> actions = menu ? menu->actions() : _window.menuBar()->actions();
-        const auto action =
-            std::ranges::find(actions, text, [](const QAction* one) { return one->text().remove('&'); });
+        const auto action = std::ranges::find(
+            actions, text, [](const QAction* one) { return one->text().remove('&').section('\t', 0, 0); });
         if (action == actions.end())
             fail("there is no menu item {}", text.toStdString());
         QMenu* next = (*action)->menu();
@@ -96,10 +109,10 @@ QModelIndex Driver::row(const QString& text) {
     return found[0];
 }
 
-void Driver::clickRow(const QString& text) {
+void Driver::clickRow(const QString& text, Qt::KeyboardModifiers modifiers) {
     auto& timeline = find<views::TimelineView>();
     timeline.scrollTo(row(text));
-    QTest::mouseClick(timeline.viewport(), Qt::LeftButton, {}, timeline.visualRect(row(text)).center());
+    QTest::mouseClick(timeline.viewport(), Qt::LeftButton, modifiers, timeline.visualRect(row(text)).center());
     settle();
 }
 
@@ -115,11 +128,11 @@ void Driver::clickNode(std::string_view name, Side side) {
     fail("the canvas has no node {}", name);
 }
 
-void Driver::clickLink(const QString& text) {
+void Driver::clickLink(const QString& text, int occurrence) {
     auto& inspector = find<views::Inspector>();
     for (QTextCursor cursor;
          !(cursor = inspector.document()->find(text, cursor, QTextDocument::FindCaseSensitively)).isNull();) {
-        if (!cursor.charFormat().isAnchor())
+        if (!cursor.charFormat().isAnchor() || --occurrence > 0)
             continue;
         cursor.setPosition(cursor.selectionStart() + 1);
         inspector.setTextCursor(cursor);

@@ -33,15 +33,19 @@ public:
     void choose(const QStringList& path);
     /// The first row of the timeline with that text in it.
     QModelIndex row(const QString& text);
-    void clickRow(const QString& text);
+    void clickRow(const QString& text, Qt::KeyboardModifiers modifiers = {});
+    /// An item of a row's context menu.
+    void chooseInContext(const QString& rowText, const QString& item);
     /// The card of the node with that name, on the canvas for that side of the step.
     void clickNode(std::string_view name, Side side = Side::After);
-    void clickLink(const QString& text);
+    void clickLink(const QString& text, int occurrence = 1);
     /// Into the file dialog that is open.
     void typeFileName(const QString& path);
     QString inspected();
 
 private:
+    void chooseFrom(QMenu* menu, const QStringList& path);
+
     app::MainWindow _window{GRAPHSTEP_PROGRAM};
 };
 

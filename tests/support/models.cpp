@@ -86,13 +86,6 @@ std::string faultIn(const Model& model) {
     return {};
 }
 
-const Rule& ruleNamed(std::string_view name) {
-    for (const Pass& pass : passCatalog())
-        if (const auto found = std::ranges::find(pass.rules, name, &Rule::name); found != pass.rules.end())
-            return **found;
-    fail("there is no rule {}", name);
-}
-
 std::vector<const Pass*> pipelineOf(const QString& names) {
     std::vector<const Pass*> pipeline;
     for (const QString& name : names.split(','))
@@ -104,7 +97,7 @@ Run runPasses(const Model& original, const std::vector<const Pass*>& pipeline, c
     Run run{original};
     Runner runner(run.model, options);
     for (const Pass* pass : pipeline)
-        run.passes.push_back(runner.run(*pass, [&](Step step) {
+        run.passes.push_back(runner.run({pass}, [&](Step step) {
             run.steps.push_back(std::move(step));
             return Runner::Flow::GoOn;
         }));

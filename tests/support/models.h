@@ -27,7 +27,6 @@ Model savedAndRead(const Model& model, Format format);
 /// What is wrong with the first node or use list that has a fault. Empty if none has.
 std::string faultIn(const Model& model);
 
-const Rule& ruleNamed(std::string_view name);
 /// Names, separated by commas.
 std::vector<const Pass*> pipelineOf(const QString& names);
 

@@ -20,7 +20,7 @@ Canvas::Canvas(Stage& stage, Side side) : _stage(stage), _side(side) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     connect(&stage, &Stage::diagramChanged, this, qOverload<>(&Canvas::update));
     connect(&stage, &Stage::cameraChanged, this, qOverload<>(&Canvas::update));
-    connect(&stage.document(), &Document::selectionChanged, this, qOverload<>(&Canvas::update));
+    connect(&stage, &Stage::marksChanged, this, qOverload<>(&Canvas::update));
 }
 
 QTransform Canvas::transform() const {
@@ -41,7 +41,8 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(rect(), theme().canvas);
     painter.setTransform(transform());
     paintDiagram(painter, _stage.diagram(),
-                 {shownSide(), transform().inverted().mapRect(QRectF(rect())), _stage.zoom(), _stage.selectedBox()});
+                 {shownSide(), transform().inverted().mapRect(QRectF(rect())), _stage.zoom(), _stage.selectedBox(),
+                  _stage.tags(shownSide())});
     painter.resetTransform();
     if (_stage.isSplit())
         paintNote(painter, _side == Side::Before ? "Before" : "After", Qt::AlignTop);
@@ -104,9 +105,10 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
         _stage.isLayingOut())
         return;
     const Box* box = boxAt(event->position());
-    _stage.document().select(
-        box ? Selection{box->node, box->port, shownSide().value_or(box->after ? Side::After : Side::Before)}
-            : Selection{});
+    Document& document = _stage.document();
+    // A node that the step left alone is the same on both sides, and the rules can be asked about it.
+    const bool isOfBefore = box && (!box->after || (shownSide() == Side::Before && box->mark != Mark::None));
+    document.select(box ? Selection{box->node, box->port, isOfBefore ? Side::Before : Side::After} : Selection{});
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {

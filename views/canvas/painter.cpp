@@ -42,6 +42,10 @@ public:
             if (const Card* card = cardShown(_diagram.boxes[index], _options.side);
                 card && _diagram.boxes[index].frame.intersects(_visible))
                 paintBox(_diagram.boxes[index], *card, index == _options.selected);
+        for (const Box& box : _diagram.boxes)
+            if (_options.tags.contains(box.node) && cardShown(box, _options.side) &&
+                box.frame.adjusted(-200, 0, 0, 0).intersects(_visible))
+                paintTag(box, _options.tags.at(box.node));
     }
 
 private:
@@ -109,7 +113,7 @@ private:
             text(box.frame.adjusted(metrics::padding, 0, -metrics::padding, 0), card.title, _rowFont, theme().text,
                  Qt::AlignHCenter);
         }
-        if (_dimsTheRest && !box.isInvolved && !isSelected) {
+        if (_dimsTheRest && !box.isInvolved && !isSelected && !_options.tags.contains(box.node)) {
             QColor veil = theme().canvas;
             veil.setAlphaF(0.45F);
             rounded(box.frame.adjusted(-1, -1, 1, 1), corner, veil);
@@ -146,6 +150,25 @@ private:
         const QRectF footer = frame.adjusted(0, frame.height() - footerHeight, 0, 0);
         paintStrip(footer, frame, theme().family(Family::Activation));
         text(inset(footer), card.footer, _rowFont, Qt::white, Qt::AlignLeft);
+    }
+
+    /// To the left of the card, or above it where a neighbour is in the way. From afar, it is a frame around the card.
+    void paintTag(const Box& box, const Tag& tag) {
+        const Tone& tone = *std::array{&theme().accent, &theme().added, &theme().changed,
+                                       &theme().removed}[static_cast<std::size_t>(tag.kind)];
+        if (_options.zoom <= textZoom) {
+            const qreal margin = 3 / _options.zoom;
+            return rounded(box.frame.adjusted(-margin, -margin, margin, margin), margin, Qt::NoBrush,
+                           QPen(tone.strong, margin * 0.7));
+        }
+        QRectF frame(0, 0, QFontMetricsF(_labelFont).horizontalAdvance(tag.text) + 16, 20);
+        frame.moveTopRight(box.frame.topLeft() + QPointF(-10, 3));
+        if (std::ranges::any_of(_diagram.boxes, [&](const Box& other) {
+                return cardShown(other, _options.side) && other.frame.intersects(frame);
+            }))
+            frame.moveBottomRight({box.frame.center().x() - 8, box.frame.top() - 6});
+        rounded(frame, frame.height() / 2, tone.pale, QPen(tone.strong, 1));
+        text(frame, tag.text, _labelFont, tone.strong, Qt::AlignHCenter);
     }
 
     void paintBadge(const Box& box) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/canvas/tags.h"
 #include "views/layout/diagram.h"
 
 class QPainter;
@@ -13,6 +14,7 @@ struct PaintOptions {
     QRectF visible;
     qreal zoom = 1;
     std::optional<std::size_t> selected;
+    Tags tags;
 };
 
 /// The card that the box shows on that side, if any.

@@ -14,7 +14,10 @@ constexpr qreal viewMargin = 36;
 
 } // namespace
 
-Stage::Stage(Document& document, Placer& placer) : _document(document), _placer(placer) {
+Stage::Stage(Advisor& advisor, Placer& placer) : _advisor(advisor), _document(advisor.document()), _placer(placer) {
+    connect(&advisor, &Advisor::changed, this, &Stage::marksChanged);
+    connect(&_document, &Document::progressed, this, &Stage::marksChanged);
+    connect(&_document, &Document::breakpointsChanged, this, &Stage::marksChanged);
     // Many changes in one turn of the event loop make one layout.
     _requestTimer.setSingleShot(true);
     connect(&_requestTimer, &QTimer::timeout, this, &Stage::request);
@@ -23,14 +26,14 @@ Stage::Stage(Document& document, Placer& placer) : _document(document), _placer(
         _layout.cancel();
         _requestTimer.start(0);
     };
-    connect(&document, &Document::moved, this, outdate);
-    connect(&document, &Document::graphChanged, this, outdate);
-    connect(&document, &Document::loaded, this, [this] {
+    connect(&_document, &Document::moved, this, outdate);
+    connect(&_document, &Document::graphChanged, this, outdate);
+    connect(&_document, &Document::loaded, this, [this] {
         _diagram = share(Diagram{});
         _isDiff = false;
         Q_EMIT diagramChanged();
     });
-    connect(&document, &Document::revealed, this, [this] {
+    connect(&_document, &Document::revealed, this, [this] {
         _mustReveal = _isLayingOut;
         if (!_isLayingOut)
             lookAtSelection();
@@ -48,7 +51,7 @@ void Stage::request() {
     const Step* step = _document.currentStep();
     const bool isDiff = step && _mode != ViewMode::Graph;
     _layout.start([this, model = share(_document.model()), graph = _document.shownGraph(),
-                   patch = step ? step->patch : Patch{}, isDiff](const Job::Link& link) {
+                   patch = _document.shownPatch(), isDiff](const Job::Link& link) {
         Diagram diagram = makeDiagram(*model, graph, patch, isDiff ? Sides::Both : Sides::AfterOnly);
         layOut(diagram, _placer, link.stop());
         link.post([this, ready = share(std::move(diagram)), isDiff] { show(ready, isDiff); });
@@ -62,11 +65,13 @@ void Stage::show(Shared<Diagram> diagram, bool isDiff) {
     _isLayingOut = false;
     Q_EMIT diagramChanged();
 
+    const Step* step = _document.currentStep();
     QRectF marked;
     QRectF involved;
     for (const Box& box : _diagram->boxes) {
         marked |= box.mark != Mark::None ? box.frame : QRectF();
-        involved |= box.isInvolved ? box.frame : QRectF();
+        involved |=
+            box.isInvolved || (step && step->isSkipped && step->roles.contains(box.node)) ? box.frame : QRectF();
     }
     // A neighbour at the far end of a lane is no part of the picture.
     constexpr qreal nearby = 150;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/document.h"
+#include "views/canvas/tags.h"
 #include "views/layout/placement.h"
 
 namespace gs::views {
@@ -11,7 +11,7 @@ enum class ViewMode : std::uint8_t { SideBySide, Overlay, Graph };
 class Stage : public QObject {
     Q_OBJECT
 public:
-    Stage(Document& document, Placer& placer);
+    Stage(Advisor& advisor, Placer& placer);
 
     Document& document() const { return _document; }
     ViewMode mode() const { return _mode; }
@@ -23,6 +23,7 @@ public:
     /// While this holds, the diagram is still that of an earlier state.
     bool isLayingOut() const { return _isLayingOut; }
     std::optional<std::size_t> selectedBox() const;
+    Tags tags(std::optional<Side> side) const { return _isLayingOut ? Tags() : tagsFor(_advisor, side, _isDiff); }
 
     QPointF centre() const { return _centre; }
     qreal zoom() const { return _zoom; }
@@ -36,6 +37,8 @@ public:
 Q_SIGNALS:
     void diagramChanged();
     void cameraChanged();
+    /// The selection or the tags have.
+    void marksChanged();
 
 private:
     void request();
@@ -43,6 +46,7 @@ private:
     void look(const QRectF& at, qreal leastZoom);
     void lookAtSelection();
 
+    Advisor& _advisor;
     Document& _document;
     Placer& _placer;
     ViewMode _mode = ViewMode::SideBySide;

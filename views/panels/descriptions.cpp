@@ -4,6 +4,7 @@
 #include "core/ir/elements.h"
 #include "core/ops/inference.h"
 #include "core/ops/version.h"
+#include "views/panels/advice.h"
 #include "views/theme.h"
 #include "views/words.h"
 
@@ -66,13 +67,14 @@ public:
     explicit Describer(Document& document)
         : _document(document), _side(document.selection().side), _view(document.view(_side)) {}
 
-    Page node() {
+    Page node(Advisor& advisor) {
         const Node& node = _view[_document.selection().node];
         _page.title(qt(titleOf(node)), qtName(nameOf(_view, node)));
         if (_side == Side::Before && _document.currentStep())
-            _page.paragraph(Markup("As it was before this step.").coloured(theme().changed.strong));
+            _page.paragraph(Markup("As it was before this change.").coloured(theme().changed.strong));
         if (const auto problem = diagnose(_view, node))
             _page.paragraph(Markup(capitalized(qt(*problem)) + '.').coloured(theme().removed.strong));
+        addWhyNot(_page, advisor);
         addAttributes(node);
         addList("Operands", node.operands, [&](ValueId id, std::size_t index) {
             addValue(qt(parameterName(info(node.op).operands, index)), id, sourceOf(id));
@@ -81,6 +83,7 @@ public:
             addValue(qt(parameterName(info(node.op).results, index)), id, {});
         });
         addReaders(node.results);
+        addHistory(_page, advisor);
         return std::move(_page);
     }
 
@@ -114,9 +117,11 @@ public:
         for (const auto& [heading, ports] : {std::pair("Inputs", &graph.inputs), {"Outputs", &graph.outputs}})
             addList(heading, *ports, [&](ValueId id, std::size_t) {
                 _page.row(linkTo({{}, id}, qtName(model()[id].name, 22)), typeLabel(model()[id].type));
-                if (_document.options().feed.contains(id))
+                if (_document.plan().options.feed.contains(id))
                     _page.remark("checked with your data");
             });
+        addCosts(_page, _document.originalCosts(),
+                 _document.currentStep() ? costsOf(model()) : _document.originalCosts());
         if (model().graphs().size() > 1)
             addList("Graphs", model().graphs(), [&](GraphId id, std::size_t) {
                 _page.row(linkTo(id), qt(counted(model().nodesOf(id).size(), "operator")));
@@ -240,8 +245,8 @@ private:
 
 } // namespace
 
-Page describeNode(Document& document) {
-    return Describer(document).node();
+Page describeNode(Advisor& advisor) {
+    return Describer(advisor.document()).node(advisor);
 }
 
 Page describePort(Document& document) {

@@ -67,7 +67,7 @@ void ErrorPlot::paintAxes(QPainter& painter) const {
                          : exponent == leastExponent ? "0"
                                                      : QString("1e%1").arg(exponent));
     }
-    const double tolerance = _document.options().check.tolerance.value_or(defaultTolerance);
+    const double tolerance = _document.plan().options.check.tolerance.value_or(defaultTolerance);
     rule(tolerance, QPen(theme().changed.strong, 1, Qt::DashLine));
     painter.drawText(QRectF(area().right() + 8, heightOf(tolerance) - 8, 70, 16), Qt::AlignVCenter, "tolerance");
 

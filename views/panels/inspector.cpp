@@ -1,20 +1,27 @@
 #include "views/panels/inspector.h"
 
+#include "views/panels/advice.h"
 #include "views/panels/descriptions.h"
 
 #include <QEvent>
+#include <QScrollBar>
 
 namespace gs::views {
 
-Inspector::Inspector(Document& document) : _document(document) {
+Inspector::Inspector(Advisor& advisor) : _advisor(advisor), _document(advisor.document()) {
     setAccessibleName("Inspector");
     setOpenLinks(false);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setViewportMargins(12, 2, 12, 0);
-    this->document()->setDocumentMargin(2);
+    document()->setDocumentMargin(2);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) { _page.actionOf(link)(); });
-    connect(&document, &Document::selectionChanged, this, &Inspector::refresh);
-    connect(&document, &Document::graphChanged, this, &Inspector::refresh);
+    connect(&advisor, &Advisor::changed, this, &Inspector::refresh);
+    connect(&_document, &Document::graphChanged, this, &Inspector::refresh);
+    connect(&_document, &Document::breakpointsChanged, this, &Inspector::refresh);
+    connect(&_document, &Document::progressed, this, [this] {
+        if (_document.hasAllSteps() && _document.selection())
+            refresh();
+    });
 }
 
 void Inspector::changeEvent(QEvent* event) {
@@ -25,10 +32,13 @@ void Inspector::changeEvent(QEvent* event) {
 
 void Inspector::refresh() {
     const Selection& selection = _document.selection();
-    _page = selection.node   ? describeNode(_document)
+    const int scrolled = std::exchange(_shown, selection) == selection ? verticalScrollBar()->value() : 0;
+    _page = selection.pass   ? describePass(_advisor)
+            : selection.node ? describeNode(_advisor)
             : selection.port ? describePort(_document)
                              : describeModel(_document);
     setHtml(_page.html());
+    verticalScrollBar()->setValue(scrolled);
 }
 
 } // namespace gs::views

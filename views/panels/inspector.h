@@ -1,18 +1,18 @@
 #pragma once
 
-#include "views/document.h"
+#include "views/advisor.h"
 #include "views/panels/page.h"
 
 #include <QTextBrowser>
 
 namespace gs::views {
 
-/// All about the selected node or port, and with nothing selected, about the model.
+/// All about the selected node, port or pass, and with nothing selected, about the model.
 class Inspector : public QTextBrowser {
     Q_OBJECT
 
 public:
-    explicit Inspector(Document& document);
+    explicit Inspector(Advisor& advisor);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -20,7 +20,9 @@ protected:
 private:
     void refresh();
 
+    Advisor& _advisor;
     Document& _document;
+    Selection _shown;
     Page _page;
 };
 

@@ -35,11 +35,15 @@ void Page::row(const Markup& label, const Markup& value) {
 }
 
 void Page::paragraph(const Markup& text) {
-    _html += text.within("p", "style='margin:3px 0'")._html;
+    _html += text.within("p", "style='margin:5px 0'")._html;
 }
 
 void Page::remark(const Markup& text) {
     _html += text.coloured(theme().muted).within("p", "align=right style='margin:1px 0 0 0; font-size:11px'")._html;
+}
+
+void Page::footnote(const Markup& text) {
+    _html += text.coloured(theme().muted).within("p", "style='margin:4px 0; font-size:12px'")._html;
 }
 
 Markup Page::link(const Markup& text, std::function<void()> action) {

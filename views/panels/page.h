@@ -40,6 +40,8 @@ public:
     void paragraph(const Markup& text);
     /// Small and grey, about the row before it.
     void remark(const Markup& text);
+    /// Small and grey.
+    void footnote(const Markup& text);
     Markup link(const Markup& text, std::function<void()> action);
 
     const QString& html() const { return _html; }

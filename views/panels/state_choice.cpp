@@ -1,6 +1,7 @@
 #include "views/panels/state_choice.h"
 
 #include "core/ops/effects.h"
+#include "views/edits.h"
 #include "views/panels/labels.h"
 #include "views/words.h"
 
@@ -20,10 +21,10 @@ constexpr auto stateOptions = std::to_array<StateOption>({{std::nullopt, "Reset,
                                                           {State::Keep, "Keep in resource variables"},
                                                           {State::Io, "Pass through inputs and outputs"}});
 
-bool meetsState(const Model& model, const std::vector<const Pass*>& pipeline) {
+bool meetsState(const Model& model, const std::vector<PipelineEntry>& pipeline) {
     std::set<Op> layers;
-    for (const Pass* pass : pipeline)
-        for (const Rule* rule : pass->rules)
+    for (const PipelineEntry& entry : pipeline)
+        for (const Rule* rule : entry.pass->rules)
             if (rule->handlesState)
                 layers.insert(rule->roots.begin(), rule->roots.end());
     return std::ranges::any_of(model.graphs(), [&](GraphId graph) {
@@ -57,16 +58,14 @@ StateChoice::StateChoice(Document& document) {
     layout->addLayout(inner);
 
     connect(choices, &QComboBox::activated, this, [&document](int index) {
-        RunOptions options = document.options();
-        if (std::exchange(options.state, stateOptions[static_cast<std::size_t>(index)].state) != options.state)
-            document.setOptions(std::move(options));
+        edits::chooseState(document, stateOptions[static_cast<std::size_t>(index)].state);
     });
-    connect(&document, &Document::restarted, this, [=, this, &document] {
-        const std::optional<State> state = document.options().state;
+    connect(&document, &Document::replanned, this, [=, this, &document] {
+        const std::optional<State> state = document.plan().options.state;
         choices->setCurrentIndex(
             static_cast<int>(std::ranges::find(stateOptions, state, &StateOption::state) - stateOptions.begin()));
         consequence->setText(qt(consequenceOf(state.value_or(State::Reset))));
-        setVisible(meetsState(*document.original(), document.pipeline()));
+        setVisible(!document.future().comparison && meetsState(*document.original(), document.plan().pipeline));
     });
 }
 

@@ -1,5 +1,6 @@
 #include "views/panels/step_header.h"
 
+#include "views/panels/timeline_text.h"
 #include "views/theme.h"
 #include "views/words.h"
 
@@ -17,29 +18,55 @@ QString StepHeader::title() const {
     const Step* step = _document.currentStep();
     if (!step)
         return "Original";
+    if (_document.future().comparison)
+        return _document.name() + " → " + qtName(step->subject);
     const QString total = _document.hasAllSteps() ? QString(" of %1").arg(_document.stepCount()) : "";
+    if (_document.showsSpan())
+        return QString("Steps %1 to %2%3, as one change")
+            .arg(toCount(_document.base()) + 1)
+            .arg(toCount(step->number))
+            .arg(total);
     return QString("Step %1%2 · %3").arg(toCount(step->number)).arg(total, qt(step->rule->name));
 }
 
 QString StepHeader::subtitle() const {
+    std::map<std::string_view, std::size_t> counts;
+    const Shared<Comparison>& comparison = _document.future().comparison;
+    if (comparison)
+        for (const diff::Distinction& distinction : comparison->distinctions)
+            if (distinction.kind != diff::Distinction::Kind::Note)
+                ++counts[distinction.kind == diff::Distinction::Kind::Interface ? "in the interface"
+                                                                                : toString(distinction.kind)];
+    if (_document.showsSpan())
+        for (const Step* step : _document.steps(_document.base(), _document.position()))
+            ++counts[step->isSkipped ? "skipped" : step->rule->name];
+    QStringList parts;
+    for (const auto& [name, count] : counts)
+        parts.append(QString::number(count) + ' ' + qt(name));
+    if (comparison || _document.showsSpan())
+        return parts.empty() ? "They are the same model." : parts.join(" · ");
+
     if (const Step* step = _document.currentStep())
         return qt(step->rule->law);
     if (_document.stepCount() > 0 || !_document.hasAllSteps())
         return "F11 makes the first rewrite, and F5 makes them all.";
-    return _document.pipeline().empty() ? "No pass is in the pipeline. The Passes menu has them all."
-                                        : "The passes in the pipeline change nothing in this model.";
+    return _document.plan().pipeline.empty() ? "No pass has anything to do here. The timeline lets you add one anyway."
+                                             : "The passes in the pipeline change nothing in this model.";
+}
+
+std::optional<Verdict> StepHeader::verdict() const {
+    return verdictOf(_document.steps(_document.base(), _document.position()));
 }
 
 QString StepHeader::verdictText() const {
-    const Step* step = _document.currentStep();
-    if (!step || step->isSkipped)
-        return step ? "Skipped" : "";
-    const Verdict& verdict = step->verdict;
-    return symbolOf(verdict) + (verdict.kind == Verdict::Kind::NotChecked ? " Not checked: " + qt(verdict.reason)
-                                : verdict.isDifferent()                   ? " Numbers differ: " + qt(verdict.reason)
-                                : verdict.error == 0
-                                    ? " Numbers agree exactly"
-                                    : qt(fmt::format(" Numbers agree, largest error {:.1e}", verdict.error)));
+    const std::optional<Verdict> shown = verdict();
+    if (!shown)
+        return _document.currentStep() ? "Skipped" : "";
+    return symbolOf(*shown) + (shown->kind == Verdict::Kind::NotChecked ? " Not checked: " + qt(shown->reason)
+                               : shown->isDifferent()                   ? " Numbers differ: " + qt(shown->reason)
+                               : shown->error == 0
+                                   ? " Numbers agree exactly"
+                                   : qt(fmt::format(" Numbers agree, largest error {:.1e}", shown->error)));
 }
 
 void StepHeader::refresh() {
@@ -63,16 +90,16 @@ void StepHeader::paintEvent(QPaintEvent* /*event*/) {
     constexpr int margin = 16;
     constexpr int pillPadding = 12;
     QRect room = rect().adjusted(margin, 0, -margin, 0);
-    if (const Step* step = _document.currentStep()) {
+    if (_document.currentStep()) {
+        const Tone& tone = theme().tone(verdict().value_or(Verdict{}));
         const int textWidth =
             std::min(QFontMetrics(interfaceFont(13)).horizontalAdvance(verdictText()) + 2, room.width() / 2);
         const QRect pill(room.right() - textWidth - 2 * pillPadding, 15, textWidth + 2 * pillPadding, 28);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(Qt::NoPen);
-        painter.setBrush(theme().tone(step->verdict).pale);
+        painter.setBrush(tone.pale);
         painter.drawRoundedRect(pill, 14, 14);
-        write(pill.adjusted(pillPadding, 0, -pillPadding, 0), verdictText(), interfaceFont(13),
-              theme().tone(step->verdict).strong);
+        write(pill.adjusted(pillPadding, 0, -pillPadding, 0), verdictText(), interfaceFont(13), tone.strong);
         room.setRight(pill.left() - margin);
     }
     write({room.left(), 9, room.width(), 20}, title(), interfaceFont(13, QFont::Bold), theme().text);

@@ -22,6 +22,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    std::optional<Verdict> verdict() const;
     void refresh();
 
     Document& _document;

@@ -1,5 +1,7 @@
 #include "views/panels/timeline_rows.h"
 
+#include "core/rewrite/findings.h"
+#include "views/panels/timeline_text.h"
 #include "views/words.h"
 
 namespace gs::views {
@@ -7,10 +9,9 @@ namespace gs::views {
 using RowKind = TimelineRow::Kind;
 
 TimelineRows::TimelineRows(Document& document, QObject* parent) : QAbstractListModel(parent), _document(document) {
-    connect(&document, &Document::restarted, this, [this] {
-        _folds.clear();
-        rebuild();
-    });
+    connect(&document, &Document::loaded, this, [this] { _folds.clear(); });
+    connect(&document, &Document::replanned, this, &TimelineRows::rebuild);
+    connect(&document, &Document::breakpointsChanged, this, &TimelineRows::rebuild);
     connect(&document, &Document::progressed, this, &TimelineRows::rebuild);
     connect(&document, &Document::moved, this, [this] {
         if (cursorIndex().isValid())
@@ -32,7 +33,7 @@ QVariant TimelineRows::data(const QModelIndex& index, int role) const {
     if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole))
         return {};
     const TimelineRow& row = rowAt(index);
-    const TimelineText text = textOf(row);
+    const TimelineText text = textOf(_document, row);
     QStringList parts{text.number, text.title, text.subject, text.summary, text.body};
     if (text.verdict)
         parts.append(qt(toString(*text.verdict)));
@@ -40,14 +41,13 @@ QVariant TimelineRows::data(const QModelIndex& index, int role) const {
     if (role == Qt::DisplayRole)
         return parts.join(' ');
     if (row.kind == RowKind::Pass)
-        return toolTipFor(qt(_document.pipeline()[row.pass]->summary));
+        return toolTipFor(qt(_document.plan().pipeline[row.pass].pass->summary));
     return toolTipFor(parts.mid(text.number.isEmpty() ? 0 : 1).join('\n'));
 }
 
 QModelIndex TimelineRows::cursorIndex() const {
-    const auto found = std::ranges::find_if(_rows, [&](const TimelineRow& row) {
-        return (row.kind == RowKind::Step || row.kind == RowKind::Original) && row.step == _document.position();
-    });
+    const auto found = std::ranges::find_if(
+        _rows, [&](const TimelineRow& row) { return row.isPoint() && row.step == _document.position(); });
     return found == _rows.end() ? QModelIndex() : index(static_cast<int>(found - _rows.begin()));
 }
 
@@ -64,16 +64,39 @@ bool TimelineRows::isOpen(Fold fold, bool byDefault) const {
 void TimelineRows::rebuild() {
     beginResetModel();
     _rows = {{RowKind::Original}};
+    if (const Shared<Comparison>& comparison = _document.future().comparison) {
+        _rows.push_back({RowKind::Step, 0, StepNumber{1}});
+        addList(RowKind::Distinction, comparison->distinctions.size());
+    } else {
+        addRun();
+    }
+    if (!_document.breakpoints().empty()) {
+        _rows.push_back({RowKind::Breakpoints});
+        addList(RowKind::Breakpoint, _document.breakpoints().size());
+    }
+    if (_document.futures().size() > 1) {
+        _rows.push_back({RowKind::Futures});
+        addList(RowKind::Future, _document.futures().size());
+    }
+    endResetModel();
+}
+
+void TimelineRows::addList(RowKind kind, std::size_t count) {
+    for (std::size_t item = 0; item < count; ++item)
+        _rows.push_back({.kind = kind, .item = item});
+}
+
+void TimelineRows::addRun() {
     const std::vector<PassResult>& results = _document.results();
     std::size_t before = 0;
-    for (std::size_t pass = 0; pass < _document.pipeline().size(); ++pass) {
+    for (std::size_t pass = 0; pass < _document.plan().pipeline.size(); ++pass) {
         const std::size_t steps = pass < results.size() ? results[pass].steps : _document.stepCount() - before;
         addPass(pass, before, steps);
         before += steps;
     }
-    if (!_document.pipeline().empty())
+    _rows.push_back({RowKind::AddPass});
+    if (!_document.plan().pipeline.empty())
         _rows.push_back({RowKind::Result, 0, StepNumber{before}});
-    endResetModel();
 }
 
 void TimelineRows::addPass(std::size_t pass, std::size_t stepsBefore, std::size_t steps) {
@@ -96,61 +119,14 @@ void TimelineRows::addPass(std::size_t pass, std::size_t stepsBefore, std::size_
 
 void TimelineRows::addMisses(std::size_t pass, StepNumber last) {
     constexpr std::size_t fewMisses = 4;
-    const std::size_t count = _document.results()[pass].misses.size();
-    if (count == 0)
+    const std::vector<Missed>& misses = _document.results()[pass].misses;
+    if (misses.empty())
         return;
-    const bool isShown = isOpen({pass, RowKind::Misses}, count <= fewMisses);
-    _rows.push_back({RowKind::Misses, pass, last, count, 0, isShown});
-    for (std::size_t miss = 0; isShown && miss < count; ++miss)
-        _rows.push_back({RowKind::Miss, pass, last, 1, miss});
-}
-
-TimelineText TimelineRows::passText(const TimelineRow& row) const {
-    const bool hasEnded = row.pass < _document.results().size();
-    TimelineText text{.title = qt(_document.pipeline()[row.pass]->name), .summary = qt(counted(row.count, "step"))};
-    if (row.count == 0)
-        text.summary = !hasEnded ? "" : _document.results()[row.pass].misses.empty() ? "nothing to do" : "no steps";
-    // The worst of its steps' verdicts.
-    for (std::size_t number = toCount(row.step) - row.count + 1; number <= toCount(row.step); ++number) {
-        const Step& step = _document.step(StepNumber{number});
-        const bool isWorse = !text.verdict || (!step.verdict.agrees() && !text.verdict->isDifferent());
-        if (!step.isSkipped && isWorse && (hasEnded || step.verdict.isDifferent()))
-            text.verdict = step.verdict;
-    }
-    return text;
-}
-
-TimelineText TimelineRows::textOf(const TimelineRow& row) const {
-    switch (row.kind) {
-    case RowKind::Original:
-        return {.title = "Original", .summary = qt(counted(_document.original()->nodeCount(), "operator"))};
-    case RowKind::Pass: return passText(row);
-    case RowKind::Step: {
-        const Step& step = _document.step(row.step);
-        return {.number = QString::number(toCount(row.step)),
-                .title = qt(step.rule->name),
-                .subject = qtName(step.subject),
-                .summary = step.isSkipped ? "skipped" : "",
-                .verdict = step.isSkipped ? std::nullopt : std::optional(step.verdict)};
-    }
-    case RowKind::Misses: return {.title = "Missed here", .summary = QString::number(row.count)};
-    case RowKind::Miss: {
-        const Missed& miss = _document.results()[row.pass].misses[row.miss];
-        return {.title = qt(miss.rule->name),
-                .subject = qtName(miss.culpritName),
-                .body = capitalized(qt(miss.reason)) + '.'};
-    }
-    case RowKind::Note:
-        return {.title = "Ended early", .body = capitalized(qt(explain(_document.results()[row.pass].ending))) + '.'};
-    case RowKind::Result: break;
-    }
-    if (!_document.finalVerdict())
-        return {.title = "Result", .summary = _document.isWorking() ? "working…" : "stopped"};
-    return {.title = "Result",
-            .summary = qt(counted(_document.finalOperatorCount(), "operator")),
-            .body = _document.finalVerdict()->agrees() ? ""
-                                                       : "Whole model " + qt(toString(*_document.finalVerdict())) + '.',
-            .verdict = _document.finalVerdict()};
+    const auto groups = groupsOf(misses);
+    const bool isShown = isOpen({pass, RowKind::Misses}, groups.size() <= fewMisses);
+    _rows.push_back({RowKind::Misses, pass, last, misses.size(), 0, isShown});
+    for (const auto& group : std::span(groups).first(isShown ? groups.size() : 0))
+        _rows.push_back({RowKind::Miss, pass, last, group.size(), static_cast<std::size_t>(group[0] - misses.data())});
 }
 
 } // namespace gs::views

@@ -8,7 +8,21 @@ namespace gs::views {
 
 /// One line of the timeline.
 struct TimelineRow {
-    enum class Kind : std::uint8_t { Original, Pass, Step, Misses, Miss, Note, Result };
+    enum class Kind : std::uint8_t {
+        Original,
+        Pass,
+        Step,
+        Misses,
+        AddPass,
+        Breakpoints,
+        Breakpoint,
+        Futures,
+        Future,
+        Miss,
+        Note,
+        Result,
+        Distinction
+    };
 
     Kind kind = Kind::Original;
     /// Its place in the pipeline.
@@ -17,22 +31,15 @@ struct TimelineRow {
     StepNumber step = StepNumber::None;
     /// The steps of a pass, or the misses that a row stands for.
     std::size_t count = 0;
-    std::size_t miss = 0;
+    /// Which miss, breakpoint, future or distinction it is.
+    std::size_t item = 0;
     bool isOpen = false;
+
+    bool isPoint() const { return kind == Kind::Original || kind == Kind::Step; }
+    bool mayHaveBody() const { return kind >= Kind::Miss; }
 };
 
-/// What a row says, from left to right.
-struct TimelineText {
-    QString number;
-    QString title;
-    QString subject;
-    QString summary;
-    /// Wrapped, below the rest.
-    QString body;
-    std::optional<Verdict> verdict;
-};
-
-/// The run as a list, without what is folded away.
+/// The run as a list, without what is folded away. The breakpoints and the futures follow it.
 class TimelineRows : public QAbstractListModel {
     Q_OBJECT
 
@@ -43,7 +50,6 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
     const TimelineRow& rowAt(const QModelIndex& index) const { return _rows[static_cast<std::size_t>(index.row())]; }
-    TimelineText textOf(const TimelineRow& row) const;
     /// The row that the document's cursor is on. Invalid if that is folded away.
     QModelIndex cursorIndex() const;
     void toggle(const TimelineRow& row);
@@ -52,10 +58,11 @@ private:
     using Fold = std::pair<std::size_t, TimelineRow::Kind>;
 
     void rebuild();
+    void addRun();
     void addPass(std::size_t pass, std::size_t stepsBefore, std::size_t steps);
     void addMisses(std::size_t pass, StepNumber last);
+    void addList(TimelineRow::Kind kind, std::size_t count);
     bool isOpen(Fold fold, bool byDefault) const;
-    TimelineText passText(const TimelineRow& row) const;
 
     Document& _document;
     std::vector<TimelineRow> _rows;

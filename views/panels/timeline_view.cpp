@@ -1,152 +1,143 @@
 #include "views/panels/timeline_view.h"
 
-#include "views/theme.h"
+#include "views/edits.h"
+#include "views/panels/timeline_delegate.h"
+#include "views/panels/timeline_menus.h"
 
 #include <QKeyEvent>
-#include <QPainter>
+#include <QMenu>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 
 namespace gs::views {
-namespace {
 
-class TimelineDelegate : public QStyledItemDelegate {
-public:
-    TimelineDelegate(TimelineView& view, const Document& document)
-        : QStyledItemDelegate(&view), _view(view), _document(document) {}
-
-    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
-        const TimelineRow& row = _view.rows().rowAt(index);
-        const QString body = row.kind < Kind::Miss ? QString() : _view.rows().textOf(row).body;
-        const QRect room(0, 0, _view.viewport()->width() - indentOf(row) - rightMargin, 0);
-        return {0, lineHeight +
-                       (body.isEmpty()
-                            ? 0
-                            : QFontMetrics(interfaceFont(12)).boundingRect(room, Qt::TextWordWrap, body).height() + 2)};
-    }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const TimelineRow& row = _view.rows().rowAt(index);
-        const TimelineText text = _view.rows().textOf(row);
-        painter->save();
-        paintGround(*painter, option, row);
-        QRect line(option.rect.left() + indentOf(row), option.rect.top(),
-                   option.rect.width() - indentOf(row) - rightMargin, lineHeight);
-        const QRect body(line.left(), line.bottom() - 3, line.width(), option.rect.height() - lineHeight + 3);
-        const auto write = [&](const QString& words, const QFont& font, const QColor& colour, Qt::AlignmentFlag side,
-                               Qt::TextElideMode elision = Qt::ElideRight) {
-            if (words.isEmpty() || line.width() < 24)
-                return;
-            const QString shown = QFontMetrics(font).elidedText(words, elision, line.width());
-            painter->setFont(font);
-            painter->setPen(colour);
-            painter->drawText(line, static_cast<int>(side | Qt::AlignVCenter), shown);
-            const int taken = QFontMetrics(font).horizontalAdvance(shown) + 7;
-            line.adjust(side == Qt::AlignLeft ? taken : 0, 0, side == Qt::AlignLeft ? 0 : -taken, 0);
-        };
-        const bool isAhead = toCount(row.step) - (row.kind == Kind::Pass && row.count > 0 ? row.count - 1 : 0) >
-                             toCount(_document.position());
-        const QColor colour = row.kind == Kind::Misses || row.kind == Kind::Note ? theme().changed.strong
-                              : isAhead && row.kind == Kind::Step                ? theme().muted
-                                                                                 : theme().text;
-        if (row.kind == Kind::Pass || row.kind == Kind::Misses)
-            paintArrow(*painter, {line.left() - 9.0, line.center().y() + 1.0}, row.isOpen, colour);
-        if (text.verdict)
-            write(symbolOf(*text.verdict), interfaceFont(13, QFont::Bold), theme().tone(*text.verdict).strong,
-                  Qt::AlignRight);
-        write(text.summary, interfaceFont(12), theme().muted, Qt::AlignRight);
-        write(text.number, interfaceFont(13), isAhead ? theme().faint : theme().muted, Qt::AlignLeft);
-        write(text.title,
-              interfaceFont(row.kind == Kind::Miss ? 12 : 13, row.kind == Kind::Pass ? QFont::DemiBold : QFont::Normal),
-              colour, Qt::AlignLeft);
-        write(text.subject, interfaceFont(12), isAhead && row.kind == Kind::Step ? theme().faint : theme().muted,
-              Qt::AlignLeft, Qt::ElideLeft);
-        painter->setFont(interfaceFont(12));
-        painter->setPen(theme().muted);
-        painter->drawText(body, Qt::TextWordWrap, text.body);
-        painter->restore();
-    }
-
-private:
-    using Kind = TimelineRow::Kind;
-    static constexpr int lineHeight = 27;
-    static constexpr int rightMargin = 12;
-
-    int indentOf(const TimelineRow& row) const {
-        switch (row.kind) {
-        case Kind::Original:
-        case Kind::Result: return 16;
-        case Kind::Pass: return 29;
-        case Kind::Step: return _document.step(row.step).cause == StepNumber::None ? 29 : 42;
-        default: return 42;
-        }
-    }
-
-    void paintGround(QPainter& painter, const QStyleOptionViewItem& option, const TimelineRow& row) const {
-        if ((row.kind == Kind::Step || row.kind == Kind::Original) && row.step == _document.position()) {
-            painter.fillRect(option.rect, theme().accent.pale);
-            painter.fillRect(option.rect.adjusted(0, 0, 3 - option.rect.width(), 0), theme().accent.strong);
-        } else if (option.state & (QStyle::State_MouseOver | QStyle::State_HasFocus)) {
-            painter.fillRect(option.rect, theme().neutral.pale);
-        }
-    }
-
-    static void paintArrow(QPainter& painter, QPointF centre, bool isOpen, const QColor& colour) {
-        const QTransform turn = QTransform::fromTranslate(centre.x(), centre.y()).rotate(isOpen ? 90 : 0);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(colour);
-        painter.drawPolygon(turn.map(QPolygonF({{-2.5, -3.5}, {3, 0}, {-2.5, 3.5}})));
-    }
-
-    const TimelineView& _view;
-    const Document& _document;
-};
-
-} // namespace
-
-TimelineView::TimelineView(Document& document) : _document(document), _rows(new TimelineRows(document, this)) {
+TimelineView::TimelineView(Advisor& advisor)
+    : _advisor(advisor), _document(advisor.document()), _rows(new TimelineRows(_document, this)) {
     setAccessibleName("Timeline");
     setModel(_rows);
-    setItemDelegate(new TimelineDelegate(*this, document));
+    setItemDelegate(new TimelineDelegate(*this, *_rows, _document));
     setSelectionMode(NoSelection);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
     setResizeMode(Adjust);
     setWordWrap(true);
     viewport()->setAttribute(Qt::WA_Hover);
-    connect(this, &QListView::clicked, this, &TimelineView::activate);
-    connect(&document, &Document::moved, this, [this] {
+    connect(&_document, &Document::moved, this, [this] {
         setCurrentIndex(_rows->cursorIndex());
         scrollTo(_rows->cursorIndex());
-        viewport()->update();
     });
+    connect(&_document, &Document::selectionChanged, viewport(), qOverload<>(&QWidget::update));
+}
+
+QMenu& TimelineView::newMenu() {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    // Its items hold places in this future.
+    connect(&_document, &Document::replanned, menu, &QMenu::close);
+    return *menu;
+}
+
+void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
+    QListView::mouseReleaseEvent(event);
+    const QModelIndex index = indexAt(event->pos());
+    if (!index.isValid() || event->button() != Qt::LeftButton)
+        return;
+    using enum TimelineRow::Kind;
+    const TimelineRow row = _rows->rowAt(index);
+    // The user is looking at this row, and it must not scroll away to follow the cursor.
+    const int scrolled = verticalScrollBar()->value();
+    if (event->pos().x() < TimelineDelegate::gutterWidth && (row.kind == Step || row.kind == Pass))
+        _document.toggleBreakpoint(row.kind == Step ? views::Breakpoint{row.step}
+                                                    : views::Breakpoint{_document.plan().pipeline[row.pass].pass});
+    else if (event->pos().x() < TimelineDelegate::arrowWidth && row.kind == Pass)
+        _rows->toggle(row);
+    else if ((event->modifiers() & Qt::ShiftModifier) && (row.isPoint() || row.kind == Result))
+        _document.showSpan(_document.showsSpan() ? _document.base() : _document.position(), row.step);
+    else
+        activate(index);
+    verticalScrollBar()->setValue(scrolled);
 }
 
 void TimelineView::activate(const QModelIndex& index) {
+    using Kind = TimelineRow::Kind;
     const TimelineRow row = _rows->rowAt(index);
-    if (row.kind == TimelineRow::Kind::Pass || row.kind == TimelineRow::Kind::Misses) {
-        _rows->toggle(row);
-        setCurrentIndex(_rows->index(index.row()));
-        return;
+    switch (row.kind) {
+    case Kind::Pass:
+    case Kind::Misses:
+        if (row.kind == Kind::Misses || !row.isOpen || _document.selection().pass == row.pass)
+            _rows->toggle(row);
+        if (row.kind == Kind::Pass)
+            _document.select({.pass = row.pass});
+        return setCurrentIndex(_rows->index(index.row()));
+    case Kind::AddPass: {
+        QMenu& menu = newMenu();
+        fillWithCatalog(menu, _advisor);
+        return menu.popup(viewport()->mapToGlobal(visualRect(index).bottomLeft() + QPoint(12, 0)));
     }
-    // The user is looking at this row, and it must not scroll away to follow the cursor.
-    const int scrolled = verticalScrollBar()->value();
-    _document.seek(row.step);
-    if (row.kind == TimelineRow::Kind::Miss)
-        _document.reveal({_document.results()[row.pass].misses[row.miss].culprit});
-    if (row.kind != TimelineRow::Kind::Result)
-        verticalScrollBar()->setValue(scrolled);
+    case Kind::Breakpoint: return _document.toggleBreakpoint(_document.breakpoints()[row.item]);
+    case Kind::Future: return _document.switchTo(row.item);
+    case Kind::Miss: return showNextPlace(row);
+    case Kind::Distinction: return showDistinction(_document.future().comparison->distinctions[row.item]);
+    case Kind::Breakpoints:
+    case Kind::Futures: return;
+    default:
+        if (_document.selection().pass || row.kind == Kind::Result)
+            _document.select({});
+        _document.seek(row.step);
+    }
+}
+
+void TimelineView::showNextPlace(const TimelineRow& missRow) {
+    const std::vector<Missed>& misses = _document.results()[missRow.pass].misses;
+    const auto groups = groupsOf(misses);
+    const auto& group = *std::ranges::find(groups, &misses[missRow.item], [](const auto& one) { return one[0]; });
+    const auto shown = std::ranges::find(group, _document.selection().node, &Missed::culprit);
+    const NodeId culprit = (group.end() - shown > 1 ? shown[1] : group[0])->culprit;
+    // Once the run has ended, its misses are those of its result.
+    _document.seek(_document.hasAllSteps() ? StepNumber{_document.stepCount()} : missRow.step);
+    _document.reveal({culprit});
+}
+
+void TimelineView::showDistinction(const diff::Distinction& distinction) {
+    _document.seek(StepNumber{1});
+    _document.reveal(distinction.second ? Selection{distinction.second}
+                                        : Selection{distinction.first, {}, Side::Before});
+}
+
+bool TimelineView::editSelectedPass(const QKeyEvent& event) {
+    const std::optional<std::size_t> pass = _document.selection().pass;
+    const QKeyCombination keys = event.keyCombination();
+    if (pass && keys == QKeyCombination(Qt::Key_Delete))
+        edits::removePass(_document, *pass);
+    else if (pass > 0U && keys == (Qt::AltModifier | Qt::Key_Up))
+        edits::swapPasses(_document, *pass, *pass - 1);
+    else if (pass && *pass + 1 < _document.plan().pipeline.size() && keys == (Qt::AltModifier | Qt::Key_Down))
+        edits::swapPasses(_document, *pass, *pass + 1);
+    else
+        return false;
+    return true;
 }
 
 void TimelineView::keyPressEvent(QKeyEvent* event) {
-    if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Space) && currentIndex().isValid())
-        return activate(currentIndex());
+    if (editSelectedPass(*event))
+        return;
+    const QModelIndex before = currentIndex();
+    if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Space) && before.isValid())
+        return activate(before);
     QListView::keyPressEvent(event);
-    if (currentIndex().isValid())
-        if (const TimelineRow row = _rows->rowAt(currentIndex());
-            row.kind == TimelineRow::Kind::Step || row.kind == TimelineRow::Kind::Original)
-            _document.seek(row.step);
+    if (currentIndex().isValid() && currentIndex() != before && _rows->rowAt(currentIndex()).isPoint())
+        activate(currentIndex());
+}
+
+void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
+    const QModelIndex index = event->reason() == QContextMenuEvent::Keyboard ? currentIndex() : indexAt(event->pos());
+    if (!index.isValid() || _document.future().comparison)
+        return;
+    const TimelineRow row = _rows->rowAt(index);
+    if (row.kind != TimelineRow::Kind::Pass && !row.isPoint())
+        return;
+    QMenu& menu = newMenu();
+    row.isPoint() ? fillForStep(menu, _document, row.step) : fillForPass(menu, _document, row.pass);
+    menu.popup(event->globalPos());
 }
 
 } // namespace gs::views

@@ -1,0 +1,53 @@
+#include "app/cli/comparing.h"
+
+#include "app/cli/outcome.h"
+#include "app/feeding.h"
+#include "app/saving.h"
+#include "core/base/words.h"
+#include "core/diff/results.h"
+#include "core/formats/files.h"
+
+namespace gs::cli {
+
+ExitStatus compareFiles(const Command& command, Console& console) {
+    const auto open = [&](const std::filesystem::path& path) {
+        Model model = orFail(openModel(path)).model;
+        if (!model.manifest().unreadable.empty())
+            console.complain(fmt::format("{}: what a newer schema added is not compared: {}", shown(path),
+                                         model.manifest().unreadable[0]));
+        return model;
+    };
+    const Model first = open(*command.model);
+    const Model second = open(*command.other);
+    const Feed feed = orFail(loadFeed(first, command.feeds)).tensors;
+    const diff::Matching matching = diff::match(first, second);
+    const std::vector<diff::Distinction> found = diff::distinctions(first, second, matching);
+
+    std::size_t differences = 0;
+    for (const diff::Distinction& one : found) {
+        console.line(
+            fmt::format("{:<10} {}{}{}", toString(one.kind), one.subject, one.detail.empty() ? "" : ": ", one.detail));
+        differences += one.kind == diff::Distinction::Kind::Note ? 0 : 1;
+    }
+    if (differences > 0)
+        for (const std::string& line : describeCosts(costsOf(first), costsOf(second)))
+            console.line(line);
+
+    const RunOptions& options = command.plan.options;
+    console.progress("Running both models", true);
+    const Verdict verdict =
+        options.verifies
+            ? diff::compareResults(first, second, matching, options.state == State::Reset ? Resets::Yes : Resets::No,
+                                   options.check, feed)
+            : Verdict::notChecked("checks are turned off");
+    console.line("Results: " + toString(verdict));
+    const bool isSame = differences == 0 && !verdict.isDifferent();
+    console.line(
+        isSame ? "They are the same model."
+               : fmt::format("The models differ, in {}.", counted(std::max<std::size_t>(differences, 1), "place")));
+    if (command.report)
+        orFail(saveAtomically(*command.report, {Bytes::from(reportOf(found, verdict, isSame))}));
+    return isSame && (verdict.agrees() || !command.requiresChecked) ? ExitStatus::Success : ExitStatus::CheckFailed;
+}
+
+} // namespace gs::cli

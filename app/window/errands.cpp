@@ -1,0 +1,53 @@
+#include "app/window/errands.h"
+
+#include "views/words.h"
+
+namespace gs::app {
+
+std::filesystem::path pathOf(const QString& path) {
+    return QFile::encodeName(QFileInfo(path).absoluteFilePath()).toStdString();
+}
+
+QString fileNameOf(const QString& path) {
+    return views::qtName(pathOf(path).filename().string());
+}
+
+void Errands::begin(const QString& activity, std::function<Delivery(const std::stop_token&)> work) {
+    _activity = activity;
+    Q_EMIT activityChanged();
+    _job.start([this, work = std::move(work)](const views::Job::Link& link) {
+        link.post([this, deliver = work(link.stop())] {
+            cancel();
+            deliver();
+        });
+    });
+}
+
+void Errands::cancel() {
+    _job.cancel();
+    _activity.clear();
+    Q_EMIT activityChanged();
+}
+
+QFileDialog* Errands::fileDialog(const QString& title, const QStringList& filters) {
+    auto* dialog = new QFileDialog(&_window, title, _folder);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setNameFilters(filters);
+    return dialog;
+}
+
+QMessageBox* Errands::messageBox(const QString& headline, const QString& text) {
+    auto* box = new QMessageBox(QMessageBox::NoIcon, "Graphstep", {}, QMessageBox::NoButton, &_window);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::RichText);
+    box->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    box->setText("<b>" + headline.toHtmlEscaped() + "</b><p style='white-space:pre-wrap'>" + text.toHtmlEscaped() +
+                 "</p>");
+    return box;
+}
+
+Errands::Delivery Errands::complaint(const QString& headline, const Error& cause) {
+    return [=, this] { messageBox(headline, views::qt(cause.message))->open(); };
+}
+
+} // namespace gs::app

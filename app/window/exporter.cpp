@@ -1,0 +1,152 @@
+#include "app/window/exporter.h"
+
+#include "app/cli/spelling.h"
+#include "app/reproducer.h"
+#include "app/saving.h"
+#include "core/formats/files.h"
+#include "views/words.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QPushButton>
+
+namespace gs::app {
+namespace {
+
+using views::qt;
+
+/// In the order of `Format`.
+constexpr std::array formatFilters{"TFLite (*.tflite)", "Circle (*.circle)", "Text form (*.gsir)"};
+constexpr std::array formatSuffixes{"tflite", "circle", "gsir"};
+
+} // namespace
+
+Format Exporter::suggestedFormat() const {
+    return _document.format() == Format::Circle ? Format::Circle : Format::TFLite;
+}
+
+QString Exporter::suggestedName() const {
+    return QFileInfo(_document.name()).completeBaseName() + "_rewritten." +
+           formatSuffixes[static_cast<std::size_t>(suggestedFormat())];
+}
+
+void Exporter::askToExport() {
+    QFileDialog* dialog =
+        _errands.fileDialog("Export the model as it is at this step", {formatFilters.begin(), formatFilters.end()});
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->selectNameFilter(formatFilters[static_cast<std::size_t>(suggestedFormat())]);
+    dialog->setDefaultSuffix(formatSuffixes[static_cast<std::size_t>(suggestedFormat())]);
+    dialog->selectFile(suggestedName());
+    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(formatSuffixes[static_cast<std::size_t>(dialog->nameFilters().indexOf(filter))]);
+    });
+    connect(dialog, &QFileDialog::fileSelected, this, &Exporter::exportTo);
+    dialog->open();
+}
+
+void Exporter::exportTo(const QString& path) {
+    const QString headline = "The model cannot be exported as " + fileNameOf(path);
+    const Result<Format> format = formatFor(pathOf(path));
+    if (!format)
+        return _errands.complaint(headline, format.error())();
+    ExportRequest request{_document.original(), _document.plan(), _document.position(), *format,
+                          _document.nextStep() ? std::nullopt : _document.future().verdict};
+    const Step* failed = _document.findStep([](const Step& step) { return step.verdict.isDifferent(); });
+    _errands.begin("Checking " + fileNameOf(path),
+                   [=, this, failed = failed ? share(*failed) : nullptr](
+                       const std::stop_token& stop) mutable -> Errands::Delivery {
+                       Result<PreparedExport> prepared = prepareExport(request, stop);
+                       if (!prepared)
+                           return _errands.complaint(headline, prepared.error());
+                       return [=, this, ready = share(std::move(*prepared))] { confirm(path, ready, failed.get()); };
+                   });
+}
+
+void Exporter::confirm(const QString& path, const Shared<PreparedExport>& prepared, const Step* failed) {
+    if (!prepared->finishing.empty())
+        _document.offerFuture(prepared->plan, "Finished for " + fileNameOf(path));
+    for (const Step& step : prepared->finishing)
+        failed = !failed && step.verdict.isDifferent() ? &step : failed;
+    if (!failed && !prepared->verdict.isDifferent())
+        return write(path, prepared);
+
+    const QString headline =
+        failed ? qt(fmt::format("Step {}, {}, changes the results", toCount(failed->number), failed->rule->name))
+               : QString("After step %1, the whole model gives other results").arg(toCount(prepared->lastStep));
+    QMessageBox* box =
+        _errands.messageBox(headline, views::capitalized(qt((failed ? failed->verdict : prepared->verdict).reason)) +
+                                          ".\n\nThe exported model would not compute what the original does.");
+    QPushButton* anyway =
+        box->addButton(failed ? QString("Export with step %1").arg(toCount(failed->number)) : "Export anyway",
+                       QMessageBox::DestructiveRole);
+    box->setDefaultButton(box->addButton(QMessageBox::Cancel));
+    connect(anyway, &QPushButton::clicked, this, [=, this] { write(path, prepared); });
+    box->open();
+}
+
+void Exporter::write(const QString& path, const Shared<PreparedExport>& prepared) {
+    _errands.begin("Writing " + fileNameOf(path), [=, this](const std::stop_token&) -> Errands::Delivery {
+        if (const Result<void> written = saveAtomically(pathOf(path), prepared->saved.pieces); !written)
+            return _errands.complaint("The model was not exported", written.error());
+        return [=, this] {
+            QStringList notices;
+            for (const std::string& notice : prepared->saved.notices)
+                notices.append(qt(notice));
+            if (!prepared->finishing.empty())
+                notices.append("The format has no operator for a cell or an iteration, so those that were left were "
+                               "finished first. The timeline has these " +
+                               qt(counted(prepared->finishing.size(), "step")) + " under Futures.");
+            if (!notices.empty())
+                _errands.messageBox("Exported " + fileNameOf(path), notices.join("\n\n"))->open();
+            Q_EMIT _errands.told(QString("Exported %1: %2. Whole model: %3.")
+                                     .arg(fileNameOf(path), qt(counted(prepared->operators, "operator")),
+                                          qt(toString(prepared->verdict))));
+        };
+    });
+}
+
+void Exporter::askForReproducer() {
+    QFileDialog* dialog = _errands.fileDialog(
+        QString("Name a folder for the reproducer of step %1").arg(toCount(_document.position())), {"Folder (*)"});
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->selectFile(QString("step_%1").arg(toCount(_document.position())));
+    connect(dialog, &QFileDialog::fileSelected, this, &Exporter::saveReproducerIn);
+    dialog->open();
+}
+
+void Exporter::saveReproducerIn(const QString& folder) {
+    if (!_document.currentStep())
+        return;
+    _errands.begin("Saving the reproducer",
+                   [=, this, model = _document.model(), step = *_document.currentStep(),
+                    options = _document.plan().options](const std::stop_token&) mutable -> Errands::Delivery {
+                       model.revert(step.patch);
+                       const Result<std::string> command = saveReproducer(pathOf(folder), model, step, options);
+                       if (!command)
+                           return _errands.complaint("The reproducer was not saved", command.error());
+                       return [=, this] {
+                           _errands
+                               .messageBox(
+                                   QString("Saved step %1 in %2").arg(toCount(step.number)).arg(fileNameOf(folder)),
+                                   "The folder has the step’s region, its inputs, and reproduce.sh, which runs:\n\n" +
+                                       qt(printable(*command)))
+                               ->open();
+                       };
+                   });
+}
+
+void Exporter::copyCommand() {
+    std::vector<std::string> more{"-o", suggestedName().toStdString()};
+    const bool hasPasses = std::ranges::any_of(_document.plan().pipeline, &PipelineEntry::isEnabled);
+    if (hasPasses && (_document.nextStep() || !_document.hasAllSteps()))
+        more.insert(more.begin(), {"--stop-after", std::to_string(toCount(_document.position()))});
+    QGuiApplication::clipboard()->setText(
+        qt(cli::commandFor(_document.file(), *_document.original(), _document.plan(), more)));
+    Q_EMIT _errands.told(
+        _document.currentStep()
+            ? QString("Copied the command that exports the model as it is after step %1.")
+                  .arg(toCount(_document.position()))
+            : "Copied the command that exports the original. Run to the end first for the whole pipeline.");
+}
+
+} // namespace gs::app

@@ -1,0 +1,284 @@
+#include "core/diff/distinctions.h"
+
+#include "core/base/words.h"
+#include "core/diff/tensors.h"
+#include "core/formats/text/text.h"
+#include "core/formats/tflite/trailer.h"
+#include "core/ops/op.h"
+#include "core/ops/schedule.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace gs::diff {
+namespace {
+
+using Kind = Distinction::Kind;
+
+std::string labelOf(const Model& model, NodeId id) {
+    return titleOf(model[id]) + ' ' + inQuotes(nameOf(model, model[id]));
+}
+
+/// What tools write about their own work.
+bool isBookkeeping(std::string_view metadata) {
+    return metadata == "min_runtime_version" || metadata == "CONVERSION_METADATA" || metadata == "buffer_location" ||
+           metadata.starts_with("ONE_");
+}
+
+class Distinguisher {
+public:
+    Distinguisher(const Model& first, const Model& second, const Matching& matching)
+        : _first(first), _second(second), _matching(matching) {
+        for (const auto& entry : matching.nodes)
+            _kept.insert(entry.second);
+    }
+
+    std::vector<Distinction> run() {
+        std::set<GraphId> keptGraphs;
+        for (const GraphId graph : _second.graphs()) {
+            if (const auto old = _matching.graphs.find(graph); old != _matching.graphs.end()) {
+                keptGraphs.insert(old->second);
+                compareGraphs(old->second, graph);
+            } else {
+                add(Kind::Added, "graph " + inQuotes(_second[graph].name),
+                    counted(_second.nodesOf(graph).size(), "operator"));
+            }
+        }
+        for (const GraphId graph : _first.graphs())
+            if (!keptGraphs.contains(graph))
+                add(Kind::Removed, "graph " + inQuotes(_first[graph].name),
+                    counted(_first.nodesOf(graph).size(), "operator"));
+        compareSignatures();
+        compareAttachments();
+        if (_renamed > 0)
+            add(Kind::Note, "names", "other in " + counted(_renamed, "inner tensor"));
+        std::ranges::stable_sort(_found, {}, &Distinction::kind);
+        return std::move(_found);
+    }
+
+private:
+    void add(Kind kind, std::string subject, std::string detail, NodeId first = {}, NodeId second = {}) {
+        _found.push_back({kind, std::move(subject), std::move(detail), first, second});
+    }
+
+    void compareGraphs(GraphId before, GraphId after) {
+        comparePorts("input", before, after, &Graph::inputs);
+        comparePorts("output", before, after, &Graph::outputs);
+        for (const NodeId id : schedule(_first, before))
+            if (!_kept.contains(id))
+                add(Kind::Removed, labelOf(_first, id), {}, id);
+        for (const NodeId id : schedule(_second, after)) {
+            if (const auto old = _matching.nodes.find(id); old != _matching.nodes.end())
+                compareNodes(old->second, id);
+            else
+                add(Kind::Added, labelOf(_second, id), {}, {}, id);
+        }
+    }
+
+    /// What is to be said of a place that held `before` and holds `after`.
+    std::vector<std::string> sourceChanges(ValueId before, ValueId after) {
+        const auto isStored = [](const Model& model, ValueId id) {
+            return model[id].data || (!model.producer(id) && !model.isPort(id));
+        };
+        if (isStored(_first, before) && isStored(_second, after))
+            return _compared.emplace(before, after).second ? tensorChanges(_first, before, _second, after)
+                                                           : std::vector<std::string>();
+        const auto counterpart = _matching.values.find(after);
+        const bool isNew = _second.producer(after) && !_matching.nodes.contains(_second.producer(after));
+        const bool isGone = _first.producer(before) && !_kept.contains(_first.producer(before));
+        // An operator that came or went is named already, and explains the new wiring beside it.
+        if (isNew || isGone || (counterpart != _matching.values.end() && counterpart->second == before))
+            return {};
+        return {"takes the place of " + inQuotes(_first[before].name)};
+    }
+
+    void comparePorts(const std::string& noun, GraphId before, GraphId after, std::vector<ValueId> Graph::*side) {
+        const std::vector<ValueId>& olds = _first[before].*side;
+        const std::vector<ValueId>& news = _second[after].*side;
+        const bool isInterface = !_second.isCalled(after);
+        const Kind kind = isInterface ? Kind::Interface : Kind::Changed;
+        const std::string where = after == _second.graphs()[0] ? "" : " of " + inQuotes(_second[after].name);
+        const auto subject = [&](const Value& port) { return noun + ' ' + inQuotes(port.name) + where; };
+        const auto places = pairPorts(_first, olds, _second, news);
+        std::vector<bool> isKept(olds.size());
+        for (std::size_t index = 0; index < news.size(); ++index) {
+            const Value& port = _second[news[index]];
+            if (!places[index]) {
+                add(kind, subject(port), "is new, " + toString(port.type));
+                continue;
+            }
+            const ValueId old = olds[*places[index]];
+            isKept[*places[index]] = true;
+            _ports.emplace(old, news[index]);
+            _compared.emplace(old, news[index]);
+            if (isInterface && port.name != _first[old].name)
+                add(kind, subject(port), "was named " + inQuotes(_first[old].name));
+            if (*places[index] != index)
+                add(kind, subject(port), fmt::format("is number {}, was number {}", index, *places[index]));
+            for (std::string& change : tensorChanges(_first, old, _second, news[index]))
+                add(kind, subject(port), std::move(change));
+            if (!sourceChanges(old, news[index]).empty())
+                add(Kind::Changed, subject(port), "comes from another operator");
+        }
+        for (std::size_t index = 0; index < olds.size(); ++index)
+            if (!isKept[index])
+                add(kind, subject(_first[olds[index]]), "is gone");
+    }
+
+    std::vector<std::string> attributeChanges(const Node& old, const Node& now) const {
+        std::vector<std::string> changes;
+        Record translated = now.attributes;
+        translated.changeEachLeaf([&](Attribute& leaf) {
+            if (auto* graph = leaf.as<GraphId>())
+                *graph = _matching.graphs.contains(*graph) ? _matching.graphs.at(*graph) : GraphId();
+        });
+        for (const FieldSpec& field :
+             info(old.op).options ? std::span(info(old.op).options->fields) : std::span<const FieldSpec>()) {
+            const auto valueIn = [&](const Record& attributes) {
+                return attributes.has(field.name) ? std::optional(*attributes.find(field.name)) : field.defaultValue();
+            };
+            const auto spelled = [&](const Model& model, const Record& attributes) {
+                return valueIn(attributes) ? shortened(text::toString(model, *valueIn(attributes))) : "unset";
+            };
+            // A Reshape that has the shape as an operand ignores the option.
+            const bool isIgnored = old.op == Op::Reshape && old.operands.size() > 1 && now.operands.size() > 1 &&
+                                   now.operands[1] && _second[now.operands[1]].type.shape.value_or(Shape{}).size() == 1;
+            if (!isIgnored && valueIn(old.attributes) != valueIn(translated))
+                changes.push_back(fmt::format("{} is {}, was {}", field.name, spelled(_second, now.attributes),
+                                              spelled(_first, old.attributes)));
+        }
+        const auto options = [](const Node& node) {
+            return node.details.get<Bytes>("custom_options") ? node.details.get<Bytes>("custom_options")->view() : "";
+        };
+        if (options(old) != options(now))
+            changes.emplace_back("has other custom options");
+        return changes;
+    }
+
+    void compareNodes(NodeId before, NodeId after) {
+        const Node& old = _first[before];
+        const Node& now = _second[after];
+        const auto note = [&](std::string detail) {
+            add(Kind::Changed, labelOf(_second, after), std::move(detail), before, after);
+        };
+        std::ranges::for_each(attributeChanges(old, now), note);
+
+        for (std::vector<ValueId> Node::*part : {&Node::operands, &Node::results, &Node::intermediates}) {
+            for (std::size_t index = 0; index < std::max((old.*part).size(), (now.*part).size()); ++index) {
+                const auto at = [&](const Node& node) {
+                    return index < (node.*part).size() ? (node.*part)[index] : ValueId();
+                };
+                const auto role = [&](const Value& value) {
+                    const std::string name = part == &Node::operands  ? parameterName(info(old.op).operands, index)
+                                             : part == &Node::results ? "result"
+                                                                      : "intermediate";
+                    return fmt::format("its {} {} ", name, inQuotes(value.name));
+                };
+                if (!at(old) || !at(now)) {
+                    if (at(old) || at(now))
+                        note(at(now) ? role(_second[at(now)]) + "is new" : role(_first[at(old)]) + "is gone");
+                    continue;
+                }
+                if (part == &Node::results && _ports.contains({at(old), at(now)}))
+                    continue;
+                _renamed += part == &Node::results && _first[at(old)].name != _second[at(now)].name ? 1 : 0;
+                for (const std::string& change : part == &Node::operands
+                                                     ? sourceChanges(at(old), at(now))
+                                                     : tensorChanges(_first, at(old), _second, at(now)))
+                    note(role(_second[at(now)]) + change);
+            }
+        }
+    }
+
+    /// For things that go by a name. `compare` gets those that both models have.
+    template <class Item, class Name, class Compare>
+    void compareNamed(const std::vector<Item>& olds, const std::vector<Item>& news, Name subjectOf, Compare compare) {
+        std::multimap<std::pair<Kind, std::string>, const Item*> left;
+        for (const Item& old : olds)
+            left.emplace(subjectOf(old), &old);
+        for (const Item& now : news) {
+            const auto [kind, subject] = subjectOf(now);
+            const auto old = left.lower_bound({kind, subject});
+            if (old == left.end() || old->first.second != subject)
+                add(kind, subject, "is new");
+            else if (const std::string change = compare(*left.extract(old).mapped(), now); !change.empty())
+                add(kind, subject, change);
+        }
+        for (const auto& entry : left)
+            add(entry.first.first, entry.first.second, "is gone");
+    }
+
+    void compareSignatures() {
+        const auto compare = [&](const Signature& old, const Signature& now) {
+            for (const auto& [noun, side] : {std::pair("input", &Signature::inputs), {"output", &Signature::outputs}})
+                compareNamed(
+                    old.*side, now.*side,
+                    [&, name = noun](const Signature::Port& port) {
+                        return std::pair(Kind::Interface, fmt::format("{} {} of the signature {}", name,
+                                                                      inQuotes(port.name), inQuotes(now.key)));
+                    },
+                    [&](const Signature::Port& before, const Signature::Port& after) {
+                        const bool isSame =
+                            _ports.contains({before.value, after.value}) ||
+                            (!_first.isCalled(old.graph) && _first[before.value].name == _second[after.value].name);
+                        return isSame ? ""
+                                      : fmt::format("stands for {}, stood for {}", inQuotes(_second[after.value].name),
+                                                    inQuotes(_first[before.value].name));
+                    });
+            return std::string();
+        };
+        compareNamed(
+            _first.manifest().signatures, _second.manifest().signatures,
+            [](const Signature& signature) {
+                return std::pair(Kind::Interface, "signature " + inQuotes(signature.key));
+            },
+            compare);
+    }
+
+    void compareAttachments() {
+        compareNamed(
+            _first.manifest().metadata, _second.manifest().metadata,
+            [](const Metadata& entry) {
+                return std::pair(isBookkeeping(entry.name.value_or("")) ? Kind::Note : Kind::Changed,
+                                 "metadata " + inQuotes(entry.name.value_or("")));
+            },
+            [](const Metadata& old, const Metadata& now) {
+                return std::string(old.data == now.data ? "" : "holds other data");
+            });
+        // A zip's offsets count from the start of the file.
+        const auto attached = [](const Model& model) {
+            const Trailer& trailer = model.manifest().trailer;
+            return capture([&] { return tflite::movedTrailer(trailer, 0); }).value_or(trailer.data);
+        };
+        if (attached(_first) != attached(_second))
+            add(Kind::Changed, "attached files",
+                fmt::format("{} bytes, were {}", attached(_second).size(), attached(_first).size()));
+        if (_first.manifest().description != _second.manifest().description)
+            add(Kind::Note, "description",
+                fmt::format("is {}, was {}", inQuotes(_second.manifest().description),
+                            inQuotes(_first.manifest().description)));
+    }
+
+    const Model& _first;
+    const Model& _second;
+    const Matching& _matching;
+    std::unordered_set<NodeId> _kept;
+    std::set<std::pair<ValueId, ValueId>> _ports;
+    /// A weight with many users is named once.
+    std::set<std::pair<ValueId, ValueId>> _compared;
+    std::size_t _renamed = 0;
+    std::vector<Distinction> _found;
+};
+
+} // namespace
+
+std::string_view toString(Distinction::Kind kind) {
+    constexpr std::array names{"interface", "removed", "added", "changed", "note"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+std::vector<Distinction> distinctions(const Model& first, const Model& second, const Matching& matching) {
+    return Distinguisher(first, second, matching).run();
+}
+
+} // namespace gs::diff

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/ir/model.h"
+
+#include <array>
+
+namespace gs {
+
+/// What a model asks of a device. They are doubles since a damaged shape can make them any size.
+struct Costs {
+    double operators = 0;
+    /// Of convolutions, matrix products and recurrent layers, in one invocation of the main graph.
+    double multiplyAdds = 0;
+    /// Of constants. Shared ones count once.
+    double weightBytes = 0;
+    /// The most that tensors other than constants take at one time, with the operators run in order.
+    double peakActivationBytes = 0;
+    /// Whether a dynamic dimension counted as 1, a loop as one trip, or a custom operator as no work.
+    bool isLowerBound = false;
+};
+
+Costs costsOf(const Model& model);
+
+struct CostKind {
+    std::string_view title;
+    /// In reports.
+    std::string_view key;
+    double Costs::*amount;
+    bool isBytes;
+};
+inline constexpr std::array costKinds{
+    CostKind{"Operators", "operators", &Costs::operators, false},
+    CostKind{"Multiply-adds", "multiply_adds", &Costs::multiplyAdds, false},
+    CostKind{"Weights", "weight_bytes", &Costs::weightBytes, true},
+    CostKind{"Peak activations", "peak_activation_bytes", &Costs::peakActivationBytes, true}};
+
+/// "12.5 KiB", "3.2 M", or "≥ 40".
+std::string toString(const Costs& costs, const CostKind& kind);
+
+} // namespace gs

@@ -1,0 +1,36 @@
+#include "core/rewrite/origins.h"
+
+namespace gs {
+namespace {
+
+/// Takes the lineage through a step, from its side `from` to the other.
+void trace(Lineage& lineage, const Step& step, Side from) {
+    const auto isRewritten = [&](const Change<Node>& change) { return !step.footprint.bystanders.contains(change.id); };
+    std::size_t met = 0;
+    for (const Change<Node>& change : step.patch.nodes)
+        met += isRewritten(change) && on(from, change) ? lineage.nodes.erase(change.id) : 0;
+    if (met == 0)
+        return;
+    lineage.steps.push_back(step.number);
+    for (const Change<Node>& change : step.patch.nodes)
+        if (isRewritten(change) && on(from == Side::Before ? Side::After : Side::Before, change))
+            lineage.nodes.insert(change.id);
+}
+
+} // namespace
+
+Lineage originsOf(NodeId node, std::span<const Step* const> steps) {
+    Lineage lineage{{node}, {}};
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step)
+        trace(lineage, **step, Side::After);
+    return lineage;
+}
+
+Lineage fateOf(NodeId node, std::span<const Step* const> steps) {
+    Lineage lineage{{node}, {}};
+    for (const Step* step : steps)
+        trace(lineage, *step, Side::Before);
+    return lineage;
+}
+
+} // namespace gs

@@ -1,0 +1,36 @@
+#include "views/advisor.h"
+
+#include "views/edits.h"
+
+namespace gs::views {
+
+Advisor::Advisor(Document& document, std::span<const Pass> catalog, const Pass& byHand)
+    : _document(document), _catalog(catalog), _byHand(byHand) {
+    connect(&document, &Document::selectionChanged, this, &Advisor::ask);
+}
+
+void Advisor::ask() {
+    const Selection selection = _document.selection();
+    _job.cancel();
+    _findings.clear();
+    _isAsking = !_document.future().comparison && (selection.pass || (selection.node && selection.side == Side::After));
+    if (_isAsking) {
+        const Pass* pass = selection.pass ? _document.plan().pipeline[*selection.pass].pass : nullptr;
+        _job.start([=, this, model = share(_document.model()),
+                    settings = RuleSettings{_document.plan().options.state, {}}](const Job::Link& link) {
+            link.post([this, findings = pass ? survey(*model, *pass, settings, link.stop())
+                                             : findingsAround(*model, selection.node, _catalog, settings)] {
+                _findings = findings;
+                _isAsking = false;
+                Q_EMIT changed();
+            });
+        });
+    }
+    Q_EMIT changed();
+}
+
+void Advisor::apply(const Finding& finding) {
+    edits::applyNow(_document, *finding.rule, finding.root, _byHand);
+}
+
+} // namespace gs::views

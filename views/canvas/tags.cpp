@@ -1,0 +1,30 @@
+#include "views/canvas/tags.h"
+
+#include "views/words.h"
+
+namespace gs::views {
+
+Tags tagsFor(const Advisor& advisor, std::optional<Side> side, bool showsChange) {
+    const Document& document = advisor.document();
+    Tags tags;
+    const Step* step = !showsChange                                   ? document.nextStep()
+                       : side != Side::After && !document.showsSpan() ? document.currentStep()
+                                                                      : nullptr;
+    if (document.selection().pass && side != Side::Before) {
+        for (const Finding& finding : advisor.findings()) {
+            if (finding.miss)
+                tags.emplace(finding.root, Tag{Tag::Kind::Missed, "✕ " + qt(finding.rule->name)});
+            else if (!tags.contains(finding.root) || tags[finding.root].kind == Tag::Kind::Missed)
+                tags[finding.root] = {Tag::Kind::Applies, "✓ " + qt(finding.rule->name)};
+        }
+    } else if (step) {
+        for (const auto& [node, role] : step->roles)
+            tags[node] = {Tag::Kind::Role, (showsChange ? "" : "next: ") + qt(role)};
+    }
+    for (const Breakpoint& breakpoint : document.breakpoints())
+        if (const auto* node = std::get_if<NodeId>(&breakpoint.target))
+            tags.emplace(*node, Tag{Tag::Kind::Breakpoint, "● breakpoint"});
+    return tags;
+}
+
+} // namespace gs::views

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "views/advisor.h"
+
+namespace gs::views {
+
+/// A few words beside a card.
+struct Tag {
+    enum class Kind : std::uint8_t { Role, Applies, Missed, Breakpoint };
+
+    Kind kind = Kind::Role;
+    QString text;
+};
+using Tags = std::map<NodeId, Tag>;
+
+/// The matches and near misses of the selected pass, or else the roles in the step that the canvas shows the model
+/// before: the current one where it shows that side, and the next one where it shows no change.
+Tags tagsFor(const Advisor& advisor, std::optional<Side> side, bool showsChange);
+
+} // namespace gs::views

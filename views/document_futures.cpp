@@ -1,0 +1,166 @@
+// The half of Document that makes futures, and runs them.
+#include "core/rewrite/findings.h"
+#include "views/document.h"
+#include "views/words.h"
+
+namespace gs::views {
+
+Document::Document() {
+    // Steps arrive by the thousand, and the panels hear of them in batches.
+    constexpr int batchMilliseconds = 30;
+    _progressTimer.setSingleShot(true);
+    _progressTimer.setInterval(batchMilliseconds);
+    connect(&_progressTimer, &QTimer::timeout, this, [this] {
+        Q_EMIT progressed();
+        pursueGoals();
+    });
+}
+
+void Document::load(Opened opened, std::filesystem::path file, Plan plan) {
+    _original = share(std::move(opened.model));
+    _file = std::move(file);
+    _format = opened.format;
+    _notices = std::move(opened.notices);
+    _originalCosts = costsOf(*_original);
+    _timeline = Timeline(*_original);
+    _futures = {{"As opened", std::move(plan)}};
+    _current = 0;
+    _breakpoints.clear();
+    _selection = {};
+    _shownGraph = _original->graphs()[0];
+    enter(0, StepNumber::None);
+    Q_EMIT loaded();
+}
+
+QString Document::name() const {
+    return qtName(_file.filename().string());
+}
+
+Parting Document::partingOf(Plan& plan) const {
+    // A comparison has the plan of the future that it was made from, but none of its steps.
+    const Future& run = *std::ranges::find_if(
+        _futures, [&](const Future& other) { return !other.comparison && other.plan == future().plan; });
+    const Parting parting = partFrom(run.plan, run.results, run.line.size(), plan);
+    return future().comparison ? Parting{} : parting;
+}
+
+std::size_t Document::futureFor(Plan plan, const QString& label, Parting parting) {
+    const auto known =
+        std::ranges::find_if(_futures, [&](const Future& other) { return !other.comparison && other.plan == plan; });
+    if (known != _futures.end())
+        return static_cast<std::size_t>(known - _futures.begin());
+    Future made{label, std::move(plan)};
+    if (made.plan.checksAs(future().plan)) {
+        made.line.assign(future().line.begin(),
+                         future().line.begin() + static_cast<std::ptrdiff_t>(std::min(parting.steps, stepCount())));
+        made.results.assign(results().begin(), results().begin() + static_cast<std::ptrdiff_t>(parting.passes));
+    }
+    _futures.push_back(std::move(made));
+    return _futures.size() - 1;
+}
+
+void Document::changePlan(Plan plan, const QString& label, std::optional<StepNumber> target) {
+    const Parting parting = partingOf(plan);
+    enter(futureFor(std::move(plan), label, parting), target.value_or(std::min(_position, StepNumber{parting.steps})));
+}
+
+void Document::offerFuture(Plan plan, const QString& label) {
+    futureFor(std::move(plan), label, {});
+    noteProgress();
+}
+
+void Document::showComparison(Comparison comparison, const QString& label) {
+    const Timeline::Point point = _timeline.add({}, comparison.step);
+    _futures.push_back({label, plan(), {point}, {}, comparison.step.verdict, share(std::move(comparison))});
+    enter(_futures.size() - 1, StepNumber{1});
+}
+
+void Document::switchTo(std::size_t index) {
+    // To the first step in which the two part, unless the cursor is before that.
+    const std::vector<Timeline::Point>& line = _futures[index].line;
+    const auto shared = static_cast<std::size_t>(std::ranges::mismatch(line, future().line).in1 - line.begin());
+    const bool isUnrelated = shared == 0 && !future().comparison;
+    enter(index, _futures[index].comparison ? StepNumber{1}
+                 : isUnrelated              ? _position
+                                            : std::min(_position, StepNumber{shared + 1}));
+}
+
+void Document::enter(std::size_t index, StepNumber target) {
+    const Timeline::Point cursor = _timeline.cursor();
+    const bool keepsPass =
+        _selection.pass && *_selection.pass < std::min(plan().pipeline.size(), _futures[index].plan.pipeline.size()) &&
+        plan().pipeline[*_selection.pass].pass == _futures[index].plan.pipeline[*_selection.pass].pass;
+    _worker.cancel();
+    _isWorking = false;
+    _goals.clear();
+    _current = index;
+    // Past the parting, an id stands for another node.
+    const bool isOnLine = !cursor || std::ranges::count(future().line, cursor) > 0;
+    if (_selection.pass ? !keepsPass : !isOnLine && !_original->find(_selection.node))
+        _selection = {};
+    if (!future().verdict)
+        startWorker();
+
+    _sought = toCount(target) > stepCount() && !hasAllSteps() ? std::optional(target) : std::nullopt;
+    _position = _base = StepNumber::None;
+    _span.reset();
+    _timeline.seek({});
+    Q_EMIT replanned();
+    moveTo(std::min(target, StepNumber{stepCount()}));
+}
+
+/// The worker makes the known steps again, which is quick without their checks.
+void Document::startWorker() {
+    _isWorking = true;
+    Plan replay = plan();
+    replay.options.checkedAlready = StepNumber{stepCount()};
+    _worker.start([this, original = _original, replay, knownPasses = results().size()](const Job::Link& link) mutable {
+        const auto tell = [&](auto change) {
+            link.post([this, change = std::move(change)]() mutable {
+                change(current());
+                noteProgress();
+            });
+        };
+        replay.options.check.budget.stop = link.stop();
+        Model model = *original;
+        Runner runner(model, replay.options);
+        std::vector<PassResult> ended;
+        for (const PipelineEntry& entry : replay.pipeline) {
+            ended.push_back(runner.run(entry, [&](Step step) {
+                if (step.number > replay.options.checkedAlready)
+                    tell([this, step = std::move(step)](Future& future) mutable {
+                        future.line.push_back(_timeline.add(
+                            future.line.empty() ? Timeline::Point() : future.line.back(), std::move(step)));
+                    });
+                return Runner::Flow::GoOn;
+            }));
+            if (ended.size() == replay.pipeline.size())
+                settleMisses(ended, model, {replay.options.state, {}});
+            if (ended.size() >= knownPasses)
+                tell([this, ended](Future& future) {
+                    future.results = ended;
+                    Q_EMIT progressed();
+                });
+        }
+        tell([this, verdict = runner.checkAgainst(*original)](Future& future) {
+            future.verdict = verdict;
+            _isWorking = false;
+        });
+    });
+    noteProgress();
+}
+
+void Document::noteProgress() {
+    if (!_progressTimer.isActive())
+        _progressTimer.start();
+}
+
+void Document::stop() {
+    _goals.clear();
+    _sought.reset();
+    _worker.cancel();
+    _isWorking = false;
+    Q_EMIT progressed();
+}
+
+} // namespace gs::views

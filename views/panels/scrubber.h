@@ -1,0 +1,30 @@
+#pragma once
+
+#include "views/document.h"
+
+#include <QSlider>
+
+namespace gs::views {
+
+/// Drags the cursor through the steps.
+class Scrubber : public QSlider {
+    Q_OBJECT
+
+public:
+    explicit Scrubber(Document& document) : QSlider(Qt::Horizontal) {
+        setAccessibleName("Step");
+        setToolTip("Drag through the steps");
+        const auto follow = [this, &document] {
+            const QSignalBlocker quiet(this);
+            setMaximum(static_cast<int>(document.stepCount()));
+            setValue(static_cast<int>(document.position()));
+            setEnabled(maximum() > 0);
+        };
+        connect(&document, &Document::moved, this, follow);
+        connect(&document, &Document::progressed, this, follow);
+        connect(this, &QSlider::valueChanged, this,
+                [&document](int number) { document.seek(static_cast<StepNumber>(number)); });
+    }
+};
+
+} // namespace gs::views

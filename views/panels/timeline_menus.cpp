@@ -1,0 +1,95 @@
+#include "views/panels/timeline_menus.h"
+
+#include "views/edits.h"
+#include "views/places.h"
+#include "views/words.h"
+
+#include <QApplication>
+#include <QInputDialog>
+#include <QMenu>
+
+namespace gs::views {
+namespace {
+
+QAction* addCheck(QMenu& menu, const QString& text, bool isChecked, const std::function<void()>& toggle) {
+    QAction* action = menu.addAction(text, toggle);
+    action->setCheckable(true);
+    action->setChecked(isChecked);
+    return action;
+}
+
+void addBreakpointCheck(QMenu& menu, Document& document, const QString& text, const Breakpoint& breakpoint) {
+    addCheck(menu, text, document.hasBreakpoint(breakpoint),
+             [&document, breakpoint] { document.toggleBreakpoint(breakpoint); });
+}
+
+void askForLimit(QWidget* parent, Document& document, std::size_t index) {
+    auto* dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Limit " + qt(document.plan().pipeline[index].pass->name));
+    dialog->setLabelText("End the pass after this many steps:");
+    dialog->setIntRange(0, limits::steps);
+    dialog->setIntValue(1);
+    QObject::connect(dialog, &QInputDialog::intValueSelected, &document,
+                     [&document, index](int steps) { edits::limitPass(document, index, steps); });
+    dialog->open();
+}
+
+} // namespace
+
+void fillWithCatalog(QMenu& menu, Advisor& advisor) {
+    menu.setToolTipsVisible(true);
+    for (const Pass& pass : advisor.catalog())
+        menu.addAction(qt(pass.name), [&advisor, &pass] { edits::addPass(advisor.document(), pass); })
+            ->setToolTip(qt(pass.summary));
+}
+
+void fillForPass(QMenu& menu, Document& document, std::size_t index) {
+    const Plan& plan = document.plan();
+    const PipelineEntry& entry = plan.pipeline[index];
+    addCheck(menu, "&Enabled", entry.isEnabled, [&document, index] { edits::togglePass(document, index); });
+    QMenu& rules = *menu.addMenu("&Rules");
+    rules.setToolTipsVisible(true);
+    rules.setEnabled(!entry.pass->rules.empty());
+    for (const Rule* rule : entry.pass->rules)
+        addCheck(rules, qt(rule->name), !plan.options.disabled.contains(rule), [&document, rule] {
+            edits::toggleRule(document, *rule);
+        })->setToolTip(qt(rule->law));
+    addCheck(menu, entry.mostSteps ? "&Limited to " + qt(counted(*entry.mostSteps, "step")) : "&Limit its steps…",
+             entry.mostSteps.has_value(), [&document, index, parent = QApplication::activeWindow()] {
+                 document.plan().pipeline[index].mostSteps ? edits::limitPass(document, index, std::nullopt)
+                                                           : askForLimit(parent, document, index);
+             });
+    menu.addSeparator();
+    menu.addAction("Move &up\tAlt+Up", [&document, index] { edits::swapPasses(document, index, index - 1); })
+        ->setEnabled(index > 0);
+    menu.addAction("Move &down\tAlt+Down", [&document, index] { edits::swapPasses(document, index, index + 1); })
+        ->setEnabled(index + 1 < plan.pipeline.size());
+    menu.addAction("Re&move\tDel", [&document, index] { edits::removePass(document, index); });
+    menu.addSeparator();
+    addBreakpointCheck(menu, document, "&Break at its first step", {entry.pass});
+    menu.addAction("Show as &one change", [&document, index] { showWholePass(document, index); })
+        ->setEnabled(index < document.results().size() && document.results()[index].steps > 0);
+}
+
+void fillForStep(QMenu& menu, Document& document, StepNumber number) {
+    if (number != StepNumber::None) {
+        const Step& step = document.step(number);
+        menu.addAction(step.isByHand    ? "&Take back"
+                       : step.isSkipped ? "&Make it after all"
+                                        : "&Skip",
+                       [&document, number] { edits::toggleStep(document, number); });
+        menu.addAction("&Disable " + qt(step.rule->name),
+                       [&document, rule = step.rule] { edits::toggleRule(document, *rule); })
+            ->setEnabled(!step.isByHand);
+        menu.addSeparator();
+        addBreakpointCheck(menu, document, "&Break at this step", {number});
+        addBreakpointCheck(menu, document, "Break at &each " + qt(step.rule->name), {step.rule});
+        menu.addSeparator();
+    }
+    menu.addAction("&Compare with the current step\tShift+Click",
+                   [&document, number] { document.showSpan(number, document.position()); })
+        ->setEnabled(number != document.position());
+}
+
+} // namespace gs::views
