@@ -21,12 +21,15 @@ public:
             _hasCell |= info(node.op).family == Family::Recurrent;
             if (node.op == Op::LSTMCell && node.operands.size() > lstmCell::c)
                 _cellClips[node.operands[lstmCell::c]] = get(node, attr::cellClip);
+            _hasSpaceToBatch |= node.op == Op::SpaceToBatchND;
+            if (node.op == Op::BatchToSpaceND && instruction.operands.size() > 1 && instruction.operands[1])
+                noteBlock(experiment.before[instruction.operands[1]].constant);
         }
     }
 
     Verdict run() {
         const bool isDynamic = drawsAny([](const TensorType& type) { return type.shape && !isStatic(*type.shape); });
-        constexpr std::array<Draw, 4> sizes{{{1, 1}, {1, 3}, {1, 8, true}, {1, 32}}};
+        const std::array<Draw, 4> sizes{{{1, _batch}, {1, 3 * _batch}, {1, 8, true}, {1, 32}}};
         std::optional<Verdict> verdict;
         int sizesCompared = 0;
         for (const Draw size : std::span(sizes).first(isDynamic ? sizes.size() : 1)) {
@@ -39,6 +42,14 @@ public:
     }
 
 private:
+    /// A batch that is to be spread over blocks must hold whole ones.
+    void noteBlock(const std::optional<Tensor>& block) {
+        constexpr Dim mostRows = 1024;
+        if (block && block->type.element == ElementType::Int32 && !_hasSpaceToBatch)
+            for (const std::int32_t size : block->as<std::int32_t>())
+                _batch = std::clamp<Dim>(_batch * size, 1, mostRows);
+    }
+
     template <class Predicate>
     bool drawsAny(Predicate holds) const {
         return std::ranges::any_of(_experiment.before.inputs(), [&](Program::Register place) {
@@ -57,10 +68,15 @@ private:
             return verdict;
         draw.spread = _hasCell ? 3 : static_cast<float>(std::clamp(24 / std::max(_largest, 1e-3), 4.0, 1e4));
         verdict = merged(std::move(verdict), trial(draw));
-        if (verdict.isDifferent() || _experiment.precision == Precision::BitExact || _hasCell)
+        const bool hasClip = std::ranges::any_of(_cellClips, [](const auto& entry) { return entry.second > 0; });
+        if (verdict.isDifferent() || _experiment.precision == Precision::BitExact || (_hasCell && !hasClip))
             return verdict;
+        // A cell's state passes its clip only if it is far beyond it, and the forget gate is not shut.
         draw.spread = 1.0F / 64;
-        return merged(std::move(verdict), trial(draw));
+        _overfillsCells = true;
+        verdict = merged(std::move(verdict), trial(draw));
+        _overfillsCells = false;
+        return verdict;
     }
 
     std::vector<Tensor> inputsOf(const Program& program, Feed& drawn, Machine& machine, Draw draw) {
@@ -70,8 +86,8 @@ private:
             const bool isAliased = &program == &_experiment.after && alias != _experiment.aliases.end();
             const ValueId id = isAliased ? alias->second : program[place].id;
             Draw own = draw;
-            if (const auto clip = _cellClips.find(id); clip != _cellClips.end() && draw.spread > 1)
-                own.spread = std::clamp(clip->second, 6.0F, 1e6F);
+            if (const auto clip = _cellClips.find(id); clip != _cellClips.end() && (draw.spread > 1 || _overfillsCells))
+                own.spread = std::clamp(clip->second, 6.0F, 1e6F) * (_overfillsCells ? 16 : 1);
             if (!drawn.contains(id))
                 drawn[id] =
                     _feed.contains(id) ? _feed.at(id) : drawTensor(machine, _random, program[place].value->type, own);
@@ -178,6 +194,9 @@ private:
     Random _random{0};
     std::map<ValueId, float> _cellClips;
     bool _hasCell = false;
+    bool _hasSpaceToBatch = false;
+    bool _overfillsCells = false;
+    Dim _batch = 1;
     double _largest = 0;
 };
 

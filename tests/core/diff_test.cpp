@@ -40,7 +40,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("now");
         QTest::addColumn<QString>("expected");
         const auto row = [](const char* old, const char* now, const char* expected) {
-            QTest::newRow(now) << old << now << expected;
+            QTest::newRow(expected) << old << now << expected;
         };
         row("1.5, 2]", "1.51, 2]",
             "changed Mul \"scaled\" its rhs \"gamma\" differs in 1 of 4 elements, by at most 0.01 at [2]");

@@ -51,7 +51,7 @@ void Driver::drop(const QString& path) {
 
 void Driver::press(const QKeySequence& keys) {
     _window.activateWindow();
-    if (!QTest::qWaitForWindowActive(&_window))
+    if (!QTest::qWaitFor([&] { return QGuiApplication::focusWindow() == _window.windowHandle(); }))
         fail("the window does not take keys");
     QTest::keySequence(&_window, keys);
     settle();

@@ -37,12 +37,15 @@ void TextDiff::refresh() {
     const auto append = [&](const QString& line, const QColor& ground) {
         QTextBlockFormat format;
         format.setBackground(ground);
-        format.setLineHeight(19, QTextBlockFormat::MinimumHeight);
         cursor.atStart() ? cursor.setBlockFormat(format) : cursor.insertBlock(format);
-        cursor.insertText(line);
+        // A tall space makes the line airy. A line height would leave stripes in the ground.
+        QTextCharFormat tall;
+        tall.setFont(codeFont(16));
+        cursor.insertText(" ", tall);
+        cursor.insertText(line, QTextCharFormat());
     };
     for (const text::PatchLine& line : std::span(lines).first(std::min(lines.size(), mostLines)))
-        append((line.side == Side::Before ? "  − " : "  + ") + qtName(line.text, longestLine),
+        append((line.side == Side::Before ? " − " : " + ") + qtName(line.text, longestLine),
                line.side == Side::Before ? theme().removed.pale : theme().added.pale);
     if (lines.empty())
         cursor.insertHtml(

@@ -44,19 +44,34 @@ std::vector<const Node*> inFlowOrder(const Patch& patch, Side side) {
     return order;
 }
 
-/// Converters join the names of all that they fused, which would leave no room for the operator.
-void abbreviate(Speller& speller, const Overlay& view, ValueId id) {
-    constexpr std::size_t longestName = 32;
-    if (id)
-        speller.label(id, shortened(view[id].name, longestName));
-}
+/// Converters join the names of all that they fused, which would leave no room for the operator. So a long name is
+/// cut to the end of its first part, with a number if another has come to the same.
+class Abbreviations {
+public:
+    void label(Speller& speller, const Overlay& view, ValueId id) {
+        constexpr std::size_t longestName = 20;
+        if (!id || view[id].name.size() <= longestName)
+            return;
+        std::string_view end = std::string_view(view[id].name).substr(0, view[id].name.find(';'));
+        while (end.size() > longestName && end.find('/') < end.size() - 1)
+            end.remove_prefix(end.find('/') + 1);
+        std::vector<std::string>& alike = _namesByEnd[std::string(end)];
+        auto place = std::ranges::find(alike, view[id].name);
+        if (place == alike.end())
+            place = alike.insert(place, view[id].name);
+        speller.label(id, std::string(end) + (place == alike.begin() ? "" : fmt::format(".{}", place - alike.begin() + 1)));
+    }
 
-std::string lineOf(Speller& speller, const Overlay& view, const Node& node) {
+private:
+    std::map<std::string, std::vector<std::string>> _namesByEnd;
+};
+
+std::string lineOf(Speller& speller, Abbreviations& abbreviations, const Overlay& view, const Node& node) {
     for (const ValueId id : node.operands)
-        abbreviate(speller, view, id);
+        abbreviations.label(speller, view, id);
     std::string results;
     for (const ValueId id : node.results) {
-        abbreviate(speller, view, id);
+        abbreviations.label(speller, view, id);
         results += (results.empty() ? "" : ", ") + speller.name(id);
     }
     return results + (results.empty() ? "" : " = ") + speller.operation(node);
@@ -74,6 +89,7 @@ std::string interfaceOf(const Speller& speller, const Graph& graph) {
 } // namespace
 
 std::vector<PatchLine> linesOf(const Model& after, const Patch& patch) {
+    Abbreviations abbreviations;
     std::vector<PatchLine> interfaces;
     std::vector<PatchLine> operators;
     std::vector<PatchLine> tensors;
@@ -86,11 +102,11 @@ std::vector<PatchLine> linesOf(const Model& after, const Patch& patch) {
                 interfaces.push_back({side, interfaceOf(speller, *graph)});
             }
         for (const Node* node : inFlowOrder(patch, side))
-            operators.push_back({side, lineOf(speller, view, *node)});
+            operators.push_back({side, lineOf(speller, abbreviations, view, *node)});
         for (const Change<Value>& change : patch.values) {
             const Shared<Value>& value = on(side, change);
             if (value)
-                abbreviate(speller, view, change.id);
+                abbreviations.label(speller, view, change.id);
             if (value && (value->data || value->isVariable))
                 tensors.push_back({side, speller.definition(change.id)});
             else if (change.before && change.after && change.before->type != change.after->type)
