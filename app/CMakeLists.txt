@@ -11,4 +11,5 @@ graphstep_library(gs_window
 set_target_properties(gs_window PROPERTIES AUTOMOC ON)
 
 add_executable(graphstep main.cpp)
-target_link_libraries(graphstep PRIVATE gs_window)
+# A graph is many small objects. With mimalloc, unrolling takes a quarter less time.
+target_link_libraries(graphstep PRIVATE mimalloc gs_window)

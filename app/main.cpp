@@ -3,12 +3,18 @@
 #include "app/window/launch.h"
 #include "views/layout/worker.h"
 
+#include <mimalloc.h>
+
 #include <csignal>
 
 int main(int argc, char** argv) {
     using namespace gs;
     // A file past the user's size limit is then an error like a full disk, and not the end of the process.
     std::signal(SIGXFSZ, SIG_IGN);
+    // mimalloc would abort instead.
+    std::set_new_handler([] { throw std::bad_alloc(); });
+    mi_option_enable(mi_option_large_os_pages);
+
     if (argc == 2 && std::string_view(argv[1]) == views::layoutWorkerOption)
         return views::runLayoutWorker();
 

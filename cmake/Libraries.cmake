@@ -8,6 +8,7 @@ find_program(FLATC flatc REQUIRED)
 
 if(NOT GRAPHSTEP_FUZZ)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
+    find_package(mimalloc REQUIRED)
     pkg_check_modules(graphviz REQUIRED IMPORTED_TARGET libcgraph libgvc)
     add_compile_definitions(QT_NO_KEYWORDS)
 endif()

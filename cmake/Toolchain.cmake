@@ -12,7 +12,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
 
 # Without contraction, folded weights have the same bits on every machine.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffp-contract=off
-                    $<$<BOOL:${GRAPHSTEP_WERROR}>:-Werror>)
+                    -fno-semantic-interposition $<$<BOOL:${GRAPHSTEP_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these inside std::string and std::variant (its bugs 105329 and 80635).
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)

@@ -7,7 +7,10 @@ namespace {
 
 template <class Fields>
 auto placeOf(Fields& fields, std::string_view name) {
-    return std::partition_point(fields.begin(), fields.end(), [&](const auto& field) { return field.name < name; });
+    return std::partition_point(fields.begin(), fields.end(), [&](const auto& field) {
+        // The first letter nearly always decides, and needs no call.
+        return name.empty() || field.name[0] == name[0] ? field.name < name : static_cast<unsigned char>(field.name[0]) < static_cast<unsigned char>(name[0]);
+    });
 }
 
 void visitLeaves(const Attribute& attribute, const std::function<void(const Attribute&)>& visit) {
@@ -59,6 +62,10 @@ const Attribute* Record::find(std::string_view name) const {
 }
 
 void Record::set(std::string_view name, Attribute value) {
+    // A record of one field is common and lasts. One that gets a second is most often a whole table in the making.
+    constexpr std::size_t usualFields = 6;
+    if (_fields.size() == 1)
+        _fields.reserve(usualFields);
     const auto place = placeOf(_fields, name);
     if (place != _fields.end() && place->name == name)
         place->value = std::move(value);

@@ -5,6 +5,8 @@
 namespace gs {
 namespace {
 
+constexpr std::hash<std::string_view> hashOf;
+
 template <class Slots, class T>
 const Shared<T>& entityIn(const Slots& slots, Id<T> id) {
     static const Shared<T> none;
@@ -58,8 +60,11 @@ int Model::needs(ValueId id) const {
 }
 
 ValueId Model::named(std::string_view name) const {
-    const auto found = _names.lower_bound({name, ValueId(0)});
-    return found != _names.end() && found->first == name ? found->second : ValueId();
+    const std::size_t hash = hashOf(name);
+    for (auto entry = _names.lower_bound({hash, ValueId(0)}); entry != _names.end() && entry->first == hash; ++entry)
+        if ((*this)[entry->second].name == name)
+            return entry->second;
+    return {};
 }
 
 bool Model::operator==(const Model& other) const {
@@ -153,9 +158,9 @@ void Model::count(ValueId id, const Value& value, int delta) {
     countMentions(value.quantization.more, delta);
     countMentions(value.details, delta);
     if (delta > 0)
-        _names.emplace(value.name, id);
+        _names.emplace(hashOf(value.name), id);
     else
-        _names.erase({value.name, id});
+        _names.erase({hashOf(value.name), id});
 }
 
 void Model::count(const Graph& graph, int delta) {

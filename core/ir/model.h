@@ -93,8 +93,8 @@ private:
     std::vector<ValueSlot> _values;
     std::vector<GraphSlot> _graphs;
     Shared<Manifest> _manifest = share(Manifest{});
-    /// Views into the values, which are immutable and shared by every copy of the model.
-    std::set<std::pair<std::string_view, ValueId>> _names;
+    /// By the hashes of their names. A hash table would be slow to erase from where all names are alike.
+    std::set<std::pair<std::size_t, ValueId>> _names;
     std::size_t _nodeCount = 0;
 };
 

@@ -12,8 +12,14 @@ std::vector<NodeId> schedule(const Model& model, GraphId graph) {
 }
 
 std::vector<NodeId> schedule(const Model& model, const std::set<NodeId>& nodes) {
-    std::vector<NodeId> preferred(nodes.begin(), nodes.end());
-    std::ranges::stable_sort(preferred, {}, [&](NodeId id) { return model[id].order; });
+    std::vector<std::pair<Order, NodeId>> keys;
+    keys.reserve(nodes.size());
+    for (const NodeId id : nodes)
+        keys.emplace_back(model[id].order, id);
+    if (!std::ranges::is_sorted(keys))
+        std::ranges::sort(keys);
+    std::vector<NodeId> preferred(keys.size());
+    std::ranges::transform(keys, preferred.begin(), [](const auto& key) { return key.second; });
 
     struct Turn {
         std::size_t waitsFor = 0;

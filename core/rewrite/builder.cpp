@@ -58,7 +58,7 @@ std::string Builder::scoped(std::string_view name) const {
     const std::string whole = nameOf(model(), model()[_root]);
     // TensorFlow's converter joins the names of all that it fused, with semicolons.
     const std::string_view first = std::string_view(whole).substr(0, whole.find(';'));
-    return fmt::format("{}/{}", first.size() <= longestScope ? first : info(model()[_root].op).title, name);
+    return std::string(first.size() <= longestScope ? first : info(model()[_root].op).title).append("/").append(name);
 }
 
 std::string Builder::freshName(const std::string& name) const {

@@ -31,10 +31,12 @@ float storedFloat(const FieldSpec& field, const Attribute& value) {
     return integer ? static_cast<float>(*integer) : expect<float>(value, field, "a number");
 }
 
-class Encoder {
+} // namespace
+
+class Encoder::Writer {
 public:
-    Pieces run(const Record& root, const TableSpec& spec, const char* identifier) {
-        _builder.Finish(table(root, spec), identifier);
+    Pieces finish(Offset root, const char* identifier) {
+        _builder.Finish(root, identifier);
         std::string tables(reinterpret_cast<const char*>(_builder.GetBufferPointer()), _builder.GetSize());
         Pieces pieces(1);
         std::size_t end = tables.size();
@@ -58,6 +60,37 @@ public:
         return pieces;
     }
 
+    static Offset offsetOf(Table table) { return static_cast<flatbuffers::uoffset_t>(table.index()); }
+
+    Offset table(const Record& record, const TableSpec& spec, std::span<const Children> children = {}) {
+        struct Entry {
+            const FieldSpec* field;
+            const Attribute* value;
+            Offset child;
+        };
+        std::vector<Entry> entries;
+        entries.reserve(spec.fields.size());
+        for (const auto& [name, tables] : children) {
+            std::vector<Offset> offsets(tables.size());
+            std::ranges::transform(tables, offsets.begin(), offsetOf);
+            entries.push_back({spec.find(name), nullptr, _builder.CreateVector(offsets).Union()});
+        }
+        for (const auto& [name, value] : record) {
+            const FieldSpec* field = spec.find(name);
+            if (!field)
+                fail("{} has no field {}", spec.name, shortened(name));
+            const bool isInline = field->isScalar() || field->isBytes();
+            entries.push_back({field, &value, isInline ? Offset() : child(*field, value, record, spec)});
+        }
+        const auto start = _builder.StartTable();
+        // The widest first, so that none needs padding.
+        for (const std::size_t width : {8, 4, 2, 1})
+            for (const Entry& entry : entries)
+                if ((entry.field->isScalar() ? entry.field->width : 4) == width)
+                    add(*entry.field, entry.value, entry.child);
+        return _builder.EndTable(start);
+    }
+
 private:
     struct Deferred {
         std::size_t distanceFromEnd;
@@ -76,6 +109,12 @@ private:
     Offset vector(const FieldSpec& field, const Attribute& value) {
         if (const auto* floats = value.as<Floats>(); floats && field.kind == FieldSpec::Kind::Float)
             return _builder.CreateVector(*floats).Union();
+        if (const auto* integers = value.as<Ints>(); integers && field.kind == FieldSpec::Kind::Integer) {
+            _builder.StartVector(integers->size(), field.width);
+            for (auto item = integers->rbegin(); item != integers->rend(); ++item)
+                push(field, storedNumber(field, *item));
+            return _builder.EndVector(integers->size());
+        }
         const std::optional<List> numbers = value.as<List>() ? std::nullopt : unpacked(value);
         const List& items = numbers ? *numbers : expect<List>(value, field, "a list");
         if (field.kind == FieldSpec::Kind::Table) {
@@ -115,15 +154,15 @@ private:
         return table(expect<Record>(value, field, "a record"), *field.table);
     }
 
-    void add(const FieldSpec& field, const Attribute& value, Offset child) {
+    void add(const FieldSpec& field, const Attribute* value, Offset child) {
         if (field.isBytes()) {
             _builder.PushElement(std::uint32_t{0});
-            _deferred.push_back({_builder.GetSize(), expect<Bytes>(value, field, "bytes")});
+            _deferred.push_back({_builder.GetSize(), expect<Bytes>(*value, field, "bytes")});
         } else if (!field.isScalar()) {
             _builder.PushElement(_builder.ReferTo(child.o));
         } else if (field.kind == FieldSpec::Kind::Float) {
-            _builder.PushElement(storedFloat(field, value));
-        } else if (const std::int64_t number = storedNumber(field, value); number != field.defaultInteger) {
+            _builder.PushElement(storedFloat(field, *value));
+        } else if (const std::int64_t number = storedNumber(field, *value); number != field.defaultInteger) {
             push(field, number);
         } else {
             return;
@@ -131,37 +170,24 @@ private:
         _builder.TrackField(flatbuffers::FieldIndexToOffset(field.slot), _builder.GetSize());
     }
 
-    Offset table(const Record& record, const TableSpec& spec) {
-        struct Entry {
-            const FieldSpec* field;
-            const Attribute* value;
-            Offset child;
-        };
-        std::vector<Entry> entries;
-        for (const auto& [name, value] : record) {
-            const FieldSpec* field = spec.find(name);
-            if (!field)
-                fail("{} has no field {}", spec.name, shortened(name));
-            const bool isInline = field->isScalar() || field->isBytes();
-            entries.push_back({field, &value, isInline ? Offset() : child(*field, value, record, spec)});
-        }
-        const auto start = _builder.StartTable();
-        // The widest first, so that none needs padding.
-        for (const std::size_t width : {8, 4, 2, 1})
-            for (const Entry& entry : entries)
-                if ((entry.field->isScalar() ? entry.field->width : 4) == width)
-                    add(*entry.field, *entry.value, entry.child);
-        return _builder.EndTable(start);
-    }
-
     flatbuffers::FlatBufferBuilder _builder;
     std::vector<Deferred> _deferred;
 };
 
-} // namespace
+Encoder::Encoder() : _writer(std::make_unique<Writer>()) {}
+Encoder::~Encoder() = default;
+
+Encoder::Table Encoder::add(const Record& record, const TableSpec& spec, std::span<const Children> children) {
+    return Table(_writer->table(record, spec, children).o);
+}
+
+Pieces Encoder::finish(Table root, const char* identifier) {
+    return _writer->finish(Writer::offsetOf(root), identifier);
+}
 
 Pieces encode(const Record& root, const TableSpec& spec, const char* identifier) {
-    return Encoder().run(root, spec, identifier);
+    Encoder encoder;
+    return encoder.finish(encoder.add(root, spec), identifier);
 }
 
 Bytes paddingAfter(std::size_t position, std::size_t alignment, std::size_t remainder) {

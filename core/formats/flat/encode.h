@@ -8,6 +8,26 @@ namespace gs::flat {
 constexpr std::size_t dataAlignment = 16;
 
 /// The reverse of `decode`, with references given as integers. Fails on what the schema cannot hold.
+/// Tables are added from the leaves up, so that a large file is never in memory as records.
+class Encoder {
+public:
+    using Table = Id<struct EncodedTable>;
+    /// A field that holds tables which were added before.
+    struct Children {
+        std::string_view field;
+        std::vector<Table> tables;
+    };
+
+    Encoder();
+    ~Encoder();
+    Table add(const Record& record, const TableSpec& spec, std::span<const Children> children = {});
+    Pieces finish(Table root, const char* identifier);
+
+private:
+    class Writer;
+    std::unique_ptr<Writer> _writer;
+};
+
 Pieces encode(const Record& root, const TableSpec& spec, const char* identifier);
 
 /// How many bytes lead from `position` to the next one that leaves `remainder` when divided by `alignment`.

@@ -16,14 +16,16 @@
 namespace gs::tflite {
 namespace {
 
-/// Turns a model into the records of a file.
+using Table = flat::Encoder::Table;
+
+/// Turns a model into the tables of a file.
 class Lowering {
 public:
     Lowering(const Model& model, const Numbering& numbering, const Dialect& dialect, Placement placement)
         : _model(model), _numbering(numbering), _dialect(dialect), _placement(placement),
           _buffers(placement.outsideStart) {}
 
-    Record root(const std::vector<Metadata>& metadata) {
+    Lowered run(const std::vector<Metadata>& metadata) {
         const Manifest& manifest = _model.manifest();
         Record root = manifest.details;
         root.set("version", root.take<std::int64_t>(_dialect.versionDetail).value_or(_dialect.version));
@@ -31,10 +33,10 @@ public:
         root.erase(circleDialect.versionDetail);
         root.set("description", manifest.description);
 
-        List subgraphs;
+        root.erase("subgraphs");
+        flat::Encoder::Children subgraphs{"subgraphs", {}};
         for (const Numbering::Subgraph& numbered : _numbering.subgraphs())
-            subgraphs.emplace_back(subgraph(numbered));
-        root.set("subgraphs", std::move(subgraphs));
+            subgraphs.tables.push_back(subgraph(numbered));
         root.set("operator_codes", std::move(_operatorCodes));
 
         List named;
@@ -56,49 +58,40 @@ public:
         for (const Signature& entry : manifest.signatures)
             signatures.emplace_back(signature(entry));
         root.set("signature_defs", std::move(signatures));
-        return root;
+        const Table whole = add(root, _dialect.schema().root(), [] { return "the model"; }, {&subgraphs, 1});
+        return {_encoder.finish(whole, _dialect.identifier), _buffers.outsidePieces()};
     }
-
-    /// Finds the tensor or operator that the format cannot hold, after `root` proved unfit as a whole.
-    void blameAnEntity() {
-        const auto tryAlone = [&](const Record& table, std::string_view spec, const std::string& what) {
-            if (const auto alone = capture([&] { flat::encode(table, *_dialect.schema().find(spec), nullptr); });
-                !alone)
-                fail("{} cannot hold {}: {}", _dialect.name, what, alone.error().message);
-        };
-        for (const Numbering::Subgraph& numbered : _numbering.subgraphs()) {
-            for (const ValueId id : numbered.tensors)
-                tryAlone(tensor(_model[id]), "Tensor", "tensor " + inQuotes(_model[id].name));
-            for (const NodeId id : numbered.operators)
-                tryAlone(operation(_model[id]), "Operator", describe(_model[id]));
-        }
-    }
-
-    const Pieces& outsidePieces() const { return _buffers.outsidePieces(); }
 
 private:
+    /// `what` names the table, should the format be unable to hold it.
+    template <class What>
+    Table add(const Record& record, const TableSpec& spec, What what, std::span<const flat::Encoder::Children> children = {}) {
+        const Result<Table> table = capture([&] { return _encoder.add(record, spec, children); });
+        if (!table)
+            fail("{} cannot hold {}: {}", _dialect.name, what(), table.error().message);
+        return *table;
+    }
+
     std::string describe(const Node& node) const {
         return fmt::format("the {} at {}", operatorNameOf(node), inQuotes(nameOf(_model, node)));
     }
 
-    Record subgraph(const Numbering::Subgraph& numbered) {
+    Table subgraph(const Numbering::Subgraph& numbered) {
         const Graph& graph = _model[numbered.id];
-        List tensors;
-        tensors.reserve(numbered.tensors.size());
-        for (const ValueId id : numbered.tensors)
-            tensors.emplace_back(tensor(_model[id]));
-        List operators;
-        operators.reserve(numbered.operators.size());
-        for (const NodeId id : numbered.operators)
-            operators.emplace_back(operation(_model[id]));
+        const TableSpec& spec = *_dialect.schema().root().find("subgraphs")->table;
+        std::array<flat::Encoder::Children, 2> children{{{"tensors", {}}, {"operators", {}}}};
+        for (const TableSpec& row = *spec.find("tensors")->table; const ValueId id : numbered.tensors)
+            children[0].tables.push_back(add(tensor(_model[id]), row, [&] { return "tensor " + inQuotes(_model[id].name); }));
+        for (const TableSpec& row = *spec.find("operators")->table; const NodeId id : numbered.operators)
+            children[1].tables.push_back(add(operation(_model[id]), row, [&] { return describe(_model[id]); }));
         Record table = graph.details;
         table.erase(graphOriginDetail);
         table.set("name", graph.name);
         table.set("inputs", _numbering.indicesOf(graph.inputs));
         table.set("outputs", _numbering.indicesOf(graph.outputs));
-        table.set("tensors", std::move(tensors));
-        table.set("operators", std::move(operators));
-        return table;
+        for (const flat::Encoder::Children& child : children)
+            table.erase(child.field);
+        return add(table, spec, [&] { return "subgraph " + inQuotes(graph.name); }, children);
     }
 
     Record tensor(const Value& value) {
@@ -145,9 +138,12 @@ private:
         const auto* options = table.get<Bytes>("custom_options");
         const auto offset =
             options && options->size() > limits::mebibyte ? _buffers.placeOutside(*options) : std::nullopt;
-        table.set("large_custom_options_size",
-                  static_cast<std::int64_t>(offset ? table.take<Bytes>("custom_options")->size() : 0));
-        table.set("large_custom_options_offset", offset.value_or(0));
+        table.erase("large_custom_options_size");
+        table.erase("large_custom_options_offset");
+        if (offset) {
+            table.set("large_custom_options_size", std::ssize(*table.take<Bytes>("custom_options")));
+            table.set("large_custom_options_offset", *offset);
+        }
         return table;
     }
 
@@ -169,6 +165,7 @@ private:
     const Dialect& _dialect;
     Placement _placement;
     BufferWriter _buffers;
+    flat::Encoder _encoder;
     List _operatorCodes;
     std::map<std::tuple<std::int64_t, std::int64_t, std::string_view>, std::int64_t> _operatorCodeIndices;
 };
@@ -177,14 +174,7 @@ private:
 
 Lowered lower(const Model& model, const Numbering& numbering, const std::vector<Metadata>& metadata,
               const Dialect& dialect, Placement placement) {
-    Lowering lowering(model, numbering, dialect, placement);
-    const Record root = lowering.root(metadata);
-    auto flatbuffer = capture([&] { return flat::encode(root, dialect.schema().root(), dialect.identifier); });
-    if (!flatbuffer) {
-        Lowering(model, numbering, dialect, placement).blameAnEntity();
-        fail("{} cannot hold the model: {}", dialect.name, flatbuffer.error().message);
-    }
-    return {std::move(*flatbuffer), lowering.outsidePieces()};
+    return Lowering(model, numbering, dialect, placement).run(metadata);
 }
 
 } // namespace gs::tflite

@@ -14,7 +14,8 @@ constexpr OptionsUnion firstUnion{"builtin_options_type", "builtin_options"};
 constexpr OptionsUnion secondUnion{"builtin_options_2_type", "builtin_options_2"};
 
 const OptionsUnion& unionOf(const TableSpec& options, const Schema& schema) {
-    return schema.find("Operator")->find(secondUnion.tag)->enumeration->find(options.name) ? secondUnion : firstUnion;
+    const TableSpec& operatorTable = *schema.root().find("subgraphs")->table->find("operators")->table;
+    return operatorTable.find(secondUnion.tag)->enumeration->find(options.name) ? secondUnion : firstUnion;
 }
 
 } // namespace

@@ -97,17 +97,21 @@ Record lowerTensor(const Value& value) {
         tensor.set("type", Symbol{std::string(info(value.type.element).symbol)});
 
     ShapeFields fields = ShapeFields::of(value.type.shape);
-    fields.takeFrom(tensor);
-    if (fields.meaning(value.data.has_value()) != value.type.shape)
-        fields = ShapeFields::of(value.type.shape);
-    fields.storeIn(tensor, {});
+    if (!value.details.empty()) {
+        fields.takeFrom(tensor);
+        if (fields.meaning(value.data.has_value()) != value.type.shape)
+            fields = ShapeFields::of(value.type.shape);
+    }
     // Some runtimes read a scalar's shape without checking that it is there.
-    tensor.set("shape", fields.shape);
+    tensor.set("shape", std::exchange(fields.shape, {}));
+    fields.storeIn(tensor, {});
 
     tensor.erase("quantization");
     if (!value.quantization.empty())
         tensor.set("quantization", lowerQuantization(value.quantization));
-    tensor.set("is_variable", value.isVariable);
+    tensor.erase("is_variable");
+    if (value.isVariable)
+        tensor.set("is_variable", true);
     return tensor;
 }
 
