@@ -9,7 +9,9 @@ template <class Fields>
 auto placeOf(Fields& fields, std::string_view name) {
     return std::partition_point(fields.begin(), fields.end(), [&](const auto& field) {
         // The first letter nearly always decides, and needs no call.
-        return name.empty() || field.name[0] == name[0] ? field.name < name : static_cast<unsigned char>(field.name[0]) < static_cast<unsigned char>(name[0]);
+        return name.empty() || field.name[0] == name[0]
+                   ? field.name < name
+                   : static_cast<unsigned char>(field.name[0]) < static_cast<unsigned char>(name[0]);
     });
 }
 

@@ -44,7 +44,8 @@ std::vector<Parameter> parseParameters(std::string_view list) {
 const OpInfo* findRow(Op op) {
     static const auto table = operatorTable();
     // The codes of the two file formats are dense, so a row is nearly always where its code says.
-    if (const auto place = static_cast<std::size_t>(std::int64_t{codeOf(op)} - codeOf(table[0].op)); place < table.size() && table[place].op == op)
+    if (const auto place = static_cast<std::size_t>(std::int64_t{codeOf(op)} - codeOf(table[0].op));
+        place < table.size() && table[place].op == op)
         return &table[place];
     const auto found = std::ranges::lower_bound(table, op, {}, &OpInfo::op);
     return found != table.end() && found->op == op ? &*found : nullptr;

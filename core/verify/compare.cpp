@@ -73,6 +73,10 @@ Comparison compare(const std::string& name, const Tensor& before, const Tensor& 
     if (before.type != after.type)
         return {Verdict::differs(
             fmt::format("{} is {}, but was {}", inQuotes(name), toString(after.type), toString(before.type)))};
+    if (precision == Precision::BitExact && before.type.element == ElementType::Float32 && before.data == after.data)
+        return {std::ranges::any_of(before.as<float>(), [](float value) { return std::isfinite(value); })
+                    ? Verdict{Verdict::Kind::Agrees, 0, {}, nullptr}
+                    : nothingToCompare()};
     const bool holdsFloats = before.type.element == ElementType::Float32;
     Comparison comparison{before.data.empty() ? nothingToCompare() : Verdict{Verdict::Kind::Agrees, 0, {}, nullptr}};
     if (holdsFloats)

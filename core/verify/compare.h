@@ -17,7 +17,7 @@ constexpr double defaultTolerance = 1e-4;
 
 struct Comparison {
     Verdict verdict;
-    /// The largest finite magnitude in `before`, if it holds floats.
+    /// The largest finite magnitude in `before`, if it holds floats that were computed.
     double largest = 0;
 };
 

@@ -16,8 +16,13 @@ Tensor drawTensor(Machine& machine, Random& random, const TensorType& type, Draw
     const auto [tensor, memory] = machine.allocate({type.element, std::move(shape)});
     const ElementType element = type.element;
     if (element == ElementType::Float32) {
-        for (float& value : std::span(reinterpret_cast<float*>(memory.data()), tensor.count()))
+        // A large tensor repeats itself, with a prime period that no stride shares.
+        constexpr std::size_t period = 8191;
+        const std::span values(reinterpret_cast<float*>(memory.data()), tensor.count());
+        for (float& value : values.first(std::min(values.size(), period)))
             value = 2 * draw.spread * random.symmetric();
+        for (std::size_t start = period; start < values.size(); start += period)
+            std::ranges::copy(values.first(std::min(values.size() - start, period)), values.subspan(start).begin());
     } else if (isFloat(element) || element == ElementType::Bool ||
                (holdsNumbers(element) && info(element).bits >= 32)) {
         // Wide integers are mostly indices, so they stay small.

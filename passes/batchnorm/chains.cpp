@@ -47,8 +47,12 @@ ValueRef channelConstant(Builder& patch, std::string_view name, Floats values) {
 Outcome mergeChain(NodeRef node, Builder& patch) {
     if (!normInput(node) || !normInput(normInput(node).producer()))
         return unrelated(node, "it is not part of a chain of constant Muls and Adds");
-    if (node.is(Op::Add, Op::Sub) && normInput(node).producer().is(Op::Mul) && node.result().element() != ElementType::Float32 && !node.result()->quantization.scale.empty())
-        return miss(normInput(node).producer(), "this norm is quantized to {}, and folding it would change the rounding; fold it in the float model, then quantize", info(node.result().element()).name);
+    if (node.is(Op::Add, Op::Sub) && normInput(node).producer().is(Op::Mul) &&
+        node.result().element() != ElementType::Float32 && !node.result()->quantization.scale.empty())
+        return miss(normInput(node).producer(),
+                    "this norm is quantized to {}, and folding it would change the rounding; fold it in the float "
+                    "model, then quantize",
+                    info(node.result().element()).name);
     if (node.result().element() != ElementType::Float32)
         return unrelated(node, "it does not compute in f32");
     const auto asUnrelated = [](Miss cause) { return Miss{cause.culprit, std::move(cause.reason), false}; };

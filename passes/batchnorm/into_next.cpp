@@ -14,7 +14,8 @@ OrMiss<void> neverPads(NodeRef layer) {
         return {};
     const Shape& filter = layer[conv2d::filter].shape();
     if (filter[1] != 1 || filter[2] != 1)
-        return miss(layer, "its SAME padding adds zeros after the norm, which a folded shift would change; only VALID padding allows it");
+        return miss(layer, "its SAME padding adds zeros after the norm, which a folded shift would change; only VALID "
+                           "padding allows it");
     return {};
 }
 

@@ -40,7 +40,10 @@ OrMiss<Norm> asNorm(NodeRef node) {
     if (constant.shape().size() > shape.size() || (values.size() > 1 && constant.shape().back() > shape.back()))
         return miss(node, "its constant, {}, makes the result larger than the input", toString(constant.shape()));
     if (values.size() != 1 && (std::ssize(values) != shape.back() || constant.shape().back() != shape.back()))
-        return miss(node, "its constant, {}, varies along another axis than the channels, and weights can take in only one number per channel", toString(constant.shape()));
+        return miss(node,
+                    "its constant, {}, varies along another axis than the channels, and weights can take in only one "
+                    "number per channel",
+                    toString(constant.shape()));
     constexpr Dim mostChannels = 1 << 24;
     if (shape.back() > mostChannels)
         return miss(node, "it has more than {} channels", mostChannels);

@@ -45,9 +45,8 @@ OrMiss<States> States::of(NodeRef layer, Builder& patch, const TimeAxis& time, c
         return miss(layer, "it has one timestep, so it most likely streams and needs its state; choose what becomes of "
                            "that with --state");
     States states(patch, chosen.value_or(State::Reset));
-    if (states._mode != State::Keep && patch.model().isCalled(layer->graph))
-        return miss(layer,
-                    "its graph may run many times in one invocation, and only --state keep carries the state through");
+    if (patch.model().isCalled(layer->graph))
+        return miss(layer, "it is in a loop or a branch, where runtimes disagree on how long its state lasts");
     std::vector<Shape> shapes;
     for (const Variable& variable : variables) {
         GS_CHECK(retireVariable(layer, patch, variable.value));

@@ -23,6 +23,10 @@ private Q_SLOTS:
         QCOMPARE(toString(model[model.named("y")].type), "f32[1,8,8,4]");
     }
 
+    void aShapeGetsTheOptionThatRuntimesNeed() {
+        GS_CONTAINS(textOf(modelOf("graph main(x: f32[2]) -> (y) { y = SHAPE(x) }")), "SHAPE(x) out_type=INT32");
+    }
+
     void floatsSurviveBitForBit() {
         const std::vector<std::uint32_t> bits{0x80000000, 0x00000001, 0x7f7fffff, 0xff800000, 0x7fc00001, 0x3dcccccd};
         Model model = modelOf("graph main() -> (c) { c = const f32[6] random(1) }");

@@ -69,7 +69,8 @@ private:
         for (auto box = order.rbegin(); box != order.rend(); ++box) {
             const auto isHub = [&](std::size_t target) { return _in[target].size() > hubDegree; };
             // What a step removes stays up, level with the start of what replaces it.
-            if (std::ranges::all_of(_out[*box], isHub) || (_diagram.boxes[*box].mark == Mark::Removed && !_in[*box].empty()))
+            if (std::ranges::all_of(_out[*box], isHub) ||
+                (_diagram.boxes[*box].mark == Mark::Removed && !_in[*box].empty()))
                 continue;
             const std::size_t first =
                 row(std::ranges::min(_out[*box], {}, [&](std::size_t target) { return row(target); }));

@@ -4,6 +4,17 @@
 #include "core/ops/inference.h"
 
 namespace gs::text {
+namespace {
+
+/// These operators repeat their result's type as an option, whose default is one that no runtime takes.
+void spellOutResultType(Node& node, ElementType element) {
+    const std::string_view option = (node.op == Op::Shape ? attr::outType : attr::outputType).name;
+    if ((node.op == Op::Shape || node.op == Op::ArgMax || node.op == Op::ArgMin) && !node.attributes.has(option) &&
+        (element == ElementType::Int32 || element == ElementType::Int64))
+        orFail(setAttribute(node, option, Symbol{std::string(info(element).symbol)}));
+}
+
+} // namespace
 
 void GraphParser::parse(Graph& graph) {
     _lexer.list("(", ")", [&] {
@@ -168,6 +179,8 @@ void GraphParser::parseNode(std::vector<Declaration> results) {
     for (const Declaration& result : results)
         node.results.push_back(mention(result.name));
     typeResults(node, results, start, isChecked);
+    if (!node.version && isChecked && !results.empty())
+        spellOutResultType(node, results[0].value.type.element);
     for (Declaration& result : results)
         define(std::move(result));
     _parts.nodes.push_back(std::move(node));

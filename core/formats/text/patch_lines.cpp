@@ -59,7 +59,8 @@ public:
         auto place = std::ranges::find(alike, view[id].name);
         if (place == alike.end())
             place = alike.insert(place, view[id].name);
-        speller.label(id, std::string(end) + (place == alike.begin() ? "" : fmt::format(".{}", place - alike.begin() + 1)));
+        speller.label(id,
+                      std::string(end) + (place == alike.begin() ? "" : fmt::format(".{}", place - alike.begin() + 1)));
     }
 
 private:

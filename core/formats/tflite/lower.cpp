@@ -65,7 +65,8 @@ public:
 private:
     /// `what` names the table, should the format be unable to hold it.
     template <class What>
-    Table add(const Record& record, const TableSpec& spec, What what, std::span<const flat::Encoder::Children> children = {}) {
+    Table add(const Record& record, const TableSpec& spec, What what,
+              std::span<const flat::Encoder::Children> children = {}) {
         const Result<Table> table = capture([&] { return _encoder.add(record, spec, children); });
         if (!table)
             fail("{} cannot hold {}: {}", _dialect.name, what(), table.error().message);
@@ -81,7 +82,8 @@ private:
         const TableSpec& spec = *_dialect.schema().root().find("subgraphs")->table;
         std::array<flat::Encoder::Children, 2> children{{{"tensors", {}}, {"operators", {}}}};
         for (const TableSpec& row = *spec.find("tensors")->table; const ValueId id : numbered.tensors)
-            children[0].tables.push_back(add(tensor(_model[id]), row, [&] { return "tensor " + inQuotes(_model[id].name); }));
+            children[0].tables.push_back(
+                add(tensor(_model[id]), row, [&] { return "tensor " + inQuotes(_model[id].name); }));
         for (const TableSpec& row = *spec.find("operators")->table; const NodeId id : numbered.operators)
             children[1].tables.push_back(add(operation(_model[id]), row, [&] { return describe(_model[id]); }));
         Record table = graph.details;
@@ -91,7 +93,8 @@ private:
         table.set("outputs", _numbering.indicesOf(graph.outputs));
         for (const flat::Encoder::Children& child : children)
             table.erase(child.field);
-        return add(table, spec, [&] { return "subgraph " + inQuotes(graph.name); }, children);
+        return add(
+            table, spec, [&] { return "subgraph " + inQuotes(graph.name); }, children);
     }
 
     Record tensor(const Value& value) {
