@@ -9,6 +9,7 @@ graphstep_library(gs_window
             window/main_window.cpp window/opener.cpp window/status_bar.cpp
     USES gs_cli gs_views)
 set_target_properties(gs_window PROPERTIES AUTOMOC ON)
+target_compile_options(gs_window PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(graphstep main.cpp)
 # A graph is many small objects. With mimalloc, unrolling takes a quarter less time.

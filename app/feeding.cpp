@@ -24,7 +24,7 @@ std::map<std::string_view, ValueId> inputsByName(const Model& model, GraphId mai
 Result<Tensor> loadInput(const Value& input, const std::filesystem::path& path) {
     GS_TRY(content, readFile(path));
     const Result<Tensor> tensor = npy::read(content).and_then([&](const npy::Array& array) {
-        const Tensor loaded{array.type, array.data};
+        Tensor loaded{array.type, array.data};
         return checkFeed(input, loaded).map([&] { return loaded; });
     });
     return tensor ? tensor : error("{}: {}", shown(path), tensor.error().message);
@@ -73,6 +73,7 @@ Result<LoadedFeed> loadFeed(const Model& model, const std::vector<std::string>& 
             unnamed.emplace_back(argument);
         } else {
             std::vector<std::string_view> candidates;
+            candidates.reserve(names.size());
             for (const auto& entry : names)
                 candidates.push_back(entry.first);
             const std::string_view name = argument.substr(0, equals);

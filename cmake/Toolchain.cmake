@@ -8,7 +8,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Headers cost far more than our code, so a few files are compiled as one. Names in the unnamed namespaces of one
 # library must therefore differ.
 option(CMAKE_UNITY_BUILD "Compile several source files as one" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 # Without contraction, folded weights have the same bits on every machine.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffp-contract=off

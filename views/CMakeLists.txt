@@ -16,3 +16,5 @@ graphstep_library(gs_views
             panels/step_details.cpp panels/step_header.cpp panels/text_diff.cpp panels/timeline_delegate.cpp
             panels/timeline_menus.cpp panels/timeline_rows.cpp panels/timeline_text.cpp panels/timeline_view.cpp
     USES gs_layout gs_diff)
+# Widgets spend their time in Qt, and compile much faster so.
+target_compile_options(gs_views PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -24,7 +24,7 @@ public:
     std::string name(GraphId id) const;
     std::string attribute(const Attribute& value);
     /// With a space before it, or empty.
-    std::string details(Record fields);
+    std::string details(Record record);
     std::string data(const Bytes& bytes, const TensorType* type = nullptr);
 
     /// "x: f32[1,4]"
