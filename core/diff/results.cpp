@@ -41,6 +41,7 @@ Experiment experimentOn(const Model& first, GraphId before, Model second, GraphI
 
 Verdict compareResults(const Model& first, const Model& second, const Matching& matching, Resets resets,
                        const CheckOptions& options, const Feed& feed) {
+    const CheckOptions bounded{options.tolerance, budgetFor(first, budgetFor(second, options.budget))};
     std::map<GraphId, GraphId> counterparts;
     for (const auto& [after, before] : matching.graphs)
         counterparts[before] = after;
@@ -51,7 +52,7 @@ Verdict compareResults(const Model& first, const Model& second, const Matching& 
                 unsupported("the second model lacks a signature of the first");
             return experimentOn(first, graph, second, counterparts[graph], matching);
         },
-        resets, options, feed);
+        resets, bounded, feed);
 }
 
 } // namespace gs::diff

@@ -17,6 +17,8 @@ Runner::Runner(Model& model, RunOptions options)
     : _model(model), _options(std::move(options)), _costs(costsOf(model)),
       _mostOperators(model.nodeCount() + _options.room.operators),
       _bytesLeft(static_cast<std::int64_t>(_options.room.bytes)) {
+    if (_options.verifies)
+        _options.check.budget = budgetFor(model, _options.check.budget);
     // Expanding compressed weights takes room in proportion to what there is.
     for (const GraphId graph : model.graphs())
         for (const ValueId id : model.valuesOf(graph))

@@ -1,5 +1,7 @@
 #include "core/verify/model_check.h"
 
+#include "core/ops/inference.h"
+
 namespace gs {
 
 Verdict checkModel(const Model& original, const Model& rewritten, Resets resets, const CheckOptions& options,
@@ -40,6 +42,14 @@ Verdict checkEntries(const Model& original, const std::function<Experiment(Graph
     return gap ? *gap : *agreement;
 }
 
+Budget budgetFor(const Model& model, Budget budget) {
+    for (const GraphId graph : model.graphs())
+        for (const NodeId id : model.nodesOf(graph))
+            if (diagnose(model, model[id]))
+                return {std::min(budget.work, 1e10), std::min(budget.bytes, 64 * limits::mebibyte), budget.stop};
+    return budget;
+}
+
 std::vector<Tensor> evaluate(const Model& model, NodeId node) {
     return Machine().invoke(Program::ofNodes(model, {node}, model[node].results), {});
 }
@@ -47,7 +57,7 @@ std::vector<Tensor> evaluate(const Model& model, NodeId node) {
 Result<std::vector<Tensor>> runModel(const Model& model, const Feed& feed, const Budget& budget) {
     return attempt([&] {
         const GraphId main = model.graphs()[0];
-        Machine machine(budget);
+        Machine machine(budgetFor(model, budget));
         Random random(0);
         std::vector<Tensor> inputs;
         for (const ValueId id : model[main].inputs)

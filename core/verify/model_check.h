@@ -16,6 +16,9 @@ Verdict checkModel(const Model& original, const Model& rewritten, Resets resets,
 Verdict checkEntries(const Model& original, const std::function<Experiment(GraphId)>& experimentOn, Resets resets,
                      const CheckOptions& options, const Feed& feed);
 
+/// Cut down if the model has a malformed node: a damaged shape can ask for any amount of memory and work.
+Budget budgetFor(const Model& model, Budget budget);
+
 /// The results of a node whose operands are all constant. Throws as a Machine does.
 std::vector<Tensor> evaluate(const Model& model, NodeId node);
 

@@ -96,6 +96,11 @@ private Q_SLOTS:
                     "budget");
     }
 
+    void aDamagedShapeGetsASmallBudget() {
+        GS_CONTAINS(whyItDoesNotRun("graph main(x: f32[100000000]) -> (y) { y: f32[4] = TANH(x) unchecked }"),
+                    "64 MiB");
+    }
+
     void aHugeTensorIsNotAllocated() {
         GS_CONTAINS(whyItDoesNotRun(
                         "graph main(x: f32[]) -> (y) {\n size = const i32[2] [1000000, 1000000]\n y = FILL(size, x) }"),

@@ -107,9 +107,11 @@ public:
     Page wholeModel() {
         const Manifest& manifest = model().manifest();
         const Graph& graph = model()[_document.shownGraph()];
-        _page.title(_document.name(),
-                    QStringList{"TFLite", "Circle", "Text form"}[static_cast<int>(_document.format())] + " · " +
-                        qt(counted(model().nodeCount(), "operator")));
+        const bool isOther = _document.future().comparison && _document.currentStep();
+        _page.title(isOther ? qtName(_document.currentStep()->subject) : _document.name(),
+                    (isOther ? "The second model"
+                             : QStringList{"TFLite", "Circle", "Text form"}.at(static_cast<int>(_document.format()))) +
+                        " · " + qt(counted(model().nodeCount(), "operator")));
         if (!manifest.description.empty())
             _page.paragraph(qtName(manifest.description));
         for (const std::string& notice : _document.notices())
