@@ -216,6 +216,25 @@ private Q_SLOTS:
         QCOMPARE(_ui->document().shownGraph(), GraphId(0));
     }
 
+    void aLargeGraphShowsBeforeGraphvizIsDone() {
+        std::string chain;
+        for (int index = 0; index < 450; ++index)
+            chain += fmt::format("t{} = TANH(t{})\n", index + 1, index);
+        writeFile(_folder->filePath("long.gsir"),
+                  "graph main(t0: f32[1]) -> (t450) {\n" + QByteArray::fromStdString(chain) + '}');
+        QStringList reasons;
+        const QObject listener;
+        const views::Stage& stage = _ui->window().stage();
+        connect(&stage, &views::Stage::diagramChanged, &listener, [&] {
+            if (!stage.diagram().boxes.empty())
+                reasons.append(stage.diagram().plainRowsReason);
+        });
+        _ui->open(_folder->filePath("long.gsir"));
+        QTRY_COMPARE_WITH_TIMEOUT(reasons.size(), 2, 60000);
+        QCOMPARE(reasons[0], "Graphviz is still at work");
+        QVERIFY(reasons[1] != reasons[0]);
+    }
+
     void namesStayText() {
         writeFile(_folder->filePath("odd.gsir"),
                   R"(graph main("<b>x</b>": f32[2]) -> ("<img src=y>") { "<img src=y>" = TANH("<b>x</b>") })");

@@ -11,6 +11,8 @@ constexpr qreal leastZoomOfAll = 0.0005;
 constexpr qreal mostZoom = 4;
 constexpr qreal leastReadableZoom = 0.6;
 constexpr qreal viewMargin = 36;
+/// A larger graph is shown in plain rows until Graphviz has placed it.
+constexpr std::size_t mostBoxesToWaitFor = 400;
 
 } // namespace
 
@@ -53,8 +55,16 @@ void Stage::request() {
     _layout.start([this, model = share(_document.model()), graph = _document.shownGraph(),
                    patch = _document.shownPatch(), isDiff](const Job::Link& link) {
         Diagram diagram = makeDiagram(*model, graph, patch, isDiff ? Sides::Both : Sides::AfterOnly);
+        const bool isLarge = diagram.boxes.size() > mostBoxesToWaitFor;
+        if (isLarge && !link.stop().stop_requested()) {
+            Diagram rough = diagram;
+            sketch(rough);
+            link.post([this, ready = share(std::move(rough)), isDiff] { show(ready, isDiff); });
+        }
         layOut(diagram, _placer, link.stop());
-        link.post([this, ready = share(std::move(diagram)), isDiff] { show(ready, isDiff); });
+        link.post([this, ready = share(std::move(diagram)), isDiff, isLarge] {
+            isLarge ? refine(ready) : show(ready, isDiff);
+        });
     });
     Q_EMIT cameraChanged();
 }
@@ -79,6 +89,16 @@ void Stage::show(Shared<Diagram> diagram, bool isDiff) {
     look(change.isNull() ? _diagram->bounds : change, change.isNull() ? 0.75 : leastReadableZoom);
     if (std::exchange(_mustReveal, false))
         lookAtSelection();
+}
+
+/// The same boxes in better places. The one in the middle of the view stays where it is on the screen.
+void Stage::refine(Shared<Diagram> diagram) {
+    const auto anchor = std::ranges::min_element(
+        _diagram->boxes, {}, [&](const Box& box) { return (box.frame.center() - _centre).manhattanLength(); });
+    _centre += diagram->boxes[static_cast<std::size_t>(anchor - _diagram->boxes.begin())].frame.center() -
+               anchor->frame.center();
+    _diagram = std::move(diagram);
+    Q_EMIT diagramChanged();
 }
 
 /// Of what does not fit at the least zoom, this shows the top.

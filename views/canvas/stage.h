@@ -43,6 +43,7 @@ Q_SIGNALS:
 private:
     void request();
     void show(Shared<Diagram> diagram, bool isDiff);
+    void refine(Shared<Diagram> diagram);
     void look(const QRectF& at, qreal leastZoom);
     void lookAtSelection();
 

@@ -257,6 +257,12 @@ private:
 
 } // namespace
 
+void sketch(Diagram& diagram) {
+    const Layering layering = layer(diagram);
+    diagram.plainRowsReason = "Graphviz is still at work";
+    Router(diagram, layering, plainRows(layering)).run();
+}
+
 void layOut(Diagram& diagram, Placer& placer, const std::stop_token& stop) {
     if (diagram.boxes.empty())
         return;

@@ -80,6 +80,8 @@ Result<Placement> Placer::place(const Layering& layering, const std::stop_token&
 
 Result<Placement> Placer::ask(const QByteArray& question, std::size_t count, const std::stop_token& stop) const {
     constexpr int pollMilliseconds = 10;
+    if (stop.stop_requested())
+        return error("it was cancelled");
     QProcess worker;
     worker.setStandardErrorFile(QProcess::nullDevice());
     worker.start(_program, {layoutWorkerOption});
