@@ -26,5 +26,7 @@ int main(int argc, char** argv) {
         cli::Console().complain(command.error().message);
         return static_cast<int>(cli::ExitStatus::Unusable);
     }
-    return static_cast<int>(command->needsWindow() ? app::runWindow(*command, argv[0]) : cli::runHeadless(*command));
+    if (!command->needsWindow())
+        cli::runHeadlessAndExit(*command);
+    return static_cast<int>(app::runWindow(*command, argv[0]));
 }

@@ -248,15 +248,15 @@ private:
 
 } // namespace
 
-ExitStatus runHeadless(const Command& command) {
+void runHeadlessAndExit(const Command& command) {
     Console console(command.prints);
+    Headless headless(command, console);
     Result<ExitStatus> status = ExitStatus::Success;
     try {
         if (command.reply)
             console.verbatim(*command.reply);
         else
-            status = capture(
-                [&] { return command.other ? compareFiles(command, console) : Headless(command, console).run(); });
+            status = capture([&] { return command.other ? compareFiles(command, console) : headless.run(); });
     } catch (const std::bad_alloc&) {
         status = error("{}: there is not enough memory for it", shown(*command.model));
     }
@@ -264,7 +264,8 @@ ExitStatus runHeadless(const Command& command) {
         status = error("standard output cannot be written");
     if (!status)
         console.complain(status.error().message);
-    return status.value_or(ExitStatus::Unusable);
+    // Taking a large model apart, and Qt, would add a tenth to a short run.
+    std::_Exit(static_cast<int>(status.value_or(ExitStatus::Unusable)));
 }
 
 } // namespace gs::cli

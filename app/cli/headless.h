@@ -5,6 +5,6 @@
 namespace gs::cli {
 
 /// Does all that a command asks for that needs no window.
-ExitStatus runHeadless(const Command& command);
+[[noreturn]] void runHeadlessAndExit(const Command& command);
 
 } // namespace gs::cli

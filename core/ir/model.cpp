@@ -1,6 +1,7 @@
 #include "core/ir/model.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gs {
 namespace {

@@ -5,6 +5,8 @@
 #include "passes/common/guards.h"
 #include "passes/rules.h"
 
+#include <algorithm>
+
 namespace gs::passes {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "passes/common/guards.h"
 #include "passes/rules.h"
 
+#include <algorithm>
+
 namespace gs::test::planted {
 namespace {
 

@@ -4,6 +4,7 @@
 #include "core/base/random.h"
 #include "core/base/words.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace gs::text {

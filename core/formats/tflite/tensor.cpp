@@ -1,6 +1,7 @@
 #include "core/formats/tflite/tensor.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gs::tflite {
 namespace {
