@@ -49,8 +49,7 @@ Result<std::string> saveReproducer(const std::filesystem::path& folder, const Mo
     const NodeId root = excerpt.nodes.at(step.root);
     if (const Outcome outcome = propose(*step.rule, model, root, {step.state, {}}); !outcome)
         return error("step {} cannot be made in its region alone: {}", toCount(step.number), outcome.error().reason);
-    if (std::error_code problem; !std::filesystem::create_directories(folder, problem) && problem)
-        return error("{}: cannot be made: {}", shown(folder), problem.message());
+    GS_CHECK(makeFolder(folder));
 
     // Only the text form holds cells.
     const Result<Saved> binary = writeModel(model, Format::TFLite);

@@ -31,4 +31,10 @@ Result<void> saveAtomically(const std::filesystem::path& path, const Pieces& pie
     return {};
 }
 
+Result<void> makeFolder(const std::filesystem::path& folder) {
+    if (std::error_code problem; !std::filesystem::create_directories(folder, problem) && problem)
+        return error("{}: cannot be made: {}", shown(folder), problem.message());
+    return {};
+}
+
 } // namespace gs

@@ -213,8 +213,7 @@ private:
         files.reserve(results.size());
         for (const Tensor& result : results)
             files.push_back(orFail(npy::write({result.type, result.data}).map_error(naming)));
-        if (std::error_code problem; !std::filesystem::create_directories(folder, problem) && problem)
-            fail("{}: cannot be made: {}", shown(folder), problem.message());
+        orFail(makeFolder(folder));
 
         for (const ValueId input : main.inputs)
             if (!_options.feed.contains(input))

@@ -16,7 +16,16 @@
 
 namespace gs::app {
 
+namespace {
+
 using Goal = views::Document::Goal;
+
+/// A comparison with another file can be neither edited nor exported.
+bool showsRun(const views::Document& document) {
+    return document.isLoaded() && !document.future().comparison;
+}
+
+} // namespace
 
 Actions::Actions(QMainWindow& window, Targets targets)
     : _window(window), _to(targets), _document(targets.stage.document()), _toolBar(window.addToolBar("Toolbar")) {
@@ -63,7 +72,7 @@ void Actions::addPanel(QDockWidget& dock) {
 
 void Actions::buildFileMenu() {
     const Condition isLoaded = [this] { return _document.isLoaded(); };
-    const Condition isRun = [this] { return _document.isLoaded() && !_document.future().comparison; };
+    const Condition isRun = [this] { return showsRun(_document); };
     QMenu& menu = *_window.menuBar()->addMenu("&File");
     addToToolBar(add(menu, "&Open…", QKeySequence::Open, [this] { _to.opener.askToOpen(); }), "Open");
     QMenu* recent = menu.addMenu("Open &recent");
@@ -125,7 +134,7 @@ void Actions::buildRunMenu() {
 }
 
 void Actions::addDebugging(QMenu& menu) {
-    const Condition isRun = [this] { return _document.isLoaded() && !_document.future().comparison; };
+    const Condition isRun = [this] { return showsRun(_document); };
     const auto addCheck = [&](const QString& text, std::function<void()> toggle, const Condition& isChecked) {
         QAction* action = add(menu, text, {}, std::move(toggle), isRun);
         action->setCheckable(true);
@@ -217,8 +226,7 @@ void Actions::buildViewMenu() {
 
 void Actions::buildPassesMenu() {
     QMenu* menu = _window.menuBar()->addMenu("&Passes");
-    _conditions.emplace_back(menu->menuAction(),
-                             [this] { return _document.isLoaded() && !_document.future().comparison; });
+    _conditions.emplace_back(menu->menuAction(), [this] { return showsRun(_document); });
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
         qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
         menu->clear();
