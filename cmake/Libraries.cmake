@@ -4,6 +4,7 @@ find_package(FlatBuffers REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_program(FLATC flatc REQUIRED)
 
 if(NOT GRAPHSTEP_FUZZ)

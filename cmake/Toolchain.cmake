@@ -18,6 +18,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
+# With the compiler's macros, moc would read the C++20 parts of the standard library, which it cannot parse.
+set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
+
 find_program(CCACHE ccache)
 if(CCACHE)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})

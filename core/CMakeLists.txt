@@ -26,11 +26,11 @@ graphstep_library(gs_text
     USES gs_ops)
 
 graphstep_library(gs_formats
-    SOURCES formats/files.cpp formats/foreign.cpp formats/npy.cpp formats/flat/decode.cpp formats/flat/encode.cpp
+    SOURCES formats/files.cpp formats/foreign.cpp formats/npy.cpp formats/zip.cpp formats/flat/decode.cpp formats/flat/encode.cpp
             formats/tflite/buffers.cpp formats/tflite/compression.cpp formats/tflite/description.cpp formats/tflite/lower.cpp
             formats/tflite/numbering.cpp formats/tflite/options.cpp formats/tflite/positions.cpp
             formats/tflite/read.cpp formats/tflite/tensor.cpp formats/tflite/trailer.cpp formats/tflite/write.cpp
-    USES gs_text PkgConfig::xxhash)
+    USES gs_text PkgConfig::xxhash PkgConfig::zip)
 
 # The matrix product is compiled for each instruction set that we choose among at run time. Renaming Eigen's namespace
 # keeps the linker from mixing up their inline functions.
@@ -58,7 +58,7 @@ endif()
 
 graphstep_library(gs_verify
     SOURCES verify/compare.cpp verify/experiment.cpp verify/inputs.cpp verify/model_check.cpp verify/step_check.cpp
-            verify/verdict.cpp
+            verify/verdict.cpp verify/weights.cpp
     USES gs_kernels)
 
 graphstep_library(gs_rewrite

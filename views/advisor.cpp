@@ -16,7 +16,7 @@ void Advisor::ask() {
     _isAsking = !_document.future().comparison && (selection.pass || (selection.node && selection.side == Side::After));
     if (_isAsking) {
         const Pass* pass = selection.pass ? _document.plan().pipeline[*selection.pass].pass : nullptr;
-        _job.start([=, this, model = share(_document.model()),
+        _job.start([=, this, model = _document.snapshot(),
                     settings = RuleSettings{_document.plan().options.state, {}}](const Job::Link& link) {
             link.post([this, findings = pass ? survey(*model, *pass, settings, link.stop())
                                              : findingsAround(*model, selection.node, _catalog, settings)] {

@@ -4,23 +4,11 @@
 #include "views/breakpoint.h"
 #include "views/future.h"
 #include "views/job.h"
+#include "views/selection.h"
 
 #include <QTimer>
 
 namespace gs::views {
-
-/// A node, an input or output of a graph, or a pass.
-struct Selection {
-    NodeId node;
-    ValueId port;
-    /// Of the change that is shown.
-    Side side = Side::After;
-    /// Its place in the pipeline.
-    std::optional<std::size_t> pass;
-
-    explicit operator bool() const { return node || port || pass; }
-    bool operator==(const Selection&) const = default;
-};
 
 /// An open model, its futures, and the user's place in one of them. A worker runs the plan ahead on a copy of the
 /// model, so stepping only moves the cursor. Panels show this and ask it to act, and know nothing of each other.
@@ -44,6 +32,8 @@ public:
     const Costs& originalCosts() const { return _originalCosts; }
     /// As it is at the cursor.
     const Model& model() const { return _timeline.model(); }
+    /// The same for work on other threads, which all share one copy.
+    const Shared<Model>& snapshot() const;
 
     const std::vector<Future>& futures() const { return _futures; }
     const Future& future() const { return _futures[_current]; }
@@ -133,6 +123,7 @@ private:
     Costs _originalCosts;
 
     Timeline _timeline{Model()};
+    mutable Shared<Model> _snapshot;
     std::vector<Future> _futures{1};
     std::size_t _current = 0;
 

@@ -88,6 +88,7 @@ void Document::showSpan(StepNumber one, StepNumber other) {
 
 void Document::moveTo(StepNumber number, std::optional<StepNumber> base) {
     _position = number;
+    _snapshot = number == StepNumber::None ? _original : nullptr;
     _timeline.seek(number == StepNumber::None ? Timeline::Point() : future().line[toCount(number) - 1]);
     _base = StepNumber{std::max<std::size_t>(toCount(number), 1) - 1};
     _span.reset();
@@ -103,10 +104,16 @@ void Document::moveTo(StepNumber number, std::optional<StepNumber> base) {
     if (!model().find(_shownGraph))
         _shownGraph = model().graphs()[0];
     _selection.side = Side::After;
-    if (!_selection.pass && !model().find(_selection.node) && !model().find(_selection.port))
+    if (!_selection.pass && !_selection.block && !model().find(_selection.node) && !model().find(_selection.tensor))
         _selection = {};
     Q_EMIT moved();
     Q_EMIT selectionChanged();
+}
+
+const Shared<Model>& Document::snapshot() const {
+    if (!_snapshot)
+        _snapshot = share(model());
+    return _snapshot;
 }
 
 const Patch& Document::shownPatch() const {
@@ -139,9 +146,9 @@ void Document::select(Selection selection) {
 
 void Document::reveal(Selection selection) {
     const Overlay shown = view(selection.side);
-    if (!shown.find(selection.node) && !shown.find(selection.port))
+    if (!shown.find(selection.node) && !shown.find(selection.tensor))
         return;
-    showGraph(selection.node ? shown[selection.node].graph : shown[selection.port].graph);
+    showGraph(selection.node ? shown[selection.node].graph : shown[selection.tensor].graph);
     select(selection);
     Q_EMIT revealed();
 }

@@ -105,6 +105,7 @@ void Document::enter(std::size_t index, StepNumber target) {
     _position = _base = StepNumber::None;
     _span.reset();
     _timeline.seek({});
+    _snapshot = _original;
     Q_EMIT replanned();
     moveTo(std::min(target, StepNumber{stepCount()}));
 }

@@ -21,4 +21,16 @@ void showWholePass(Document& document, std::size_t index) {
     document.showSpan(StepNumber{before}, StepNumber{before + document.results()[index].steps});
 }
 
+NodeId callerOf(const Model& model, GraphId graph) {
+    for (const GraphId outer : model.isCalled(graph) ? model.graphs() : std::vector<GraphId>())
+        for (const NodeId node : model.nodesOf(outer))
+            if (std::ranges::count(calledGraphs(model[node]), graph) > 0)
+                return node;
+    return {};
+}
+
+void leaveGraph(Document& document) {
+    document.reveal({callerOf(document.model(), document.shownGraph())});
+}
+
 } // namespace gs::views

@@ -11,4 +11,9 @@ Breakpoint breakpointOnSelection(const Document& document);
 /// The pass must have ended.
 void showWholePass(Document& document, std::size_t index);
 
+/// The first node that runs the graph, as a While runs its body. Empty if none does.
+NodeId callerOf(const Model& model, GraphId graph);
+/// To the node that runs the graph that is shown.
+void leaveGraph(Document& document);
+
 } // namespace gs::views

@@ -23,7 +23,8 @@ Theme lightTheme() {
             {0x1a7f37, 0xdafbe1},
             {0xcf222e, 0xffebe9},
             {0x9a6700, 0xfff8c5},
-            {0x59636e, 0xeaeef2}};
+            {0x59636e, 0xeaeef2},
+            {0xbf3989, 0xffdff0}};
 }
 
 Theme darkTheme() {
@@ -40,7 +41,8 @@ Theme darkTheme() {
             {0x3fb950, 0x12301c},
             {0xf85149, 0x3a1a1d},
             {0xd29922, 0x33290f},
-            {0x9da7b3, 0x262c36}};
+            {0x9da7b3, 0x262c36},
+            {0xf778ba, 0x4a1f3a}};
 }
 
 Theme& currentTheme() {

@@ -17,7 +17,7 @@ struct Tone {
 struct Theme {
     bool isDark = false;
     QColor panel, surface, canvas, border, text, muted, faint, edge;
-    Tone accent, added, removed, changed, neutral;
+    Tone accent, added, removed, changed, neutral, found;
 
     QColor family(Family family) const;
     const Tone& tone(const Verdict& verdict) const;

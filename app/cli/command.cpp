@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/formats/files.h"
 #include "passes/catalog.h"
+#include "views/picture/picture.h"
 
 #include <QCommandLineParser>
 #include <QFile>
@@ -26,6 +27,7 @@ constexpr auto options = std::to_array<Option>({
     {"print", "", "Print the model as text, with large constants abbreviated."},
     {"explain", "PASS", "Show each place where the pass applies or nearly does, with the reason."},
     {"diff", "OTHER", "Show how another model differs in structure, weights and results."},
+    {"render", "OUT", "Draw the model, or the diff of a run or a comparison: .svg, .png, .pdf or .dot."},
     {"gui", "", "Open the run in the window."},
     {"run", "DIR", "Run the model, and write DIR/output_0.npy and so on."},
     {"state", "reset|keep|io", "What an unrolled layer does with its state. The default is reset."},
@@ -55,6 +57,7 @@ Usage:
   graphstep MODEL --print                       show the model as text
   graphstep MODEL --explain PASS                say where a pass applies, and why not elsewhere
   graphstep A --diff B                          compare two models
+  graphstep MODEL --render OUT                  draw a picture
 
 Options:
 )";
@@ -117,7 +120,7 @@ public:
             if (has(name) && command.plan.pipeline.empty())
                 fail("--{} needs --apply-passes", name);
         exclude("diff", {"apply-passes", "apply", "explain", "output", "print", "run", "forbid"});
-        exclude("gui", {"explain", "print", "run", "forbid", "report", "save-reproducer", "require-checked"});
+        exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked"});
         if (command.requiresChecked && (has("no-verify") || command.needsWindow()))
             fail("--require-checked {}",
                  has("no-verify") ? "and --no-verify exclude each other" : "needs --apply-passes");
@@ -169,6 +172,9 @@ private:
         command.other = toPath(single("diff"));
         command.reproducerFolder = toPath(single("save-reproducer"));
         command.resultFolder = toPath(single("run"));
+        command.picture = toPath(single("render"));
+        if (command.picture)
+            orFail(views::pictureFormatFor(*command.picture));
         if (command.output)
             orFail(formatFor(*command.output));
         if (command.report && formatFor(*command.report))

@@ -29,13 +29,14 @@ struct Command {
     bool prints = false;
     bool asksForWindow = false;
     std::optional<std::filesystem::path> output;
+    std::optional<std::filesystem::path> picture;
     std::optional<std::filesystem::path> report;
     std::optional<std::filesystem::path> resultFolder;
     std::optional<std::filesystem::path> reproducerFolder;
 
     bool needsWindow() const {
         return !reply && (asksForWindow || (plan.pipeline.empty() && !other && !explained && !prints && !output &&
-                                            !report && !resultFolder && forbidden.empty()));
+                                            !picture && !report && !resultFolder && forbidden.empty()));
     }
 };
 

@@ -1,9 +1,11 @@
 #include "app/cli/comparing.h"
 
 #include "app/cli/outcome.h"
+#include "app/cli/rendering.h"
 #include "app/feeding.h"
 #include "app/saving.h"
 #include "core/base/words.h"
+#include "core/diff/bridge.h"
 #include "core/diff/results.h"
 #include "core/formats/files.h"
 
@@ -47,6 +49,12 @@ ExitStatus compareFiles(const Command& command, Console& console) {
                : fmt::format("The models differ, in {}.", counted(std::max<std::size_t>(differences, 1), "place")));
     if (command.report)
         orFail(saveAtomically(*command.report, {Bytes::from(reportOf(found, verdict, isSame))}));
+    if (command.picture) {
+        const Patch patch = diff::bridge(first, second, matching).patch;
+        Model bridged = first;
+        bridged.apply(patch);
+        render(*command.picture, bridged, &patch, console);
+    }
     return isSame && (verdict.agrees() || !command.requiresChecked) ? ExitStatus::Success : ExitStatus::CheckFailed;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/comparing.h"
 #include "app/cli/outcome.h"
+#include "app/cli/rendering.h"
 #include "app/feeding.h"
 #include "app/reproducer.h"
 #include "app/saving.h"
@@ -49,6 +50,8 @@ public:
                 _console.verbatim(piece.view());
         if (_command.resultFolder)
             writeResults(*_command.resultFolder);
+        if (_command.picture)
+            draw(*_command.picture);
         if (_command.output)
             save(*_command.output);
         return ExitStatus::Success;
@@ -86,6 +89,8 @@ private:
                                       .subject = step.subject,
                                       .isSkipped = step.isSkipped,
                                       .verdict = step.verdict});
+            if (_command.picture)
+                _patches.push_back(step.patch);
             _lastStep = std::move(step);
             return differingStep() || runner.lastNumber() == last ? Runner::Flow::Stop : Runner::Flow::GoOn;
         }));
@@ -132,9 +137,8 @@ private:
         const std::optional<Model> original = _options.verifies ? std::optional(_model) : std::nullopt;
         _outcome.operatorsBefore = countOperators(_model);
         // Numbers past the stop would fall on the steps that finish the cells.
-        const auto isPastStop = [&](StepNumber number) { return _command.stopAfter && number > *_command.stopAfter; };
-        std::erase_if(_options.skip, isPastStop);
-        std::erase_if(_options.byHand, [&](const auto& entry) { return isPastStop(entry.first); });
+        if (_command.stopAfter)
+            _options.forgetStepsAfter(*_command.stopAfter);
         Runner runner(_model, _options);
         _outcome.costsBefore = runner.costs();
         for (const PipelineEntry& entry : _command.plan.pipeline)
@@ -195,8 +199,9 @@ private:
         for (const ForbiddenPlace& place : _outcome.forbidden)
             complaints.push_back(fmt::format("a forbidden {} remains at {}: {}", place.operatorName,
                                              inQuotes(place.node), place.reason));
-        if (!complaints.empty() && _command.output)
-            complaints.push_back(fmt::format("{} was not written", shown(*_command.output)));
+        for (const auto& file : {_command.picture, _command.output})
+            if (!complaints.empty() && file)
+                complaints.push_back(fmt::format("{} was not written", shown(*file)));
         for (const std::string& complaint : complaints)
             _console.complain(complaint);
         return complaints.empty();
@@ -227,6 +232,13 @@ private:
         }
     }
 
+    void draw(const std::filesystem::path& path) {
+        std::vector<const Patch*> patches(_patches.size());
+        std::ranges::transform(_patches, patches.begin(), [](const Patch& patch) { return &patch; });
+        const Patch whole = composed(patches);
+        render(path, _model, patches.empty() ? nullptr : &whole, _console);
+    }
+
     void save(const std::filesystem::path& path) {
         const Result<Saved> saved = writeModel(_model, orFail(formatFor(path)));
         if (!saved)
@@ -243,6 +255,8 @@ private:
     Model _model;
     RunOutcome _outcome;
     std::optional<Step> _lastStep;
+    /// Kept only for a picture.
+    std::vector<Patch> _patches;
 };
 
 } // namespace

@@ -1,9 +1,11 @@
 #include "app/window/actions.h"
 
+#include "views/canvas/graph_view.h"
+#include "views/canvas/picking.h"
 #include "views/edits.h"
-#include "views/panels/graph_choice.h"
 #include "views/panels/timeline_menus.h"
 #include "views/places.h"
+#include "views/search/search_field.h"
 #include "views/theme.h"
 #include "views/words.h"
 
@@ -76,8 +78,7 @@ void Actions::buildFileMenu() {
     QMenu& menu = *_window.menuBar()->addMenu("&File");
     addToToolBar(add(menu, "&Open…", QKeySequence::Open, [this] { _to.opener.askToOpen(); }), "Open");
     QMenu* recent = menu.addMenu("Open &recent");
-    _conditions.emplace_back(recent->menuAction(), [] { return !Opener::recent().empty(); });
-    connect(&_to.opener, &Opener::recentChanged, this, &Actions::refresh);
+    connect(&menu, &QMenu::aboutToShow, recent, [recent] { recent->setEnabled(!Opener::recent().empty()); });
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
         for (const QString& path : Opener::recent())
@@ -97,6 +98,8 @@ void Actions::buildFileMenu() {
     addToToolBar(add(
                      menu, "&Export…", Qt::CTRL | Qt::Key_E, [this] { _to.exporter.askToExport(); }, isRun),
                  "Export");
+    add(
+        menu, "Export p&icture…", {}, [this] { _to.extractor.askForPicture(); }, isLoaded);
     add(
         menu, "Copy as co&mmand", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { _to.exporter.copyCommand(); }, isRun);
     add(
@@ -181,10 +184,6 @@ void Actions::buildViewMenu() {
     auto* spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     _toolBar->addWidget(spacer);
-    QAction* graphs = _toolBar->addWidget(new views::GraphChoice(_document));
-    connect(&_document, &views::Document::moved, this,
-            [this, graphs] { graphs->setVisible(_document.model().graphs().size() > 1); });
-    _toolBar->addSeparator();
 
     auto* modes = new QActionGroup(this);
     for (const auto& [text, key, mode] : {std::tuple("&Side by side", Qt::Key_1, views::ViewMode::SideBySide),
@@ -204,12 +203,16 @@ void Actions::buildViewMenu() {
     _viewMenu->addSeparator();
     constexpr qreal zoomStep = 1.25;
     add(
-        *_viewMenu, "Zoom &in", {}, [this] { _to.stage.zoomBy(zoomStep); }, isLoaded)
+        *_viewMenu, "Zoom &in", {}, [this] { _to.stage.camera().zoomBy(zoomStep); }, isLoaded)
         ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
     add(
-        *_viewMenu, "Zoom o&ut", QKeySequence::ZoomOut, [this] { _to.stage.zoomBy(1 / zoomStep); }, isLoaded);
+        *_viewMenu, "Zoom o&ut", QKeySequence::ZoomOut, [this] { _to.stage.camera().zoomBy(1 / zoomStep); }, isLoaded);
     add(
-        *_viewMenu, "&Fit", Qt::CTRL | Qt::Key_0, [this] { _to.stage.fit(); }, isLoaded);
+        *_viewMenu, "&Fit", Qt::CTRL | Qt::Key_0, [this] { _to.stage.camera().fit(); }, isLoaded);
+    _viewMenu->addSeparator();
+    addFolding();
+    _viewMenu->addSeparator();
+    addSearching();
     _viewMenu->addSeparator();
 
     QMenu& themeMenu = *_viewMenu->addMenu("&Theme");
@@ -222,6 +225,50 @@ void Actions::buildViewMenu() {
         action->setCheckable(true);
         action->setChecked(choice == views::chosenTheme());
     }
+}
+
+void Actions::addFolding() {
+    using Others = views::Folding::Others;
+    views::Stage& stage = _to.stage;
+    const auto around = [&stage] { return views::blockAround(stage.diagram(), stage.selectedBox()); };
+    add(
+        *_viewMenu, "Fol&d", Qt::CTRL | Qt::Key_BracketLeft,
+        [&stage, around] { stage.setFold(around(), views::Fold::Closed); },
+        [around] { return static_cast<bool>(around()); });
+    add(
+        *_viewMenu, "U&nfold", Qt::CTRL | Qt::Key_BracketRight, [&stage] { stage.enter(stage.selectedBox()); },
+        [&stage] { return stage.selectedBox() && stage.diagram().boxes[stage.selectedBox()].block; });
+    for (const auto& [text, key, all] :
+         {std::tuple("Fold a&ll", QKeySequence(Qt::CTRL | Qt::Key_BraceLeft), Others::Closed),
+          {"Unfold all", Qt::CTRL | Qt::Key_BraceRight, Others::Open},
+          {"Fold large unrollings only", {}, Others::Automatic}})
+        add(
+            *_viewMenu, text, key, [&stage, chosen = all] { stage.foldAll(chosen); },
+            [&stage] { return !stage.diagram().outline.blocks.empty(); });
+    connect(&stage, &views::Stage::diagramChanged, this, &Actions::refresh);
+    connect(&_document, &views::Document::selectionChanged, this, &Actions::refresh);
+}
+
+void Actions::addSearching() {
+    using Way = views::Search::Way;
+    views::Search& search = _to.stage.search();
+    auto* field = new views::SearchField(search, _document);
+    _toolBar->addSeparator();
+    _toolBar->addWidget(field);
+    connect(field, &views::SearchField::dismissed, this,
+            [this] { _window.findChild<views::GraphView*>()->setFocus(); });
+    const Condition isLoaded = [this] { return _document.isLoaded(); };
+    add(
+        *_viewMenu, "S&earch", QKeySequence::Find,
+        [field] {
+            field->setFocus();
+            field->selectAll();
+        },
+        isLoaded);
+    add(
+        *_viewMenu, "Ne&xt match", Qt::Key_F3, [&search] { search.go(Way::Next); }, isLoaded);
+    add(
+        *_viewMenu, "&Previous match", Qt::SHIFT | Qt::Key_F3, [&search] { search.go(Way::Previous); }, isLoaded);
 }
 
 void Actions::buildPassesMenu() {

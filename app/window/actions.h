@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/exporter.h"
+#include "app/window/extractor.h"
 #include "app/window/opener.h"
 #include "views/canvas/stage.h"
 
@@ -19,6 +20,7 @@ public:
         Errands& errands;
         Opener& opener;
         Exporter& exporter;
+        Extractor& extractor;
     };
 
     Actions(QMainWindow& window, Targets targets);
@@ -36,6 +38,8 @@ private:
     void buildRunMenu();
     void addDebugging(QMenu& menu);
     void buildViewMenu();
+    void addFolding();
+    void addSearching();
     void buildPassesMenu();
     void buildHelpMenu();
     void askForTolerance();

@@ -36,6 +36,18 @@ QFileDialog* Errands::fileDialog(const QString& title, const QStringList& filter
     return dialog;
 }
 
+QFileDialog* Errands::saveDialog(const QString& title, const QStringList& filters, const QString& suggestedName) {
+    QFileDialog* dialog = fileDialog(title, filters);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    const QString suffix = QFileInfo(suggestedName).suffix();
+    dialog->selectNameFilter(filters.filter("*." + suffix + ')').value(0, filters[0]));
+    dialog->setDefaultSuffix(suffix);
+    dialog->selectFile(suggestedName);
+    connect(dialog, &QFileDialog::filterSelected, dialog,
+            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.section('.', 1).remove(')')); });
+    return dialog;
+}
+
 QMessageBox* Errands::messageBox(const QString& headline, const QString& text) {
     auto* box = new QMessageBox(QMessageBox::NoIcon, "Graphstep", {}, QMessageBox::NoButton, &_window);
     box->setAttribute(Qt::WA_DeleteOnClose);

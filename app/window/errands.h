@@ -31,6 +31,8 @@ public:
 
     // The dialogs are not open yet, and delete themselves.
     QFileDialog* fileDialog(const QString& title, const QStringList& filters);
+    /// A filter is spelled as "PNG (*.png)". The chosen one gives a name without a suffix its own.
+    QFileDialog* saveDialog(const QString& title, const QStringList& filters, const QString& suggestedName);
     QMessageBox* messageBox(const QString& headline, const QString& text);
     Delivery complaint(const QString& headline, const Error& cause);
     void startDialogsIn(const QString& folder) { _folder = folder; }

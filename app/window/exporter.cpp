@@ -11,35 +11,18 @@
 #include <QPushButton>
 
 namespace gs::app {
-namespace {
 
 using views::qt;
 
-/// In the order of `Format`.
-constexpr std::array formatFilters{"TFLite (*.tflite)", "Circle (*.circle)", "Text form (*.gsir)"};
-constexpr std::array formatSuffixes{"tflite", "circle", "gsir"};
-
-} // namespace
-
-Format Exporter::suggestedFormat() const {
-    return _document.format() == Format::Circle ? Format::Circle : Format::TFLite;
-}
-
 QString Exporter::suggestedName() const {
-    return QFileInfo(_document.name()).completeBaseName() + "_rewritten." +
-           formatSuffixes[static_cast<std::size_t>(suggestedFormat())];
+    return QFileInfo(_document.name()).completeBaseName() +
+           (_document.format() == Format::Circle ? "_rewritten.circle" : "_rewritten.tflite");
 }
 
 void Exporter::askToExport() {
     QFileDialog* dialog =
-        _errands.fileDialog("Export the model as it is at this step", {formatFilters.begin(), formatFilters.end()});
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->selectNameFilter(formatFilters[static_cast<std::size_t>(suggestedFormat())]);
-    dialog->setDefaultSuffix(formatSuffixes[static_cast<std::size_t>(suggestedFormat())]);
-    dialog->selectFile(suggestedName());
-    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(formatSuffixes[static_cast<std::size_t>(dialog->nameFilters().indexOf(filter))]);
-    });
+        _errands.saveDialog("Export the model as it is at this step",
+                            {"TFLite (*.tflite)", "Circle (*.circle)", "Text form (*.gsir)"}, suggestedName());
     connect(dialog, &QFileDialog::fileSelected, this, &Exporter::exportTo);
     dialog->open();
 }
@@ -106,10 +89,9 @@ void Exporter::write(const QString& path, const Shared<PreparedExport>& prepared
 }
 
 void Exporter::askForReproducer() {
-    QFileDialog* dialog = _errands.fileDialog(
-        QString("Name a folder for the reproducer of step %1").arg(toCount(_document.position())), {"Folder (*)"});
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->selectFile(QString("step_%1").arg(toCount(_document.position())));
+    const QString number = QString::number(toCount(_document.position()));
+    QFileDialog* dialog =
+        _errands.saveDialog("Name a folder for the reproducer of step " + number, {"Folder (*)"}, "step_" + number);
     connect(dialog, &QFileDialog::fileSelected, this, &Exporter::saveReproducerIn);
     dialog->open();
 }

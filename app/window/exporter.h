@@ -18,7 +18,6 @@ public:
     void copyCommand();
 
 private:
-    Format suggestedFormat() const;
     QString suggestedName() const;
     void exportTo(const QString& path);
     void confirm(const QString& path, const Shared<PreparedExport>& prepared, const Step* failed);

@@ -8,8 +8,7 @@ namespace gs::app {
 Result<PreparedExport> prepareExport(const ExportRequest& request, const std::stop_token& stop) {
     PreparedExport prepared{.plan = request.plan, .lastStep = request.stopAfter};
     prepared.plan.pipeline.clear();
-    std::erase_if(prepared.plan.options.skip, [&](StepNumber number) { return number > request.stopAfter; });
-    std::erase_if(prepared.plan.options.byHand, [&](const auto& entry) { return entry.first > request.stopAfter; });
+    prepared.plan.options.forgetStepsAfter(request.stopAfter);
     RunOptions options = prepared.plan.options;
     options.checkedAlready = request.stopAfter;
     options.check.budget.stop = stop;

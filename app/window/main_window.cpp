@@ -2,8 +2,9 @@
 
 #include "app/window/status_bar.h"
 #include "passes/catalog.h"
-#include "views/canvas/canvas.h"
-#include "views/panels/inspector.h"
+#include "views/canvas/graph_view.h"
+#include "views/inspector/inspector.h"
+#include "views/panels/breadcrumb.h"
 #include "views/panels/labels.h"
 #include "views/panels/scrubber.h"
 #include "views/panels/start_page.h"
@@ -56,11 +57,13 @@ MainWindow::MainWindow(const QString& layoutProgram)
     pages->addWidget(buildStartPage());
     pages->addWidget(buildWorkArea());
     setCentralWidget(pages);
+    auto* inspector = new views::Inspector(_advisor, _stage);
+    connect(inspector, &views::Inspector::saveWanted, &_extractor, &Extractor::askToSave);
     const QList docks{
         addDock("Timeline",
                 {new views::Scrubber(_document), new views::TimelineView(_advisor), new views::StateChoice(_document)},
                 Qt::LeftDockWidgetArea),
-        addDock("Inspector", {new views::Inspector(_advisor)}, Qt::RightDockWidgetArea)};
+        addDock("Inspector", {inspector}, Qt::RightDockWidgetArea)};
     resize(1440, 880);
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
@@ -85,7 +88,7 @@ MainWindow::~MainWindow() {
 
 QWidget* MainWindow::buildStartPage() {
     auto* page = new views::StartPage;
-    page->setRecentFiles(Opener::recent());
+    page->addRecentFiles(Opener::recent());
     connect(page, &views::StartPage::openWanted, &_opener, &Opener::askToOpen);
     connect(page, &views::StartPage::sampleWanted, &_opener, &Opener::openSample);
     connect(page, &views::StartPage::fileWanted, &_opener, [this](const QString& path) { _opener.open(path); });
@@ -95,7 +98,8 @@ QWidget* MainWindow::buildStartPage() {
 QWidget* MainWindow::buildWorkArea() {
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(1);
-    splitter->addWidget(columnOf({new views::StepHeader(_document), new views::GraphView(_stage)}));
+    splitter->addWidget(
+        columnOf({new views::StepHeader(_document), new views::Breadcrumb(_document), new views::GraphView(_stage)}));
     splitter->addWidget(new views::StepDetails(_document));
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);

@@ -16,6 +16,7 @@ public:
     views::Document& document() { return _document; }
     views::Stage& stage() { return _stage; }
     views::Advisor& advisor() { return _advisor; }
+    views::Placer& placer() { return _placer; }
     Errands& errands() { return _errands; }
     Opener& opener() { return _opener; }
 
@@ -32,11 +33,13 @@ private:
     views::Document _document;
     views::Placer _placer;
     views::Advisor _advisor;
-    views::Stage _stage{_advisor, _placer};
+    views::Search _search{_document};
+    views::Stage _stage{_advisor, _search, _placer};
     Errands _errands{*this};
     Opener _opener{_document, _errands};
     Exporter _exporter{_document, _errands};
-    Actions _actions{*this, {_stage, _advisor, _errands, _opener, _exporter}};
+    Extractor _extractor{_stage, _errands};
+    Actions _actions{*this, {_stage, _advisor, _errands, _opener, _exporter, _extractor}};
 };
 
 } // namespace gs::app

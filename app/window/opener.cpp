@@ -109,7 +109,6 @@ void Opener::remember(const QString& path) {
     paths.removeDuplicates();
     QSettings().setValue(recentKey, paths.mid(0, mostRecent));
     _errands.startDialogsIn(QFileInfo(path).path());
-    Q_EMIT recentChanged();
 }
 
 void Opener::askToCompare() {

@@ -25,9 +25,6 @@ public:
     void askForInputData();
     void loadInputData(const QStringList& paths);
 
-Q_SIGNALS:
-    void recentChanged();
-
 private:
     void remember(const QString& path);
 

@@ -46,6 +46,9 @@ StatusBar::StatusBar(views::Stage& stage, Errands& errands) {
     cancel->setObjectName("cancel");
     cancel->setText("Cancel");
     QLabel* zoom = views::plainLabel({});
+    // At a fixed size, zooming does not lay the window out again.
+    zoom->setFixedSize(56, 22);
+    zoom->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     addWidget(summary, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{work, progress, cancel, zoom})
         addPermanentWidget(widget);
@@ -64,10 +67,11 @@ StatusBar::StatusBar(views::Stage& stage, Errands& errands) {
     const auto tell = [this](const QString& message) { showMessage("  " + message, 15'000); };
     connect(&errands, &Errands::told, this, tell);
     connect(&document, &views::Document::told, this, tell);
+    connect(&stage, &views::Stage::told, this, tell);
     connect(cancel, &QToolButton::clicked, this,
             [&document, &errands] { errands.activity().isEmpty() ? document.stop() : errands.cancel(); });
-    connect(&stage, &views::Stage::cameraChanged, this, [zoom, &stage] {
-        zoom->setText(QString("%1%").arg(stage.zoom() * 100, 0, 'f', stage.zoom() < 0.01 ? 2 : 0));
+    connect(&stage.camera(), &views::Camera::moved, this, [zoom, &camera = stage.camera()] {
+        zoom->setText(QString("%1%").arg(camera.zoom() * 100, 0, 'f', camera.zoom() < 0.01 ? 2 : 0));
     });
 }
 

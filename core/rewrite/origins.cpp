@@ -1,5 +1,7 @@
 #include "core/rewrite/origins.h"
 
+#include <algorithm>
+
 namespace gs {
 namespace {
 
@@ -31,6 +33,27 @@ Lineage fateOf(NodeId node, std::span<const Step* const> steps) {
     for (const Step* step : steps)
         trace(lineage, *step, Side::Before);
     return lineage;
+}
+
+Unrollings unrollingsIn(std::span<const Step* const> steps) {
+    Unrollings unrollings;
+    for (const Step* step : steps) {
+        const std::vector<Change<Node>>& changes = step->patch.nodes;
+        const auto makesPart = [](const Change<Node>& change) {
+            return !change.before && codeOf(change.after->op) >= firstOwnCode;
+        };
+        Id<Unrolling> origin = unrollings.ofNode.valueAt(step->root);
+        if (const auto root = std::ranges::find(changes, step->root, &Change<Node>::id);
+            root != changes.end() && (step->cause != StepNumber::None || std::ranges::any_of(changes, makesPart)))
+            origin = unrollings.all.add({step->root, root->before, step->subject, origin});
+        for (const Change<Node>& change : changes) {
+            if (change.before || !origin)
+                continue;
+            unrollings.ofNode.resize(std::max(unrollings.ofNode.size(), change.id.index() + 1));
+            unrollings.ofNode[change.id] = origin;
+        }
+    }
+    return unrollings;
 }
 
 } // namespace gs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/indexed.h"
 #include "core/rewrite/step.h"
 
 namespace gs {
@@ -15,5 +16,24 @@ struct Lineage {
 Lineage originsOf(NodeId node, std::span<const Step* const> steps);
 /// For a node that is there before the steps: those after them that it became.
 Lineage fateOf(NodeId node, std::span<const Step* const> steps);
+
+/// A layer, a loop, a cell or an iteration that a step replaced by its parts.
+struct Unrolling {
+    NodeId root;
+    Shared<Node> node;
+    /// Not safe to print as it is.
+    std::string name;
+    /// The one that made the root.
+    Id<Unrolling> parent;
+};
+
+struct Unrollings {
+    /// A parent comes before its parts.
+    Indexed<Id<Unrolling>, Unrolling> all;
+    /// The innermost that each node came from, however often it was rewritten since.
+    Indexed<NodeId, Id<Unrolling>> ofNode;
+};
+
+Unrollings unrollingsIn(std::span<const Step* const> steps);
 
 } // namespace gs

@@ -57,9 +57,7 @@ Parting partFrom(const Plan& old, std::span<const PassResult> results, std::size
         parting.steps = toCount(*number) - 1;
         lastMeant = *number;
     }
-    std::erase_if(changed.options.skip, [&](StepNumber number) { return number > lastMeant; });
-    std::erase_if(changed.options.byHand, [&](const auto& entry) { return entry.first > lastMeant; });
-
+    changed.options.forgetStepsAfter(lastMeant);
     // A pass that ends just at the parting may go on in the new run.
     for (std::size_t steps = 0; parting.passes < std::min(samePasses, results.size()) &&
                                 (steps += results[parting.passes].steps) < parting.steps;)

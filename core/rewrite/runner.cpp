@@ -13,6 +13,11 @@ std::int64_t dataSize(const Shared<Value>& value) {
 
 } // namespace
 
+void RunOptions::forgetStepsAfter(StepNumber last) {
+    skip.erase(skip.upper_bound(last), skip.end());
+    byHand.erase(byHand.upper_bound(last), byHand.end());
+}
+
 Runner::Runner(Model& model, RunOptions options)
     : _model(model), _options(std::move(options)), _costs(costsOf(model)),
       _mostOperators(model.nodeCount() + _options.room.operators),

@@ -38,6 +38,9 @@ struct RunOptions {
     Room room;
     /// The user's data for inputs of the main graph.
     Feed feed;
+
+    /// Drops the skips and the steps by hand that come later.
+    void forgetStepsAfter(StepNumber last);
 };
 
 /// Takes a model through passes: numbers the steps, checks each, and keeps to the budgets.

@@ -5,16 +5,15 @@
 #include "tests/support/suite.h"
 #include "views/canvas/canvas.h"
 #include "views/panels/error_plot.h"
-#include "views/panels/graph_choice.h"
 #include "views/panels/state_choice.h"
 #include "views/panels/step_header.h"
 #include "views/panels/text_diff.h"
 
 #include <QAbstractItemModelTester>
+#include <QComboBox>
 #include <QMessageBox>
 #include <QProcess>
 #include <QTableView>
-#include <QTemporaryDir>
 #include <QToolButton>
 
 namespace gs::test {
@@ -25,21 +24,20 @@ class WindowTest : public QObject {
     static constexpr const char* sample = "resources/samples/keyword_spotter.gsir";
     const Pass _mistake{"mistake", "", {&planted::mulThroughRelu}};
     std::optional<Driver> _ui;
-    std::optional<QTemporaryDir> _folder;
 
     QString title() { return _ui->find<views::StepHeader>().title(); }
 
     void exportTo(const QString& name) {
         _ui->press(Qt::CTRL | Qt::Key_E);
-        _ui->typeFileName(_folder->filePath(name));
+        _ui->typeFileName(_ui->scratchFile(name));
     }
 
     QByteArray headless(const QString& arguments) {
         QProcess process;
-        process.start(GRAPHSTEP_PROGRAM, QStringList{projectPath(sample), "-o", _folder->filePath("headless.tflite")} +
+        process.start(GRAPHSTEP_PROGRAM, QStringList{projectPath(sample), "-o", _ui->scratchFile("headless.tflite")} +
                                              arguments.split(' '));
         process.waitForFinished();
-        return contentsOf(_folder->filePath("headless.tflite"));
+        return contentsOf(_ui->scratchFile("headless.tflite"));
     }
 
     /// Its step 5 is wrong.
@@ -51,10 +49,7 @@ class WindowTest : public QObject {
     }
 
 private Q_SLOTS:
-    void init() {
-        _folder.emplace();
-        _ui.emplace();
-    }
+    void init() { _ui.emplace(); }
     void cleanup() { _ui.reset(); }
 
     void keysStepThroughTheSample() {
@@ -111,10 +106,10 @@ private Q_SLOTS:
         QTest::mousePress(&canvas, Qt::LeftButton, {}, {100, 100});
         QTest::mouseMove(&canvas, {160, 60});
         QTest::mouseRelease(&canvas, Qt::LeftButton, {}, {160, 60});
-        const qreal zoom = _ui->window().stage().zoom();
+        const qreal zoom = _ui->window().stage().camera().zoom();
         QWheelEvent wheel({160, 60}, {}, {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
         QCoreApplication::sendEvent(&canvas, &wheel);
-        QVERIFY(_ui->window().stage().zoom() > zoom);
+        QVERIFY(_ui->window().stage().camera().zoom() > zoom);
         QVERIFY(QLineF(canvas.transform().map(grabbed), {160, 60}).length() < 2);
         _ui->press(Qt::CTRL | Qt::Key_0);
         QVERIFY(QRectF(canvas.rect()).contains(canvas.transform().mapRect(_ui->window().stage().diagram().bounds)));
@@ -125,7 +120,7 @@ private Q_SLOTS:
         _ui->open(sample);
         _ui->press(Qt::Key_F5);
         exportTo("whole.tflite");
-        QVERIFY(contentsOf(_folder->filePath("whole.tflite")) == headless(passes));
+        QVERIFY(contentsOf(_ui->scratchFile("whole.tflite")) == headless(passes));
 
         auto* state = _ui->find<views::StateChoice>().findChild<QComboBox*>();
         QTest::keyClick(state, Qt::Key_End);
@@ -133,7 +128,7 @@ private Q_SLOTS:
         _ui->clickRow("2 lstm-cell-into-gates");
         exportTo("midway.tflite");
         GS_CONTAINS(_ui->find<QMessageBox>().text(), "finished first");
-        QVERIFY(contentsOf(_folder->filePath("midway.tflite")) == headless(passes + " --state io --stop-after 2"));
+        QVERIFY(contentsOf(_ui->scratchFile("midway.tflite")) == headless(passes + " --state io --stop-after 2"));
     }
 
     void aDifferenceIsFoundAndShown() {
@@ -159,24 +154,24 @@ private Q_SLOTS:
         GS_CONTAINS(_ui->find<QMessageBox>().text(), "Step 5, mul-through-relu, changes the results");
         QTest::keyClick(&_ui->find<QMessageBox>(), Qt::Key_Return);
         _ui->settle();
-        QVERIFY(!QFile::exists(_folder->filePath("wrong.tflite")));
+        QVERIFY(!QFile::exists(_ui->scratchFile("wrong.tflite")));
         exportTo("wrong.tflite");
         _ui->clickButton("Export with step 5");
-        QVERIFY(QFile::exists(_folder->filePath("wrong.tflite")));
+        QVERIFY(QFile::exists(_ui->scratchFile("wrong.tflite")));
     }
 
     void inputDataIsLoadedOrRefused() {
         for (const Dim frames : {12, 13}) {
             const Bytes file = joined(orFail(
                 npy::write({{ElementType::Float32, Shape{1, frames, 10}}, Bytes::from(Floats(frames * 10, 0.5))})));
-            writeFile(_folder->filePath(QString("%1.npy").arg(frames)),
+            writeFile(_ui->scratchFile(QString("%1.npy").arg(frames)),
                       QByteArray(file.view().data(), std::ssize(file)));
         }
         _ui->open(sample);
         _ui->choose({"File", "Load input data…"});
-        _ui->typeFileName(_folder->filePath("12.npy"));
+        _ui->typeFileName(_ui->scratchFile("12.npy"));
         GS_CONTAINS(_ui->inspected(), "checked with your data");
-        _ui->drop(_folder->filePath("13.npy"));
+        _ui->drop(_ui->scratchFile("13.npy"));
         GS_CONTAINS(_ui->find<QMessageBox>().text(), "f32[1,13,10]");
         QCOMPARE(_ui->document().plan().options.feed.size(), 1U);
     }
@@ -196,49 +191,17 @@ private Q_SLOTS:
     void aBadFileLeavesTheOpenModel() {
         _ui->open(sample);
         _ui->press(Qt::Key_F11);
-        writeFile(_folder->filePath("cut.tflite"), contentsOf("tests/data/traps/lstm_plain.tflite").left(500));
+        writeFile(_ui->scratchFile("cut.tflite"), contentsOf("tests/data/traps/lstm_plain.tflite").left(500));
         _ui->press(Qt::CTRL | Qt::Key_O);
-        _ui->typeFileName(_folder->filePath("cut.tflite"));
+        _ui->typeFileName(_ui->scratchFile("cut.tflite"));
         GS_CONTAINS(_ui->find<QMessageBox>().text(), "cut.tflite: the file ends at byte 500");
         QCOMPARE(title(), "Step 1 of 10 · lstm-into-cells");
     }
 
-    void subgraphsCanBeReached() {
-        _ui->open("tests/data/converted/gru_reset_after.tflite");
-        QTest::keyClick(&_ui->find<views::GraphChoice>(), Qt::Key_End);
-        _ui->settle();
-        const GraphId last = _ui->document().model().graphs().back();
-        const auto& boxes = _ui->window().stage().diagram().boxes;
-        QCOMPARE(static_cast<std::size_t>(
-                     std::ranges::count_if(boxes, [](const views::Box& box) { return bool(box.node); })),
-                 _ui->document().model().nodesOf(last).size());
-        _ui->clickLink("main");
-        QCOMPARE(_ui->document().shownGraph(), GraphId(0));
-    }
-
-    void aLargeGraphShowsBeforeGraphvizIsDone() {
-        std::string chain;
-        for (int index = 0; index < 450; ++index)
-            chain += fmt::format("t{} = TANH(t{})\n", index + 1, index);
-        writeFile(_folder->filePath("long.gsir"),
-                  "graph main(t0: f32[1]) -> (t450) {\n" + QByteArray::fromStdString(chain) + '}');
-        QStringList reasons;
-        const QObject listener;
-        const views::Stage& stage = _ui->window().stage();
-        connect(&stage, &views::Stage::diagramChanged, &listener, [&] {
-            if (!stage.diagram().boxes.empty())
-                reasons.append(stage.diagram().plainRowsReason);
-        });
-        _ui->open(_folder->filePath("long.gsir"));
-        QTRY_COMPARE_WITH_TIMEOUT(reasons.size(), 2, 60000);
-        QCOMPARE(reasons[0], "Graphviz is still at work");
-        QVERIFY(reasons[1] != reasons[0]);
-    }
-
     void namesStayText() {
-        writeFile(_folder->filePath("odd.gsir"),
+        writeFile(_ui->scratchFile("odd.gsir"),
                   R"(graph main("<b>x</b>": f32[2]) -> ("<img src=y>") { "<img src=y>" = TANH("<b>x</b>") })");
-        _ui->open(_folder->filePath("odd.gsir"));
+        _ui->open(_ui->scratchFile("odd.gsir"));
         _ui->clickNode("<img src=y>");
         GS_CONTAINS(_ui->inspected(), "<img src=y>");
         GS_CONTAINS(_ui->inspected(), "<b>x</b>");

@@ -1,11 +1,11 @@
 #include "tests/support/driver.h"
 
 #include "tests/support/models.h"
-#include "views/canvas/canvas.h"
-#include "views/panels/inspector.h"
+#include "views/inspector/inspector.h"
 #include "views/panels/timeline_view.h"
 
 #include <QAbstractButton>
+#include <QApplication>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMimeData>
@@ -25,7 +25,8 @@ void Driver::settle() {
     constexpr int pause = 45;
     const auto isIdle = [&] {
         return _window.errands().activity().isEmpty() && !_window.advisor().isAsking() && !document().isWorking() &&
-               !_window.stage().isLayingOut();
+               !_window.stage().isLayingOut() && !_window.stage().search().isSearching() &&
+               !_window.findChild<views::Inspector*>()->isWorking();
     };
     do {
         if (!QTest::qWaitFor(isIdle, patience))
@@ -116,16 +117,41 @@ void Driver::clickRow(const QString& text, Qt::KeyboardModifiers modifiers) {
     settle();
 }
 
+views::Canvas& Driver::canvas(Side side) {
+    return find<views::Canvas>(side == Side::Before ? "before" : "after");
+}
+
+const views::Box& Driver::box(std::string_view name) {
+    const views::Diagram& diagram = _window.stage().diagram();
+    for (const views::Box& box : diagram.boxes)
+        if (box.block ? diagram.outline.blocks[box.block].label == name : box.node && box.namesake->name == name)
+            return box;
+    fail("the canvas has no card {}", name);
+}
+
+QPoint Driver::placeOf(std::string_view name) {
+    return canvas().transform().map(box(name).frame.center()).toPoint();
+}
+
 void Driver::clickNode(std::string_view name, Side side) {
-    auto& canvas = find<views::Canvas>(side == Side::Before ? "before" : "after");
-    const Overlay view = document().view(side);
-    for (const views::Box& box : _window.stage().diagram().boxes) {
-        if (view.find(box.node) && nameOf(view, view[box.node]) == name) {
-            QTest::mouseClick(&canvas, Qt::LeftButton, {}, canvas.transform().map(box.frame.center()).toPoint());
-            return settle();
-        }
-    }
-    fail("the canvas has no node {}", name);
+    QTest::mouseClick(&canvas(side), Qt::LeftButton, {}, placeOf(name));
+    settle();
+}
+
+void Driver::doubleClickNode(std::string_view name) {
+    clickNode(name);
+    QTest::mouseDClick(&canvas(), Qt::LeftButton, {}, placeOf(name));
+    settle();
+}
+
+void Driver::type(const QString& text) {
+    QTest::keyClicks(QApplication::focusWidget(), text);
+    settle();
+}
+
+void Driver::openText(const QByteArray& text) {
+    writeFile(_folder.filePath("model.gsir"), text);
+    open(_folder.filePath("model.gsir"));
 }
 
 void Driver::clickLink(const QString& text, int occurrence) {

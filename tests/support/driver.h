@@ -2,7 +2,10 @@
 
 #include "app/window/main_window.h"
 
+#include "views/canvas/canvas.h"
+
 #include <QModelIndex>
+#include <QTemporaryDir>
 
 namespace gs::test {
 
@@ -13,6 +16,10 @@ public:
 
     app::MainWindow& window() { return _window; }
     views::Document& document() { return _window.document(); }
+
+    views::Stage& stage() { return _window.stage(); }
+    /// In a folder that goes with the driver.
+    QString scratchFile(const QString& name) const { return _folder.filePath(name); }
 
     template <class Widget>
     Widget& find(const QString& name = {}) {
@@ -25,6 +32,8 @@ public:
     /// Until no work is under way.
     void settle();
     void open(const QString& path);
+    /// A model in the text form.
+    void openText(const QByteArray& text);
     void drop(const QString& path);
     void press(const QKeySequence& keys);
     /// A button, by its text.
@@ -36,8 +45,15 @@ public:
     void clickRow(const QString& text, Qt::KeyboardModifiers modifiers = {});
     /// An item of a row's context menu.
     void chooseInContext(const QString& rowText, const QString& item);
-    /// The card of the node with that name, on the canvas for that side of the step.
+    views::Canvas& canvas(Side side = Side::After);
+    /// That of the node or the folded block with that name.
+    const views::Box& box(std::string_view name);
+    /// The middle of that box, on a canvas.
+    QPoint placeOf(std::string_view name);
     void clickNode(std::string_view name, Side side = Side::After);
+    void doubleClickNode(std::string_view name);
+    /// Into whatever has the focus.
+    void type(const QString& text);
     void clickLink(const QString& text, int occurrence = 1);
     /// Into the file dialog that is open.
     void typeFileName(const QString& path);
@@ -46,6 +62,7 @@ public:
 private:
     void chooseFrom(QMenu* menu, const QStringList& path);
 
+    QTemporaryDir _folder;
     app::MainWindow _window{GRAPHSTEP_PROGRAM};
 };
 

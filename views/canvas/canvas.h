@@ -1,6 +1,8 @@
 #pragma once
 
+#include "views/canvas/gutter.h"
 #include "views/canvas/stage.h"
+#include "views/canvas/walking.h"
 
 #include <QWidget>
 
@@ -11,10 +13,10 @@ class Canvas : public QWidget {
     Q_OBJECT
 public:
     /// It shows that side while the stage is split, and everything otherwise.
-    Canvas(Stage& stage, Side side);
+    Canvas(Stage& stage, Side side, QWidget* parent);
 
     /// From the diagram to the widget.
-    QTransform transform() const;
+    QTransform transform() const { return _camera.transform(); }
 
 protected:
     bool event(QEvent* event) override;
@@ -23,37 +25,31 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
     std::optional<Side> shownSide() const { return _stage.isSplit() ? std::optional(_side) : std::nullopt; }
-    const Box* boxAt(QPointF position) const;
     QPointF middle() const { return QRectF(rect()).center(); }
+    Gutter gutter() const;
+    BoxId boxUnder(QPointF position) const;
+    LinkId linkUnder(QPointF position) const;
+    Selection selectionUnder(QPointF position) const;
+    QString toolTipAt(QPointF position) const;
+    void hover(BlockId block);
     void paintNote(QPainter& painter, const QString& note, Qt::Alignment corner) const;
+    void followEdge(Heading heading);
 
     Stage& _stage;
+    Camera& _camera;
     Side _side;
     std::optional<QPointF> _grabbed;
     bool _hasDragged = false;
-};
-
-/// The canvases, side by side when the stage is split.
-class GraphView : public QWidget {
-    Q_OBJECT
-public:
-    explicit GraphView(Stage& stage);
-
-protected:
-    void resizeEvent(QResizeEvent* event) override;
-    void paintEvent(QPaintEvent* event) override;
-
-private:
-    void arrange();
-
-    Stage& _stage;
-    Canvas* _before;
-    Canvas* _after;
+    BlockId _hovered;
+    /// Where the last move up or down began.
+    BoxId _fork;
 };
 
 } // namespace gs::views

@@ -1,153 +1,162 @@
 #include "views/canvas/stage.h"
 
+#include "views/canvas/emphasis.h"
+#include "views/canvas/framing.h"
+#include "views/canvas/picking.h"
 #include "views/layout/layout.h"
-
-#include <algorithm>
 
 namespace gs::views {
 namespace {
 
-constexpr qreal leastZoomOfAll = 0.0005;
-constexpr qreal mostZoom = 4;
-constexpr qreal leastReadableZoom = 0.6;
-constexpr qreal viewMargin = 36;
-/// A larger graph is shown in plain rows until Graphviz has placed it.
-constexpr std::size_t mostBoxesToWaitFor = 400;
+/// The node whose card shows a selected node or tensor.
+NodeId nodeShowing(const Model& model, const Selection& selection) {
+    if (!model.find(selection.tensor))
+        return selection.node;
+    const std::span<const Use> uses = model.uses(selection.tensor);
+    return model.producer(selection.tensor) || uses.empty() ? model.producer(selection.tensor) : uses[0].node;
+}
 
 } // namespace
 
-Stage::Stage(Advisor& advisor, Placer& placer) : _advisor(advisor), _document(advisor.document()), _placer(placer) {
-    connect(&advisor, &Advisor::changed, this, &Stage::marksChanged);
-    connect(&_document, &Document::progressed, this, &Stage::marksChanged);
-    connect(&_document, &Document::breakpointsChanged, this, &Stage::marksChanged);
+Stage::Stage(Advisor& advisor, Search& search, Placer& placer)
+    : _advisor(advisor), _document(advisor.document()), _search(search), _placer(placer) {
+    connect(&advisor, &Advisor::changed, this, &Stage::renewEmphasis);
+    connect(&search, &Search::changed, this, &Stage::renewEmphasis);
+    connect(&_document, &Document::breakpointsChanged, this, &Stage::renewEmphasis);
+    connect(&_document, &Document::progressed, this, [this, next = static_cast<const Step*>(nullptr)]() mutable {
+        if (std::exchange(next, _document.nextStep()) != _document.nextStep())
+            renewEmphasis();
+    });
     // Many changes in one turn of the event loop make one layout.
     _requestTimer.setSingleShot(true);
     connect(&_requestTimer, &QTimer::timeout, this, &Stage::request);
-    const auto outdate = [this] {
-        _isLayingOut = true;
-        _layout.cancel();
-        _requestTimer.start(0);
-    };
-    connect(&_document, &Document::moved, this, outdate);
-    connect(&_document, &Document::graphChanged, this, outdate);
+    connect(&_document, &Document::moved, this, [this] {
+        _arrival.followsStep = true;
+        outdate();
+    });
+    connect(&_document, &Document::graphChanged, this, &Stage::outdate);
+    connect(&_document, &Document::revealed, this, &Stage::revealSelection);
     connect(&_document, &Document::loaded, this, [this] {
         _diagram = share(Diagram{});
-        _isDiff = false;
+        _emphases.clear();
+        _folding = {};
+        _arrival = {};
         Q_EMIT diagramChanged();
     });
-    connect(&_document, &Document::revealed, this, [this] {
-        _mustReveal = _isLayingOut;
-        if (!_isLayingOut)
-            lookAtSelection();
-    });
+    connect(&placer, &Placer::processDied, this,
+            [this] { Q_EMIT told("The layout process ended, and is started again. Nothing is lost."); });
 }
 
 void Stage::setMode(ViewMode mode) {
     _mode = mode;
+    _arrival.followsStep = true;
     if (_document.currentStep())
-        request();
+        outdate();
+}
+
+void Stage::outdate() {
+    if (!_arrival.anchor)
+        _arrival.anchor = selectedBox();
+    _isLayingOut = true;
+    _layout.cancel();
+    _requestTimer.start(0);
 }
 
 void Stage::request() {
-    _isLayingOut = true;
-    const Step* step = _document.currentStep();
-    const bool isDiff = step && _mode != ViewMode::Graph;
-    _layout.start([this, model = share(_document.model()), graph = _document.shownGraph(),
-                   patch = _document.shownPatch(), isDiff](const Job::Link& link) {
-        Diagram diagram = makeDiagram(*model, graph, patch, isDiff ? Sides::Both : Sides::AfterOnly);
-        const bool isLarge = diagram.boxes.size() > mostBoxesToWaitFor;
-        if (isLarge && !link.stop().stop_requested()) {
-            Diagram rough = diagram;
-            sketch(rough);
-            link.post([this, ready = share(std::move(rough)), isDiff] { show(ready, isDiff); });
-        }
+    _layout.start([this, model = _document.snapshot(), graph = _document.shownGraph(), patch = _document.shownPatch(),
+                   sides = _document.currentStep() && _mode != ViewMode::Graph ? Sides::Both : Sides::AfterOnly,
+                   unrollings = unrollingsIn(_document.steps(StepNumber::None, _document.position())),
+                   folding = _folding, opensForPatch = !_document.showsSpan()](const Job::Link& link) {
+        Diagram diagram = makeDiagram({*model, graph, patch, sides, unrollings, folding, opensForPatch});
         layOut(diagram, _placer, link.stop());
-        link.post([this, ready = share(std::move(diagram)), isDiff, isLarge] {
-            isLarge ? refine(ready) : show(ready, isDiff);
-        });
+        link.post([this, ready = share(std::move(diagram))] { show(ready); });
     });
-    Q_EMIT cameraChanged();
 }
 
-void Stage::show(Shared<Diagram> diagram, bool isDiff) {
-    _diagram = std::move(diagram);
-    _isDiff = isDiff;
+void Stage::show(Shared<Diagram> diagram) {
+    const Shared<Diagram> old = std::exchange(_diagram, std::move(diagram));
+    const Arrival arrival = std::exchange(_arrival, {});
     _isLayingOut = false;
+    _emphases.clear();
+    _camera.setBounds(_diagram->bounds);
     Q_EMIT diagramChanged();
 
-    const Step* step = _document.currentStep();
-    QRectF marked;
-    QRectF involved;
-    for (const Box& box : _diagram->boxes) {
-        marked |= box.mark != Mark::None ? box.frame : QRectF();
-        involved |=
-            box.isInvolved || (step && step->isSkipped && step->roles.contains(box.node)) ? box.frame : QRectF();
-    }
-    // A neighbour at the far end of a lane is no part of the picture.
-    constexpr qreal nearby = 150;
-    const QRectF change = marked.isNull() ? involved : involved & marked.adjusted(-nearby, -nearby, nearby, nearby);
-    look(change.isNull() ? _diagram->bounds : change, change.isNull() ? 0.75 : leastReadableZoom);
-    if (std::exchange(_mustReveal, false))
-        lookAtSelection();
+    old->graph == _diagram->graph ? holdStill(_camera, *old, arrival.anchor, *_diagram)
+                                  : showBeginning(_camera, *_diagram);
+    if (const Step* step = _document.currentStep(); step && arrival.followsStep)
+        followChange(_camera, *_diagram, step->isSkipped ? step->roles : Roles());
+    // A block that is open or gone has no card to be selected.
+    if (const BlockKey& block = arrival.selects ? arrival.selects : _document.selection().block)
+        _document.select(selectionOf(*_diagram, boxOf(*_diagram, {.block = block}), {}));
+    if (arrival.selects && selectedBox())
+        _camera.bringIntoView(_diagram->boxes[selectedBox()].frame);
+    if (arrival.revealsSelection)
+        revealSelection();
 }
 
-/// The same boxes in better places. The one in the middle of the view stays where it is on the screen.
-void Stage::refine(Shared<Diagram> diagram) {
-    const auto anchor = std::ranges::min_element(
-        _diagram->boxes, {}, [&](const Box& box) { return (box.frame.center() - _centre).manhattanLength(); });
-    _centre += diagram->boxes[static_cast<std::size_t>(anchor - _diagram->boxes.begin())].frame.center() -
-               anchor->frame.center();
-    _diagram = std::move(diagram);
-    Q_EMIT diagramChanged();
+void Stage::revealSelection() {
+    _arrival.revealsSelection = _isLayingOut;
+    if (_isLayingOut)
+        return;
+    const NodeId node = nodeShowing(_document.model(), _document.selection());
+    const BoxId box = selectedBox() ? selectedBox() : _diagram->boxOfNode.valueAt(node);
+    if (!box)
+        return;
+    if (!_diagram->boxes[box].block || !node)
+        return _camera.moveTo(_diagram->boxes[box].frame.center(), std::max(_camera.zoom(), 0.75));
+    for (const BlockId block : _diagram->outline.around(_diagram->outline.blockOf[node]))
+        if (_diagram->outline.blocks[block].foldedInto)
+            _folding.chosen[_diagram->outline.blocks[block].key] = Fold::Open;
+    outdate();
+    _arrival.revealsSelection = true;
 }
 
-/// Of what does not fit at the least zoom, this shows the top.
-void Stage::look(const QRectF& at, qreal leastZoom) {
-    const QSizeF room = (_viewSize - QSizeF(2 * viewMargin, 2 * viewMargin)).expandedTo({1, 1});
-    _zoom = std::clamp(std::min(room.width() / std::max(at.width(), 1.0), room.height() / std::max(at.height(), 1.0)),
-                       leastZoom, 1.0);
-    _centre = {at.center().x(), std::min(at.center().y(), at.top() + room.height() / _zoom / 2)};
-    const auto isAtTop = [&](const Box& box) { return box.frame.intersects(at) && box.frame.top() <= at.top() + 1; };
-    if (const auto top = std::ranges::find_if(_diagram->boxes, isAtTop);
-        top != _diagram->boxes.end() && at.width() * _zoom > _viewSize.width())
-        _centre.setX(std::clamp(top->frame.center().x(), at.left() + room.width() / _zoom / 2,
-                                at.right() - room.width() / _zoom / 2));
-    Q_EMIT cameraChanged();
+BoxId Stage::selectedBox() const {
+    return _isLayingOut ? BoxId() : boxOf(*_diagram, _document.selection());
 }
 
-void Stage::lookAtSelection() {
-    if (const auto box = selectedBox()) {
-        _centre = _diagram->boxes[*box].frame.center();
-        _zoom = std::max(_zoom, leastReadableZoom);
-        Q_EMIT cameraChanged();
-    }
+void Stage::renewEmphasis() {
+    if (_isLayingOut)
+        return;
+    _emphases.clear();
+    Q_EMIT emphasisChanged();
 }
 
-std::optional<std::size_t> Stage::selectedBox() const {
-    const Selection& selection = _document.selection();
-    const auto found = std::ranges::find_if(
-        _diagram->boxes, [&](const Box& box) { return box.node == selection.node && box.port == selection.port; });
-    return found == _diagram->boxes.end() ? std::nullopt : std::optional<std::size_t>(found - _diagram->boxes.begin());
+const Emphasis& Stage::emphasis(std::optional<Side> side) const {
+    const auto [entry, isNew] = _emphases.try_emplace(side);
+    if (isNew && !_isLayingOut)
+        entry->second = emphasisOf(*_diagram, _document, _search.matches(), tags(side));
+    return entry->second;
 }
 
-void Stage::pan(QPointF pixels) {
-    const QRectF reach = _diagram->bounds.marginsAdded(
-        QMarginsF(_viewSize.width(), _viewSize.height(), _viewSize.width(), _viewSize.height()) / (2.2 * _zoom));
-    _centre -= pixels / _zoom;
-    _centre = {std::clamp(_centre.x(), reach.left(), reach.right()),
-               std::clamp(_centre.y(), reach.top(), reach.bottom())};
-    Q_EMIT cameraChanged();
+void Stage::setFold(BlockId block, Fold fold) {
+    if (!block || _isLayingOut)
+        return;
+    const Outline& outline = _diagram->outline;
+    _folding.chosen[outline.blocks[block].key] = fold;
+    _arrival.selects = outline.blocks[block].key;
+    _arrival.anchor = boxNearest(*_diagram, _camera.visible().topLeft(), [&](BoxId box) {
+        return _diagram->boxes[box].block == block ||
+               (_camera.visible().contains(_diagram->boxes[box].frame) &&
+                std::ranges::count(outline.around(blockAround(*_diagram, box)), block) > 0);
+    });
+    outdate();
 }
 
-void Stage::zoomBy(qreal factor, QPointF anchor) {
-    const qreal zoom = std::clamp(_zoom * factor, leastZoomOfAll, mostZoom);
-    _centre += anchor / _zoom - anchor / zoom;
-    _zoom = zoom;
-    Q_EMIT cameraChanged();
+void Stage::foldAll(Folding::Others all) {
+    _folding = {.others = all};
+    outdate();
 }
 
-void Stage::fit() {
-    look(_diagram->bounds, leastZoomOfAll);
+void Stage::enter(BoxId id) {
+    if (!id || _isLayingOut)
+        return;
+    const Box& box = _diagram->boxes[id];
+    const Shared<Node>& node = _document.model().find(box.node);
+    if (const std::vector<GraphId> called = node ? calledGraphs(*node) : std::vector<GraphId>(); !called.empty())
+        _document.showGraph(called.front());
+    else
+        setFold(box.block, Fold::Open);
 }
 
 } // namespace gs::views

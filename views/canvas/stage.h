@@ -1,7 +1,9 @@
 #pragma once
 
+#include "views/canvas/camera.h"
 #include "views/canvas/tags.h"
-#include "views/layout/placement.h"
+#include "views/layout/placer.h"
+#include "views/search/search.h"
 
 namespace gs::views {
 
@@ -11,53 +13,65 @@ enum class ViewMode : std::uint8_t { SideBySide, Overlay, Graph };
 class Stage : public QObject {
     Q_OBJECT
 public:
-    Stage(Advisor& advisor, Placer& placer);
+    Stage(Advisor& advisor, Search& search, Placer& placer);
 
     Document& document() const { return _document; }
+    Search& search() const { return _search; }
+    Camera& camera() { return _camera; }
+
     ViewMode mode() const { return _mode; }
     void setMode(ViewMode mode);
     /// Whether there are two sides to show, and the mode asks for them apart.
-    bool isSplit() const { return _isDiff && _mode == ViewMode::SideBySide; }
+    bool isSplit() const { return _diagram->hasBothSides && _mode == ViewMode::SideBySide; }
 
     const Diagram& diagram() const { return *_diagram; }
+    const Shared<Diagram>& sharedDiagram() const { return _diagram; }
     /// While this holds, the diagram is still that of an earlier state.
     bool isLayingOut() const { return _isLayingOut; }
-    std::optional<std::size_t> selectedBox() const;
-    Tags tags(std::optional<Side> side) const { return _isLayingOut ? Tags() : tagsFor(_advisor, side, _isDiff); }
+    /// Empty while it is laying out.
+    BoxId selectedBox() const;
+    Tags tags(std::optional<Side> side) const { return tagsFor(_advisor, side, _diagram->hasBothSides); }
+    const Emphasis& emphasis(std::optional<Side> side) const;
 
-    QPointF centre() const { return _centre; }
-    qreal zoom() const { return _zoom; }
-    /// Of one canvas.
-    void setViewSize(QSizeF size) { _viewSize = size; }
-    void pan(QPointF pixels);
-    /// What is under the anchor, given from the canvas's middle, stays there.
-    void zoomBy(qreal factor, QPointF anchor = {});
-    void fit();
+    /// The selection goes to the block's card, or to the first of its parts.
+    void setFold(BlockId block, Fold fold);
+    void foldAll(Folding::Others all);
+    /// Unfolds a block, or shows the graph that an operator runs.
+    void enter(BoxId box);
 
 Q_SIGNALS:
     void diagramChanged();
-    void cameraChanged();
-    /// The selection or the tags have.
-    void marksChanged();
+    /// The selection, the tags or the matches have.
+    void emphasisChanged();
+    void told(const QString& message);
 
 private:
+    /// What is to happen when the diagram that is being laid out arrives.
+    struct Arrival {
+        bool followsStep = false;
+        bool revealsSelection = false;
+        /// In the old diagram.
+        BoxId anchor;
+        BlockKey selects;
+    };
+
+    void outdate();
     void request();
-    void show(Shared<Diagram> diagram, bool isDiff);
-    void refine(Shared<Diagram> diagram);
-    void look(const QRectF& at, qreal leastZoom);
-    void lookAtSelection();
+    void show(Shared<Diagram> diagram);
+    void revealSelection();
+    void renewEmphasis();
 
     Advisor& _advisor;
     Document& _document;
+    Search& _search;
     Placer& _placer;
+    Camera _camera;
     ViewMode _mode = ViewMode::SideBySide;
+    Folding _folding;
     Shared<Diagram> _diagram = share(Diagram{});
-    bool _isDiff = false;
+    mutable std::map<std::optional<Side>, Emphasis> _emphases;
     bool _isLayingOut = false;
-    bool _mustReveal = false;
-    QPointF _centre;
-    qreal _zoom = 1;
-    QSizeF _viewSize{600, 400};
+    Arrival _arrival;
     QTimer _requestTimer;
     Job _layout;
 };

@@ -1,16 +1,10 @@
 #pragma once
 
 #include "views/advisor.h"
+#include "views/picture/scene.h"
 
 namespace gs::views {
 
-/// A few words beside a card.
-struct Tag {
-    enum class Kind : std::uint8_t { Role, Applies, Missed, Breakpoint };
-
-    Kind kind = Kind::Role;
-    QString text;
-};
 using Tags = std::map<NodeId, Tag>;
 
 /// The matches and near misses of the selected pass, or else the roles in the step that the canvas shows the model

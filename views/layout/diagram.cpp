@@ -1,30 +1,16 @@
 #include "views/layout/diagram.h"
 
-#include "core/ir/elements.h"
-#include "core/ops/attributes.h"
-#include "views/layout/metrics.h"
+#include "views/layout/cards.h"
 #include "views/words.h"
-
-#include <QFontMetricsF>
-#include <QHash>
 
 #include <algorithm>
 
 namespace gs::views {
 namespace {
 
-class Ruler {
-public:
-    explicit Ruler(const QFont& font) : _metrics(font) {}
-
-    qreal operator()(const QString& text) {
-        const auto known = _widths.constFind(text);
-        return known != _widths.constEnd() ? *known : *_widths.insert(text, _metrics.horizontalAdvance(text));
-    }
-
-private:
-    QFontMetricsF _metrics;
-    QHash<QString, qreal> _widths;
+struct Source {
+    BoxId box;
+    std::uint32_t result = 0;
 };
 
 /// A graph on one side of the patch.
@@ -32,207 +18,328 @@ struct GraphSide {
     Side side;
     Overlay view;
     const Graph* graph;
-    /// The box that gives each value, and which of its results that is.
-    std::unordered_map<ValueId, std::pair<std::size_t, std::size_t>> sources;
+    Indexed<ValueId, Source> sources;
+};
+
+/// One operand on one side. Those with the same ends become one link.
+struct Reading {
+    Source source;
+    std::uint32_t operand = 0;
+    ValueId value;
+    Side side = Side::After;
+};
+
+/// What the operators of a folded block add up to.
+struct Contents {
+    BoxId box;
+    std::size_t before = 0;
+    std::size_t after = 0;
+    Tally tally;
+    Family family = Family::Opaque;
 };
 
 class DiagramMaker {
 public:
-    DiagramMaker(const Model& model, GraphId graph, const Patch& patch, Sides sides)
-        : _model(model), _graph(graph), _patch(patch) {
-        const Graph* before = &model[graph];
-        for (const Change<Graph>& change : patch.graphs)
-            before = change.id == graph ? change.before.get() : before;
-        if (sides == Sides::Both)
-            _sides.push_back({Side::Before, Overlay(model, patch, Side::Before), before, {}});
-        _sides.push_back({Side::After, Overlay(model), &model[graph], {}});
-        for (const Change<Node>& change : patch.nodes)
-            _touched.insert(change.id);
+    explicit DiagramMaker(const Subject& subject)
+        : _subject(subject), _model(subject.model), _earlier(_model, subject.patch, Side::Before),
+          _isTouched(_model.nextNodeId().index()), _isRedefined(_model.nextValueId().index()) {
+        const Graph* before = &_model[subject.graph];
+        for (const Change<Graph>& change : subject.patch.graphs)
+            before = change.id == subject.graph ? change.before.get() : before;
+        const Indexed<ValueId, Source> sources(_model.nextValueId().index());
+        if (subject.sides == Sides::Both)
+            _sides.push_back({Side::Before, _earlier, before, sources});
+        _sides.push_back({Side::After, Overlay(_model), &_model[subject.graph], sources});
+        for (const Change<Node>& change : subject.patch.nodes)
+            _isTouched[change.id] = true;
+        for (const Change<Value>& change : subject.patch.values)
+            _isRedefined[change.id] = change.before && change.after;
+        _diagram.graph = subject.graph;
+        _diagram.hasBothSides = subject.sides == Sides::Both;
+        _diagram.boxOfNode.resize(_model.nextNodeId().index());
     }
 
     Diagram run() {
+        const std::vector<NamedNode> nodes = nodesInOrder();
+        makeOutline(nodes);
+        _diagram.boxes.reserve(nodes.size());
         for (GraphSide& side : _sides)
             for (const ValueId input : side.graph ? side.graph->inputs : std::vector<ValueId>())
                 side.sources[input] = {addPort(_inputs, side, input), 0};
-        for (const NodeId id : nodesInOrder())
-            addNode(id);
-        for (const GraphSide& side : _sides)
-            addLinks(side);
-        finishMarks();
-        for (Box& box : _diagram.boxes)
-            for (const auto& card : {box.before, box.after})
-                box.frame.setSize(box.frame.size().expandedTo(card ? sizeOf(*card) : QSizeF()));
+        for (const NamedNode& node : nodes)
+            addNode(node.id);
+        placeWeights();
+        finishBlocks();
+        addLinks(nodes);
+        finishBoxes();
         return std::move(_diagram);
     }
 
 private:
-    std::vector<NodeId> nodesInOrder() const {
-        std::set<std::pair<Order, NodeId>> nodes;
-        for (const NodeId id : _model.nodesOf(_graph))
-            nodes.emplace(_model[id].order, id);
-        for (const Change<Node>& change : _patch.nodes)
-            if (!change.after && change.before->graph == _graph && _sides.size() > 1)
-                nodes.emplace(change.before->order, change.id);
-        std::vector<NodeId> ids;
-        ids.reserve(nodes.size());
-        for (const auto& entry : nodes)
-            ids.push_back(entry.second);
-        return ids;
+    /// Weights that a step is about keep their node.
+    bool standsForWeights(NodeId id) const { return id && !_isTouched[id] && unpacksWeights(_model, id); }
+
+    /// Removed ones too, since a folded block counts them in any case.
+    std::vector<NamedNode> nodesInOrder() const {
+        std::vector<std::pair<Order, NodeId>> keys;
+        for (const NodeId id : _model.nodesOf(_subject.graph))
+            if (!standsForWeights(id))
+                keys.emplace_back(_model[id].order, id);
+        for (const Change<Node>& change : _subject.patch.nodes)
+            if (!change.after && change.before->graph == _subject.graph)
+                keys.emplace_back(change.before->order, change.id);
+        if (!std::ranges::is_sorted(keys))
+            std::ranges::sort(keys);
+        std::vector<NamedNode> nodes;
+        nodes.reserve(keys.size());
+        for (const auto& [order, id] : keys) {
+            const Shared<Value>& namesake = namesakeOf(id);
+            nodes.push_back({id, namesake ? std::string_view(namesake->name) : ""});
+        }
+        return nodes;
     }
 
-    /// A node that only unpacks stored weights is shown as those weights, unless the step is about it.
-    bool standsForWeights(NodeId id) const {
-        if (!id || _touched.contains(id))
-            return false;
-        const Node& node = _model[id];
-        if ((node.op != Op::Dequantize && node.op != Op::Densify) || node.operands.size() != 1 || !node.operands[0] ||
-            node.results.size() != 1 || _model.isPort(node.results[0]))
-            return false;
-        const NodeId source = _model.producer(node.operands[0]);
-        return _model[node.operands[0]].data ||
-               (node.op == Op::Dequantize && source && _model[source].op == Op::Densify && standsForWeights(source));
+    const Shared<Value>& namesakeOf(NodeId id) const {
+        const Node& node = _model.find(id) ? _model[id] : _earlier[id];
+        const ValueId result = node.results.empty() ? ValueId() : node.results[0];
+        return _model.find(id) ? _model.find(result) : _earlier.find(result);
+    }
+
+    void makeOutline(std::span<const NamedNode> nodes) {
+        std::vector<NodeId> wanted;
+        for (const Change<Node>& change : _subject.patch.nodes)
+            if (_subject.opensForPatch && _diagram.hasBothSides && markOf(change.id) != Mark::None)
+                wanted.push_back(change.id);
+        _diagram.outline = outlineOf(nodes, _subject.unrollings);
+        fold(_diagram.outline, _subject.folding, wanted);
+        _contents.resize(_diagram.outline.blocks.size());
     }
 
     bool isListed(const Overlay& view, ValueId id) const {
-        return id &&
-               (view[id].data || view[id].isVariable || (_model.find(id) && standsForWeights(_model.producer(id))));
+        if (!id)
+            return false;
+        const Value& value = view[id];
+        return value.data || value.isVariable || (_model.find(id) && standsForWeights(_model.producer(id)));
     }
 
-    static QString rowValue(const Value& value) {
-        if (value.isPlainConstant() && holdsNumbers(value.type.element) && elementCount(*value.type.shape) == 1 &&
-            value.quantization.scale.empty())
-            return QString::number(toDouble(numberAt(value.type.element, *value.data, 0)), 'g', 4).prepend("= ");
-        return (value.isVariable ? "state " : "") + shapeLabel(value.type);
+    bool hasRedefined(std::span<const ValueId> values) const {
+        return std::ranges::any_of(values, [&](ValueId id) { return _isRedefined.valueAt(id); });
     }
 
-    Card cardOf(const Overlay& view, const Node& node, const Node* other) const {
-        constexpr std::size_t mostRows = 7;
-        Card card{
-            info(node.op).family, qt(titleOf(node)), {}, {}, qt(titleOf(node)) + '\n' + qtName(nameOf(view, node))};
+    Mark markOf(NodeId id) const {
+        const Shared<Node>& after = _model.find(id);
+        const Shared<Node>& before = _isTouched[id] ? _earlier.find(id) : after;
+        if (!before || !after)
+            return before ? Mark::Removed : Mark::Added;
+        bool isChanged = hasRedefined(after->results) ||
+                         (before != after && (before->op != after->op || before->attributes != after->attributes));
+        for (std::size_t index = 0; index < after->operands.size(); ++index)
+            if (const ValueId operand = after->operands[index];
+                index >= before->operands.size() || before->operands[index] != operand || _isRedefined.valueAt(operand))
+                isChanged |= isListed(_sides.back().view, operand);
+        return isChanged ? Mark::Changed : Mark::None;
+    }
+
+    CardId cardOf(const Overlay& view, const Node& node, const Node* earlier) {
+        _listed.clear();
         for (std::size_t index = 0; index < node.operands.size(); ++index)
-            if (const ValueId id = node.operands[index]; isListed(view, id))
-                card.rows.push_back({qt(parameterName(info(node.op).operands, index)), rowValue(view[id]),
-                                     other && (index >= other->operands.size() || other->operands[index] != id)});
-        if (const std::size_t count = card.rows.size(); count > mostRows) {
-            card.rows.resize(mostRows - 1);
-            card.rows.push_back({QString("and %1 more").arg(count - card.rows.size()), {}, false});
-        }
-        if (const Activation activation = get(node, attr::activation); activation != Activation::None)
-            card.footer = capitalized(qt(toString(activation)).toLower());
-        return card;
+            if (isListed(view, node.operands[index]))
+                _listed.push_back(index);
+        return _cards.forOperator(view, node, _listed, earlier);
+    }
+
+    const Node* nodeOn(const GraphSide& side, NodeId id) const {
+        return (_isTouched[id] ? side.view.find(id) : _model.find(id)).get();
     }
 
     void addNode(NodeId id) {
-        if (standsForWeights(id))
+        const Mark mark = markOf(id);
+        const BlockId folded = _diagram.outline.foldedAround(id);
+        if (!folded && mark == Mark::Removed && !_diagram.hasBothSides)
             return;
-        Box box{.node = id};
-        const Shared<Node>& before = _sides.front().view.find(id);
-        const Shared<Node>& after = _sides.back().view.find(id);
-        for (GraphSide& side : _sides) {
-            const Shared<Node>& node = side.view.find(id);
-            if (!node)
-                continue;
-            (side.side == Side::Before ? box.before : box.after) =
-                node == before && side.side == Side::After && box.before
-                    ? *box.before
-                    : cardOf(side.view, *node, side.side == Side::After ? before.get() : nullptr);
-            for (std::size_t index = 0; index < node->results.size(); ++index)
-                side.sources[node->results[index]] = {_diagram.boxes.size(), index};
+        const BoxId boxId = _diagram.boxOfNode[id] = folded ? addToBlock(folded, id, mark) : addOperator(id, mark);
+        _diagram.boxes[boxId].isInvolved |= _isTouched[id] || mark != Mark::None || hasRedefined(_model[id].operands);
+        for (GraphSide& side : _sides)
+            if (const Node* node = nodeOn(side, id))
+                for (std::uint32_t index = 0; index < node->results.size(); ++index)
+                    side.sources[node->results[index]] = {boxId, folded ? 0 : index};
+    }
+
+    BoxId addOperator(NodeId id, Mark mark) {
+        Box box{.node = id, .mark = _diagram.hasBothSides ? mark : Mark::None, .namesake = namesakeOf(id)};
+        const Node* before = _diagram.hasBothSides ? nodeOn(_sides.front(), id) : nullptr;
+        const Node* after = _model.find(id).get();
+        if (after)
+            box.after = cardOf(_sides.back().view, *after, before);
+        if (before)
+            box.before = before == after && mark == Mark::None ? box.after : cardOf(_earlier, *before, nullptr);
+        return _diagram.boxes.add(std::move(box));
+    }
+
+    BoxId addToBlock(BlockId block, NodeId id, Mark mark) {
+        Contents& contents = _contents[block];
+        if (!contents.box)
+            contents.box = _diagram.boxes.add({.block = block});
+        contents.before += mark == Mark::Added ? 0 : 1;
+        contents.after += mark == Mark::Removed ? 0 : 1;
+        contents.tally.added += mark == Mark::Added ? 1 : 0;
+        contents.tally.removed += mark == Mark::Removed ? 1 : 0;
+        contents.tally.changed += mark == Mark::Changed ? 1 : 0;
+        // The families stand in the order of how much they say about a block.
+        contents.family = std::min(contents.family, info((_model.find(id) ? _model[id] : _earlier[id]).op).family);
+        return contents.box;
+    }
+
+    void placeWeights() {
+        Outline& outline = _diagram.outline;
+        outline.blockOf.resize(_diagram.boxOfNode.size());
+        for (const NodeId id : _model.nodesOf(_subject.graph)) {
+            NodeId reader = id;
+            while (!_diagram.boxOfNode[reader] && !_model.uses(_model[reader].results[0]).empty())
+                reader = _model.uses(_model[reader].results[0])[0].node;
+            _diagram.boxOfNode[id] = _diagram.boxOfNode[reader];
+            outline.blockOf[id] = outline.blockOf[reader];
         }
-        const bool hasNewRow = box.after && std::ranges::any_of(box.after->rows, &Card::Row::isChanged);
-        if (before && after && (hasNewRow || before->op != after->op || before->attributes != after->attributes))
-            box.mark = Mark::Changed;
-        box.isInvolved = _touched.contains(id);
-        _diagram.boxes.push_back(std::move(box));
     }
 
-    std::size_t addPort(std::map<ValueId, std::size_t>& ports, const GraphSide& side, ValueId id) {
-        const auto [entry, isNew] = ports.try_emplace(id, _diagram.boxes.size());
-        if (isNew)
-            _diagram.boxes.push_back({.port = id});
-        const Value& value = side.view[id];
-        const QString kind = &ports == &_inputs ? "Input" : "Output";
-        Box& box = _diagram.boxes[entry->second];
-        (side.side == Side::Before ? box.before : box.after) =
-            Card{std::nullopt,
-                 value.name.empty() ? kind : qtName(value.name, 60),
-                 {},
-                 {},
-                 kind + ' ' + qt(toString(value.type)) + '\n' + qtName(value.name)};
-        return entry->second;
+    void finishBlocks() {
+        for (const BlockId id : _contents.ids()) {
+            const auto& [boxId, before, after, tally, commonFamily] = _contents[id];
+            if (!boxId)
+                continue;
+            const Block& block = _diagram.outline.blocks[id];
+            const Family family = block.origin ? info(block.origin->op).family : commonFamily;
+            const bool isChanged = tally.added + tally.removed + tally.changed > 0;
+            Box& box = _diagram.boxes[boxId];
+            if (after > 0 || !_diagram.hasBothSides)
+                box.after = _cards.forBlock(block, family, after, tally);
+            if (before > 0 && _diagram.hasBothSides)
+                box.before = isChanged ? _cards.forBlock(block, family, before, {}) : box.after;
+            box.mark = isChanged && _diagram.hasBothSides ? Mark::Changed : Mark::None;
+        }
     }
 
-    void addLinks(const GraphSide& side) {
-        const auto link = [&](ValueId value, std::size_t to) {
-            const auto source = side.sources.find(value);
-            if (source == side.sources.end())
-                return;
-            const auto [from, result] = source->second;
-            const QString label = shapeLabel(side.view[value].type);
-            const auto [entry, isNew] = _links.try_emplace({from, result, to}, _diagram.links.size());
-            if (isNew)
-                _diagram.links.push_back({from, to, result, side.side == Side::Before ? Mark::Removed : Mark::Added});
-            Link& known = _diagram.links[entry->second];
-            known.mark =
-                side.side == Side::After && (known.mark != Mark::Added || _sides.size() == 1) ? Mark::None : known.mark;
-            known.label = label;
-            known.labelWidth = _labelWidth(label);
+    BoxId addPort(std::map<ValueId, BoxId>& ports, const GraphSide& side, ValueId id) {
+        BoxId& known = ports[id];
+        if (!known)
+            known = _diagram.boxes.add({.port = id});
+        Box& box = _diagram.boxes[known];
+        box.namesake = side.view.find(id);
+        (side.side == Side::Before ? box.before : box.after) = _cards.forPort(side.view[id], &ports == &_inputs);
+        box.mark = _diagram.hasBothSides && _isRedefined[id] && &ports == &_inputs ? Mark::Changed : Mark::None;
+        return known;
+    }
+
+    void addLinks(std::span<const NamedNode> nodes) {
+        std::vector<std::pair<BoxId, Reading>> all;
+        const auto read = [&](const GraphSide& side, BoxId reader, std::uint32_t operand, ValueId value) {
+            if (const Source source = side.sources.valueAt(value); source.box && source.box != reader)
+                all.push_back({reader, {source, operand, value, side.side}});
         };
-        for (std::size_t index = 0; index < _diagram.boxes.size(); ++index)
-            if (const Shared<Node>& node = side.view.find(_diagram.boxes[index].node))
-                for (const ValueId operand : node->operands)
-                    link(operand, index);
-        for (const ValueId output : side.graph ? side.graph->outputs : std::vector<ValueId>())
-            link(output, addPort(_outputs, side, output));
+        for (const GraphSide& side : _sides) {
+            for (const NamedNode& named : nodes)
+                if (const Node* node = nodeOn(side, named.id))
+                    for (std::uint32_t operand = 0; operand < node->operands.size(); ++operand)
+                        read(side, _diagram.boxOfNode[named.id], operand, node->operands[operand]);
+            for (const ValueId output : side.graph ? side.graph->outputs : std::vector<ValueId>())
+                read(side, addPort(_outputs, side, output), 0, output);
+        }
+        Grouped<BoxId, Reading> readings(_diagram.boxes.size(), [&](auto add) {
+            for (const auto& [reader, reading] : all)
+                add(reader, reading);
+        });
+        _diagram.links.reserve(all.size() / _sides.size() + _subject.patch.nodes.size());
+        for (const BoxId reader : _diagram.boxes.ids())
+            addLinksTo(reader, readings[reader]);
+
+        const auto linksBy = [&](BoxId Link::*end) {
+            return Grouped<BoxId, LinkId>(_diagram.boxes.size(), [&](auto add) {
+                for (const LinkId id : _diagram.links.ids())
+                    add(_diagram.links[id].*end, id);
+            });
+        };
+        _diagram.incoming = linksBy(&Link::to);
+        _diagram.outgoing = linksBy(&Link::from);
     }
 
-    void finishMarks() {
-        std::set<ValueId> changedValues;
-        for (const Change<Value>& change : _patch.values)
-            if (change.before && change.after)
-                changedValues.insert(change.id);
+    /// Into a folded block, all that comes from one box is one link.
+    void addLinksTo(BoxId reader, std::span<Reading> readings) {
+        const bool isBlock = static_cast<bool>(_diagram.boxes[reader].block);
+        const auto endOf = [&](const Reading& one) {
+            return std::pair(one.source.box, isBlock ? 0 : one.source.result);
+        };
+        std::ranges::sort(readings, {}, [&](const Reading& one) {
+            return std::tuple(endOf(one), one.side == Side::Before, one.value, one.operand);
+        });
+        const auto firstLink = std::ssize(_diagram.links);
+        for (auto first = readings.begin(), next = first; first != readings.end(); first = next) {
+            std::size_t tensors = 1;
+            for (++next; next != readings.end() && endOf(*next) == endOf(*first); ++next)
+                tensors += next->side == first->side && next->value != next[-1].value ? 1 : 0;
+            const bool isOnOneSide = _diagram.hasBothSides && first->side == next[-1].side;
+            const Shared<Value>& tensor =
+                (first->side == Side::Before ? _sides.front() : _sides.back()).view.find(first->value);
+            _diagram.links.add({first->source.box, reader, first->source.result, first->operand, first->value,
+                                !isOnOneSide                  ? Mark::None
+                                : first->side == Side::Before ? Mark::Removed
+                                                              : Mark::Added,
+                                tensors > 1 ? _cards.forTensors(tensors) : _cards.forShape(tensor->type), tensor});
+        }
+        std::ranges::sort(_diagram.links.begin() + firstLink, _diagram.links.end(), {},
+                          [](const Link& link) { return std::tuple(link.operand, link.from, link.result); });
+    }
+
+    void finishBoxes() {
         for (Box& box : _diagram.boxes) {
-            const auto isChanged = [&](ValueId id) { return changedValues.contains(id); };
-            const Shared<Node>& node = _model.find(box.node);
-            box.isInvolved |= node && (std::ranges::any_of(node->results, isChanged) ||
-                                       std::ranges::any_of(node->operands, isChanged));
-            if (_sides.size() > 1 && (!box.before || !box.after))
+            if (_diagram.hasBothSides && (!box.before || !box.after))
                 box.mark = box.before ? Mark::Removed : Mark::Added;
-            else if (_sides.size() > 1 && node && std::ranges::any_of(node->results, isChanged))
-                box.mark = Mark::Changed;
+            _diagram.hasMarks |= box.mark != Mark::None;
+            box.isInvolved |= box.mark != Mark::None;
+            box.frame.setSize(_diagram.cards[box.cardOn({})].size);
+            if (box.before)
+                box.frame.setSize(box.frame.size().expandedTo(_diagram.cards[box.before].size));
         }
         for (const Link& link : _diagram.links)
-            for (const std::size_t end : {link.from, link.to})
+            for (const BoxId end : {link.from, link.to})
                 _diagram.boxes[end].isInvolved |= link.mark != Mark::None;
     }
 
-    QSizeF sizeOf(const Card& card) {
-        using namespace metrics;
-        qreal width = _titleWidth(card.title) + (card.family ? 0 : padding);
-        for (const Card::Row& row : card.rows)
-            width = std::max(width, _rowWidth("~ " + row.label) + 16 + _rowWidth(row.value));
-        return {std::clamp(std::ceil(width / 4) * 4 + 2 * padding, card.family ? narrowestCard : 64, widestCard),
-                headerHeight + bodyHeight(card.rows.size()) + (card.footer.isEmpty() ? 0 : footerHeight)};
-    }
-
+    const Subject& _subject;
     const Model& _model;
-    GraphId _graph;
-    const Patch& _patch;
+    Overlay _earlier;
     std::vector<GraphSide> _sides;
-    std::set<NodeId> _touched;
-    std::map<ValueId, std::size_t> _inputs;
-    std::map<ValueId, std::size_t> _outputs;
-    std::map<std::array<std::size_t, 3>, std::size_t> _links;
-    Ruler _titleWidth{metrics::titleFont()};
-    Ruler _rowWidth{metrics::rowFont()};
-    Ruler _labelWidth{metrics::labelFont()};
+    Indexed<NodeId, bool> _isTouched;
+    Indexed<ValueId, bool> _isRedefined;
+    std::map<ValueId, BoxId> _inputs;
+    std::map<ValueId, BoxId> _outputs;
+    Indexed<BlockId, Contents> _contents;
+    std::vector<std::size_t> _listed;
     Diagram _diagram;
+    CardMaker _cards{_diagram};
 };
 
 } // namespace
 
-Diagram makeDiagram(const Model& model, GraphId graph, const Patch& patch, Sides sides) {
-    return DiagramMaker(model, graph, patch, sides).run();
+BoxId Diagram::boxOfPort(ValueId port) const {
+    const auto found = port ? std::ranges::find(boxes, port, &Box::port) : boxes.end();
+    return found == boxes.end() ? BoxId() : BoxId(found - boxes.begin());
+}
+
+QString Diagram::describe(BoxId id, std::optional<Side> side) const {
+    const Box& box = boxes[id];
+    const Card& card = cards[box.cardOn(side)];
+    if (box.block) {
+        const Block& block = outline.blocks[box.block];
+        return qtName(block.origin ? block.label : block.key.scope) + '\n' + card.rows[0].label;
+    }
+    if (box.port)
+        return (incoming[id].empty() ? "Input " : "Output ") + qt(toString(box.namesake->type)) + '\n' +
+               qtName(box.namesake->name);
+    return box.namesake ? card.title + '\n' + qtName(box.namesake->name) : card.title;
+}
+
+Diagram makeDiagram(const Subject& subject) {
+    return DiagramMaker(subject).run();
 }
 
 } // namespace gs::views

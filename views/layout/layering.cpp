@@ -1,162 +1,175 @@
 #include "views/layout/layering.h"
 
+#include "views/layout/partition.h"
+
 #include <algorithm>
-#include <map>
 
 namespace gs::views {
 namespace {
 
-constexpr std::size_t hubDegree = 8;
-constexpr std::size_t longestShortLink = 40;
-constexpr std::size_t mostWaypoints = 4000;
-constexpr int trunkWeight = 64;
-constexpr int chainWeight = 8;
+constexpr Row longestShortLink = 40;
+constexpr int mostWaypointsInRow = 24;
+constexpr std::size_t smallestStrand = 100;
 
 class Layerer {
 public:
-    explicit Layerer(const Diagram& diagram)
-        : _diagram(diagram), _in(diagram.boxes.size()), _out(diagram.boxes.size()) {
-        for (const Link& link : diagram.links) {
-            _in[link.to].push_back(link.from);
-            _out[link.from].push_back(link.to);
-        }
-        for (const Box& box : diagram.boxes)
-            _result.vertices.push_back({0, box.frame.width()});
+    Layerer(const Diagram& diagram, const Ranking& ranking)
+        : _diagram(diagram), _ranking(ranking), _hasLane(diagram.boxes.size()) {
+        _result.routes.resize(diagram.links.size());
+        _result.vertexOf.resize(diagram.boxes.size());
+        _result.rowCount = std::ranges::max(ranking.rows) + 1;
     }
 
     Layering run() {
-        rank();
-        findTrunk();
-        std::size_t longest = longestShortLink;
-        while (longest > 1 && waypointsUpTo(longest) > mostWaypoints)
-            longest /= 2;
-        route(longest);
+        chooseLanes();
+        relieveCrowdedRows();
+        makeVertices(findStrands());
+        markTrunks();
         return std::move(_result);
     }
 
 private:
-    std::size_t& row(std::size_t box) { return _result.vertices[box].row; }
-    std::size_t span(const Link& link) { return row(link.to) > row(link.from) ? row(link.to) - row(link.from) : 0; }
+    using Tensor = std::pair<BoxId, std::uint32_t>;
+    struct TensorHash {
+        std::size_t operator()(const Tensor& tensor) const { return tensor.first.index() * 1021 + tensor.second; }
+    };
 
-    /// Before and after together may form a cycle. A box on one is taken when nothing else is left.
-    std::vector<std::size_t> topologicalOrder() const {
-        std::vector<std::size_t> waiting;
-        std::vector<std::size_t> order;
-        for (std::size_t box = 0; box < _in.size(); ++box) {
-            waiting.push_back(_in[box].size());
-            if (_in[box].empty())
-                order.push_back(box);
+    Row spanOf(const Link& link) const { return _ranking.rows[link.to] - _ranking.rows[link.from]; }
+    BoxId laneOwnerFor(const Link& link) const { return gathers(_diagram, link.to) ? link.to : link.from; }
+
+    /// If one of a hub's links is long, all that skip a row join its lane.
+    void chooseLanes() {
+        for (const Link& link : _diagram.links) {
+            if (const BoxId owner = laneOwnerFor(link); spanOf(link) > longestShortLink)
+                (owner == link.to ? _hasLane[owner].in : _hasLane[owner].out) =
+                    owner == link.to || scatters(_diagram, owner);
         }
-        for (std::size_t next = 0, stuck = 0; next < _in.size(); ++next) {
-            for (; next == order.size(); ++stuck)
-                if (std::exchange(waiting[stuck], 0) > 0)
-                    order.push_back(stuck);
-            for (const std::size_t target : _out[order[next]])
-                if (waiting[target] > 0 && --waiting[target] == 0)
-                    order.push_back(target);
-        }
-        return order;
+        for (const LinkId id : _diagram.links.ids())
+            if (const Link& link = _diagram.links[id];
+                spanOf(link) != 1 && (spanOf(link) < 1 || spanOf(link) > longestShortLink || isAtLane(link)))
+                _result.routes[id].laneOwner =
+                    _hasLane[link.from].out && !_hasLane[link.to].in ? link.from : laneOwnerFor(link);
     }
 
-    /// By the longest path; then each box sinks to just above its first reader, so that it stands where it is needed.
-    void rank() {
-        const std::vector<std::size_t> order = topologicalOrder();
-        for (const std::size_t box : order)
-            for (const std::size_t source : _in[box])
-                row(box) = std::max(row(box), row(source) + 1);
-        for (const std::size_t box : order)
-            _depths.emplace(box, row(box));
-        for (auto box = order.rbegin(); box != order.rend(); ++box) {
-            const auto isHub = [&](std::size_t target) { return _in[target].size() > hubDegree; };
-            // What a step removes stays up, level with the start of what replaces it.
-            if (std::ranges::all_of(_out[*box], isHub) ||
-                (_diagram.boxes[*box].mark == Mark::Removed && !_in[*box].empty()))
+    bool isAtLane(const Link& link) const { return _hasLane[link.from].out || _hasLane[link.to].in; }
+
+    /// The shortest links get waypoints first, and those that find a row full go to a lane.
+    void relieveCrowdedRows() {
+        std::vector<std::pair<Row, LinkId>> skipping;
+        for (const LinkId id : _diagram.links.ids())
+            if (!_result.routes[id].laneOwner && spanOf(_diagram.links[id]) > 1)
+                skipping.emplace_back(spanOf(_diagram.links[id]), id);
+        std::ranges::sort(skipping);
+        std::vector<int> waypoints(static_cast<std::size_t>(_result.rowCount));
+        std::unordered_map<Tensor, Row, TensorHash> reached;
+        for (const auto& [span, id] : skipping) {
+            const Link& link = _diagram.links[id];
+            Row& firstNew = reached.try_emplace({link.from, link.result}, _ranking.rows[link.from] + 1).first->second;
+            const std::span passed(waypoints.begin() + firstNew, waypoints.begin() + _ranking.rows[link.to]);
+            if (std::ranges::count(passed, mostWaypointsInRow) > 0) {
+                _result.routes[id].laneOwner = laneOwnerFor(link);
                 continue;
-            const std::size_t first =
-                row(std::ranges::min(_out[*box], {}, [&](std::size_t target) { return row(target); }));
-            row(*box) = std::max(row(*box) + 1, first) - 1;
-        }
-        for (const std::size_t box : order)
-            _result.rowCount = std::max(_result.rowCount, row(box) + 1);
-    }
-
-    /// The path back from the deepest box through the deepest operands, which is drawn straight.
-    void findTrunk() {
-        if (_in.empty())
-            return;
-        const auto depth = [&](std::size_t box) { return _depths[box]; };
-        std::size_t box = std::ranges::max_element(_depths, {}, [](const auto& entry) { return entry.second; })->first;
-        while (!_in[box].empty() && _trunk.emplace(box, std::ranges::max(_in[box], {}, depth)).second)
-            box = _trunk[box];
-    }
-
-    std::size_t waypointsUpTo(std::size_t longest) {
-        std::size_t count = 0;
-        for (const Link& link : _diagram.links)
-            count += span(link) > 1 && span(link) <= longest ? span(link) - 1 : 0;
-        return count;
-    }
-
-    void route(std::size_t longest) {
-        // If one of a hub's links is long, all that skip a row join its lane.
-        std::set<std::size_t> gathers;
-        std::set<std::size_t> scatters;
-        for (const Link& link : _diagram.links) {
-            if (span(link) > longest / 2 && _in[link.to].size() > hubDegree)
-                gathers.insert(link.to);
-            if (span(link) > longest / 2 && _out[link.from].size() > hubDegree)
-                scatters.insert(link.from);
-        }
-        for (const Link& link : _diagram.links) {
-            Layering::Route& route = _result.routes.emplace_back();
-            if (span(link) != 1 && gathers.contains(link.to))
-                route.laneOwner = link.to;
-            else if (span(link) != 1 && (scatters.contains(link.from) || span(link) == 0 || span(link) > longest))
-                route.laneOwner = link.from;
-            else
-                route.waypoints = connect(link);
-        }
-    }
-
-    /// Links that carry one tensor share their waypoints.
-    std::vector<std::size_t> connect(const Link& link) {
-        const bool isTrunk = _trunk.contains(link.to) && _trunk[link.to] == link.from;
-        const bool isChain = _out[link.from].size() == 1 && _in[link.to].size() == 1;
-        std::vector<std::size_t> waypoints;
-        std::size_t previous = link.from;
-        for (std::size_t passed = row(link.from) + 1; passed < row(link.to); ++passed) {
-            const auto [entry, isNew] =
-                _waypoints.try_emplace({link.from, link.result, passed}, _result.vertices.size());
-            if (isNew) {
-                _result.vertices.push_back({passed, 2});
-                _result.edges.push_back({previous, entry->second,
-                                         isTrunk             ? trunkWeight
-                                         : waypoints.empty() ? 1
-                                                             : chainWeight});
             }
-            previous = waypoints.emplace_back(entry->second);
+            for (int& count : passed)
+                ++count;
+            firstNew = _ranking.rows[link.to];
         }
-        _result.edges.push_back({previous, link.to,
-                                 isTrunk                        ? trunkWeight
-                                 : isChain && waypoints.empty() ? chainWeight
-                                                                : 1});
-        return waypoints;
     }
+
+    Indexed<BoxId, StrandId> findStrands() {
+        Partition<BoxId> parts(_diagram.boxes.size());
+        for (const bool isAtHub : {false, true})
+            for (const LinkId id : _diagram.links.ids())
+                if (const Link& link = _diagram.links[id];
+                    !_result.routes[id].laneOwner && isAtLane(link) == isAtHub &&
+                    (!isAtHub || std::min(parts.sizeOf(link.from), parts.sizeOf(link.to)) < smallestStrand))
+                    parts.join(link.from, link.to);
+        Indexed<BoxId, StrandId> strands;
+        for (const BoxId box : _diagram.boxes.ids()) {
+            const BoxId leader = parts.leaderOf(box);
+            strands.add(leader == box ? _result.strands.add({}) : strands[leader]);
+            Strand& strand = _result.strands[strands[box]];
+            strand = {std::min(strand.top, _ranking.rows[box]), std::max(strand.bottom, _ranking.rows[box]),
+                      strand.boxes + 1};
+        }
+        return strands;
+    }
+
+    void makeVertices(const Indexed<BoxId, StrandId>& strands) {
+        std::vector<std::pair<VertexId, VertexId>> edges;
+        // The links that carry one tensor share their waypoints.
+        std::unordered_map<Tensor, std::vector<VertexId>, TensorHash> chains;
+        for (const BoxId box : _ranking.order)
+            _result.vertexOf[box] = _result.vertices.add({box, _ranking.rows[box], strands[box]});
+        for (const BoxId box : _ranking.order) {
+            for (const LinkId id : _diagram.incoming[box]) {
+                const Link& link = _diagram.links[id];
+                if (_result.routes[id].laneOwner)
+                    continue;
+                VertexId& last = _result.routes[id].last = _result.vertexOf[link.from];
+                if (const auto passed = static_cast<std::size_t>(spanOf(link) - 1); passed > 0) {
+                    std::vector<VertexId>& chain = chains[{link.from, link.result}];
+                    while (chain.size() < passed) {
+                        const VertexId upper = chain.empty() ? last : chain.back();
+                        chain.push_back(_result.vertices.add({{}, _result.vertices[upper].row + 1, strands[box]}));
+                        edges.emplace_back(upper, chain.back());
+                    }
+                    last = chain[passed - 1];
+                }
+                if (strands[link.from] == strands[box])
+                    edges.emplace_back(last, _result.vertexOf[box]);
+            }
+        }
+        _result.uppers = {_result.vertices.size(), [&](auto add) {
+                              for (const auto& [upper, lower] : edges)
+                                  add(lower, upper);
+                          }};
+        _result.lowers = {_result.vertices.size(), [&](auto add) {
+                              for (const auto& [upper, lower] : edges)
+                                  add(upper, lower);
+                          }};
+    }
+
+    void markTrunks() {
+        const auto isDeeper = [&](BoxId one, BoxId other) {
+            return !other || _ranking.depths[one] > _ranking.depths[other];
+        };
+        const auto strandOf = [&](BoxId box) { return _result.vertices[_result.vertexOf[box]].strand; };
+        Indexed<StrandId, BoxId> deepest(_result.strands.size());
+        for (const BoxId box : _ranking.order)
+            if (isDeeper(box, deepest[strandOf(box)]))
+                deepest[strandOf(box)] = box;
+        for (BoxId box : deepest) {
+            while (box) {
+                _result.vertices[_result.vertexOf[box]].isOnTrunk = true;
+                BoxId source;
+                VertexId passed;
+                for (const LinkId id : _diagram.incoming[box])
+                    if (const BoxId from = _diagram.links[id].from;
+                        _result.routes[id].last && strandOf(from) == strandOf(box) && isDeeper(from, source))
+                        std::tie(source, passed) = std::pair(from, _result.routes[id].last);
+                for (; passed && !_result.vertices[passed].box; passed = _result.uppers[passed][0])
+                    _result.vertices[passed].isOnTrunk = true;
+                box = source;
+            }
+        }
+    }
+
+    struct HubLanes {
+        bool in = false;
+        bool out = false;
+    };
 
     const Diagram& _diagram;
-    std::vector<std::vector<std::size_t>> _in;
-    std::vector<std::vector<std::size_t>> _out;
-    std::map<std::size_t, std::size_t> _depths;
-    /// From each box on the trunk to the one above it.
-    std::map<std::size_t, std::size_t> _trunk;
-    std::map<std::array<std::size_t, 3>, std::size_t> _waypoints;
+    const Ranking& _ranking;
+    Indexed<BoxId, HubLanes> _hasLane;
     Layering _result;
 };
 
 } // namespace
 
-Layering layer(const Diagram& diagram) {
-    return Layerer(diagram).run();
+Layering layer(const Diagram& diagram, const Ranking& ranking) {
+    return Layerer(diagram, ranking).run();
 }
 
 } // namespace gs::views

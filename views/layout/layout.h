@@ -1,13 +1,13 @@
 #pragma once
 
-#include "views/layout/placement.h"
+#include "views/layout/diagram.h"
+#include "views/layout/placer.h"
+
+#include <stop_token>
 
 namespace gs::views {
 
-/// Gives every box its place and every link its path. If Graphviz fails or is too slow, the rows are plain.
+/// Gives every box its place and every link its track, unless it is stopped. docs/layout.md has the method.
 void layOut(Diagram& diagram, Placer& placer, const std::stop_token& stop = {});
-
-/// The same at once, and without Graphviz.
-void sketch(Diagram& diagram);
 
 } // namespace gs::views

@@ -1,40 +1,30 @@
 #pragma once
 
-#include "core/base/result.h"
 #include "views/layout/layering.h"
+#include "views/layout/placer.h"
 
-#include <QCache>
-
-#include <chrono>
-#include <mutex>
 #include <stop_token>
 
 namespace gs::views {
 
-/// The centre of each vertex, from left to right.
-using Placement = std::vector<qreal>;
+/// From left to right, what a row takes up.
+struct Breadth {
+    int left = std::numeric_limits<int>::max();
+    int right = std::numeric_limits<int>::min();
 
-/// Has Graphviz place the vertices within their rows. Graphviz keeps global state and cannot be interrupted, so it
-/// runs in a process of its own, which can be killed. Safe to call from any thread.
-class Placer {
-public:
-    /// `program` is started with `layoutWorkerOption`.
-    explicit Placer(QString program, std::chrono::milliseconds patience = std::chrono::seconds(3))
-        : _program(std::move(program)), _patience(patience) {}
-
-    Result<Placement> place(const Layering& layering, const std::stop_token& stop);
-
-private:
-    Result<Placement> ask(const QByteArray& question, std::size_t count, const std::stop_token& stop) const;
-
-    QString _program;
-    std::chrono::milliseconds _patience;
-    std::mutex _mutex;
-    /// So that stepping back and forth asks nothing twice. Its cost is in bytes.
-    QCache<QByteArray, Result<Placement>> _answers{64 << 20};
+    bool isEmpty() const { return left > right; }
+    void include(Breadth other) { *this = {std::min(left, other.left), std::max(right, other.right)}; }
 };
 
-/// Each row centred, with every vertex near those that lead to it.
-Placement plainRows(const Layering& layering);
+struct Placement {
+    Indexed<VertexId, int> centres;
+    /// One for each row.
+    std::vector<Breadth> breadths;
+    /// Why Graphviz did not place every band, if it did not. The rest stand as they came, and do not overlap either.
+    std::optional<Error> trouble;
+};
+
+/// Cuts each strand into bands, has Graphviz place those, and sets the strands side by side.
+Placement place(const Diagram& diagram, const Layering& layering, Placer& placer, const std::stop_token& stop);
 
 } // namespace gs::views

@@ -47,9 +47,7 @@ StartPage::StartPage() : _recent(new QVBoxLayout) {
     layout->addStretch();
 }
 
-void StartPage::setRecentFiles(const QStringList& paths) {
-    while (const std::unique_ptr<QLayoutItem> item{_recent->takeAt(0)})
-        item->widget()->deleteLater();
+void StartPage::addRecentFiles(const QStringList& paths) {
     if (!paths.empty())
         _recent->addWidget(headingLabel("Recent"));
     for (const QString& path : paths) {

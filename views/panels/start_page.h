@@ -13,7 +13,7 @@ class StartPage : public QWidget {
 public:
     StartPage();
 
-    void setRecentFiles(const QStringList& paths);
+    void addRecentFiles(const QStringList& paths);
 
 Q_SIGNALS:
     void openWanted();

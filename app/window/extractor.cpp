@@ -1,0 +1,63 @@
+#include "app/window/extractor.h"
+
+#include "app/saving.h"
+#include "views/picture/picture.h"
+#include "views/words.h"
+
+#include <QRegularExpression>
+
+namespace gs::app {
+namespace {
+
+/// It has no separator, does not begin with a dot, and keeps the name's end.
+QString harmlessFileName(std::string_view name) {
+    static const QRegularExpression odd("[^A-Za-z0-9_.-]+");
+    static const QRegularExpression oddStart("^[._-]+");
+    return views::qt(name).replace(odd, "_").right(80).remove(oddStart);
+}
+
+} // namespace
+
+void Extractor::askForPicture() {
+    QFileDialog* dialog = _errands.saveDialog("Export a picture of the graph as it is shown",
+                                              {"SVG (*.svg)", "PNG (*.png)", "PDF (*.pdf)", "Graphviz (*.dot)"},
+                                              QFileInfo(_stage.document().name()).completeBaseName() + ".svg");
+    connect(dialog, &QFileDialog::fileSelected, this, &Extractor::savePicture);
+    dialog->open();
+}
+
+void Extractor::savePicture(const QString& path) {
+    using views::Arrangement;
+    save(path, [path, diagram = _stage.sharedDiagram(), theme = views::theme(),
+                arrangement = _stage.isSplit() ? Arrangement::SideBySide : Arrangement::Overlaid] {
+        return views::pictureFormatFor(pathOf(path)).and_then([&](views::PictureFormat format) {
+            return views::pictureOf(*diagram, format, arrangement, theme);
+        });
+    });
+}
+
+void Extractor::askToSave(const views::Offer& offer) {
+    QFileDialog* dialog = _errands.saveDialog("Save as a file", {"All files (*)"}, harmlessFileName(offer.name));
+    connect(dialog, &QFileDialog::fileSelected, this, [this, offer](const QString& path) {
+        save(path, [offer] { return offer.contents().map([](Pieces pieces) { return Saved{std::move(pieces)}; }); });
+    });
+    dialog->open();
+}
+
+void Extractor::save(const QString& path, std::function<Result<Saved>()> make) {
+    _errands.begin("Writing " + fileNameOf(path), [=, this](const std::stop_token& stop) -> Errands::Delivery {
+        const Result<Saved> saved = make();
+        const Result<void> written = saved.and_then([&](const Saved& file) {
+            return stop.stop_requested() ? Result<void>() : saveAtomically(pathOf(path), file.pieces);
+        });
+        if (!written)
+            return _errands.complaint(fileNameOf(path) + " was not written", written.error());
+        return [=, this, notices = saved->notices] {
+            for (const std::string& notice : notices)
+                _errands.messageBox("Wrote " + fileNameOf(path), views::qt(notice))->open();
+            Q_EMIT _errands.told("Wrote " + fileNameOf(path) + '.');
+        };
+    });
+}
+
+} // namespace gs::app

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/bytes.h"
+#include "core/base/result.h"
+
+struct zip;
+
+namespace gs {
+
+/// A zip archive in memory. The names of its entries are text from a stranger, and never paths.
+class ZipReader {
+public:
+    struct Entry {
+        std::string name;
+        /// As the archive claims.
+        std::uint64_t size = 0;
+    };
+
+    static Result<ZipReader> open(Bytes archive);
+
+    const std::vector<Entry>& entries() const { return _entries; }
+    /// Refuses at once an entry that claims more than `mostBytes`.
+    Result<Bytes> extract(std::string_view name, std::size_t mostBytes) const;
+
+private:
+    Bytes _archive;
+    std::shared_ptr<zip> _handle;
+    std::vector<Entry> _entries;
+};
+
+} // namespace gs

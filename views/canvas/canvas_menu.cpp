@@ -1,0 +1,58 @@
+#include "views/canvas/canvas_menu.h"
+
+#include "views/canvas/picking.h"
+#include "views/places.h"
+#include "views/words.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+
+namespace gs::views {
+namespace {
+
+void addFolds(QMenu& menu, Stage& stage) {
+    const Diagram& diagram = stage.diagram();
+    const BoxId box = stage.selectedBox();
+    const auto add = [&](const QString& verb, BlockId block, Fold fold, const QString& key) {
+        menu.addAction(verb + withoutMnemonics(qtName(diagram.outline.blocks[block].label, 40)) + key,
+                       [&stage, block, fold] { stage.setFold(block, fold); });
+    };
+    if (box && diagram.boxes[box].block)
+        add("Unfold ", diagram.boxes[box].block, Fold::Open, "\tEnter");
+    for (const BlockId block : diagram.outline.around(blockAround(diagram, box)))
+        add("Fold ", block, Fold::Closed, block == blockAround(diagram, box) ? "\tCtrl+[" : "");
+}
+
+} // namespace
+
+void fillForSelection(QMenu& menu, Stage& stage) {
+    Document& document = stage.document();
+    const Selection& selection = document.selection();
+    const Model& model = document.model();
+    if (model.find(selection.node))
+        for (const GraphId graph : calledGraphs(model[selection.node]))
+            menu.addAction("Show " + withoutMnemonics(graphLabel(model, graph, 40)),
+                           [&document, graph] { document.showGraph(graph); });
+    addFolds(menu, stage);
+    menu.addSeparator();
+    if (selection.node || selection.tensor) {
+        const Overlay view = document.view(selection.side);
+        menu.addAction("Copy name",
+                       [name = qt(selection.node ? nameOf(view, view[selection.node]) : view[selection.tensor].name)] {
+                           QGuiApplication::clipboard()->setText(name);
+                       });
+    }
+    if (selection.node)
+        menu.addAction("Toggle breakpoint\tF9",
+                       [&document] { document.toggleBreakpoint(breakpointOnSelection(document)); });
+    if (selection)
+        return;
+    menu.addAction("Fit\tCtrl+0", [&stage] { stage.camera().fit(); });
+    menu.addAction("Fold all\tCtrl+{", [&stage] { stage.foldAll(Folding::Others::Closed); });
+    menu.addAction("Unfold all\tCtrl+}", [&stage] { stage.foldAll(Folding::Others::Open); });
+    if (model.isCalled(document.shownGraph()))
+        menu.addAction("Back to the caller\tBackspace", [&document] { leaveGraph(document); });
+}
+
+} // namespace gs::views

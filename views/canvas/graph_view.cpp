@@ -1,0 +1,34 @@
+#include "views/canvas/graph_view.h"
+
+#include "views/canvas/minimap.h"
+
+#include <QPainter>
+
+namespace gs::views {
+
+GraphView::GraphView(Stage& stage)
+    : _stage(stage), _before(new Canvas(stage, Side::Before, this)), _after(new Canvas(stage, Side::After, this)) {
+    setFocusProxy(_after);
+    setMinimumSize(240, 160);
+    connect(&stage, &Stage::diagramChanged, this, &GraphView::arrange);
+    new Minimap(stage, _after);
+}
+
+void GraphView::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
+}
+
+void GraphView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter(this).fillRect(rect(), theme().border);
+}
+
+/// By hand, since the camera must know the canvases' size before a layout manager would have set it.
+void GraphView::arrange() {
+    const int half = _stage.isSplit() ? width() / 2 : 0;
+    _before->setVisible(_stage.isSplit());
+    _before->setGeometry(0, 0, std::max(half - 1, 0), height());
+    _after->setGeometry(half, 0, width() - half, height());
+    _stage.camera().setViewSize(_after->size());
+}
+
+} // namespace gs::views

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "views/canvas/canvas.h"
+
+namespace gs::views {
+
+/// The canvases, side by side when the stage is split, and the minimap.
+class GraphView : public QWidget {
+    Q_OBJECT
+public:
+    explicit GraphView(Stage& stage);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void arrange();
+
+    Stage& _stage;
+    Canvas* _before;
+    Canvas* _after;
+};
+
+} // namespace gs::views

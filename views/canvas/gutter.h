@@ -1,0 +1,29 @@
+#pragma once
+
+#include "views/layout/diagram.h"
+
+class QPainter;
+class QTransform;
+
+namespace gs::views {
+
+/// The brackets at a canvas's left edge, which name the open blocks beside them. A click on one folds its block.
+class Gutter {
+public:
+    /// `area` is the part of the canvas that it may use.
+    Gutter(const Diagram& diagram, const QTransform& transform, const QRectF& area);
+
+    BlockId blockAt(QPointF position) const;
+    void paint(QPainter& painter, BlockId hovered) const;
+
+private:
+    struct Bracket {
+        BlockId block;
+        QRectF frame;
+    };
+
+    const Diagram& _diagram;
+    std::vector<Bracket> _brackets;
+};
+
+} // namespace gs::views

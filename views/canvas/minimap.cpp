@@ -1,0 +1,99 @@
+#include "views/canvas/minimap.h"
+
+#include "views/picture/overview.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace gs::views {
+namespace {
+
+constexpr int mapPadding = 7;
+
+} // namespace
+
+Minimap::Minimap(Stage& stage, QWidget* parent) : QWidget(parent), _stage(stage) {
+    setAccessibleName("Minimap");
+    setCursor(Qt::PointingHandCursor);
+    hide();
+    connect(&stage, &Stage::diagramChanged, this, &Minimap::outdate);
+    connect(&stage, &Stage::emphasisChanged, this, &Minimap::outdate);
+    connect(&stage.camera(), &Camera::moved, this, &Minimap::follow);
+}
+
+void Minimap::outdate() {
+    _picture = {};
+    follow();
+}
+
+void Minimap::follow() {
+    constexpr int margin = 12;
+    const QRectF& bounds = _stage.diagram().bounds;
+    const QRect room = parentWidget()->rect().adjusted(margin, margin, -margin, -margin);
+    const QSizeF largest(std::min(130, room.width() / 3), std::min(220, room.height() / 2));
+    QRect frame({}, bounds.size().scaled(largest, Qt::KeepAspectRatio).toSize().expandedTo({64, 64}));
+    frame.moveBottomRight(room.bottomRight());
+    if (frame.size() != size())
+        _picture = {};
+    setGeometry(frame);
+    setVisible(!bounds.isEmpty() && !_stage.camera().visible().contains(bounds));
+    update();
+}
+
+QTransform Minimap::transform() const {
+    const QRectF& bounds = _stage.diagram().bounds;
+    const QSizeF room = size().shrunkBy({mapPadding, mapPadding, mapPadding, mapPadding});
+    const qreal down = room.height() / bounds.height();
+    // A card is never more than a dash, however narrow the graph is.
+    const qreal across = std::min(room.width() / bounds.width(), std::max(down, 0.1));
+    return QTransform::fromTranslate(width() / 2.0, height() / 2.0)
+        .scale(across, down)
+        .translate(-bounds.center().x(), -bounds.center().y());
+}
+
+void Minimap::drawPicture() {
+    _picture = QImage(size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
+    _picture.setDevicePixelRatio(devicePixelRatio());
+    _picture.fill(Qt::transparent);
+    QPainter painter(&_picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(theme().border);
+    painter.setBrush(theme().surface);
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
+    painter.setWorldTransform(transform());
+    const Emphasis& emphasis = _stage.emphasis(_stage.isSplit() ? std::optional(Side::After) : std::nullopt);
+    drawOverview(painter, {_stage.diagram(), theme(), emphasis, {}, _stage.diagram().bounds}, Tint::Grey);
+}
+
+void Minimap::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        _picture = {};
+}
+
+void Minimap::paintEvent(QPaintEvent* /*event*/) {
+    if (_picture.isNull())
+        drawPicture();
+    QPainter painter(this);
+    painter.drawImage(0, 0, _picture);
+    QColor wash = theme().accent.strong;
+    wash.setAlphaF(0.12F);
+    painter.setPen(theme().accent.strong);
+    painter.setBrush(wash);
+    const QRect seen = transform().mapRect(_stage.camera().visible()).toAlignedRect().adjusted(0, -1, 0, 0);
+    painter.drawRect(seen & rect().adjusted(3, 3, -4, -4));
+}
+
+void Minimap::mousePressEvent(QMouseEvent* event) {
+    const QRectF& bounds = _stage.diagram().bounds;
+    const QPointF point = transform().inverted().map(event->position());
+    _stage.camera().moveTo(
+        {std::clamp(point.x(), bounds.left(), bounds.right()), std::clamp(point.y(), bounds.top(), bounds.bottom())},
+        _stage.camera().zoom());
+}
+
+void Minimap::mouseMoveEvent(QMouseEvent* event) {
+    if (event->buttons())
+        mousePressEvent(event);
+}
+
+} // namespace gs::views

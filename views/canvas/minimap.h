@@ -1,0 +1,35 @@
+#pragma once
+
+#include "views/canvas/stage.h"
+
+#include <QWidget>
+
+namespace gs::views {
+
+/// The whole diagram, with its changes, its matches and the part that is in view. A click or a drag goes there.
+class Minimap : public QWidget {
+    Q_OBJECT
+
+public:
+    Minimap(Stage& stage, QWidget* parent);
+
+    /// From the diagram to the widget.
+    QTransform transform() const;
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    void outdate();
+    void follow();
+    void drawPicture();
+
+    Stage& _stage;
+    /// Null until it is next needed.
+    QImage _picture;
+};
+
+} // namespace gs::views

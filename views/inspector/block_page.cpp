@@ -1,0 +1,40 @@
+#include "views/canvas/picking.h"
+#include "views/inspector/describer.h"
+#include "views/words.h"
+
+namespace gs::views {
+
+void describeBlock(Page& page, Desk& desk) {
+    Stage& stage = desk.stage;
+    const Diagram& diagram = stage.diagram();
+    const Selection& selection = stage.document().selection();
+    const BlockId id = diagram.outline.find(selection.block);
+    if (!id || stage.isLayingOut())
+        return;
+    const Block& block = diagram.outline.blocks[id];
+    const BoxId box = boxOf(diagram, selection);
+    std::vector<NodeId> nodes;
+    for (const NodeId node : stage.document().model().nodesOf(diagram.graph))
+        if (diagram.boxOfNode[node] == box)
+            nodes.push_back(node);
+
+    Describer describer(page, desk);
+    page.title(qtName(block.label), block.origin ? "Unrolled from one " + qt(titleOf(*block.origin))
+                                                 : "The name scope " + qtName(block.key.scope));
+    page.paragraph(qt(counted(nodes.size(), "operator")) + ", folded into one card. " +
+                   page.link("Unfold", [&stage, id] { stage.setFold(id, Fold::Open); }));
+    describer.addOperatorCounts(nodes);
+    for (const auto& [heading, links] : {std::pair("Reads", diagram.incoming[box]), {"Gives", diagram.outgoing[box]}}) {
+        std::vector<ValueId> tensors;
+        for (const LinkId link : links)
+            if (const ValueId tensor = diagram.links[link].value;
+                diagram.links[link].isOn(Side::After) && std::ranges::count(tensors, tensor) == 0)
+                tensors.push_back(tensor);
+        describer.addList(heading, tensors, [&](ValueId tensor, std::size_t) {
+            const Value& value = describer.view()[tensor];
+            page.row(describer.linkTo(tensor, qtName(value.name, 22)), typeLabel(value.type));
+        });
+    }
+}
+
+} // namespace gs::views

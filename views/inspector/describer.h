@@ -1,0 +1,56 @@
+#pragma once
+
+#include "views/inspector/pages.h"
+
+namespace gs::views {
+
+QString typeLabel(const TensorType& type);
+QString sizeLabel(std::size_t bytes);
+QString numberLabel(double number);
+
+/// What the pages have in common. It sees the model on the selection's side of the change.
+class Describer {
+public:
+    static constexpr std::size_t briefName = 34;
+
+    Describer(Page& page, Desk& desk);
+
+    const Overlay& view() const { return _view; }
+
+    template <class Items, class Add>
+    void addList(const QString& heading, const Items& items, Add add) {
+        constexpr std::size_t mostListed = 40;
+        if (!items.empty())
+            _page.heading(heading);
+        for (std::size_t index = 0; index < std::min(items.size(), mostListed); ++index)
+            add(items[index], index);
+        if (items.size() > mostListed)
+            _page.remark(QString("and %1 more").arg(items.size() - mostListed));
+    }
+
+    Markup linkTo(NodeId node, const QString& text);
+    Markup linkTo(ValueId tensor, const QString& text);
+    Markup linkTo(GraphId graph);
+
+    NodeId producerOf(ValueId tensor) const;
+    /// The tensor itself, or the constant that it is unpacked from. Null if it is computed.
+    Shared<Value> constantBehind(ValueId tensor) const;
+    /// A few elements as they are, and more by their histogram and range. Gives their statistics, if they are known.
+    const Statistics* addContents(const Shared<Value>& constant);
+    void addReaders(const std::vector<ValueId>& tensors);
+    /// Each title leads to a search for it.
+    void addOperatorCounts(const std::vector<NodeId>& nodes);
+
+private:
+    Markup linkTo(const Selection& target, const QString& text);
+    /// The nodes on this side that `holds` is true of, among the patch's and the `candidates`.
+    std::set<NodeId> nodesAmong(std::set<NodeId> candidates, const std::function<bool(const Node&)>& holds) const;
+
+    Page& _page;
+    Desk& _desk;
+    Document& _document;
+    Side _side;
+    Overlay _view;
+};
+
+} // namespace gs::views

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "views/inspector/pages.h"
+
+#include <QTextBrowser>
+
+namespace gs::views {
+
+/// All about what is selected, and with nothing selected, about the model.
+class Inspector : public QTextBrowser {
+    Q_OBJECT
+
+public:
+    Inspector(Advisor& advisor, Stage& stage);
+
+    bool isWorking() const { return _surveyor.isWorking() || _refreshTimer.isActive(); }
+
+Q_SIGNALS:
+    void saveWanted(const gs::views::Offer& offer);
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    QVariant loadResource(int type, const QUrl& name) override;
+
+private:
+    void outdate();
+    void refresh();
+    void showValues(const Shared<Value>& constant);
+
+    Document& _document;
+    Surveyor _surveyor;
+    Desk _desk;
+    Selection _shown;
+    Page _page;
+    QTimer _refreshTimer;
+};
+
+} // namespace gs::views

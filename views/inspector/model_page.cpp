@@ -1,0 +1,97 @@
+#include "core/formats/tflite/trailer.h"
+#include "core/formats/zip.h"
+#include "views/inspector/advice.h"
+#include "views/inspector/describer.h"
+#include "views/words.h"
+
+namespace gs::views {
+namespace {
+
+Markup saveLink(Page& page, Desk& desk, std::size_t bytes, Offer offer) {
+    return sizeLabel(bytes) + " · " + page.link("Save…", [&desk, offer = std::move(offer)] { desk.save(offer); });
+}
+
+Offer offerOf(std::string name, const Bytes& data) {
+    return {std::move(name), [data] { return Pieces{data}; }};
+}
+
+void addSignatures(Page& page, Describer& describer, const std::vector<Signature>& signatures) {
+    describer.addList("Signatures", signatures, [&](const Signature& signature, std::size_t) {
+        page.row(qtName(signature.key, Describer::briefName), describer.linkTo(signature.graph));
+        for (const auto& [word, ports] : {std::pair("takes ", &signature.inputs), {"gives ", &signature.outputs}}) {
+            Markup names;
+            for (const Signature::Port& port : std::span(*ports).first(std::min<std::size_t>(ports->size(), 12)))
+                names = names + (&port == ports->data() ? word : ", ") +
+                        describer.linkTo(port.value, qtName(port.name, 24));
+            page.remark(names + (ports->size() > 12 ? ", …" : ""));
+        }
+    });
+}
+
+void addMetadata(Page& page, Describer& describer, Desk& desk, const std::vector<Metadata>& metadata) {
+    describer.addList("Metadata", metadata, [&](const Metadata& entry, std::size_t) {
+        constexpr std::size_t shortText = 32;
+        const std::string name = entry.name.value_or("unnamed");
+        const std::string_view text = entry.data.view().substr(0, entry.data.view().find_last_not_of('\0') + 1);
+        const bool isText = !text.empty() && text.size() <= shortText && printable(text) == text;
+        page.row(qtName(name, 24),
+                 isText ? qt(text) : saveLink(page, desk, entry.data.size(), offerOf(name + ".bin", entry.data)));
+    });
+}
+
+void addAttachedFiles(Page& page, Describer& describer, Desk& desk, const Trailer& trailer) {
+    if (trailer.data.empty())
+        return;
+    const Bytes archive = tflite::movedTrailer(trailer, 0);
+    const Result<ZipReader> zip = ZipReader::open(archive);
+    if (!zip) {
+        page.heading("Attached files");
+        return page.row("not a zip archive",
+                        saveLink(page, desk, trailer.data.size(), offerOf("attached.bin", trailer.data)));
+    }
+    describer.addList("Attached files", zip->entries(), [&](const ZipReader::Entry& entry, std::size_t) {
+        const auto contents = [archive, name = entry.name]() -> Result<Pieces> {
+            GS_TRY(reader, ZipReader::open(archive));
+            GS_TRY(file, reader.extract(name, limits::addedBytes));
+            return Pieces{file};
+        };
+        page.row(qtName(entry.name, 24), saveLink(page, desk, entry.size, {entry.name, contents}));
+    });
+}
+
+} // namespace
+
+void describeModel(Page& page, Desk& desk) {
+    Describer describer(page, desk);
+    const Document& document = desk.stage.document();
+    const Model& model = document.model();
+    const Manifest& manifest = model.manifest();
+    const Graph& graph = model[document.shownGraph()];
+    const bool isOther = document.future().comparison && document.currentStep();
+    page.title(isOther ? qtName(document.currentStep()->subject) : document.name(),
+               (isOther ? "The second model"
+                        : QStringList{"TFLite", "Circle", "Text form"}.at(static_cast<int>(document.format()))) +
+                   " · " + qt(counted(model.nodeCount(), "operator")));
+    if (!manifest.description.empty())
+        page.paragraph(qtName(manifest.description));
+    for (const std::string& notice : document.notices())
+        page.paragraph(Markup(qt(notice)).coloured(theme().changed.strong));
+    for (const auto& [heading, ports] : {std::pair("Inputs", &graph.inputs), {"Outputs", &graph.outputs}})
+        describer.addList(heading, *ports, [&](ValueId id, std::size_t) {
+            page.row(describer.linkTo(id, qtName(model[id].name, 22)), typeLabel(model[id].type));
+            if (document.plan().options.feed.contains(id))
+                page.remark("checked with your data");
+        });
+    addCosts(page, document.originalCosts(), document.currentStep() ? costsOf(model) : document.originalCosts());
+    if (model.graphs().size() > 1)
+        describer.addList("Graphs", model.graphs(), [&](GraphId id, std::size_t) {
+            page.row(describer.linkTo(id), qt(counted(model.nodesOf(id).size(), "operator")));
+        });
+    addSignatures(page, describer, manifest.signatures);
+    addMetadata(page, describer, desk, manifest.metadata);
+    addAttachedFiles(page, describer, desk, manifest.trailer);
+    const std::set<NodeId>& nodes = model.nodesOf(document.shownGraph());
+    describer.addOperatorCounts({nodes.begin(), nodes.end()});
+}
+
+} // namespace gs::views

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QColor>
+#include <QImage>
+#include <QString>
+
+#include <functional>
+#include <span>
+#include <vector>
+
+class QUrl;
+
+namespace gs::views {
+
+/// Rich text that is safe to show: plain text gets into it only by being escaped.
+class Markup {
+public:
+    Markup() = default;
+    Markup(const QString& text) : _html(text.toHtmlEscaped()) {}
+    Markup(const char* text) : Markup(QString(text)) {}
+
+    Markup coloured(const QColor& colour) const;
+    Markup bold() const { return within("b"); }
+    friend Markup operator+(Markup left, const Markup& right) {
+        left._html += right._html;
+        return left;
+    }
+
+private:
+    friend class Page;
+    Markup within(const QString& tag, const QString& attributes = {}) const;
+
+    QString _html;
+};
+
+/// The inspector's contents, with what each of its links does.
+class Page {
+public:
+    /// In pixels.
+    explicit Page(int width = 0) : _width(width) {}
+
+    void title(const Markup& text, const Markup& subtitle);
+    void heading(const QString& text);
+    void row(const Markup& label, const Markup& value);
+    void paragraph(const Markup& text);
+    /// Small and grey, about the row before it.
+    void remark(const Markup& text);
+    /// Small and grey.
+    void footnote(const Markup& text);
+    /// As wide as the page.
+    void histogram(std::span<const std::size_t> counts);
+    Markup link(const Markup& text, std::function<void()> action);
+
+    const QString& html() const { return _html; }
+    std::function<void()> actionOf(const QUrl& link) const;
+    QImage imageOf(const QUrl& source, qreal density) const;
+
+private:
+    int _width;
+    QString _html;
+    std::vector<std::function<void()>> _actions;
+    std::vector<std::vector<std::size_t>> _histograms;
+};
+
+} // namespace gs::views
