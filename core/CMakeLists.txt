@@ -63,7 +63,7 @@ graphstep_library(gs_verify
 
 graphstep_library(gs_rewrite
     SOURCES rewrite/address.cpp rewrite/builder.cpp rewrite/draftboard.cpp rewrite/findings.cpp rewrite/origins.cpp
-            rewrite/plan.cpp rewrite/refs.cpp rewrite/rule.cpp rewrite/runner.cpp rewrite/step.cpp
+            rewrite/plan.cpp rewrite/refs.cpp rewrite/rule.cpp rewrite/runner.cpp rewrite/snapshots.cpp rewrite/step.cpp
             rewrite/stepper.cpp rewrite/timeline.cpp
     USES gs_verify)
 

@@ -13,8 +13,9 @@ target_compile_definitions(gs_test_support PUBLIC
 
 # One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
 set(suites
-    app/command_line app/debugger app/window core/bad_input core/binary_formats core/debugging core/diff
-    core/interpreter core/model core/npy core/text_form core/verdicts passes/pipelines passes/properties
+    app/command_line app/debugger app/navigation app/window core/bad_input core/binary_formats core/debugging core/diff
+    core/interpreter core/model core/npy core/text_form core/verdicts core/weights
+    passes/pipelines passes/properties
     passes/reference passes/rules views/layout)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(graphstep-tests main.cpp passes/random_graph.cpp support/driver.cpp ${sources})

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formats/format.h"
+#include "core/rewrite/snapshots.h"
 #include "views/breakpoint.h"
 #include "views/future.h"
 #include "views/job.h"
@@ -123,6 +124,7 @@ private:
     Costs _originalCosts;
 
     Timeline _timeline{Model()};
+    mutable Snapshots _snapshots;
     mutable Shared<Model> _snapshot;
     std::vector<Future> _futures{1};
     std::size_t _current = 0;

@@ -112,7 +112,7 @@ void Document::moveTo(StepNumber number, std::optional<StepNumber> base) {
 
 const Shared<Model>& Document::snapshot() const {
     if (!_snapshot)
-        _snapshot = share(model());
+        _snapshot = _snapshots.atCursorOf(_timeline);
     return _snapshot;
 }
 

@@ -23,6 +23,7 @@ void Document::load(Opened opened, std::filesystem::path file, Plan plan) {
     _notices = std::move(opened.notices);
     _originalCosts = costsOf(*_original);
     _timeline = Timeline(*_original);
+    _snapshots = {};
     _futures = {{"As opened", std::move(plan)}};
     _current = 0;
     _breakpoints.clear();

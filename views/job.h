@@ -1,9 +1,8 @@
 #pragma once
 
 #include <QObject>
+#include <QThreadPool>
 
-#include <future>
-#include <list>
 #include <stop_token>
 
 namespace gs::views {
@@ -29,7 +28,8 @@ public:
         std::stop_token _stop;
     };
 
-    Job() = default;
+    /// Cancelled work may take a while to notice, and new work must not wait for it.
+    Job() { _threads.setMaxThreadCount(16); }
     Job(const Job&) = delete;
     Job& operator=(const Job&) = delete;
     /// Waits for the threads.
@@ -38,13 +38,8 @@ public:
     void start(std::function<void(const Link&)> work) {
         cancel();
         _stop = {};
-        _threads.remove_if([](const std::future<void>& thread) {
-            return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-        });
         // An exception that escapes the work is a bug, and must not end it silently.
-        _threads.push_back(
-            std::async(std::launch::async,
-                       [work = std::move(work), link = Link(_receiver, _stop.get_token())]() noexcept { work(link); }));
+        _threads.start([work = std::move(work), link = Link(_receiver, _stop.get_token())]() noexcept { work(link); });
     }
 
     void cancel() { _stop.request_stop(); }
@@ -52,7 +47,7 @@ public:
 private:
     QObject _receiver;
     std::stop_source _stop;
-    std::list<std::future<void>> _threads;
+    QThreadPool _threads;
 };
 
 } // namespace gs::views

@@ -42,10 +42,11 @@ Unrollings unrollingsIn(std::span<const Step* const> steps) {
         const auto makesPart = [](const Change<Node>& change) {
             return !change.before && codeOf(change.after->op) >= firstOwnCode;
         };
+        const auto parts = static_cast<std::size_t>(std::ranges::count_if(changes, makesPart));
         Id<Unrolling> origin = unrollings.ofNode.valueAt(step->root);
         if (const auto root = std::ranges::find(changes, step->root, &Change<Node>::id);
-            root != changes.end() && (step->cause != StepNumber::None || std::ranges::any_of(changes, makesPart)))
-            origin = unrollings.all.add({step->root, root->before, step->subject, origin});
+            root != changes.end() && (step->cause != StepNumber::None || parts > 0))
+            origin = unrollings.all.add({step->root, root->before, step->subject, origin, parts});
         for (const Change<Node>& change : changes) {
             if (change.before || !origin)
                 continue;

@@ -25,6 +25,8 @@ struct Unrolling {
     std::string name;
     /// The one that made the root.
     Id<Unrolling> parent;
+    /// The cells or iterations that it made.
+    std::size_t parts = 0;
 };
 
 struct Unrollings {

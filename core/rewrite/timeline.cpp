@@ -7,20 +7,20 @@ Timeline::Point Timeline::add(Point parent, Step step) {
     return Point(_entries.size() - 1);
 }
 
-void Timeline::seek(Point target) {
+void Timeline::carry(Model& model, Point from, Point target) const {
     std::vector<Point> ahead;
-    while (_cursor != target) {
-        if (depthOf(_cursor) > depthOf(target)) {
-            _model.revert((*this)[_cursor].patch);
-            _cursor = parent(_cursor);
+    while (from != target) {
+        if (depthOf(from) > depthOf(target)) {
+            model.revert((*this)[from].patch);
+            from = parent(from);
         } else {
             ahead.push_back(target);
             target = parent(target);
         }
     }
     for (; !ahead.empty(); ahead.pop_back()) {
-        _cursor = ahead.back();
-        _model.apply((*this)[_cursor].patch);
+        from = ahead.back();
+        model.apply((*this)[from].patch);
     }
 }
 

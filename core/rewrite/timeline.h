@@ -24,7 +24,9 @@ public:
 
     /// The step must have been made from the model as it is at `parent`. The cursor stays.
     Point add(Point parent, Step step);
-    void seek(Point target);
+    void seek(Point target) { carry(_model, std::exchange(_cursor, target), target); }
+    /// Takes any copy of the model from one point to another.
+    void carry(Model& model, Point from, Point target) const;
 
 private:
     struct Entry {

@@ -2,11 +2,13 @@
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
+#include <QImage>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
 #include <QTemporaryDir>
+#include <QXmlStreamReader>
 
 namespace gs::test {
 
@@ -52,6 +54,42 @@ private Q_SLOTS:
         writeFile(at("empty.tflite"), "");
         writeFile(at("old.tflite"), "the old file");
         writeArray("three.npy", {1, 2, 3});
+    }
+
+    void picturesNeedNoDisplayAndKeepNamesAsText() {
+        writeFile(at("odd.gsir"), "graph main(\"<b>&x\\\"];\": f32[2]) -> (y) { y = TANH(\"<b>&x\\\"];\") }");
+        for (const QString suffix : {"svg", "png", "pdf", "dot"})
+            QCOMPARE(graphstep("odd.gsir --render out." + suffix).status, 0);
+        QStringList texts;
+        QXmlStreamReader svg(contentsOf(at("out.svg")));
+        while (!svg.atEnd())
+            if (svg.readNext() == QXmlStreamReader::StartElement && svg.name() == u"text")
+                texts.append(svg.readElementText());
+        QVERIFY(!svg.hasError());
+        QVERIFY2(texts.contains("<b>&x\"];") && texts.contains("Tanh"), qPrintable(texts.join('|')));
+        GS_CONTAINS(QString(contentsOf(at("out.dot"))), "label=\"<b>&amp;x\\\"];\"");
+        QVERIFY(QImage(at("out.png")).height() > 200);
+        QVERIFY(contentsOf(at("out.pdf")).startsWith("%PDF") && contentsOf(at("out.pdf")).contains("/FontName"));
+        GS_CONTAINS(graphstep("odd.gsir --render out.gif").err, ".svg, .png, .pdf or .dot");
+    }
+
+    void aPictureShowsTheDiffInAnyLocale() {
+        const QString fold = "sample.gsir --apply-passes fold-batchnorm -o folded.tflite --render ";
+        QCOMPARE(graphstep(fold + "plain.svg").status, 0);
+        QCOMPARE(graphstep(fold + "german.svg", "LC_ALL=de_DE.UTF-8").status, 0);
+        QVERIFY(contentsOf(at("plain.svg")) == contentsOf(at("german.svg")));
+        QCOMPARE(contentsOf(at("plain.svg")).count("<title>Removed</title>"), 4);
+        QCOMPARE(graphstep("sample.gsir --diff folded.tflite --render diff.svg").status, 1);
+        QCOMPARE(contentsOf(at("diff.svg")).count("<title>Removed</title>"), 4);
+    }
+
+    void aLargePngIsScaledDownWithANotice() {
+        std::string chain;
+        for (int index = 0; index < 600; ++index)
+            chain += fmt::format("t{} = TANH(t{})\n", index + 1, index);
+        writeFile(at("long.gsir"), "graph main(t0: f32[1]) -> (t600) {\n" + QByteArray::fromStdString(chain) + '}');
+        GS_CONTAINS(graphstep("long.gsir --render long.png").err, "scaled down");
+        QCOMPARE(QImage(at("long.png")).height(), 32000);
     }
 
     void rewritesChecksAndReports() {

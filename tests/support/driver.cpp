@@ -54,7 +54,7 @@ void Driver::press(const QKeySequence& keys) {
     _window.activateWindow();
     if (!QTest::qWaitFor([&] { return QGuiApplication::focusWindow() == _window.windowHandle(); }))
         fail("the window does not take keys");
-    QTest::keySequence(&_window, keys);
+    QTest::keySequence(_window.windowHandle(), keys);
     settle();
 }
 
@@ -121,20 +121,22 @@ views::Canvas& Driver::canvas(Side side) {
     return find<views::Canvas>(side == Side::Before ? "before" : "after");
 }
 
-const views::Box& Driver::box(std::string_view name) {
+const views::Box& Driver::box(std::string_view name, Side side) {
+    const Overlay view = document().view(side);
     const views::Diagram& diagram = _window.stage().diagram();
     for (const views::Box& box : diagram.boxes)
-        if (box.block ? diagram.outline.blocks[box.block].label == name : box.node && box.namesake->name == name)
+        if (box.block ? diagram.outline.blocks[box.block].label == name
+                      : view.find(box.node) && nameOf(view, view[box.node]) == name)
             return box;
     fail("the canvas has no card {}", name);
 }
 
-QPoint Driver::placeOf(std::string_view name) {
-    return canvas().transform().map(box(name).frame.center()).toPoint();
+QPoint Driver::placeOf(std::string_view name, Side side) {
+    return canvas(side).transform().map(box(name, side).frame.center()).toPoint();
 }
 
 void Driver::clickNode(std::string_view name, Side side) {
-    QTest::mouseClick(&canvas(side), Qt::LeftButton, {}, placeOf(name));
+    QTest::mouseClick(&canvas(side), Qt::LeftButton, {}, placeOf(name, side));
     settle();
 }
 

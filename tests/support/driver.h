@@ -47,9 +47,9 @@ public:
     void chooseInContext(const QString& rowText, const QString& item);
     views::Canvas& canvas(Side side = Side::After);
     /// That of the node or the folded block with that name.
-    const views::Box& box(std::string_view name);
+    const views::Box& box(std::string_view name, Side side = Side::After);
     /// The middle of that box, on a canvas.
-    QPoint placeOf(std::string_view name);
+    QPoint placeOf(std::string_view name, Side side = Side::After);
     void clickNode(std::string_view name, Side side = Side::After);
     void doubleClickNode(std::string_view name);
     /// Into whatever has the focus.

@@ -15,14 +15,15 @@ qreal Camera::zoomAcross(qreal zoom) const {
     return std::max(zoom, std::min(0.2, narrowestPicture / std::max(_bounds.width(), 1.0)));
 }
 
-QTransform Camera::transform() const {
+QTransform Camera::transform(Side side) const {
+    const qreal middle = _centre.x() + (side == Side::Before ? _parallax : 0);
     const qreal across = zoomAcross(_zoom);
     // On whole pixels, lines and text are sharp.
     return {across,
             0,
             0,
             _zoom,
-            std::round(_viewSize.width() / 2 - _centre.x() * across),
+            std::round(_viewSize.width() / 2 - middle * across),
             std::round(_viewSize.height() / 2 - _centre.y() * _zoom)};
 }
 
@@ -37,6 +38,11 @@ qreal Camera::zoomToFit(const QRectF& area) const {
 void Camera::setViewSize(QSizeF size) {
     if (std::exchange(_viewSize, size) != size)
         Q_EMIT moved();
+}
+
+void Camera::closeInOn(QPointF point, Side side) {
+    _chosenZoom = std::max(_zoom, _chosenZoom) < leastReadableZoom ? 1 : _chosenZoom;
+    moveTo(point - QPointF(side == Side::Before ? _parallax : 0, 0), _zoom < leastReadableZoom ? _chosenZoom : _zoom);
 }
 
 void Camera::moveTo(QPointF centre, qreal zoom) {
@@ -58,12 +64,14 @@ void Camera::zoomBy(qreal factor, QPointF anchor) {
     const qreal farthestZoom = std::min({zoomToFit(_bounds) / 2, 0.2, _zoom});
     const qreal zoom = std::clamp(_zoom * factor, farthestZoom, closestZoom);
     _centre += toDiagram(anchor, _zoom) - toDiagram(anchor, zoom);
-    _zoom = zoom;
+    _zoom = _chosenZoom = zoom;
     pan({});
 }
 
 void Camera::fit() {
-    moveTo(_bounds.center(), std::min(zoomToFit(_bounds), 1.0));
+    _chosenZoom = std::min(zoomToFit(_bounds), 1.0);
+    _parallax = 0;
+    moveTo(_bounds.center(), _chosenZoom);
 }
 
 void Camera::frame(const QRectF& area, qreal topX, qreal leastZoom, qreal mostZoom) {
@@ -75,7 +83,8 @@ void Camera::frame(const QRectF& area, qreal topX, qreal leastZoom, qreal mostZo
            zoom);
 }
 
-void Camera::bringIntoView(const QRectF& area) {
+void Camera::bringIntoView(QRectF area, Side side) {
+    area.translate(side == Side::Before ? -_parallax : 0, 0);
     const QPointF half = toDiagram({room().width() / 2, room().height() / 2}, _zoom);
     moveTo({std::min(std::max(_centre.x(), area.right() - half.x()), area.left() + half.x()),
             std::min(std::max(_centre.y(), area.bottom() - half.y()), area.top() + half.y())},

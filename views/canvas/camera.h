@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/ir/patch.h"
+
 #include <QObject>
 #include <QTransform>
 
@@ -14,15 +16,25 @@ public:
 
     QPointF centre() const { return _centre; }
     qreal zoom() const { return _zoom; }
+    /// The user's own, to which it returns where a change lets it.
+    qreal chosenZoom() const { return _chosenZoom; }
     /// From the diagram to a canvas.
-    QTransform transform() const;
-    QRectF visible() const { return transform().inverted().mapRect(QRectF({}, _viewSize)); }
+    QTransform transform(Side side = Side::After) const;
+    QRectF visible(Side side = Side::After) const { return transform(side).inverted().mapRect(QRectF({}, _viewSize)); }
+    qreal zoomToFit(const QRectF& area) const;
 
     /// Of one canvas.
     void setViewSize(QSizeF size);
     void setBounds(const QRectF& bounds) { _bounds = bounds; }
 
+    /// Lets the Before canvas look that much further to the right, for a change that is too wide for one view.
+    void setParallax(qreal distance) { _parallax = distance; }
+    qreal parallax() const { return _parallax; }
+    void resetZoom() { _chosenZoom = 1; }
+
     void moveTo(QPointF centre, qreal zoom);
+    /// At a zoom that can be read.
+    void closeInOn(QPointF point, Side side);
     void pan(QPointF pixels);
     /// What is under the anchor, given from the canvas's middle, stays there.
     void zoomBy(qreal factor, QPointF anchor = {});
@@ -30,7 +42,7 @@ public:
     /// Of what does not fit at the least zoom, this shows the top, around `topX`.
     void frame(const QRectF& area, qreal topX, qreal leastZoom, qreal mostZoom);
     /// Moves no further than it must.
-    void bringIntoView(const QRectF& area);
+    void bringIntoView(QRectF area, Side side = Side::After);
 
 Q_SIGNALS:
     void moved();
@@ -40,11 +52,12 @@ private:
     qreal zoomAcross(qreal zoom) const;
     QPointF toDiagram(QPointF pixels, qreal zoom) const { return {pixels.x() / zoomAcross(zoom), pixels.y() / zoom}; }
     QSizeF room() const;
-    qreal zoomToFit(const QRectF& area) const;
 
     QRectF _bounds;
     QPointF _centre;
     qreal _zoom = 1;
+    qreal _chosenZoom = 1;
+    qreal _parallax = 0;
     QSizeF _viewSize{600, 400};
 };
 

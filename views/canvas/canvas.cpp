@@ -77,7 +77,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().canvas);
     painter.setTransform(transform());
-    drawScene(painter, {diagram, theme(), _stage.emphasis(shownSide()), shownSide(), _camera.visible()});
+    drawScene(painter, {diagram, theme(), _stage.emphasis(shownSide()), shownSide(), _camera.visible(_side)});
     painter.resetTransform();
     gutter().paint(painter, _hovered);
     if (_stage.isSplit())
@@ -206,7 +206,7 @@ void Canvas::followEdge(Heading heading) {
     if (heading == Heading::Up || heading == Heading::Down)
         _fork = from;
     _stage.document().select(selectionOf(diagram, to, shownSide()));
-    _camera.bringIntoView(diagram.boxes[to].frame.adjusted(0, -40, 0, 40));
+    _camera.bringIntoView(diagram.boxes[to].frame.adjusted(0, -40, 0, 40), _side);
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event) {

@@ -16,7 +16,7 @@ public:
     Canvas(Stage& stage, Side side, QWidget* parent);
 
     /// From the diagram to the widget.
-    QTransform transform() const { return _camera.transform(); }
+    QTransform transform() const { return _camera.transform(_side); }
 
 protected:
     bool event(QEvent* event) override;

@@ -9,7 +9,7 @@ namespace {
 qreal topXOf(const Diagram& diagram, const QRectF& area) {
     const Box* highest = nullptr;
     for (const Box& box : diagram.boxes)
-        if (box.frame.intersects(area) && (!highest || box.frame.top() < highest->frame.top()))
+        if (box.after && box.frame.intersects(area) && (!highest || box.frame.top() < highest->frame.top()))
             highest = &box;
     return (highest ? highest->frame : area).center().x();
 }
@@ -19,6 +19,19 @@ BoxId counterpartOf(const Diagram& old, BoxId id, const Diagram& arrived) {
     return boxOf(arrived, {box.block ? old.outline.blocks[box.block].first : box.node, box.port});
 }
 
+/// With its neighbours above and below, apart from those at the far end of a lane.
+QRectF changeIn(const Diagram& diagram, const Roles& roles, std::optional<Side> side) {
+    QRectF marked;
+    QRectF involved;
+    for (const Box& box : diagram.boxes) {
+        if (box.mark != Mark::None && box.cardOn(side))
+            marked |= box.frame;
+        if ((box.isInvolved || roles.contains(box.node)) && box.cardOn(side))
+            involved |= box.frame;
+    }
+    return marked.isNull() ? involved : involved & marked.adjusted(-20, -150, 20, 150);
+}
+
 QPointF topOf(const Box& box) {
     return {box.frame.center().x(), box.frame.top()};
 }
@@ -26,6 +39,7 @@ QPointF topOf(const Box& box) {
 } // namespace
 
 void showBeginning(Camera& camera, const Diagram& diagram) {
+    camera.resetZoom();
     camera.frame(diagram.bounds, topXOf(diagram, diagram.bounds), 0.75, 1);
 }
 
@@ -39,22 +53,21 @@ void holdStill(Camera& camera, const Diagram& old, BoxId anchor, const Diagram& 
     camera.moveTo(camera.centre() + shift, camera.zoom());
 }
 
-void followChange(Camera& camera, const Diagram& diagram, const Roles& roles) {
-    QRectF marked;
-    QRectF involved;
-    for (const Box& box : diagram.boxes) {
-        if (box.mark != Mark::None)
-            marked |= box.frame;
-        if (box.isInvolved || roles.contains(box.node))
-            involved |= box.frame;
-    }
-    // A neighbour at the far end of a lane is no part of the picture.
-    constexpr qreal nearby = 150;
-    const QRectF change = marked.isNull() ? involved : involved & marked.adjusted(-nearby, -nearby, nearby, nearby);
-    if (change.isNull() || camera.visible().contains(change))
+void followChange(Camera& camera, const Diagram& diagram, const Roles& roles, bool isSplit) {
+    QRectF change = changeIn(diagram, roles, {});
+    if (change.isNull())
         return;
-    camera.frame(change, topXOf(diagram, marked.isNull() ? change : marked),
-                 std::min(camera.zoom(), Camera::leastReadableZoom), std::max(camera.zoom(), 1.0));
+    const qreal leastZoom = std::min(camera.chosenZoom(), Camera::leastReadableZoom);
+    const qreal bestZoom = std::clamp(camera.zoomToFit(change), leastZoom, camera.chosenZoom());
+    if (camera.visible().contains(change) && camera.zoom() > 0.9 * bestZoom)
+        return;
+    if (isSplit && camera.zoomToFit({0, 0, change.width(), 1}) < bestZoom) {
+        const QRectF before = changeIn(diagram, roles, Side::Before);
+        const QRectF after = changeIn(diagram, roles, Side::After);
+        camera.setParallax(before.center().x() - after.center().x());
+        change = after | before.translated(-camera.parallax(), 0);
+    }
+    camera.frame(change, topXOf(diagram, change), leastZoom, camera.chosenZoom());
 }
 
 } // namespace gs::views

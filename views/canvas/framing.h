@@ -11,6 +11,6 @@ void showBeginning(Camera& camera, const Diagram& diagram);
 /// Keeps one box where it is on the screen: `anchor` if that is in view, or else the one nearest to the middle.
 void holdStill(Camera& camera, const Diagram& old, BoxId anchor, const Diagram& arrived);
 /// Goes to what the step changed, or would have changed in `roles`, unless that is in view.
-void followChange(Camera& camera, const Diagram& diagram, const Roles& roles);
+void followChange(Camera& camera, const Diagram& diagram, const Roles& roles, bool isSplit);
 
 } // namespace gs::views

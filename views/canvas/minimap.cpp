@@ -30,8 +30,10 @@ void Minimap::follow() {
     constexpr int margin = 12;
     const QRectF& bounds = _stage.diagram().bounds;
     const QRect room = parentWidget()->rect().adjusted(margin, margin, -margin, -margin);
-    const QSizeF largest(std::min(130, room.width() / 3), std::min(220, room.height() / 2));
-    QRect frame({}, bounds.size().scaled(largest, Qt::KeepAspectRatio).toSize().expandedTo({64, 64}));
+    const QSizeF largest(std::min(130, room.width() / 3), std::min(200, room.height() / 3));
+    QRect frame(
+        {},
+        bounds.size().scaled(largest.boundedTo(bounds.size() / 7), Qt::KeepAspectRatio).toSize().expandedTo({64, 64}));
     frame.moveBottomRight(room.bottomRight());
     if (frame.size() != size())
         _picture = {};

@@ -27,9 +27,6 @@ Stage::Stage(Advisor& advisor, Search& search, Placer& placer)
         if (std::exchange(next, _document.nextStep()) != _document.nextStep())
             renewEmphasis();
     });
-    // Many changes in one turn of the event loop make one layout.
-    _requestTimer.setSingleShot(true);
-    connect(&_requestTimer, &QTimer::timeout, this, &Stage::request);
     connect(&_document, &Document::moved, this, [this] {
         _arrival.followsStep = true;
         outdate();
@@ -59,10 +56,13 @@ void Stage::outdate() {
         _arrival.anchor = selectedBox();
     _isLayingOut = true;
     _layout.cancel();
-    _requestTimer.start(0);
+    // Many changes in one turn of the event loop make one layout. Unlike a timer, this comes before the panels paint.
+    if (!std::exchange(_isRequestDue, true))
+        QMetaObject::invokeMethod(this, &Stage::request, Qt::QueuedConnection);
 }
 
 void Stage::request() {
+    _isRequestDue = false;
     _layout.start([this, model = _document.snapshot(), graph = _document.shownGraph(), patch = _document.shownPatch(),
                    sides = _document.currentStep() && _mode != ViewMode::Graph ? Sides::Both : Sides::AfterOnly,
                    unrollings = unrollingsIn(_document.steps(StepNumber::None, _document.position())),
@@ -79,12 +79,14 @@ void Stage::show(Shared<Diagram> diagram) {
     _isLayingOut = false;
     _emphases.clear();
     _camera.setBounds(_diagram->bounds);
+    if (arrival.followsStep || !isSplit())
+        _camera.setParallax(0);
     Q_EMIT diagramChanged();
 
     old->graph == _diagram->graph ? holdStill(_camera, *old, arrival.anchor, *_diagram)
                                   : showBeginning(_camera, *_diagram);
     if (const Step* step = _document.currentStep(); step && arrival.followsStep)
-        followChange(_camera, *_diagram, step->isSkipped ? step->roles : Roles());
+        followChange(_camera, *_diagram, step->isSkipped ? step->roles : Roles(), isSplit());
     // A block that is open or gone has no card to be selected.
     if (const BlockKey& block = arrival.selects ? arrival.selects : _document.selection().block)
         _document.select(selectionOf(*_diagram, boxOf(*_diagram, {.block = block}), {}));
@@ -103,7 +105,7 @@ void Stage::revealSelection() {
     if (!box)
         return;
     if (!_diagram->boxes[box].block || !node)
-        return _camera.moveTo(_diagram->boxes[box].frame.center(), std::max(_camera.zoom(), 0.75));
+        return _camera.closeInOn(_diagram->boxes[box].frame.center(), _document.selection().side);
     for (const BlockId block : _diagram->outline.around(_diagram->outline.blockOf[node]))
         if (_diagram->outline.blocks[block].foldedInto)
             _folding.chosen[_diagram->outline.blocks[block].key] = Fold::Open;

@@ -71,8 +71,8 @@ private:
     Shared<Diagram> _diagram = share(Diagram{});
     mutable std::map<std::optional<Side>, Emphasis> _emphases;
     bool _isLayingOut = false;
+    bool _isRequestDue = false;
     Arrival _arrival;
-    QTimer _requestTimer;
     Job _layout;
 };
 

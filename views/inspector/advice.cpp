@@ -133,11 +133,11 @@ void addHistory(Page& page, Advisor& advisor) {
     page.row("at any " + qtName(info(node.op).title, 20), breakpointLink(page, document, {node.op}));
 }
 
-void addCosts(Page& page, const Costs& before, const Costs& after) {
+void addCosts(Page& page, const Costs& before, const Costs* after) {
     page.heading("Costs");
     for (const CostKind& kind : costKinds) {
         const QString old = qt(toString(before, kind));
-        const QString now = qt(toString(after, kind));
+        const QString now = after ? qt(toString(*after, kind)) : "…";
         page.row(qt(kind.title).toLower(),
                  old == now ? Markup(now) : Markup(old + " → ").coloured(theme().muted) + now);
     }
@@ -157,7 +157,7 @@ void describePass(Page& page, Advisor& advisor) {
             actions + " · " + page.link("Show as one change", [&document, index] { showWholePass(document, index); });
     page.paragraph(actions);
     if (index < document.results().size())
-        addCosts(page, document.results()[index].before, document.results()[index].after);
+        addCosts(page, document.results()[index].before, &document.results()[index].after);
 
     const std::vector<Finding>& findings = advisor.findings();
     page.heading(document.currentStep() ? QString("Places after step %1").arg(toCount(document.position()))

@@ -11,7 +11,8 @@ namespace gs::views {
 void addWhyNot(Page& page, Advisor& advisor);
 /// The other rules that start from it, its origins, what becomes of it, and its breakpoints.
 void addHistory(Page& page, Advisor& advisor);
-void addCosts(Page& page, const Costs& before, const Costs& after);
+/// `after` is null while it is not known.
+void addCosts(Page& page, const Costs& before, const Costs* after);
 void describePass(Page& page, Advisor& advisor);
 
 } // namespace gs::views

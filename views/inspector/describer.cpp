@@ -103,7 +103,9 @@ void Describer::addReaders(const std::vector<ValueId>& tensors) {
         return std::ranges::any_of(node.operands, [&](ValueId id) { return read.contains(id); });
     });
     addList("Read by", std::vector(users.begin(), users.end()), [&](NodeId id, std::size_t) {
-        _page.row(qt(titleOf(_view[id])), linkTo(id, qtName(nameOf(_view, _view[id]), 20)));
+        const std::string title = shortened(titleOf(_view[id]), 20);
+        _page.row(qt(title), linkTo(id, qtName(nameOf(_view, _view[id]),
+                                               briefName - 3 - std::min<std::size_t>(title.size(), 20))));
     });
 }
 

@@ -7,8 +7,9 @@
 namespace gs::views {
 namespace {
 
-Markup saveLink(Page& page, Desk& desk, std::size_t bytes, Offer offer) {
-    return sizeLabel(bytes) + " · " + page.link("Save…", [&desk, offer = std::move(offer)] { desk.save(offer); });
+void addFile(Page& page, Desk& desk, std::string_view name, std::size_t bytes, Offer offer) {
+    page.row(qtName(name, 22), sizeLabel(bytes));
+    page.remark(page.link("Save…", [&desk, offer = std::move(offer)] { desk.save(offer); }));
 }
 
 Offer offerOf(std::string name, const Bytes& data) {
@@ -34,8 +35,10 @@ void addMetadata(Page& page, Describer& describer, Desk& desk, const std::vector
         const std::string name = entry.name.value_or("unnamed");
         const std::string_view text = entry.data.view().substr(0, entry.data.view().find_last_not_of('\0') + 1);
         const bool isText = !text.empty() && text.size() <= shortText && printable(text) == text;
-        page.row(qtName(name, 24),
-                 isText ? qt(text) : saveLink(page, desk, entry.data.size(), offerOf(name + ".bin", entry.data)));
+        if (isText)
+            page.row(qtName(name, 22), qt(text));
+        else
+            addFile(page, desk, name, entry.data.size(), offerOf(name + ".bin", entry.data));
     });
 }
 
@@ -46,8 +49,7 @@ void addAttachedFiles(Page& page, Describer& describer, Desk& desk, const Traile
     const Result<ZipReader> zip = ZipReader::open(archive);
     if (!zip) {
         page.heading("Attached files");
-        return page.row("not a zip archive",
-                        saveLink(page, desk, trailer.data.size(), offerOf("attached.bin", trailer.data)));
+        return addFile(page, desk, "not a zip archive", trailer.data.size(), offerOf("attached.bin", trailer.data));
     }
     describer.addList("Attached files", zip->entries(), [&](const ZipReader::Entry& entry, std::size_t) {
         const auto contents = [archive, name = entry.name]() -> Result<Pieces> {
@@ -55,7 +57,7 @@ void addAttachedFiles(Page& page, Describer& describer, Desk& desk, const Traile
             GS_TRY(file, reader.extract(name, limits::addedBytes));
             return Pieces{file};
         };
-        page.row(qtName(entry.name, 24), saveLink(page, desk, entry.size, {entry.name, contents}));
+        addFile(page, desk, entry.name, entry.size, {entry.name, contents});
     });
 }
 
@@ -82,7 +84,8 @@ void describeModel(Page& page, Desk& desk) {
             if (document.plan().options.feed.contains(id))
                 page.remark("checked with your data");
         });
-    addCosts(page, document.originalCosts(), document.currentStep() ? costsOf(model) : document.originalCosts());
+    addCosts(page, document.originalCosts(),
+             document.currentStep() ? desk.surveyor.costsOf(document.snapshot()) : &document.originalCosts());
     if (model.graphs().size() > 1)
         describer.addList("Graphs", model.graphs(), [&](GraphId id, std::size_t) {
             page.row(describer.linkTo(id), qt(counted(model.nodesOf(id).size(), "operator")));

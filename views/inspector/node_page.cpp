@@ -59,7 +59,7 @@ void describeNode(Page& page, Desk& desk) {
     Describer describer(page, desk);
     const Overlay& view = describer.view();
     const Node& node = view[document.selection().node];
-    page.title(qt(titleOf(node)), qtName(nameOf(view, node)));
+    page.title(qt(titleOf(node)), qtName(nameOf(view, node), 110));
     if (document.selection().side == Side::Before && document.currentStep())
         page.paragraph(Markup("As it was before this change.").coloured(theme().changed.strong));
     if (const auto problem = diagnose(view, node))

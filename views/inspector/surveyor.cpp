@@ -2,6 +2,30 @@
 
 namespace gs::views {
 
+Surveyor::Surveyor() {
+    // While the user steps on, the canvas needs the processors more.
+    _pause.setSingleShot(true);
+    _pause.setInterval(250);
+    connect(&_pause, &QTimer::timeout, this, [this] {
+        _costing.start([this, model = _costed](const Job::Link& link) {
+            link.post([this, costs = gs::costsOf(*model)] {
+                _costs = costs;
+                Q_EMIT finished();
+            });
+        });
+    });
+}
+
+const Costs* Surveyor::costsOf(const Shared<Model>& model) {
+    constexpr std::size_t fewOperators = 3000;
+    if (std::exchange(_costed, model) != model) {
+        _costing.cancel();
+        _costs = model->nodeCount() <= fewOperators ? std::optional(gs::costsOf(*model)) : std::nullopt;
+        _costs ? _pause.stop() : _pause.start();
+    }
+    return _costs ? &*_costs : nullptr;
+}
+
 const Result<Statistics>* Surveyor::statisticsOf(const Shared<Value>& constant) {
     constexpr std::int64_t fewElements = 1 << 16;
     constexpr std::size_t mostKnown = 256;

@@ -1,21 +1,28 @@
 #pragma once
 
-#include "core/ir/patch.h"
+#include "core/ops/costs.h"
 #include "core/verify/weights.h"
 #include "views/job.h"
+
+#include <QTimer>
 
 #include <map>
 
 namespace gs::views {
 
-/// Works out the statistics of constants, large ones off the GUI thread, and remembers the latest.
+/// Works out the statistics of constants and the costs of models, large ones off the GUI thread, and remembers the
+/// latest.
 class Surveyor : public QObject {
     Q_OBJECT
 
 public:
-    /// Null while it is at work on them.
+    Surveyor();
+
+    // Each is null while it is at work on it.
     const Result<Statistics>* statisticsOf(const Shared<Value>& constant);
-    bool isWorking() const { return !_waiting.empty(); }
+    const Costs* costsOf(const Shared<Model>& model);
+
+    bool isWorking() const { return !_waiting.empty() || (_costed && !_costs); }
 
 Q_SIGNALS:
     void finished();
@@ -26,6 +33,11 @@ private:
     std::map<Shared<Value>, Result<Statistics>> _known;
     std::vector<Shared<Value>> _waiting;
     Job _job;
+
+    Shared<Model> _costed;
+    std::optional<Costs> _costs;
+    QTimer _pause;
+    Job _costing;
 };
 
 } // namespace gs::views

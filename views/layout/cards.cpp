@@ -19,6 +19,12 @@ std::optional<double> onlyNumberOf(const Value& value) {
     return toDouble(numberAt(value.type.element, *value.data, 0));
 }
 
+std::string_view partNameOf(Op unrolled) {
+    if (unrolled == Op::While)
+        return "iteration";
+    return unrolled == Op::BidirectionalSequenceLSTM || unrolled == Op::BidirectionalSequenceRNN ? "cell" : "timestep";
+}
+
 QString rowValue(const Value& value) {
     if (const auto number = onlyNumberOf(value))
         return "= " + QString::number(*number, 'g', 4);
@@ -86,6 +92,8 @@ CardId CardMaker::forPort(const Value& value, bool isInput) {
 
 CardId CardMaker::forBlock(const Block& block, Family family, std::size_t operators, const Tally& tally) {
     Card card{Card::Kind::Block, family, qtName(block.label, 60), {{qt(counted(operators, "operator"))}}};
+    if (block.parts > 0)
+        card.rows.insert(card.rows.begin(), {qt(counted(block.parts, partNameOf(block.origin->op)))});
     QStringList counts;
     for (const auto& [sign, count] : {std::pair("+", tally.added), {"−", tally.removed}, {"~", tally.changed}})
         if (count > 0)

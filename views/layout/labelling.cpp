@@ -117,13 +117,14 @@ private:
     bool placeOnTheWay(LinkId id) {
         // Beside a flat stretch of a curve, a label would not seem to belong to it.
         constexpr qreal mostDrift = 48;
+        const qreal belowSource = _diagram.boxes[_diagram.links[id].from].block ? 8 : 2;
         for (const bool wantsStraight : {true, false}) {
             for (const Crossing* crossing : _ofLink[id]) {
                 if ((crossing->upperX == crossing->lowerX) != wantsStraight)
                     continue;
                 const Gap& gap = _gaps[crossing->gap];
                 const qreal room = gap.curveHeight - metrics::labelHeight;
-                for (const qreal down : {room / 2 + 2, 2.0, room}) {
+                for (const qreal down : {room / 2 + 2, belowSource, room}) {
                     const qreal top = std::round(gap.curveTop() + down);
                     const auto breadth = breadthOf(*crossing, top, top + metrics::labelHeight);
                     const bool isAtEnd = down != room / 2 + 2;

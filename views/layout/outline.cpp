@@ -63,7 +63,8 @@ private:
         return _ofUnrolling[id] = _all.blocks.add({{unrolling.root, {}},
                                                    parent,
                                                    isPart ? std::string(leafOf(scope)) : titleOf(*unrolling.node),
-                                                   unrolling.node});
+                                                   unrolling.node,
+                                                   unrolling.parts});
     }
 
     /// A scope that is nearly all of what is around it says nothing new.

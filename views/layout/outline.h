@@ -16,6 +16,8 @@ struct Block {
     std::string label;
     /// What was unrolled into it, if anything.
     Shared<Node> origin;
+    /// The cells or iterations that this became.
+    std::size_t parts = 0;
     /// With those of the blocks inside.
     std::size_t size = 0;
     NodeId first;

@@ -13,6 +13,7 @@ namespace gs::views {
 Breadcrumb::Breadcrumb(Document& document) : _document(document), _callers(new QHBoxLayout), _choice(new QComboBox) {
     setObjectName("breadcrumb");
     setAttribute(Qt::WA_StyledBackground);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     hide();
     _choice->setAccessibleName("Graph to show");
     _choice->setToolTip("The graph to show");

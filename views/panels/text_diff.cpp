@@ -16,7 +16,8 @@ TextDiff::TextDiff(Document& document) : _document(document) {
     setUndoRedoEnabled(false);
     this->document()->setDocumentMargin(0);
     setViewportMargins(0, 6, 0, 0);
-    connect(&document, &Document::moved, this, &TextDiff::refresh);
+    // Behind the canvas, whose layout then runs meanwhile.
+    connect(&document, &Document::moved, this, &TextDiff::refresh, Qt::QueuedConnection);
 }
 
 void TextDiff::changeEvent(QEvent* event) {

@@ -114,6 +114,7 @@ Saved pdfOf(const Sheet& sheet) {
     const QSizeF size = sheet.size();
     const qreal scale = std::min(1.0, largestPage / size.width());
     QBuffer file;
+    file.open(QIODevice::WriteOnly);
     QPdfWriter writer(&file);
     writer.setCreator("Graphstep");
     writer.setResolution(72);
