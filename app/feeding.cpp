@@ -32,6 +32,13 @@ Result<Tensor> loadInput(const Value& input, const std::filesystem::path& path) 
 
 } // namespace
 
+void addFeed(Plan& plan, const LoadedFeed& feed) {
+    for (const auto& [input, tensor] : feed.tensors) {
+        plan.options.feed[input] = tensor;
+        plan.feedFiles[input] = std::filesystem::absolute(feed.files.at(input));
+    }
+}
+
 Result<LoadedFeed> matchFeed(const Model& model, const std::vector<std::filesystem::path>& files) {
     const GraphId main = model.graphs()[0];
     const auto names = inputsByName(model, main);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verify/inputs.h"
+#include "core/rewrite/plan.h"
 
 #include <filesystem>
 
@@ -16,5 +16,7 @@ Result<LoadedFeed> loadFeed(const Model& model, const std::vector<std::string>& 
 
 /// Each file goes to the input that it is named after, or else to the first free one that it fits.
 Result<LoadedFeed> matchFeed(const Model& model, const std::vector<std::filesystem::path>& files);
+
+void addFeed(Plan& plan, const LoadedFeed& feed);
 
 } // namespace gs

@@ -1,5 +1,6 @@
 graphstep_library(gs_ir
     SOURCES base/words.cpp ir/assembly.cpp ir/attribute.cpp ir/elements.cpp ir/model.cpp ir/patch.cpp ir/type.cpp
+            ir/validation.cpp
     USES fmt::fmt tl::expected flatbuffers::flatbuffers)
 target_link_libraries(gs_ir PRIVATE Eigen3::Eigen)
 
@@ -14,7 +15,7 @@ endforeach()
 add_library(gs_schemas STATIC ${compiled_schemas})
 
 graphstep_library(gs_ops
-    SOURCES ops/attributes.cpp ops/costs.cpp ops/effects.cpp ops/excerpt.cpp ops/inference.cpp ops/op.cpp
+    SOURCES ops/attributes.cpp ops/cone.cpp ops/costs.cpp ops/effects.cpp ops/excerpt.cpp ops/inference.cpp ops/op.cpp
             ops/schedule.cpp ops/schema.cpp ops/version.cpp
             ops/infer/elementwise.cpp ops/infer/indexing.cpp ops/infer/layers.cpp ops/infer/movement.cpp
             ops/infer/operation.cpp ops/infer/recurrent.cpp
@@ -22,7 +23,7 @@ graphstep_library(gs_ops
 
 graphstep_library(gs_text
     SOURCES formats/text/graph_parser.cpp formats/text/lexer.cpp formats/text/literals.cpp formats/text/parse.cpp
-            formats/text/patch_lines.cpp formats/text/print.cpp formats/text/speller.cpp
+            formats/text/patch_lines.cpp formats/text/print.cpp formats/text/snippets.cpp formats/text/speller.cpp
     USES gs_ops)
 
 graphstep_library(gs_formats
@@ -57,15 +58,20 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 graphstep_library(gs_verify
-    SOURCES verify/compare.cpp verify/experiment.cpp verify/inputs.cpp verify/model_check.cpp verify/step_check.cpp
+    SOURCES verify/compare.cpp verify/edit_check.cpp verify/experiment.cpp verify/inputs.cpp verify/model_check.cpp verify/step_check.cpp
             verify/verdict.cpp verify/weights.cpp
     USES gs_kernels)
 
 graphstep_library(gs_rewrite
-    SOURCES rewrite/address.cpp rewrite/builder.cpp rewrite/draftboard.cpp rewrite/findings.cpp rewrite/origins.cpp
+    SOURCES rewrite/address.cpp rewrite/builder.cpp rewrite/draftboard.cpp rewrite/edit.cpp rewrite/findings.cpp rewrite/origins.cpp
             rewrite/plan.cpp rewrite/refs.cpp rewrite/rule.cpp rewrite/runner.cpp rewrite/snapshots.cpp rewrite/step.cpp
             rewrite/stepper.cpp rewrite/timeline.cpp
     USES gs_verify)
+
+graphstep_library(gs_edit
+    SOURCES edit/batch.cpp edit/editor.cpp edit/grafting.cpp edit/inserting.cpp edit/interface.cpp edit/problems.cpp
+            edit/properties.cpp edit/retyping.cpp edit/wiring.cpp
+    USES gs_formats gs_rewrite)
 
 graphstep_library(gs_diff
     SOURCES diff/bridge.cpp diff/distinctions.cpp diff/matching.cpp diff/results.cpp diff/tensors.cpp

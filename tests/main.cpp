@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
     // No test needs a display, or touches the user's settings.
     const QTemporaryDir home;
     qputenv("XDG_CONFIG_HOME", home.path().toLocal8Bit());
+    qputenv("XDG_DATA_HOME", qEnvironmentVariable("GRAPHSTEP_TEST_DATA", home.path()).toLocal8Bit());
     qputenv("XDG_CACHE_HOME", home.path().toLocal8Bit());
     qputenv("XDG_RUNTIME_DIR", home.path().toLocal8Bit());
     qputenv("QT_QPA_PLATFORM", "offscreen");

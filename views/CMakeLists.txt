@@ -16,14 +16,17 @@ graphstep_library(gs_picture
     USES gs_layout gs_formats)
 
 graphstep_library(gs_document
-    SOURCES advisor.cpp breakpoint.cpp document_cursor.cpp document_futures.cpp document.h edits.cpp places.cpp
+    SOURCES advisor.cpp breakpoint.cpp document_cursor.cpp document_futures.cpp document_history.cpp document.h
+            problems.cpp replanning.cpp places.cpp
             search/query.cpp search/search.cpp
-    USES gs_layout gs_diff)
+    USES gs_layout gs_diff gs_edit)
 
 graphstep_library(gs_canvas
-    SOURCES canvas/camera.cpp canvas/canvas.cpp canvas/canvas_menu.cpp canvas/emphasis.cpp canvas/framing.cpp
+    SOURCES canvas/camera.cpp canvas/canvas.cpp canvas/canvas_input.cpp canvas/canvas_menu.cpp
+            canvas/emphasis.cpp canvas/framing.cpp
             canvas/graph_view.cpp canvas/gutter.cpp canvas/minimap.cpp canvas/picking.cpp canvas/stage.cpp
-            canvas/tags.cpp canvas/walking.cpp
+            canvas/tags.cpp canvas/walking.cpp canvas/wire_drag.cpp editing/editing.cpp editing/prompt.cpp
+            editing/questions.cpp
     USES gs_document gs_picture)
 
 graphstep_library(gs_inspector
@@ -33,7 +36,7 @@ graphstep_library(gs_inspector
     USES gs_canvas)
 
 graphstep_library(gs_panels
-    SOURCES panels/breadcrumb.cpp panels/difference_table.cpp panels/error_plot.cpp panels/scrubber.h
+    SOURCES panels/breadcrumb.cpp panels/difference_table.cpp panels/error_plot.cpp panels/problem_list.cpp panels/scrubber.h
             panels/start_page.cpp panels/state_choice.cpp panels/step_details.cpp panels/step_header.cpp
             panels/text_diff.cpp panels/timeline_delegate.cpp panels/timeline_menus.cpp panels/timeline_rows.cpp
             panels/timeline_text.cpp panels/timeline_view.cpp search/search_field.cpp

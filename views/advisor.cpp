@@ -1,6 +1,6 @@
 #include "views/advisor.h"
 
-#include "views/edits.h"
+#include "views/replanning.h"
 
 namespace gs::views {
 
@@ -30,7 +30,7 @@ void Advisor::ask() {
 }
 
 void Advisor::apply(const Finding& finding) {
-    edits::applyNow(_document, *finding.rule, finding.root, _byHand);
+    replan::applyNow(_document, *finding.rule, finding.root, _byHand);
 }
 
 } // namespace gs::views

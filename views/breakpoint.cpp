@@ -25,7 +25,7 @@ bool Breakpoint::stopsAt(const Step& step, const Step* previous) const {
                    [&](const Rule* rule) { return step.rule == rule; },
                    [&](const Pass* pass) { return step.pass == pass && (!previous || previous->pass != pass); },
                    rewritesAny, [&](NodeId node) { return step.root == node || step.rewrites(node); },
-                   [&](FailedCheck) { return step.verdict.isDifferent(); }},
+                   [&](FailedCheck) { return step.verdict.fails(); }},
         target);
 }
 

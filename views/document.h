@@ -1,11 +1,9 @@
 #pragma once
 
-#include "core/formats/format.h"
 #include "core/rewrite/snapshots.h"
-#include "views/breakpoint.h"
-#include "views/future.h"
 #include "views/job.h"
 #include "views/selection.h"
+#include "views/workspace.h"
 
 #include <QTimer>
 
@@ -22,9 +20,15 @@ public:
 
     Document();
 
-    void load(Opened opened, std::filesystem::path file, Plan plan);
+    /// `file` is the model's or the workspace's.
+    void load(Workspace workspace, std::filesystem::path file);
+    /// Without a viewpoint.
+    Workspace workspace() const;
+    /// Counts the changes that are worth saving. Moving the cursor is none.
+    std::size_t revision() const { return _revision; }
     bool isLoaded() const { return _original != nullptr; }
     const std::filesystem::path& file() const { return _file; }
+    /// Of the model's file.
     QString name() const;
     Format format() const { return _format; }
     /// From reading the file.
@@ -45,6 +49,15 @@ public:
     void offerFuture(Plan plan, const QString& label);
     void showComparison(Comparison comparison, const QString& label);
     void switchTo(std::size_t index);
+    /// Makes it the next step, in a new future. It must be an edit of the model at the cursor.
+    void make(Edit edit);
+
+    bool canUndo() const {
+        return currentStep() || std::ranges::count(_history.past, place()) < std::ssize(_history.past);
+    }
+    bool canRedo() const { return !_history.undone.empty(); }
+    void undo();
+    void redo();
 
     std::size_t stepCount() const { return future().line.size(); }
     const Step& step(StepNumber number) const { return _timeline[future().line[toCount(number) - 1]]; }
@@ -69,6 +82,8 @@ public:
     void stepBack();
     /// Waits for the step if it is not known yet.
     void seek(StepNumber number);
+    /// The same as part of the move before it, so that one undo takes both back.
+    void seekOn(StepNumber number);
 
     /// Goes to the later of two points, and shows all that changed since the earlier.
     void showSpan(StepNumber one, StepNumber other);
@@ -92,11 +107,14 @@ public:
 
 Q_SIGNALS:
     void loaded();
+    void revised();
     /// The document is in another future.
     void replanned();
     /// There are new steps, results or futures, or the worker has stopped.
     void progressed();
     void moved();
+    /// A step that was known before has its verdict now.
+    void checked();
     void breakpointsChanged();
     void graphChanged();
     void selectionChanged();
@@ -105,6 +123,11 @@ Q_SIGNALS:
     void told(const QString& message);
 
 private:
+    Place place() const { return {_current, _position}; }
+    void remember();
+    void goTo(Place target);
+    void revise();
+    void takeStep(Step step);
     Future& current() { return _futures[_current]; }
     /// `plan` may lose the steps that it skips or makes by hand.
     Parting partingOf(Plan& plan) const;
@@ -119,6 +142,7 @@ private:
 
     Shared<Model> _original;
     std::filesystem::path _file;
+    std::string _name;
     Format _format = Format::Text;
     Notices _notices;
     Costs _originalCosts;
@@ -128,6 +152,8 @@ private:
     mutable Shared<Model> _snapshot;
     std::vector<Future> _futures{1};
     std::size_t _current = 0;
+    History _history;
+    std::size_t _revision = 0;
 
     StepNumber _position = StepNumber::None;
     StepNumber _base = StepNumber::None;

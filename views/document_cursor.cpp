@@ -1,4 +1,4 @@
-// The half of Document that keeps the user's place.
+// The part of Document that keeps the user's place.
 #include "views/document.h"
 
 namespace gs::views {
@@ -24,6 +24,7 @@ bool Document::canAdvance() const {
 void Document::advance(Goal goal) {
     if (!_isWorking && !future().verdict)
         startWorker();
+    remember();
     _goals.push_back(goal);
     pursueGoals();
 }
@@ -75,6 +76,12 @@ void Document::stepBack() {
 }
 
 void Document::seek(StepNumber number) {
+    if (number != _position)
+        remember();
+    seekOn(number);
+}
+
+void Document::seekOn(StepNumber number) {
     _goals.clear();
     _sought = number == _position && !_span ? std::nullopt : std::optional(number);
     pursueGoals();
@@ -83,6 +90,8 @@ void Document::seek(StepNumber number) {
 void Document::showSpan(StepNumber one, StepNumber other) {
     _goals.clear();
     _sought.reset();
+    if (std::max(one, other) != _position)
+        remember();
     moveTo(std::max(one, other), std::min(one, other));
 }
 
@@ -104,6 +113,8 @@ void Document::moveTo(StepNumber number, std::optional<StepNumber> base) {
     if (!model().find(_shownGraph))
         _shownGraph = model().graphs()[0];
     _selection.side = Side::After;
+    std::erase_if(_selection.others, [&](NodeId id) { return !model().find(id); });
+    _selection.reader.reset();
     if (!_selection.pass && !_selection.block && !model().find(_selection.node) && !model().find(_selection.tensor))
         _selection = {};
     Q_EMIT moved();
@@ -129,6 +140,7 @@ void Document::toggleBreakpoint(const Breakpoint& breakpoint) {
     if (std::erase(_breakpoints, Breakpoint(breakpoint)) == 0)
         _breakpoints.push_back(breakpoint);
     Q_EMIT breakpointsChanged();
+    revise();
 }
 
 void Document::showGraph(GraphId graph) {

@@ -1,9 +1,17 @@
-// The half of Document that makes futures, and runs them.
+// The part of Document that makes futures, and runs them.
 #include "core/rewrite/findings.h"
 #include "views/document.h"
 #include "views/words.h"
 
 namespace gs::views {
+
+namespace {
+
+QString labelOf(const Step& edit) {
+    return capitalized(qt(edit.rule->name).replace('-', ' ')) + ' ' + qtName(edit.subject, 40);
+}
+
+} // namespace
 
 Document::Document() {
     // Steps arrive by the thousand, and the panels hear of them in batches.
@@ -14,27 +22,6 @@ Document::Document() {
         Q_EMIT progressed();
         pursueGoals();
     });
-}
-
-void Document::load(Opened opened, std::filesystem::path file, Plan plan) {
-    _original = share(std::move(opened.model));
-    _file = std::move(file);
-    _format = opened.format;
-    _notices = std::move(opened.notices);
-    _originalCosts = costsOf(*_original);
-    _timeline = Timeline(*_original);
-    _snapshots = {};
-    _futures = {{"As opened", std::move(plan)}};
-    _current = 0;
-    _breakpoints.clear();
-    _selection = {};
-    _shownGraph = _original->graphs()[0];
-    enter(0, StepNumber::None);
-    Q_EMIT loaded();
-}
-
-QString Document::name() const {
-    return qtName(_file.filename().string());
 }
 
 Parting Document::partingOf(Plan& plan) const {
@@ -61,6 +48,8 @@ std::size_t Document::futureFor(Plan plan, const QString& label, Parting parting
 }
 
 void Document::changePlan(Plan plan, const QString& label, std::optional<StepNumber> target) {
+    remember();
+    revise();
     const Parting parting = partingOf(plan);
     enter(futureFor(std::move(plan), label, parting), target.value_or(std::min(_position, StepNumber{parting.steps})));
 }
@@ -71,12 +60,42 @@ void Document::offerFuture(Plan plan, const QString& label) {
 }
 
 void Document::showComparison(Comparison comparison, const QString& label) {
+    remember();
     const Timeline::Point point = _timeline.add({}, comparison.step);
     _futures.push_back({label, plan(), {point}, {}, comparison.step.verdict, share(std::move(comparison))});
     enter(_futures.size() - 1, StepNumber{1});
 }
 
+void Document::make(Edit edit) {
+    remember();
+    revise();
+    Step made = edit.asStep(StepNumber{toCount(_position) + 1});
+    const StepNumber number = made.number;
+    const bool carriesOn = currentStep() && currentStep()->isEdit() && future().label == labelOf(*currentStep()) &&
+                           !(nextStep() && nextStep()->isEdit());
+    Future forked{
+        labelOf(made), {}, {future().line.begin(), future().line.begin() + static_cast<std::ptrdiff_t>(_position)}};
+    const Timeline::Point cursor = _timeline.cursor();
+    _timeline.seek(forked.line.emplace_back(_timeline.add(cursor, std::move(made))));
+    forked.plan = withEdit(plan(), results(), _position, share(std::move(edit)), model());
+    _timeline.seek(cursor);
+
+    // The worker fills in the rest of these.
+    const std::vector<std::size_t> counts = stepsPerEntry(results(), _position);
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+        const bool hasEnded = index < results().size() && results()[index].steps == counts[index];
+        forked.results.push_back(hasEnded ? results()[index]
+                                          : PassResult{plan().pipeline[index].pass, counts[index], Ending::Stopped});
+    }
+    if (!forked.results.empty() && forked.results.back().pass == &editPass())
+        forked.results.pop_back();
+    current().isSuperseded |= carriesOn;
+    _futures.push_back(std::move(forked));
+    enter(_futures.size() - 1, number);
+}
+
 void Document::switchTo(std::size_t index) {
+    remember();
     // To the first step in which the two part, unless the cursor is before that.
     const std::vector<Timeline::Point>& line = _futures[index].line;
     const auto shared = static_cast<std::size_t>(std::ranges::mismatch(line, future().line).in1 - line.begin());
@@ -111,12 +130,24 @@ void Document::enter(std::size_t index, StepNumber target) {
     moveTo(std::min(target, StepNumber{stepCount()}));
 }
 
-/// The worker makes the known steps again, which is quick without their checks.
+void Document::takeStep(Step step) {
+    std::vector<Timeline::Point>& line = current().line;
+    if (toCount(step.number) > line.size())
+        return line.push_back(_timeline.add(line.empty() ? Timeline::Point() : line.back(), std::move(step)));
+    _timeline.setVerdict(line[toCount(step.number) - 1], std::move(step.verdict));
+    Q_EMIT checked();
+}
+
+/// The worker follows the known steps, which is quick without their checks.
 void Document::startWorker() {
     _isWorking = true;
-    Plan replay = plan();
-    replay.options.checkedAlready = StepNumber{stepCount()};
-    _worker.start([this, original = _original, replay, knownPasses = results().size()](const Job::Link& link) mutable {
+    std::vector<Step> known;
+    for (const Step* made : steps(StepNumber::None, StepNumber{stepCount()}))
+        known.push_back(*made);
+    std::vector<std::size_t> counts = stepsPerEntry(results(), StepNumber{stepCount()});
+    counts.resize(plan().pipeline.size());
+    _worker.start([this, original = _original, replay = plan(), known = std::move(known), counts,
+                   knownPasses = results().size()](const Job::Link& link) mutable {
         const auto tell = [&](auto change) {
             link.post([this, change = std::move(change)]() mutable {
                 change(current());
@@ -127,15 +158,18 @@ void Document::startWorker() {
         Model model = *original;
         Runner runner(model, replay.options);
         std::vector<PassResult> ended;
+        const Runner::Listener listen = [&](Step step) {
+            if (const std::size_t index = toCount(step.number) - 1;
+                index >= known.size() || known[index].verdict.isPending)
+                tell([this, step = std::move(step)](Future&) mutable { takeStep(std::move(step)); });
+            return Runner::Flow::GoOn;
+        };
         for (const PipelineEntry& entry : replay.pipeline) {
-            ended.push_back(runner.run(entry, [&](Step step) {
-                if (step.number > replay.options.checkedAlready)
-                    tell([this, step = std::move(step)](Future& future) mutable {
-                        future.line.push_back(_timeline.add(
-                            future.line.empty() ? Timeline::Point() : future.line.back(), std::move(step)));
-                    });
-                return Runner::Flow::GoOn;
-            }));
+            const auto recorded =
+                std::span(known).subspan(std::min(toCount(runner.lastNumber()), known.size()), counts[ended.size()]);
+            ended.push_back(runner.run(entry, listen, {recorded, ended.size() < knownPasses}));
+            if (link.stop().stop_requested())
+                return;
             if (ended.size() == replay.pipeline.size())
                 settleMisses(ended, model, {replay.options.state, {}});
             if (ended.size() >= knownPasses)

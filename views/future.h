@@ -27,6 +27,8 @@ struct Future {
     std::optional<Verdict> verdict;
     /// If this is set, the future is no run of its plan.
     Shared<Comparison> comparison;
+    /// A further edit carries it on, so it is not listed. Undo still leads there.
+    bool isSuperseded = false;
 };
 
 } // namespace gs::views

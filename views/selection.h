@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/ir/patch.h"
+#include "core/edit/edits.h"
 #include "views/layout/folding.h"
+
+#include <set>
 
 namespace gs::views {
 
@@ -14,9 +16,18 @@ struct Selection {
     /// Its place in the pipeline.
     std::optional<std::size_t> pass;
     BlockKey block;
+    /// Further nodes, beside `node`.
+    std::set<NodeId> others;
+    /// Of a tensor that was picked by one of its edges: where that ends.
+    std::optional<edit::Socket> reader;
 
     explicit operator bool() const { return node || tensor || pass || block; }
     bool operator==(const Selection&) const = default;
 };
+
+inline Selection selectionOf(std::set<NodeId> nodes) {
+    const NodeId first = nodes.empty() ? NodeId() : nodes.extract(nodes.begin()).value();
+    return {.node = first, .others = std::move(nodes)};
+}
 
 } // namespace gs::views

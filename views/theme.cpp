@@ -79,6 +79,7 @@ QString styleSheetOf(const Theme& theme) {
                                        {"$faint", theme.faint},
                                        {"$accent", theme.accent.strong},
                                        {"$selected", theme.accent.pale},
+                                       {"$danger", theme.removed.strong},
                                        {"$hover", theme.neutral.pale}})
         sheet.replace(name, colour.name());
     return sheet;
@@ -95,7 +96,7 @@ QColor Theme::family(Family family) const {
 }
 
 const Tone& Theme::tone(const Verdict& verdict) const {
-    return verdict.agrees() ? added : verdict.isDifferent() ? removed : neutral;
+    return verdict.agrees() ? added : verdict.isIntended ? changed : verdict.isDifferent() ? removed : neutral;
 }
 
 const Theme& theme() {
@@ -138,7 +139,11 @@ QFont codeFont(int pixels) {
 }
 
 QString symbolOf(const Verdict& verdict) {
-    return verdict.agrees() ? "✓" : verdict.isDifferent() ? "✕" : "?";
+    return verdict.agrees()        ? "✓"
+           : verdict.isIntended    ? "≠"
+           : verdict.isPending     ? "…"
+           : verdict.isDifferent() ? "✕"
+                                   : "?";
 }
 
 } // namespace gs::views

@@ -35,7 +35,7 @@ void applyTheme();
 QFont interfaceFont(int pixels, QFont::Weight weight = QFont::Normal);
 QFont codeFont(int pixels);
 
-/// "✓", "✕" or "?": a verdict is never told by colour alone.
+/// Such as "✓" or "✕": a verdict is never told by colour alone.
 QString symbolOf(const Verdict& verdict);
 
 } // namespace gs::views

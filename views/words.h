@@ -33,6 +33,10 @@ inline QString capitalized(QString text) {
     return text.replace(0, 1, text.left(1).toUpper());
 }
 
+inline QString sentence(std::string_view text) {
+    return text.empty() ? QString() : capitalized(qt(text)) + (text.ends_with('.') || text.ends_with('?') ? "" : ".");
+}
+
 inline QString graphLabel(const Model& model, GraphId graph, std::size_t most) {
     return model[graph].name.empty() ? QString("graph %1").arg(graph.index()) : qtName(model[graph].name, most);
 }
@@ -45,6 +49,11 @@ inline QString shapeLabel(const TensorType& type) {
     for (const Dim dim : *type.shape)
         label += (label.isEmpty() ? "" : "×") + (dim == dynamicDim ? QString("?") : QString::number(dim));
     return label;
+}
+
+/// "f32 1×24"
+inline QString typeLabel(const TensorType& type) {
+    return qt(info(type.element).name) + ' ' + shapeLabel(type);
 }
 
 } // namespace gs::views

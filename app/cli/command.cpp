@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "app/workspace/workspace_file.h"
 #include "core/base/words.h"
 #include "core/formats/files.h"
 #include "passes/catalog.h"
@@ -30,6 +31,10 @@ constexpr auto options = std::to_array<Option>({
     {"render", "OUT", "Draw the model, or the diff of a run or a comparison: .svg, .png, .pdf or .dot."},
     {"gui", "", "Open the run in the window."},
     {"run", "DIR", "Run the model, and write DIR/output_0.npy and so on."},
+    {"inputs", "NAME[=1x490],...", "Cut the graph so that it begins at these tensors, or fix an input's shape."},
+    {"outputs", "NAME,...", "Cut the graph so that it ends at these tensors."},
+    {"rename", "OLD=NEW", "Rename a tensor, and its entries in signatures. May be repeated."},
+    {"save-workspace", "FILE", "Keep the run as a .graphstep file, which opens like a model."},
     {"state", "reset|keep|io", "What an unrolled layer does with its state. The default is reset."},
     {"stop-after", "N", "Stop after step N. Steps count from 1."},
     {"skip", "N,...", "Leave these steps out."},
@@ -62,7 +67,7 @@ Usage:
 Options:
 )";
     for (const Option& option : options)
-        text += fmt::format("  {:<24}{}\n",
+        text += fmt::format("  {:<27}{}\n",
                             fmt::format("{}--{} {}", option.letter ? fmt::format("-{}, ", option.letter) : "",
                                         option.name, option.value),
                             option.help);
@@ -109,18 +114,21 @@ public:
         readPipeline(command);
         for (const QString& name : items("forbid"))
             command.forbidden.push_back(name.toStdString());
+        command.ports = {texts("inputs"), texts("outputs"), texts("rename")};
         command.prints = has("print");
         command.asksForWindow = has("gui");
         command.requiresChecked = has("require-checked");
 
-        if (!command.model &&
-            (!command.needsWindow() || has("feed") || command.other || !command.plan.pipeline.empty()))
+        if (!command.model && (!command.needsWindow() || has("feed") || command.other ||
+                               !command.plan.pipeline.empty() || !command.ports.empty()))
             fail("no model is given. --help shows how.");
         for (const char* name : {"stop-after", "skip", "save-reproducer"})
-            if (has(name) && command.plan.pipeline.empty())
+            if (has(name) && command.plan.pipeline.empty() && !(command.model && workspace::isNamedSo(*command.model)))
                 fail("--{} needs --apply-passes", name);
-        exclude("diff", {"apply-passes", "apply", "explain", "output", "print", "run", "forbid"});
-        exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked"});
+        exclude("diff", {"apply-passes", "apply", "explain", "output", "print", "run", "forbid", "inputs", "outputs",
+                         "rename", "save-workspace"});
+        exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked",
+                        "save-workspace"});
         if (command.requiresChecked && (has("no-verify") || command.needsWindow()))
             fail("--require-checked {}",
                  has("no-verify") ? "and --no-verify exclude each other" : "needs --apply-passes");
@@ -140,6 +148,13 @@ private:
         QStringList all = _parser.values(name).join(',').remove(' ').split(',', Qt::SkipEmptyParts);
         if (has(name) && all.empty())
             fail("--{} needs a list, separated by commas", name);
+        return all;
+    }
+
+    std::vector<std::string> texts(const char* name) const {
+        std::vector<std::string> all;
+        for (const QString& text : _parser.values(name))
+            all.push_back(text.toStdString());
         return all;
     }
 
@@ -173,11 +188,14 @@ private:
         command.reproducerFolder = toPath(single("save-reproducer"));
         command.resultFolder = toPath(single("run"));
         command.picture = toPath(single("render"));
+        command.workspace = toPath(single("save-workspace"));
+        if (command.workspace && !workspace::isNamedSo(*command.workspace))
+            fail("{}: a workspace's name ends in {}", shown(*command.workspace), workspace::suffix);
         if (command.picture)
             orFail(views::pictureFormatFor(*command.picture));
         if (command.output)
             orFail(formatFor(*command.output));
-        if (command.report && formatFor(*command.report))
+        if (command.report && (formatFor(*command.report) || workspace::isNamedSo(*command.report)))
             fail("{}: a report is JSON, and must not take a model's place", shown(*command.report));
         for (const QString& feed : _parser.values("feed"))
             command.feeds.push_back(QFile::encodeName(feed).toStdString());

@@ -10,6 +10,15 @@ namespace gs::cli {
 
 enum class ExitStatus : std::uint8_t { Success = 0, CheckFailed = 1, Unusable = 2 };
 
+/// As they were typed, since only the model tells where a name ends.
+struct PortOptions {
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    std::vector<std::string> renamings;
+
+    bool empty() const { return inputs.empty() && outputs.empty() && renamings.empty(); }
+};
+
 /// What the command line asks for.
 struct Command {
     /// The whole answer, for `--help` and its like.
@@ -20,6 +29,7 @@ struct Command {
     std::optional<std::filesystem::path> other;
     /// Without its feed, which needs the model.
     Plan plan;
+    PortOptions ports;
     const Pass* explained = nullptr;
     std::optional<StepNumber> stopAfter;
     std::vector<std::string> feeds;
@@ -30,13 +40,15 @@ struct Command {
     bool asksForWindow = false;
     std::optional<std::filesystem::path> output;
     std::optional<std::filesystem::path> picture;
+    std::optional<std::filesystem::path> workspace;
     std::optional<std::filesystem::path> report;
     std::optional<std::filesystem::path> resultFolder;
     std::optional<std::filesystem::path> reproducerFolder;
 
     bool needsWindow() const {
-        return !reply && (asksForWindow || (plan.pipeline.empty() && !other && !explained && !prints && !output &&
-                                            !picture && !report && !resultFolder && forbidden.empty()));
+        return !reply &&
+               (asksForWindow || (plan.pipeline.empty() && !other && !explained && !prints && !output && !picture &&
+                                  !workspace && ports.empty() && !report && !resultFolder && forbidden.empty()));
     }
 };
 

@@ -4,6 +4,7 @@
 #include "app/cli/rendering.h"
 #include "app/feeding.h"
 #include "app/saving.h"
+#include "app/workspace/workspace_file.h"
 #include "core/base/words.h"
 #include "core/diff/bridge.h"
 #include "core/diff/results.h"
@@ -13,7 +14,7 @@ namespace gs::cli {
 
 ExitStatus compareFiles(const Command& command, Console& console) {
     const auto open = [&](const std::filesystem::path& path) {
-        Model model = orFail(openModel(path)).model;
+        Model model = orFail(workspace::openModelIn(path));
         if (!model.manifest().unreadable.empty())
             console.complain(fmt::format("{}: what a newer schema added is not compared: {}", shown(path),
                                          model.manifest().unreadable[0]));

@@ -1,12 +1,14 @@
 #include "app/cli/headless.h"
 
 #include "app/cli/comparing.h"
+#include "app/cli/itinerary.h"
 #include "app/cli/outcome.h"
 #include "app/cli/rendering.h"
-#include "app/feeding.h"
 #include "app/reproducer.h"
 #include "app/saving.h"
+#include "app/workspace/workspace_file.h"
 #include "core/base/words.h"
+#include "core/edit/problems.h"
 #include "core/formats/files.h"
 #include "core/formats/npy.h"
 #include "core/formats/text/text.h"
@@ -22,17 +24,13 @@ namespace {
 /// Throws Failure for input or output that cannot be used.
 class Headless {
 public:
-    Headless(const Command& command, Console& console)
-        : _command(command), _console(console), _options(command.plan.options) {}
+    Headless(const Command& command, Console& console) : _command(command), _console(console) {}
 
     ExitStatus run() {
-        Opened opened = orFail(openModel(*_command.model));
-        tell(*_command.model, opened.notices);
-        _model = std::move(opened.model);
-        _options.feed = orFail(loadFeed(_model, _command.feeds)).tensors;
+        open();
         const ForbiddenOperators forbidden = orFail(ForbiddenOperators::named(_command.forbidden, _model));
 
-        if (!_command.plan.pipeline.empty() || _command.requiresChecked || mustFinish())
+        if (!_itinerary.plan.pipeline.empty() || _command.requiresChecked || mustFinish())
             rewrite();
         else
             noteUnchanged();
@@ -41,8 +39,13 @@ public:
         _outcome.forbidden = forbidden.placesIn(_model, {_options.state, {}});
         if (_command.report)
             orFail(saveAtomically(*_command.report, {Bytes::from(reportOf(_outcome))}));
+        if (_command.workspace)
+            saveWorkspace(*_command.workspace);
         if (_command.reproducerFolder)
             reproduceLastStep(*_command.reproducerFolder);
+        if (_itinerary.plan.hasEdits() && (_command.output || !(_command.prints || _command.picture)))
+            if (const Result<void> sound = edit::expectNoProblems(_model, *_opened.original); !sound)
+                fail("{}: {}", shown(*_command.model), sound.error().message);
         if (!passedChecks())
             return ExitStatus::CheckFailed;
         if (_command.prints)
@@ -58,6 +61,31 @@ public:
     }
 
 private:
+    void open() {
+        _opened = orFail(workspace::open(*_command.model));
+        tell(*_command.model, _opened.notices);
+        _itinerary = orFail(itineraryOf(_command, _opened));
+        _model = *_opened.original;
+        if (const std::size_t known = _opened.futures[_opened.place.future].line.size();
+            known > _itinerary.recorded.size() && !_command.stopAfter)
+            tell(*_command.model, {fmt::format("Its cursor is after {} of {}. --stop-after picks another.",
+                                               _itinerary.recorded.size(), counted(known, "step"))});
+    }
+
+    /// With this run alone.
+    void saveWorkspace(const std::filesystem::path& path) {
+        views::Future future{"As run", _itinerary.plan, {}, _ended};
+        views::Workspace saved{_opened.name, _opened.format, _opened.notices, _opened.original};
+        for (const Step& step : _outcome.steps) {
+            saved.steps.push_back({future.line.empty() ? Timeline::Point() : future.line.back(), step});
+            future.line.emplace_back(future.line.size());
+        }
+        saved.place.position = StepNumber{future.line.size()};
+        saved.futures.push_back(std::move(future));
+        orFail(workspace::save(saved, path));
+        _console.line(fmt::format("Wrote {}: {}", shown(path), counted(saved.steps.size(), "step")));
+    }
+
     void tell(const std::filesystem::path& file, const Notices& notices) {
         for (const std::string& notice : notices)
             _console.complain(fmt::format("{}: {}", shown(file), notice));
@@ -68,8 +96,7 @@ private:
     }
 
     const Step* differingStep() const {
-        return !_outcome.steps.empty() && _outcome.steps.back().verdict.isDifferent() ? &_outcome.steps.back()
-                                                                                      : nullptr;
+        return !_outcome.steps.empty() && _outcome.steps.back().verdict.fails() ? &_outcome.steps.back() : nullptr;
     }
 
     void print(const std::vector<std::string>& lines) {
@@ -79,21 +106,30 @@ private:
 
     void runPass(Runner& runner, const PipelineEntry& entry, std::optional<StepNumber> last) {
         _console.line(entry.pass->name);
-        _outcome.passes.push_back(runner.run(entry, [&](Step step) {
+        bool isInterrupted = false;
+        const auto listen = [&](Step step) {
             _console.line(describe(step));
             _console.progress(fmt::format("{}: step {}", entry.pass->name, toCount(step.number)));
             _outcome.state = step.state ? step.state : _outcome.state;
-            _outcome.steps.push_back({.number = step.number,
-                                      .pass = step.pass,
-                                      .rule = step.rule,
-                                      .subject = step.subject,
-                                      .isSkipped = step.isSkipped,
-                                      .verdict = step.verdict});
-            if (_command.picture)
-                _patches.push_back(step.patch);
+            _outcome.steps.push_back(_command.picture || _command.workspace ? step
+                                                                            : Step{.number = step.number,
+                                                                                   .pass = step.pass,
+                                                                                   .rule = step.rule,
+                                                                                   .subject = step.subject,
+                                                                                   .isSkipped = step.isSkipped,
+                                                                                   .verdict = step.verdict});
             _lastStep = std::move(step);
-            return differingStep() || runner.lastNumber() == last ? Runner::Flow::Stop : Runner::Flow::GoOn;
-        }));
+            isInterrupted = differingStep() || runner.lastNumber() == last;
+            return isInterrupted ? Runner::Flow::Stop : Runner::Flow::GoOn;
+        };
+        Recorded recorded;
+        if (const std::size_t index = _outcome.passes.size(); index < _itinerary.recordedPerEntry.size())
+            recorded = {std::span(_itinerary.recorded)
+                            .subspan(toCount(runner.lastNumber()), _itinerary.recordedPerEntry[index]),
+                        true};
+        _outcome.passes.push_back(runner.run(entry, listen, recorded));
+        if (!isInterrupted)
+            _ended.push_back(_outcome.passes.back());
         if (_outcome.passes.back().ending == Ending::Refused)
             fail("{}", _outcome.passes.back().refusal);
         print(describe(_outcome.passes.back()));
@@ -124,8 +160,8 @@ private:
     }
 
     void reproduceLastStep(const std::filesystem::path& folder) {
-        if (!_lastStep || _lastStep->isSkipped)
-            fail("--save-reproducer: the run ends with no step to save");
+        if (!_lastStep || _lastStep->isSkipped || _lastStep->isEdit())
+            fail("--save-reproducer: the run ends with no step of a rule to save");
         Model before = _model;
         before.revert(_lastStep->patch);
         const std::string command = orFail(saveReproducer(folder, before, *_lastStep, _options));
@@ -134,27 +170,30 @@ private:
     }
 
     void rewrite() {
-        const std::optional<Model> original = _options.verifies ? std::optional(_model) : std::nullopt;
         _outcome.operatorsBefore = countOperators(_model);
         // Numbers past the stop would fall on the steps that finish the cells.
         if (_command.stopAfter)
             _options.forgetStepsAfter(*_command.stopAfter);
+        const RunOptions asked = _options;
         Runner runner(_model, _options);
         _outcome.costsBefore = runner.costs();
-        for (const PipelineEntry& entry : _command.plan.pipeline)
+        for (const PipelineEntry& entry : _itinerary.plan.pipeline)
             if (!differingStep() && runner.lastNumber() != _command.stopAfter)
                 runPass(runner, entry, _command.stopAfter);
         if (!differingStep() && mustFinish()) {
             _console.line(
                 "The format has no operator for a cell or an iteration, so those that are left are finished first.");
-            runPass(runner, {&finishingPass()}, std::nullopt);
+            _itinerary.plan = endingAfter(_itinerary.plan, _ended, runner.lastNumber());
+            _ended = _outcome.passes;
+            _ended.resize(_itinerary.plan.pipeline.size());
+            runPass(runner, _itinerary.plan.pipeline.emplace_back(PipelineEntry{&finishingPass()}), std::nullopt);
         }
-        if (!differingStep() && !_options.skip.empty() && *_options.skip.rbegin() > runner.lastNumber())
-            _console.complain(fmt::format("--skip names step {}, but the run has {}", toCount(*_options.skip.rbegin()),
+        if (!differingStep() && !asked.skip.empty() && *asked.skip.rbegin() > runner.lastNumber())
+            _console.complain(fmt::format("--skip names step {}, but the run has {}", toCount(*asked.skip.rbegin()),
                                           counted(toCount(runner.lastNumber()), "step")));
 
-        if (const auto unmade = _options.byHand.upper_bound(runner.lastNumber());
-            unmade != _options.byHand.end() && !differingStep())
+        if (const auto unmade = asked.byHand.upper_bound(runner.lastNumber());
+            unmade != asked.byHand.end() && !differingStep())
             fail("--apply names step {}, but the run has {}", toCount(unmade->first),
                  counted(toCount(runner.lastNumber()), "step"));
         reportMisses();
@@ -162,9 +201,9 @@ private:
             _outcome.verdict = step->verdict;
             _outcome.verdict.reason =
                 fmt::format("step {}, {}: {}", toCount(step->number), step->rule->name, step->verdict.reason);
-        } else if (original) {
+        } else if (_options.verifies) {
             _console.progress("Checking the whole model", true);
-            _outcome.verdict = runner.checkAgainst(*original);
+            _outcome.verdict = runner.checkAgainst(*_opened.original);
         }
         _outcome.operatorsAfter = countOperators(_model);
         _outcome.costsAfter = runner.costs();
@@ -182,19 +221,20 @@ private:
 
     bool passedChecks() {
         std::vector<std::string> complaints;
-        const auto unchecked = std::ranges::find_if(
-            _outcome.steps, [](const Step& step) { return !step.isSkipped && !step.verdict.agrees(); });
+        const auto unchecked = std::ranges::find_if(_outcome.steps, [](const Step& step) {
+            return !step.isSkipped && step.verdict.kind == Verdict::Kind::NotChecked;
+        });
         if (const Step* step = differingStep())
             complaints.push_back(fmt::format("step {0} ({1}, at {2}) differs: {3}. --skip {0} leaves it out.",
                                              toCount(step->number), step->rule->name, inQuotes(step->subject),
                                              step->verdict.reason));
-        else if (_outcome.verdict.isDifferent())
+        else if (_outcome.verdict.fails())
             complaints.push_back(fmt::format("the whole model differs: {}. --stop-after helps to find the step.",
                                              _outcome.verdict.reason));
         else if (_command.requiresChecked && unchecked != _outcome.steps.end())
             complaints.push_back(fmt::format("step {} ({}) was {}", toCount(unchecked->number), unchecked->rule->name,
                                              toString(unchecked->verdict)));
-        else if (_command.requiresChecked && !_outcome.verdict.agrees())
+        else if (_command.requiresChecked && _outcome.verdict.kind == Verdict::Kind::NotChecked)
             complaints.push_back("the whole model was " + toString(_outcome.verdict));
         for (const ForbiddenPlace& place : _outcome.forbidden)
             complaints.push_back(fmt::format("a forbidden {} remains at {}: {}", place.operatorName,
@@ -213,7 +253,7 @@ private:
         };
         const Graph& main = _model[_model.graphs()[0]];
         _console.progress("Running the model", true);
-        const std::vector<Tensor> results = orFail(runModel(_model, _options.feed).map_error(naming));
+        const std::vector<Tensor> results = orFail(runModel(_model, fitting(_model, _options.feed)).map_error(naming));
         std::vector<Pieces> files;
         files.reserve(results.size());
         for (const Tensor& result : results)
@@ -233,8 +273,8 @@ private:
     }
 
     void draw(const std::filesystem::path& path) {
-        std::vector<const Patch*> patches(_patches.size());
-        std::ranges::transform(_patches, patches.begin(), [](const Patch& patch) { return &patch; });
+        std::vector<const Patch*> patches(_outcome.steps.size());
+        std::ranges::transform(_outcome.steps, patches.begin(), [](const Step& step) { return &step.patch; });
         const Patch whole = composed(patches);
         render(path, _model, patches.empty() ? nullptr : &whole, _console);
     }
@@ -251,12 +291,14 @@ private:
 
     const Command& _command;
     Console& _console;
-    RunOptions _options;
+    views::Workspace _opened;
+    Itinerary _itinerary;
+    RunOptions& _options = _itinerary.plan.options;
     Model _model;
     RunOutcome _outcome;
     std::optional<Step> _lastStep;
-    /// Kept only for a picture.
-    std::vector<Patch> _patches;
+    /// The results of the passes that came to their own end.
+    std::vector<PassResult> _ended;
 };
 
 } // namespace

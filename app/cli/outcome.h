@@ -12,7 +12,7 @@ OperatorCounts countOperators(const Model& model);
 
 /// All that a headless run found.
 struct RunOutcome {
-    /// Without their patches.
+    /// Without their patches, unless a picture or a workspace needs those.
     std::vector<Step> steps;
     std::vector<PassResult> passes;
     OperatorCounts operatorsBefore;

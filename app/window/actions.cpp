@@ -2,9 +2,9 @@
 
 #include "views/canvas/graph_view.h"
 #include "views/canvas/picking.h"
-#include "views/edits.h"
 #include "views/panels/timeline_menus.h"
 #include "views/places.h"
+#include "views/replanning.h"
 #include "views/search/search_field.h"
 #include "views/theme.h"
 #include "views/words.h"
@@ -35,6 +35,7 @@ Actions::Actions(QMainWindow& window, Targets targets)
     _toolBar->setMovable(false);
     _toolBar->toggleViewAction()->setVisible(false);
     buildFileMenu();
+    buildEditMenu();
     buildRunMenu();
     buildViewMenu();
     buildPassesMenu();
@@ -86,13 +87,20 @@ void Actions::buildFileMenu() {
                               [this, path] { _to.opener.open(path); });
     });
     add(menu, "Open the &sample", {}, [this] { _to.opener.openSample(); });
+    menu.addSeparator();
+    add(
+        menu, "Save &workspace", QKeySequence::Save, [this] { _to.keeper.save(); }, isLoaded);
+    add(
+        menu, "Save workspace &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { _to.keeper.askWhereToSave(); },
+        isLoaded);
+    menu.addSeparator();
     add(
         menu, "&Compare…", {}, [this] { _to.opener.askToCompare(); }, isLoaded);
     menu.addSeparator();
     add(
         menu, "Load input &data…", {}, [this] { _to.opener.askForInputData(); }, isLoaded);
     add(
-        menu, "Check with ra&ndom data", {}, [this] { views::edits::forgetFeed(_document); },
+        menu, "Check with ra&ndom data", {}, [this] { views::replan::forgetFeed(_document); },
         [this] { return !_document.plan().options.feed.empty(); });
     menu.addSeparator();
     addToToolBar(add(
@@ -104,10 +112,24 @@ void Actions::buildFileMenu() {
         menu, "Copy as co&mmand", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { _to.exporter.copyCommand(); }, isRun);
     add(
         menu, "Save re&producer…", {}, [this] { _to.exporter.askForReproducer(); },
-        [this, isRun] { return isRun() && _document.currentStep() && !_document.currentStep()->isSkipped; });
+        [this, isRun] {
+            return isRun() && _document.currentStep() && !_document.currentStep()->isSkipped &&
+                   !_document.currentStep()->isEdit();
+        });
     menu.addSeparator();
     add(menu, "&Quit", Qt::CTRL | Qt::Key_Q, [this] { _window.close(); });
     _toolBar->addSeparator();
+}
+
+void Actions::buildEditMenu() {
+    QMenu& menu = *_window.menuBar()->addMenu("&Edit");
+    add(
+        menu, "Undo", QKeySequence::Undo, [this] { _document.undo(); }, [this] { return _document.canUndo(); });
+    add(
+        menu, "&Redo", {}, [this] { _document.redo(); }, [this] { return _document.canRedo(); })
+        ->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    menu.addSeparator();
+    menu.addActions(_to.editing.actions());
 }
 
 void Actions::buildRunMenu() {
@@ -146,7 +168,7 @@ void Actions::addDebugging(QMenu& menu) {
     menu.addSeparator();
     add(
         menu, "S&kip or restore this step", Qt::Key_F8,
-        [this] { views::edits::toggleStep(_document, _document.position()); },
+        [this] { views::replan::toggleStep(_document, _document.position()); },
         [this, isRun] { return isRun() && _document.currentStep(); });
     add(
         menu, "Toggle break&point", Qt::Key_F9,
@@ -156,7 +178,7 @@ void Actions::addDebugging(QMenu& menu) {
         [this] { return _document.hasBreakpoint({views::FailedCheck{}}); });
     menu.addSeparator();
     addCheck(
-        "&Check the numbers", [this] { views::edits::toggleChecks(_document); },
+        "&Check the numbers", [this] { views::replan::toggleChecks(_document); },
         [this] { return _document.plan().options.verifies; });
     add(
         menu, "To&lerance…", {}, [this] { askForTolerance(); }, isRun);
@@ -171,7 +193,7 @@ void Actions::askForTolerance() {
     dialog->setTextValue(tolerance ? QString::number(*tolerance) : "");
     connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& text) {
         if (const Result<double> typed = cli::parseTolerance(text); typed || text.isEmpty())
-            views::edits::setTolerance(_document, typed ? std::optional(*typed) : std::nullopt);
+            views::replan::setTolerance(_document, typed ? std::optional(*typed) : std::nullopt);
         else
             _to.errands.complaint("The tolerance stays as it was", typed.error())();
     });
@@ -193,6 +215,8 @@ void Actions::buildViewMenu() {
             *_viewMenu, text, Qt::CTRL | key, [this, chosen = mode] { _to.stage.setMode(chosen); }, isLoaded));
         action->setCheckable(true);
         action->setChecked(mode == _to.stage.mode());
+        connect(&_to.stage, &views::Stage::diagramChanged, action,
+                [this, action, own = mode] { action->setChecked(own == _to.stage.mode()); });
         addToToolBar(action, action->objectName());
     }
     _viewMenu->addSeparator();

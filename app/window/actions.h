@@ -17,7 +17,9 @@ public:
     struct Targets {
         views::Stage& stage;
         views::Advisor& advisor;
+        views::Editing& editing;
         Errands& errands;
+        Keeper& keeper;
         Opener& opener;
         Exporter& exporter;
         Extractor& extractor;
@@ -35,6 +37,7 @@ private:
                  Condition isEnabled = {});
     void addToToolBar(QAction* action, const QString& text);
     void buildFileMenu();
+    void buildEditMenu();
     void buildRunMenu();
     void addDebugging(QMenu& menu);
     void buildViewMenu();

@@ -12,6 +12,11 @@ QString fileNameOf(const QString& path) {
     return views::qtName(pathOf(path).filename().string());
 }
 
+QString modelNameFor(const views::Document& document, const QString& ending) {
+    return QFileInfo(document.name()).completeBaseName() + ending +
+           (document.format() == Format::Circle ? ".circle" : ".tflite");
+}
+
 void Errands::begin(const QString& activity, std::function<Delivery(const std::stop_token&)> work) {
     _activity = activity;
     Q_EMIT activityChanged();
@@ -46,6 +51,11 @@ QFileDialog* Errands::saveDialog(const QString& title, const QStringList& filter
     connect(dialog, &QFileDialog::filterSelected, dialog,
             [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.section('.', 1).remove(')')); });
     return dialog;
+}
+
+QFileDialog* Errands::modelSaveDialog(const QString& title, const views::Document& document, const QString& ending) {
+    return saveDialog(title, {"TFLite (*.tflite)", "Circle (*.circle)", "Text form (*.gsir)"},
+                      modelNameFor(document, ending));
 }
 
 QMessageBox* Errands::messageBox(const QString& headline, const QString& text) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/formats/format.h"
-#include "views/job.h"
+#include "views/document.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -13,6 +12,8 @@ namespace gs::app {
 std::filesystem::path pathOf(const QString& path);
 /// Safe to show.
 QString fileNameOf(const QString& path);
+/// The document's, with an ending such as "_part", in a format that can hold it.
+QString modelNameFor(const views::Document& document, const QString& ending);
 
 /// Work on files, one piece at a time and off the GUI thread, with the dialogs around it.
 class Errands : public QObject {
@@ -33,6 +34,7 @@ public:
     QFileDialog* fileDialog(const QString& title, const QStringList& filters);
     /// A filter is spelled as "PNG (*.png)". The chosen one gives a name without a suffix its own.
     QFileDialog* saveDialog(const QString& title, const QStringList& filters, const QString& suggestedName);
+    QFileDialog* modelSaveDialog(const QString& title, const views::Document& document, const QString& ending);
     QMessageBox* messageBox(const QString& headline, const QString& text);
     Delivery complaint(const QString& headline, const Error& cause);
     void startDialogsIn(const QString& folder) { _folder = folder; }

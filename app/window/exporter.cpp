@@ -3,6 +3,8 @@
 #include "app/cli/spelling.h"
 #include "app/reproducer.h"
 #include "app/saving.h"
+#include "app/workspace/workspace_file.h"
+#include "core/edit/problems.h"
 #include "core/formats/files.h"
 #include "views/words.h"
 
@@ -14,15 +16,15 @@ namespace gs::app {
 
 using views::qt;
 
-QString Exporter::suggestedName() const {
-    return QFileInfo(_document.name()).completeBaseName() +
-           (_document.format() == Format::Circle ? "_rewritten.circle" : "_rewritten.tflite");
-}
+constexpr const char* exportEnding = "_rewritten";
 
 void Exporter::askToExport() {
-    QFileDialog* dialog =
-        _errands.saveDialog("Export the model as it is at this step",
-                            {"TFLite (*.tflite)", "Circle (*.circle)", "Text form (*.gsir)"}, suggestedName());
+    if (const Result<void> sound = _document.findStep(&Step::isEdit)
+                                       ? edit::expectNoProblems(_document.model(), *_document.original())
+                                       : Result<void>();
+        !sound)
+        return _errands.complaint("Mend the problems first", {views::sentence(sound.error().message).toStdString()})();
+    QFileDialog* dialog = _errands.modelSaveDialog("Export the model as it is at this step", _document, exportEnding);
     connect(dialog, &QFileDialog::fileSelected, this, &Exporter::exportTo);
     dialog->open();
 }
@@ -32,9 +34,14 @@ void Exporter::exportTo(const QString& path) {
     const Result<Format> format = formatFor(pathOf(path));
     if (!format)
         return _errands.complaint(headline, format.error())();
-    ExportRequest request{_document.original(), _document.plan(), _document.position(), *format,
+    ExportRequest request{_document.original(),
+                          endingAfter(_document.plan(), _document.results(), _document.position()),
+                          {},
+                          *format,
                           _document.nextStep() ? std::nullopt : _document.future().verdict};
-    const Step* failed = _document.findStep([](const Step& step) { return step.verdict.isDifferent(); });
+    for (const Step* step : _document.steps(StepNumber::None, _document.position()))
+        request.steps.push_back(*step);
+    const Step* failed = _document.findStep([](const Step& step) { return step.verdict.fails(); });
     _errands.begin("Checking " + fileNameOf(path),
                    [=, this, failed = failed ? share(*failed) : nullptr](
                        const std::stop_token& stop) mutable -> Errands::Delivery {
@@ -50,7 +57,7 @@ void Exporter::confirm(const QString& path, const Shared<PreparedExport>& prepar
         _document.offerFuture(prepared->plan, "Finished for " + fileNameOf(path));
     for (const Step& step : prepared->finishing)
         failed = !failed && step.verdict.isDifferent() ? &step : failed;
-    if (!failed && !prepared->verdict.isDifferent())
+    if (!failed && !prepared->verdict.fails())
         return write(path, prepared);
 
     const QString headline =
@@ -117,8 +124,23 @@ void Exporter::saveReproducerIn(const QString& folder) {
                    });
 }
 
+/// Options cannot spell an edit, so this command starts from the saved workspace.
+void Exporter::copyWorkspaceCommand() {
+    if (!_keeper.file() || _keeper.hasUnsavedWork()) {
+        Q_EMIT _errands.told("Save the workspace first (Ctrl+S): the command takes the steps from there.");
+        return;
+    }
+    _keeper.save([this] {
+        QGuiApplication::clipboard()->setText(qt(cli::commandFor(
+            *_keeper.file(), *_document.original(), {}, {"-o", modelNameFor(_document, exportEnding).toStdString()})));
+        Q_EMIT _errands.told("Copied the command that exports the model from the workspace, as it is at this step.");
+    });
+}
+
 void Exporter::copyCommand() {
-    std::vector<std::string> more{"-o", suggestedName().toStdString()};
+    if (_document.plan().hasEdits() || _document.file().empty() || workspace::isNamedSo(_document.file()))
+        return copyWorkspaceCommand();
+    std::vector<std::string> more{"-o", modelNameFor(_document, exportEnding).toStdString()};
     const bool hasPasses = std::ranges::any_of(_document.plan().pipeline, &PipelineEntry::isEnabled);
     if (hasPasses && (_document.nextStep() || !_document.hasAllSteps()))
         more.insert(more.begin(), {"--stop-after", std::to_string(toCount(_document.position()))});

@@ -2,7 +2,7 @@
 
 #include "app/window/errands.h"
 #include "app/window/exporting.h"
-#include "views/document.h"
+#include "app/window/keeper.h"
 
 namespace gs::app {
 
@@ -11,14 +11,15 @@ class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(views::Document& document, Errands& errands) : _document(document), _errands(errands) {}
+    Exporter(views::Document& document, Errands& errands, Keeper& keeper)
+        : _document(document), _errands(errands), _keeper(keeper) {}
 
     void askToExport();
     void askForReproducer();
     void copyCommand();
 
 private:
-    QString suggestedName() const;
+    void copyWorkspaceCommand();
     void exportTo(const QString& path);
     void confirm(const QString& path, const Shared<PreparedExport>& prepared, const Step* failed);
     void write(const QString& path, const Shared<PreparedExport>& prepared);
@@ -26,6 +27,7 @@ private:
 
     views::Document& _document;
     Errands& _errands;
+    Keeper& _keeper;
 };
 
 } // namespace gs::app

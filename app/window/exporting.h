@@ -7,10 +7,11 @@ namespace gs::app {
 
 struct ExportRequest {
     Shared<Model> original;
+    /// One that ends after these steps.
     Plan plan;
-    StepNumber stopAfter = StepNumber::None;
+    std::vector<Step> steps;
     Format format = Format::TFLite;
-    /// Of the whole model after that step, if it is known.
+    /// Of the whole model after them, if it is known.
     std::optional<Verdict> verdict;
 };
 
@@ -26,7 +27,7 @@ struct PreparedExport {
     Verdict verdict;
 };
 
-/// Makes the steps again as the command line does, so that the bytes are the same. Only new steps are checked.
+/// Follows the steps as the command line does, so that the bytes are the same. Only new steps are checked.
 Result<PreparedExport> prepareExport(const ExportRequest& request, const std::stop_token& stop);
 
 } // namespace gs::app

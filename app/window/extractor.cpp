@@ -1,6 +1,7 @@
 #include "app/window/extractor.h"
 
 #include "app/saving.h"
+#include "core/formats/files.h"
 #include "views/picture/picture.h"
 #include "views/words.h"
 
@@ -34,6 +35,17 @@ void Extractor::savePicture(const QString& path) {
             return views::pictureOf(*diagram, format, arrangement, theme);
         });
     });
+}
+
+void Extractor::askToSaveModel(const Shared<Model>& model) {
+    QFileDialog* dialog = _errands.modelSaveDialog(
+        "Extract " + views::qt(counted(model->nodeCount(), "operator")) + " as a model", _stage.document(), "_part");
+    connect(dialog, &QFileDialog::fileSelected, this, [this, model](const QString& path) {
+        save(path, [path, model] {
+            return formatFor(pathOf(path)).and_then([&](Format format) { return writeModel(*model, format); });
+        });
+    });
+    dialog->open();
 }
 
 void Extractor::askToSave(const views::Offer& offer) {

@@ -5,7 +5,7 @@
 
 namespace gs::app {
 
-/// Saves what is not a model: a picture of the canvas, weights, or an attached file.
+/// Saves a part of the document: a picture of the canvas, some operators, weights, or an attached file.
 class Extractor : public QObject {
     Q_OBJECT
 
@@ -13,6 +13,7 @@ public:
     Extractor(views::Stage& stage, Errands& errands) : _stage(stage), _errands(errands) {}
 
     void askForPicture();
+    void askToSaveModel(const Shared<Model>& model);
     void askToSave(const views::Offer& offer);
 
 private:

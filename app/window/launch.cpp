@@ -46,6 +46,7 @@ cli::ExitStatus runWindow(const cli::Command& command, char* programName) {
     window.show();
     if (command.model)
         window.opener().open(QFile::decodeName(command.model->c_str()), command);
+    window.recovery().offer();
     QApplication::exec();
     return cli::ExitStatus::Success;
 }

@@ -57,7 +57,7 @@ MainWindow::MainWindow(const QString& layoutProgram)
     pages->addWidget(buildStartPage());
     pages->addWidget(buildWorkArea());
     setCentralWidget(pages);
-    auto* inspector = new views::Inspector(_advisor, _stage);
+    auto* inspector = new views::Inspector(_advisor, _editing);
     connect(inspector, &views::Inspector::saveWanted, &_extractor, &Extractor::askToSave);
     const QList docks{
         addDock("Timeline",
@@ -67,9 +67,10 @@ MainWindow::MainWindow(const QString& layoutProgram)
     resize(1440, 880);
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
+    connect(&_keeper, &Keeper::changed, this, &MainWindow::showTitle);
+    connect(&_editing, &views::Editing::told, &_errands, &Errands::told);
+    connect(&_editing, &views::Editing::extracted, &_extractor, &Extractor::askToSaveModel);
     connect(&_document, &views::Document::loaded, this, [this, pages, docks] {
-        // Qt takes "[*]" in a title for a placeholder, unless it is doubled.
-        setWindowTitle(_document.name().replace("[*]", "[*][*]") + " – Graphstep");
         if (pages->currentIndex() == 0) {
             pages->setCurrentIndex(1);
             for (QDockWidget* dock : docks)
@@ -86,6 +87,12 @@ MainWindow::~MainWindow() {
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
+void MainWindow::showTitle() {
+    QString name = _keeper.file() ? fileNameOf(QFile::decodeName(_keeper.file()->c_str())) : _document.name();
+    // Qt takes "[*]" in a title for a placeholder, unless it is doubled.
+    setWindowTitle(name.replace("[*]", "[*][*]") + (_keeper.hasUnsavedWork() ? "*" : "") + " – Graphstep");
+}
+
 QWidget* MainWindow::buildStartPage() {
     auto* page = new views::StartPage;
     page->addRecentFiles(Opener::recent());
@@ -99,8 +106,8 @@ QWidget* MainWindow::buildWorkArea() {
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(1);
     splitter->addWidget(
-        columnOf({new views::StepHeader(_document), new views::Breadcrumb(_document), new views::GraphView(_stage)}));
-    splitter->addWidget(new views::StepDetails(_document));
+        columnOf({new views::StepHeader(_document), new views::Breadcrumb(_document), new views::GraphView(_editing)}));
+    splitter->addWidget(new views::StepDetails(_document, _problems));
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
     splitter->setSizes({600, 180});
@@ -134,7 +141,14 @@ void MainWindow::dropEvent(QDropEvent* event) {
         _opener.open(paths[0]);
 }
 
-void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (_keeper.hasUnsavedWork() && !_mayClose) {
+        event->ignore();
+        return _keeper.confirmLeaving([this] {
+            _mayClose = true;
+            close();
+        });
+    }
     QSettings settings;
     settings.setValue(geometryKey, saveGeometry());
     if (_document.isLoaded())

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/window/actions.h"
+#include "app/window/recovery.h"
+#include "app/window/source_watch.h"
 
 namespace gs::app {
 
@@ -18,6 +20,7 @@ public:
     views::Advisor& advisor() { return _advisor; }
     views::Placer& placer() { return _placer; }
     Errands& errands() { return _errands; }
+    Recovery& recovery() { return _recovery; }
     Opener& opener() { return _opener; }
 
 protected:
@@ -26,6 +29,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    void showTitle();
     QWidget* buildStartPage();
     QWidget* buildWorkArea();
     QDockWidget* addDock(const QString& title, std::initializer_list<QWidget*> contents, Qt::DockWidgetArea area);
@@ -34,12 +38,18 @@ private:
     views::Placer _placer;
     views::Advisor _advisor;
     views::Search _search{_document};
-    views::Stage _stage{_advisor, _search, _placer};
+    views::Problems _problems{_document};
+    views::Stage _stage{_advisor, _search, _problems, _placer};
+    views::Editing _editing{_stage, *this};
     Errands _errands{*this};
-    Opener _opener{_document, _errands};
-    Exporter _exporter{_document, _errands};
+    Keeper _keeper{_stage, _errands};
+    Recovery _recovery{_stage, _keeper, _errands};
+    Opener _opener{_editing, _errands, _keeper};
+    SourceWatch _watch{_document, _opener, _errands};
+    Exporter _exporter{_document, _errands, _keeper};
     Extractor _extractor{_stage, _errands};
-    Actions _actions{*this, {_stage, _advisor, _errands, _opener, _exporter, _extractor}};
+    Actions _actions{*this, {_stage, _advisor, _editing, _errands, _keeper, _opener, _exporter, _extractor}};
+    bool _mayClose = false;
 };
 
 } // namespace gs::app

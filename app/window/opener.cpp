@@ -1,10 +1,13 @@
 #include "app/window/opener.h"
 
+#include "app/cli/itinerary.h"
 #include "app/feeding.h"
 #include "app/saving.h"
+#include "app/workspace/workspace_file.h"
 #include "core/diff/bridge.h"
 #include "core/diff/results.h"
 #include "core/formats/files.h"
+#include "core/formats/npy.h"
 #include "passes/catalog.h"
 #include "views/words.h"
 
@@ -18,18 +21,11 @@ constexpr const char* recentKey = "recentFiles";
 constexpr qsizetype mostRecent = 8;
 
 QStringList modelFilters() {
-    return {"Models (*.tflite *.lite *.circle *.gsir)", "All files (*)"};
+    return {"Models and workspaces (*.tflite *.lite *.circle *.gsir *.graphstep)", "All files (*)"};
 }
 
 QString sampleFolder() {
     return QStandardPaths::writableLocation(QStandardPaths::CacheLocation);
-}
-
-void addFeed(Plan& plan, const LoadedFeed& feed) {
-    for (const auto& [input, tensor] : feed.tensors) {
-        plan.options.feed[input] = tensor;
-        plan.feedFiles[input] = std::filesystem::absolute(feed.files.at(input));
-    }
 }
 
 views::Comparison comparisonOf(const Model& first, const Model& second, const std::string& name,
@@ -53,7 +49,33 @@ views::Comparison comparisonOf(const Model& first, const Model& second, const st
     return comparison;
 }
 
+/// A workspace that the command adds nothing to stays as it was saved.
+Result<views::Workspace> prepared(views::Workspace opened, const cli::Command& command) {
+    const bool isModel = !workspace::isNamedSo(*command.model);
+    if (!isModel && command.plan == Plan() && command.ports.empty() && command.feeds.empty())
+        return opened;
+    GS_TRY(itinerary, cli::itineraryOf(command, opened));
+    if (isModel && command.plan.pipeline.empty())
+        for (const Pass* pass : suggestedPasses(*opened.original))
+            itinerary.plan.pipeline.push_back({pass});
+    views::Future future{"As opened", itinerary.plan};
+    const views::Future& saved = opened.futures[opened.place.future];
+    future.line.assign(saved.line.begin(), saved.line.begin() + std::ssize(itinerary.recorded));
+    for (const std::size_t steps : itinerary.recordedPerEntry)
+        future.results.push_back({future.plan.pipeline[future.results.size()].pass, steps});
+    opened.futures.resize(isModel ? 0 : opened.futures.size());
+    opened.place = {opened.futures.size(), StepNumber{future.line.size()}};
+    opened.futures.push_back(std::move(future));
+    return opened;
+}
+
 } // namespace
+
+Opener::Opener(views::Editing& editing, Errands& errands, Keeper& keeper)
+    : _editing(editing), _document(editing.stage().document()), _errands(errands), _keeper(keeper) {
+    connect(&keeper, &Keeper::savedAs, this, &Opener::remember);
+    connect(&editing, &views::Editing::valuesFileWanted, this, &Opener::askForValues);
+}
 
 void Opener::askToOpen() {
     QFileDialog* dialog = _errands.fileDialog("Open a model", modelFilters());
@@ -63,27 +85,36 @@ void Opener::askToOpen() {
 }
 
 void Opener::open(const QString& path, const cli::Command& command) {
+    cli::Command forPath = command;
+    forPath.model = pathOf(path);
+    _keeper.confirmLeaving([this, path, forPath] { load(path, forPath); });
+}
+
+void Opener::load(const QString& path, const cli::Command& command) {
     _errands.begin("Opening " + fileNameOf(path), [=, this](const std::stop_token&) -> Errands::Delivery {
-        Result<Opened> opened = openModel(pathOf(path));
-        const Result<LoadedFeed> feed =
-            opened.and_then([&](const Opened& file) { return loadFeed(file.model, command.feeds); });
-        if (!feed)
-            return _errands.complaint(fileNameOf(path) + " cannot be opened", feed.error());
-        Plan plan = command.plan;
-        addFeed(plan, *feed);
-        for (const Pass* pass : plan.pipeline.empty() ? suggestedPasses(opened->model) : std::vector<const Pass*>())
-            plan.pipeline.push_back({pass});
-        return [=, this, file = std::make_shared<Opened>(std::move(*opened))] {
-            _document.load(std::move(*file), pathOf(path), plan);
-            remember(QFileInfo(path).absoluteFilePath());
-            if (command.stopAfter)
-                _document.seek(*command.stopAfter);
-            else if (!command.plan.pipeline.empty())
-                _document.advance(views::Document::Goal::FirstDifference);
-            if (command.other)
-                compareWith(QFile::decodeName(command.other->c_str()));
-        };
+        Result<views::Workspace> opened = workspace::open(pathOf(path)).and_then([&](views::Workspace&& file) {
+            return prepared(std::move(file), command);
+        });
+        if (!opened)
+            return _errands.complaint(fileNameOf(path) + " cannot be opened", opened.error());
+        return [=, this, ready = share(std::move(*opened))] { show(*ready, path, command); };
     });
+}
+
+void Opener::show(const views::Workspace& opened, const QString& path, const cli::Command& command) {
+    _document.load(opened, pathOf(path));
+    remember(QFileInfo(path).absoluteFilePath());
+    if (opened.viewpoint)
+        _editing.stage().restore(*opened.viewpoint);
+    // Edits that came along from the window before are in no file.
+    if (command.plan.hasEdits())
+        _keeper.markUnsaved();
+    if (command.stopAfter)
+        _document.seek(*command.stopAfter);
+    else if (!command.plan.pipeline.empty() || !command.ports.empty())
+        _document.advance(views::Document::Goal::FirstDifference);
+    if (command.other)
+        compareWith(QFile::decodeName(command.other->c_str()));
 }
 
 /// As a file, so that a copied command finds it.
@@ -119,19 +150,18 @@ void Opener::askToCompare() {
 }
 
 void Opener::compareWith(const QString& path) {
-    _errands.begin(
-        "Comparing with " + fileNameOf(path),
-        [=, this, first = _document.original(),
-         options = _document.plan().options](const std::stop_token& stop) mutable -> Errands::Delivery {
-            const Result<Opened> second = openModel(pathOf(path));
-            if (!second)
-                return _errands.complaint(fileNameOf(path) + " cannot be opened", second.error());
-            options.check.budget.stop = stop;
-            return
-                [=, this, comparison = comparisonOf(*first, second->model, pathOf(path).filename().string(), options)] {
-                    _document.showComparison(comparison, "Compared with " + fileNameOf(path));
-                };
-        });
+    _errands.begin("Comparing with " + fileNameOf(path),
+                   [=, this, first = _document.original(),
+                    options = _document.plan().options](const std::stop_token& stop) mutable -> Errands::Delivery {
+                       const Result<Model> second = workspace::openModelIn(pathOf(path));
+                       if (!second)
+                           return _errands.complaint(fileNameOf(path) + " cannot be opened", second.error());
+                       options.check.budget.stop = stop;
+                       return [=, this,
+                               comparison = comparisonOf(*first, *second, pathOf(path).filename().string(), options)] {
+                           _document.showComparison(comparison, "Compared with " + fileNameOf(path));
+                       };
+                   });
 }
 
 void Opener::askForInputData() {
@@ -143,7 +173,7 @@ void Opener::askForInputData() {
 
 void Opener::loadInputData(const QStringList& paths) {
     _errands.begin("Loading input data",
-                   [=, this, model = _document.original()](const std::stop_token&) -> Errands::Delivery {
+                   [=, this, model = _document.snapshot()](const std::stop_token&) -> Errands::Delivery {
                        std::vector<std::filesystem::path> files(static_cast<std::size_t>(paths.size()));
                        std::ranges::transform(paths, files.begin(), pathOf);
                        const Result<LoadedFeed> feed = matchFeed(*model, files);
@@ -157,6 +187,30 @@ void Opener::loadInputData(const QStringList& paths) {
                                                 views::qt(counted(plan.options.feed.size(), "input")) + '.');
                        };
                    });
+}
+
+void Opener::askForValues(ValueId constant) {
+    QFileDialog* dialog = _errands.fileDialog("Load the constant’s values", {"NumPy arrays (*.npy)"});
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(&_document, &views::Document::moved, dialog, &QFileDialog::close);
+    connect(dialog, &QFileDialog::fileSelected, this, [this, constant](const QString& path) {
+        _errands.begin("Loading " + fileNameOf(path),
+                       [=, this, model = _document.snapshot()](const std::stop_token&) -> Errands::Delivery {
+                           const Result<Edit> made =
+                               readFile(pathOf(path)).and_then(npy::read).and_then([&](const npy::Array& array) {
+                                   return edit::setValues(*model, constant, array.type, array.data);
+                               });
+                           return [=, this] {
+                               const bool isCurrent = _editing.isPossible() && _document.snapshot() == model;
+                               if (const Result<void> taken =
+                                       _editing.make(isCurrent ? made : error("the model has changed meanwhile"));
+                                   !taken)
+                                   _errands.complaint(fileNameOf(path) + " was not loaded",
+                                                      {views::sentence(taken.error().message).toStdString()})();
+                           };
+                       });
+    });
+    dialog->open();
 }
 
 } // namespace gs::app

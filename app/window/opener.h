@@ -1,17 +1,17 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "app/window/errands.h"
-#include "views/document.h"
+#include "app/window/keeper.h"
+#include "views/editing/editing.h"
 
 namespace gs::app {
 
-/// Brings models and input data into the document.
+/// Brings models, workspaces and input data into the document.
 class Opener : public QObject {
     Q_OBJECT
 
 public:
-    Opener(views::Document& document, Errands& errands) : _document(document), _errands(errands) {}
+    Opener(views::Editing& editing, Errands& errands, Keeper& keeper);
 
     void askToOpen();
     /// With the command's plan, feeds and second model, if it has any. Without passes, it gets suggested ones.
@@ -24,12 +24,17 @@ public:
 
     void askForInputData();
     void loadInputData(const QStringList& paths);
+    void askForValues(ValueId constant);
 
 private:
+    void load(const QString& path, const cli::Command& command);
+    void show(const views::Workspace& opened, const QString& path, const cli::Command& command);
     void remember(const QString& path);
 
+    views::Editing& _editing;
     views::Document& _document;
     Errands& _errands;
+    Keeper& _keeper;
 };
 
 } // namespace gs::app

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -88,20 +89,21 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
 }
 
-std::string suggestion(std::string_view mistyped, std::span<const std::string_view> candidates) {
+std::string suggestion(std::string_view mistyped, std::span<const std::string_view> candidates, std::size_t most) {
     constexpr std::size_t longestCompared = 64;
     mistyped = mistyped.substr(0, longestCompared);
-    std::string_view nearest;
-    std::size_t least = mistyped.size() / 2 + 1;
+    std::multimap<std::size_t, std::string_view> byDistance;
     for (const std::string_view candidate : candidates) {
         const bool completes = mistyped.size() > 2 && candidate.find(mistyped) != std::string_view::npos;
         const std::size_t distance = completes ? 1 : editDistance(mistyped, candidate.substr(0, longestCompared));
-        if (distance < least) {
-            least = distance;
-            nearest = candidate;
-        }
+        if (distance <= mistyped.size() / 2 && !candidate.empty())
+            byDistance.emplace(distance, candidate);
     }
-    return nearest.empty() ? "" : fmt::format(" Did you mean {}?", shortened(nearest));
+    std::string names;
+    most = std::min(most, byDistance.size());
+    for (auto entry = byDistance.begin(); most-- > 0; ++entry)
+        names += (names.empty() ? "" : most == 0 ? " or " : ", ") + shortened(entry->second);
+    return names.empty() ? "" : fmt::format(" Did you mean {}?", names);
 }
 
 } // namespace gs

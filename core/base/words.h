@@ -20,7 +20,7 @@ std::string inQuotes(std::string_view name);
 /// "1 step", "2 steps".
 std::string counted(std::size_t count, std::string_view noun);
 
-/// ` Did you mean X?` if a candidate is close to the mistyped name, else nothing.
-std::string suggestion(std::string_view mistyped, std::span<const std::string_view> candidates);
+/// ` Did you mean X?` with at most so many candidates that are close to the mistyped name. Nothing if none is.
+std::string suggestion(std::string_view mistyped, std::span<const std::string_view> candidates, std::size_t most = 1);
 
 } // namespace gs

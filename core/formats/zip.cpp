@@ -50,4 +50,38 @@ Result<Bytes> ZipReader::extract(std::string_view name, std::size_t mostBytes) c
     return content;
 }
 
+Result<Bytes> zipOf(std::span<const ZipMember> members) {
+    const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> memory(
+        zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
+    zip_source_keep(memory.get());
+    std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr),
+                                                           zip_discard);
+    bool isWhole = archive != nullptr;
+    for (zip_uint64_t index = 0; isWhole && index < members.size(); ++index) {
+        std::vector<zip_buffer_fragment_t> fragments;
+        for (const Bytes& piece : members[index].contents)
+            if (!piece.empty())
+                fragments.push_back({const_cast<std::uint8_t*>(piece.data()), piece.size()});
+        std::tm newYear{.tm_mday = 1, .tm_year = 100, .tm_isdst = -1};
+        isWhole =
+            zip_file_add(archive.get(), members[index].name,
+                         zip_source_buffer_fragment(archive.get(), fragments.data(), fragments.size(), 0), 0) >= 0 &&
+            zip_set_file_compression(archive.get(), index, members[index].isCompressed ? ZIP_CM_DEFLATE : ZIP_CM_STORE,
+                                     3) == 0 &&
+            zip_file_set_mtime(archive.get(), index, std::mktime(&newYear), 0) == 0;
+    }
+    if (!isWhole || zip_close(archive.get()) != 0)
+        return error("the zip archive cannot be made: {}",
+                     archive ? zip_strerror(archive.get()) : "there is not enough memory");
+    std::ignore = archive.release();
+    zip_stat_t written;
+    if (zip_source_stat(memory.get(), &written) != 0 || zip_source_open(memory.get()) != 0)
+        return error("the zip archive cannot be read back");
+    const Bytes file = Bytes::filled(written.size, [&](std::span<std::uint8_t> bytes) {
+        isWhole = std::cmp_equal(zip_source_read(memory.get(), bytes.data(), bytes.size()), bytes.size());
+    });
+    zip_source_close(memory.get());
+    return isWhole ? Result<Bytes>(file) : error("the zip archive cannot be read back");
+}
+
 } // namespace gs

@@ -28,4 +28,13 @@ private:
     std::vector<Entry> _entries;
 };
 
+struct ZipMember {
+    const char* name;
+    Pieces contents;
+    bool isCompressed = true;
+};
+
+/// The same members give the same bytes.
+Result<Bytes> zipOf(std::span<const ZipMember> members);
+
 } // namespace gs

@@ -49,17 +49,18 @@ void checkDataFlow(const Assembly& parts) {
 
 class CallChecker {
 public:
-    explicit CallChecker(const Assembly& parts) : _graphs(parts.graphs), _states(parts.graphs.size()) {
-        for (const Node& node : parts.nodes)
-            for (const GraphId called : calledGraphs(node))
-                _states[node.graph.index()].calls.push_back(called);
+    explicit CallChecker(const Model& model) : _model(model), _states(model.nextGraphId().index()) {
+        for (const GraphId graph : model.graphs())
+            for (const NodeId node : model.nodesOf(graph))
+                for (const GraphId called : calledGraphs(model[node]))
+                    _states[graph.index()].calls.push_back(called);
     }
 
     /// The length of the longest chain of calls that starts at the graph.
     std::size_t height(GraphId graph, std::size_t depth) {
         State& state = _states[graph.index()];
         if (state.isOpen)
-            fail("subgraph {} {} calls itself, in a cycle", graph.index(), inQuotes(_graphs[graph.index()].name));
+            fail("subgraph {} {} calls itself, in a cycle", graph.index(), inQuotes(_model[graph].name));
         if (state.height == 0 && depth < limits::nesting) {
             state.isOpen = true;
             state.height = 1;
@@ -78,7 +79,7 @@ private:
         std::size_t height = 0;
         bool isOpen = false;
     };
-    const std::vector<Graph>& _graphs;
+    const Model& _model;
     std::vector<State> _states;
 };
 
@@ -119,6 +120,14 @@ Result<void> checkValue(const Value& value) {
     return {};
 }
 
+Result<void> checkCalls(const Model& model) {
+    return capture([&] {
+        CallChecker calls(model);
+        for (const GraphId graph : model.graphs())
+            calls.height(graph, 0);
+    });
+}
+
 Result<Model> assemble(Assembly parts) {
     return capture([&] {
         if (parts.graphs.empty())
@@ -128,14 +137,12 @@ Result<Model> assemble(Assembly parts) {
         for (const Value& value : parts.values)
             orFail(checkValue(value));
         checkDataFlow(parts);
-        CallChecker calls(parts);
-        for (std::size_t graph = 0; graph < parts.graphs.size(); ++graph)
-            calls.height(GraphId(graph), 0);
 
         Model model;
         model.apply({additions(std::move(parts.nodes)), additions(std::move(parts.values)),
                      additions(std::move(parts.graphs)),
                      Change<Manifest>{{}, share(Manifest{}), share(std::move(parts.manifest))}});
+        orFail(checkCalls(model));
         return model;
     });
 }

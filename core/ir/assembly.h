@@ -19,4 +19,7 @@ Result<Model> assemble(Assembly parts);
 /// Whether a value is within the limits, and a constant has the data that its type needs.
 Result<void> checkValue(const Value& value);
 
+/// Whether graphs call each other without a cycle, and within the limit.
+Result<void> checkCalls(const Model& model);
+
 } // namespace gs

@@ -186,6 +186,18 @@ void Model::countMentions(const Record& record, int delta) {
     });
 }
 
+Patch patchThatMakes(const Model& model) {
+    Patch patch{.manifest = {{{}, share(Manifest{}), share(model.manifest())}}};
+    for (const GraphId graph : model.graphs()) {
+        patch.graphs.push_back({graph, nullptr, model.find(graph)});
+        for (const NodeId id : model.nodesOf(graph))
+            patch.nodes.push_back({id, nullptr, model.find(id)});
+        for (const ValueId id : model.valuesOf(graph))
+            patch.values.push_back({id, nullptr, model.find(id)});
+    }
+    return patch;
+}
+
 std::vector<GraphId> calledGraphs(const Node& node) {
     std::vector<GraphId> called;
     for (const Record* record : {&node.attributes, &node.details})

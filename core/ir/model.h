@@ -98,6 +98,9 @@ private:
     std::size_t _nodeCount = 0;
 };
 
+/// The patch that makes the model out of an empty one, with the same ids.
+Patch patchThatMakes(const Model& model);
+
 /// The graphs that a node runs.
 std::vector<GraphId> calledGraphs(const Node& node);
 

@@ -35,6 +35,8 @@ struct Patch {
     std::vector<Change<Value>> values;
     std::vector<Change<Graph>> graphs;
     std::optional<Change<Manifest>> manifest;
+
+    bool empty() const { return nodes.empty() && values.empty() && graphs.empty() && !manifest; }
 };
 
 /// The one patch that does what these do in turn.

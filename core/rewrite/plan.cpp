@@ -45,6 +45,63 @@ bool Plan::operator==(const Plan& other) const {
            options.byHand == other.options.byHand && options.disabled == other.options.disabled && checksAs(other);
 }
 
+bool Plan::hasEdits() const {
+    return std::ranges::any_of(pipeline,
+                               [](const PipelineEntry& entry) { return entry.isEnabled && !entry.edits.empty(); });
+}
+
+std::vector<std::size_t> stepsPerEntry(std::span<const PassResult> results, StepNumber last) {
+    std::vector<std::size_t> counts;
+    for (std::size_t left = toCount(last); left > 0; left -= counts.back())
+        counts.push_back(counts.size() < results.size() ? std::min(results[counts.size()].steps, left) : left);
+    return counts;
+}
+
+Plan endingAfter(const Plan& plan, std::span<const PassResult> results, StepNumber last) {
+    const std::vector<std::size_t> counts = stepsPerEntry(results, last);
+    Plan shorter = plan;
+    shorter.options.forgetStepsAfter(last);
+    shorter.pipeline.resize(counts.size());
+    if (counts.empty())
+        return shorter;
+    if (PipelineEntry& entry = shorter.pipeline.back(); entry.pass == &editPass()) {
+        entry.edits.resize(counts.back());
+        entry.mostSteps.reset();
+    } else if (counts.size() > results.size() || results[counts.size() - 1].steps > counts.back() ||
+               plan.options.byHand.contains(StepNumber{toCount(last) + 1})) {
+        entry.mostSteps = counts.back();
+    }
+    return shorter;
+}
+
+Plan withEdit(const Plan& plan, std::span<const PassResult> results, StepNumber last, Shared<Edit> edit,
+              const Model& edited) {
+    Plan changed = endingAfter(plan, results, last);
+    const std::size_t before = changed.pipeline.size();
+    std::vector<PipelineEntry> rest;
+    for (std::size_t index = 0; index < plan.pipeline.size(); ++index) {
+        PipelineEntry entry = plan.pipeline[index];
+        const auto isCleared = [&](const Missed& missed) {
+            return edited.find(missed.root) && propose(*missed.rule, edited, missed.root, {plan.options.state, {}});
+        };
+        const auto comesAgain = [&] {
+            return std::ranges::count(plan.pipeline.begin() + before, plan.pipeline.end(), entry) > 0;
+        };
+        const bool isCutShort = index < before && changed.pipeline[index].mostSteps != entry.mostSteps;
+        if (isCutShort && entry.mostSteps && entry.pass != &editPass())
+            *entry.mostSteps -= *changed.pipeline[index].mostSteps;
+        if (entry.pass != &editPass() &&
+            (index >= before || isCutShort ||
+             (index < results.size() && !comesAgain() && std::ranges::any_of(results[index].misses, isCleared))))
+            rest.push_back(std::move(entry));
+    }
+    if (changed.pipeline.empty() || changed.pipeline.back().pass != &editPass())
+        changed.pipeline.push_back({&editPass()});
+    changed.pipeline.back().edits.push_back(std::move(edit));
+    changed.pipeline.insert(changed.pipeline.end(), rest.begin(), rest.end());
+    return changed;
+}
+
 Parting partFrom(const Plan& old, std::span<const PassResult> results, std::size_t stepCount, Plan& changed) {
     const std::size_t samePasses = firstChangedPass(old, changed);
     Parting parting{samePasses > results.size() ? stepCount : 0, 0};

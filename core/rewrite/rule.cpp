@@ -35,7 +35,7 @@ Outcome propose(const Rule& rule, const Model& model, NodeId root, const RuleSet
     const auto decline = [&](std::string reason, bool isNear) {
         return tl::unexpected(Miss{root, std::move(reason), isNear});
     };
-    if (!rule.startsFrom(node.op))
+    if (!rule.propose || !rule.startsFrom(node.op))
         return decline(fmt::format("the rule does not start from a {}", titleOf(node)), false);
     if (info(node.op).effect == Effect::Effectful)
         return decline("it does more than compute its results", false);

@@ -66,6 +66,7 @@ struct Rule {
     std::string_view law;
     /// The operators that it starts from. None stands for all.
     std::vector<Op> roots;
+    /// Null for one that only names steps.
     Outcome (*propose)(NodeRef root, Builder& patch);
     /// A small graph in the text form, to which it applies.
     std::string_view example;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rewrite/step.h"
+#include "core/rewrite/edit.h"
 #include "core/rewrite/stepper.h"
 
 namespace gs {
@@ -11,6 +11,8 @@ struct PipelineEntry {
     /// It ends after this many steps.
     std::optional<std::size_t> mostSteps;
     bool isEnabled = true;
+    /// The steps of `editPass`.
+    std::vector<Shared<Edit>> edits;
 
     bool operator==(const PipelineEntry&) const = default;
 };
@@ -31,8 +33,6 @@ struct RunOptions {
     std::map<StepNumber, HandStep> byHand;
     std::set<const Rule*> disabled;
     bool verifies = true;
-    /// Steps up to this one are made without their checks, for a run that is taken up again.
-    StepNumber checkedAlready = StepNumber::None;
     CheckOptions check;
     /// For the whole run.
     Room room;
@@ -41,6 +41,13 @@ struct RunOptions {
 
     /// Drops the skips and the steps by hand that come later.
     void forgetStepsAfter(StepNumber last);
+};
+
+/// The steps that a pass made in an earlier run. They are followed as they are, even if its rules have changed since.
+struct Recorded {
+    std::span<const Step> steps;
+    /// Whether the pass ended with them.
+    bool isComplete = false;
 };
 
 /// Takes a model through passes: numbers the steps, checks each, and keeps to the budgets.
@@ -52,30 +59,46 @@ public:
 
     Runner(Model& model, RunOptions options);
 
-    PassResult run(const PipelineEntry& entry, const Listener& listen);
+    PassResult run(const PipelineEntry& entry, const Listener& listen, Recorded recorded = {});
+    /// Makes a step of an earlier run, outside any pass. Gives its verdict, for which a pending check is run.
+    Verdict follow(const Step& step);
 
     StepNumber lastNumber() const { return _last; }
-    /// As the last pass left them.
-    const Costs& costs() const { return _costs; }
-    /// The verdict on the whole model as it is now.
+    const Costs& costs();
+    /// The verdict on the whole model as it is now. Edits part the run, and each part is checked against its own start.
     Verdict checkAgainst(const Model& original) const;
 
 private:
-    Ending makeSteps(const PipelineEntry& entry, const Listener& listen, PassResult& result);
+    /// The steps of rules between two edits.
+    struct Part {
+        /// Null for the original.
+        Shared<Model> start;
+        Shared<Model> end;
+        bool hasSteps = false;
+        bool hasResetState = false;
+    };
+
+    Ending makeSteps(const PipelineEntry& entry, const Listener& listen, Recorded recorded, PassResult& result);
+    Ending makeEdits(const PipelineEntry& entry, const Listener& listen, Recorded recorded, PassResult& result);
+    Flow repeat(const Step& recorded, const Listener& listen);
+    Verdict followEdit(const Step& step);
+    RuleSettings settings() const;
     Result<Proposal> proposeByHand(const HandStep& wanted, const RuleSettings& settings) const;
     Step take(const Pass& pass, Proposal proposal);
-    void account(const Step& step);
+    void apply(const Step& step);
+    void forgetRemoved(const Patch& patch);
 
     Model& _model;
     RunOptions _options;
-    Costs _costs;
+    std::optional<Costs> _costs;
     StepNumber _last = StepNumber::None;
     Stepper::Skipped _skipped;
     std::unordered_map<NodeId, StepNumber> _makers;
     Feed _known;
     std::size_t _mostOperators;
     std::int64_t _bytesLeft;
-    bool _hasResetState = false;
+    std::vector<Part> _parts{1};
+    std::optional<Verdict> _gravestEdit;
 };
 
 } // namespace gs

@@ -31,6 +31,7 @@ struct Step {
     std::optional<State> state;
     Verdict verdict;
 
+    bool isEdit() const;
     /// Whether it makes, removes or changes the node, beyond giving it another tensor of the same value.
     bool rewrites(NodeId node) const;
 };

@@ -3,7 +3,7 @@
 namespace gs {
 
 Timeline::Point Timeline::add(Point parent, Step step) {
-    _entries.push_back({parent, depthOf(parent) + 1, std::move(step)});
+    _entries.push_back({parent, std::move(step)});
     return Point(_entries.size() - 1);
 }
 

@@ -13,6 +13,11 @@ public:
     /// The state after a step. The empty point is the original.
     using Point = Id<Step>;
 
+    struct Entry {
+        Point parent;
+        Step step;
+    };
+
     explicit Timeline(Model original) : _model(std::move(original)) {}
 
     /// As it is at the cursor.
@@ -22,6 +27,10 @@ public:
     const Step& operator[](Point point) const { return _entries[point.index()].step; }
     Point parent(Point point) const { return _entries[point.index()].parent; }
 
+    /// A parent comes before its children.
+    const std::deque<Entry>& entries() const { return _entries; }
+    void setVerdict(Point point, Verdict verdict) { _entries[point.index()].step.verdict = std::move(verdict); }
+
     /// The step must have been made from the model as it is at `parent`. The cursor stays.
     Point add(Point parent, Step step);
     void seek(Point target) { carry(_model, std::exchange(_cursor, target), target); }
@@ -29,13 +38,7 @@ public:
     void carry(Model& model, Point from, Point target) const;
 
 private:
-    struct Entry {
-        Point parent;
-        std::size_t depth;
-        Step step;
-    };
-
-    std::size_t depthOf(Point point) const { return point ? _entries[point.index()].depth : 0; }
+    std::size_t depthOf(Point point) const { return point ? toCount((*this)[point].number) : 0; }
 
     Model _model;
     std::deque<Entry> _entries;

@@ -47,6 +47,14 @@ Result<void> checkFeed(const Value& input, const Tensor& tensor) {
     return {};
 }
 
+Feed fitting(const Model& model, Feed feed) {
+    std::erase_if(feed, [&](const auto& entry) {
+        return std::ranges::count(model[model.graphs()[0]].inputs, entry.first) == 0 ||
+               !checkFeed(model[entry.first], entry.second);
+    });
+    return feed;
+}
+
 Feed record(const Model& model, GraphId graph, Feed feed, const Budget& budget) {
     Machine machine(budget);
     // Node by node, so that one without a kernel hides only what depends on it.

@@ -22,6 +22,9 @@ Tensor drawTensor(Machine& machine, Random& random, const TensorType& type, Draw
 /// The tensors that an input takes: `type`, or for a dynamic one any size. Names both in the error.
 Result<void> checkFeed(const Value& input, const Tensor& tensor);
 
+/// The part of the feed that the main graph, as it is now, can take.
+Feed fitting(const Model& model, Feed feed);
+
 /// Every value of a graph that Graphstep can compute from the feed.
 Feed record(const Model& model, GraphId graph, Feed feed, const Budget& budget);
 

@@ -1,5 +1,6 @@
 #include "core/verify/model_check.h"
 
+#include "core/ops/cone.h"
 #include "core/ops/inference.h"
 
 namespace gs {
@@ -18,12 +19,9 @@ Verdict checkModel(const Model& original, const Model& rewritten, Resets resets,
 Verdict checkEntries(const Model& original, const std::function<Experiment(GraphId)>& experimentOn, Resets resets,
                      const CheckOptions& options, const Feed& feed) {
     constexpr std::size_t invocations = 3;
-    std::set<GraphId> entries{original.graphs()[0]};
-    for (const Signature& signature : original.manifest().signatures)
-        entries.insert(signature.graph);
     std::optional<Verdict> agreement;
     std::optional<Verdict> gap;
-    for (const GraphId graph : entries) {
+    for (const GraphId graph : entriesOf(original)) {
         Verdict verdict =
             attempt([&] {
                 Experiment experiment = experimentOn(graph);

@@ -9,7 +9,10 @@ std::string_view toString(Verdict::Kind kind) {
 std::string toString(const Verdict& verdict) {
     if (verdict.agrees())
         return verdict.error == 0 ? "agrees exactly" : fmt::format("agrees, largest error {:.1e}", verdict.error);
-    return (verdict.isDifferent() ? "differs: " : "not checked: ") + verdict.reason;
+    return (verdict.isIntended      ? "differs, as edited: "
+            : verdict.isDifferent() ? "differs: "
+                                    : "not checked: ") +
+           verdict.reason;
 }
 
 std::string positionOf(std::size_t index, const Shape& shape) {

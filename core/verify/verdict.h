@@ -28,11 +28,18 @@ struct Verdict {
     std::string reason;
     /// Null unless two results of one shape differ.
     Shared<Difference> difference;
+    /// The difference comes from the user's own edit.
+    bool isIntended = false;
+    /// The check has yet to run.
+    bool isPending = false;
 
     static Verdict notChecked(std::string why) { return {Kind::NotChecked, 0, std::move(why), nullptr}; }
     static Verdict differs(std::string how) { return {Kind::Differs, 1, std::move(how), nullptr}; }
     bool agrees() const { return kind == Kind::Agrees; }
     bool isDifferent() const { return kind == Kind::Differs; }
+    bool fails() const { return isDifferent() && !isIntended; }
+    /// The greater, the more the user should hear of it.
+    auto gravity() const { return std::tuple(fails(), isDifferent(), !agrees(), error); }
 };
 
 /// "agrees", "differs" or "not-checked", as reports spell it.

@@ -106,14 +106,12 @@ OrMiss<void> States::save() {
     if (_mode != State::Io || _patch->root()->graph.index() != 0)
         return {};
     Manifest manifest = _patch->manifest();
-    for (Metadata& entry : manifest.metadata) {
-        if (entry.name != tflite::descriptionMetadataName)
-            continue;
-        const Result<Bytes> extended = tflite::withPortsAppended(entry.data, _homes.size());
-        if (!extended)
-            return miss(_patch->root(), "{}", extended.error().message);
-        entry.data = *extended;
-    }
+    const Graph& main = _patch->model()[GraphId(0)];
+    if (const Result<void> described =
+            tflite::describePorts(manifest, tflite::portsAppended(main.inputs.size(), _homes.size()),
+                                  tflite::portsAppended(main.outputs.size(), _homes.size()));
+        !described)
+        return miss(_patch->root(), "{}", described.error().message);
     _patch->change(std::move(manifest));
     return {};
 }

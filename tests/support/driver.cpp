@@ -25,8 +25,8 @@ void Driver::settle() {
     constexpr int pause = 45;
     const auto isIdle = [&] {
         return _window.errands().activity().isEmpty() && !_window.advisor().isAsking() && !document().isWorking() &&
-               !_window.stage().isLayingOut() && !_window.stage().search().isSearching() &&
-               !_window.findChild<views::Inspector*>()->isWorking();
+               !_window.stage().isLayingOut() && !_window.stage().problems().isLooking() &&
+               !_window.stage().search().isSearching() && !_window.findChild<views::Inspector*>()->isWorking();
     };
     do {
         if (!QTest::qWaitFor(isIdle, patience))

@@ -33,6 +33,7 @@ public:
     void resetZoom() { _chosenZoom = 1; }
 
     void moveTo(QPointF centre, qreal zoom);
+    void restore(QPointF centre, qreal zoom) { moveTo(centre, _chosenZoom = zoom); }
     /// At a zoom that can be read.
     void closeInOn(QPointF point, Side side);
     void pan(QPointF pixels);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "views/canvas/gutter.h"
-#include "views/canvas/stage.h"
 #include "views/canvas/walking.h"
+#include "views/canvas/wire_drag.h"
 
 #include <QWidget>
 
@@ -13,7 +13,7 @@ class Canvas : public QWidget {
     Q_OBJECT
 public:
     /// It shows that side while the stage is split, and everything otherwise.
-    Canvas(Stage& stage, Side side, QWidget* parent);
+    Canvas(Editing& editing, Side side, QWidget* parent);
 
     /// From the diagram to the widget.
     QTransform transform() const { return _camera.transform(_side); }
@@ -38,16 +38,31 @@ private:
     LinkId linkUnder(QPointF position) const;
     Selection selectionUnder(QPointF position) const;
     QString toolTipAt(QPointF position) const;
-    void hover(BlockId block);
+    QPoint placeOfSelection() const;
+    bool canEdit() const { return _editing.isPossible() && !_stage.isLayingOut() && shownSide() != Side::Before; }
+    std::vector<Handle> handles() const;
+    std::optional<Handle> handleUnder(QPointF position) const;
+    void paintGesture(QPainter& painter) const;
     void paintNote(QPainter& painter, const QString& note, Qt::Alignment corner) const;
+
+    void hover(std::optional<QPointF> position);
+    void click(QPointF position, Qt::KeyboardModifiers modifiers);
+    void selectWithin(const QRectF& area);
+    void toggleSelection(BoxId box);
+    void dropGesture();
     void followEdge(Heading heading);
 
+    Editing& _editing;
     Stage& _stage;
     Camera& _camera;
     Side _side;
     std::optional<QPointF> _grabbed;
     bool _hasDragged = false;
-    BlockId _hovered;
+    std::optional<WireDrag> _wire;
+    /// What a drag with Shift has spanned.
+    std::optional<QRectF> _band;
+    BlockId _hoveredBlock;
+    BoxId _hoveredBox;
     /// Where the last move up or down began.
     BoxId _fork;
 };

@@ -26,7 +26,8 @@ void addFolds(QMenu& menu, Stage& stage) {
 
 } // namespace
 
-void fillForSelection(QMenu& menu, Stage& stage) {
+void fillForSelection(QMenu& menu, Editing& editing) {
+    Stage& stage = editing.stage();
     Document& document = stage.document();
     const Selection& selection = document.selection();
     const Model& model = document.model();
@@ -35,6 +36,10 @@ void fillForSelection(QMenu& menu, Stage& stage) {
             menu.addAction("Show " + withoutMnemonics(graphLabel(model, graph, 40)),
                            [&document, graph] { document.showGraph(graph); });
     addFolds(menu, stage);
+    menu.addSeparator();
+    for (QAction* action : editing.actions())
+        if (action->isEnabled())
+            menu.addAction(action);
     menu.addSeparator();
     if (selection.node || selection.tensor) {
         const Overlay view = document.view(selection.side);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "views/canvas/stage.h"
+#include "views/editing/editing.h"
 
 class QMenu;
 
 namespace gs::views {
 
 /// The canvas's context menu.
-void fillForSelection(QMenu& menu, Stage& stage);
+void fillForSelection(QMenu& menu, Editing& editing);
 
 } // namespace gs::views

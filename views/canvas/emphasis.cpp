@@ -43,6 +43,9 @@ Emphasis emphasisOf(const Diagram& diagram, const Document& document, std::span<
             for (const LinkId link : (*links)[selected])
                 emphasis.isLinkLit[link] = true;
     }
+    for (const NodeId other : document.selection().others)
+        if (const BoxId box = diagram.boxOfNode.valueAt(other))
+            emphasis.isSelected[box] = true;
     if (document.selection().tensor)
         lightTensor(emphasis, diagram, document.model(), document.selection().tensor);
     for (const Selection& match : found)

@@ -6,12 +6,14 @@
 
 namespace gs::views {
 
-GraphView::GraphView(Stage& stage)
-    : _stage(stage), _before(new Canvas(stage, Side::Before, this)), _after(new Canvas(stage, Side::After, this)) {
+GraphView::GraphView(Editing& editing)
+    : _stage(editing.stage()), _before(new Canvas(editing, Side::Before, this)),
+      _after(new Canvas(editing, Side::After, this)) {
     setFocusProxy(_after);
     setMinimumSize(240, 160);
-    connect(&stage, &Stage::diagramChanged, this, &GraphView::arrange);
-    new Minimap(stage, _after);
+    addActions(editing.actions());
+    connect(&_stage, &Stage::diagramChanged, this, &GraphView::arrange);
+    new Minimap(_stage, _after);
 }
 
 void GraphView::resizeEvent(QResizeEvent* /*event*/) {

@@ -8,7 +8,7 @@ namespace gs::views {
 class GraphView : public QWidget {
     Q_OBJECT
 public:
-    explicit GraphView(Stage& stage);
+    explicit GraphView(Editing& editing);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

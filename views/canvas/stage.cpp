@@ -18,9 +18,10 @@ NodeId nodeShowing(const Model& model, const Selection& selection) {
 
 } // namespace
 
-Stage::Stage(Advisor& advisor, Search& search, Placer& placer)
-    : _advisor(advisor), _document(advisor.document()), _search(search), _placer(placer) {
+Stage::Stage(Advisor& advisor, Search& search, Problems& problems, Placer& placer)
+    : _advisor(advisor), _document(advisor.document()), _search(search), _problems(problems), _placer(placer) {
     connect(&advisor, &Advisor::changed, this, &Stage::renewEmphasis);
+    connect(&problems, &Problems::changed, this, &Stage::renewEmphasis);
     connect(&search, &Search::changed, this, &Stage::renewEmphasis);
     connect(&_document, &Document::breakpointsChanged, this, &Stage::renewEmphasis);
     connect(&_document, &Document::progressed, this, [this, next = static_cast<const Step*>(nullptr)]() mutable {
@@ -87,6 +88,8 @@ void Stage::show(Shared<Diagram> diagram) {
                                   : showBeginning(_camera, *_diagram);
     if (const Step* step = _document.currentStep(); step && arrival.followsStep)
         followChange(_camera, *_diagram, step->isSkipped ? step->roles : Roles(), isSplit());
+    if (const auto& view = arrival.restores)
+        _camera.restore({view->x, view->y}, view->zoom);
     // A block that is open or gone has no card to be selected.
     if (const BlockKey& block = arrival.selects ? arrival.selects : _document.selection().block)
         _document.select(selectionOf(*_diagram, boxOf(*_diagram, {.block = block}), {}));
@@ -115,6 +118,37 @@ void Stage::revealSelection() {
 
 BoxId Stage::selectedBox() const {
     return _isLayingOut ? BoxId() : boxOf(*_diagram, _document.selection());
+}
+
+std::set<NodeId> Stage::nodesIn(const std::set<BoxId>& boxes) const {
+    std::set<NodeId> nodes;
+    for (const NodeId id : _document.model().nodesOf(_diagram->graph))
+        if (const BoxId box = _diagram->boxOfNode.valueAt(id);
+            boxes.contains(box) && (_diagram->boxes[box].block || _diagram->boxes[box].node == id))
+            nodes.insert(id);
+    return nodes;
+}
+
+std::set<NodeId> Stage::selectedNodes() const {
+    const Selection& selection = _document.selection();
+    if (selection.block && selectedBox())
+        return nodesIn({selectedBox()});
+    std::set<NodeId> nodes = selection.others;
+    if (_document.model().find(selection.node))
+        nodes.insert(selection.node);
+    return nodes;
+}
+
+Viewpoint Stage::viewpoint() const {
+    return {_mode, _folding, _document.shownGraph(), _camera.centre().x(), _camera.centre().y(), _camera.zoom()};
+}
+
+void Stage::restore(const Viewpoint& viewpoint) {
+    _mode = viewpoint.mode;
+    _folding = viewpoint.folding;
+    _document.showGraph(viewpoint.graph);
+    outdate();
+    _arrival.restores = viewpoint;
 }
 
 void Stage::renewEmphasis() {

@@ -3,20 +3,20 @@
 #include "views/canvas/camera.h"
 #include "views/canvas/tags.h"
 #include "views/layout/placer.h"
+#include "views/problems.h"
 #include "views/search/search.h"
 
 namespace gs::views {
-
-enum class ViewMode : std::uint8_t { SideBySide, Overlay, Graph };
 
 /// What the canvases show, and from where: the document's diagram, laid out off the GUI thread, and one camera.
 class Stage : public QObject {
     Q_OBJECT
 public:
-    Stage(Advisor& advisor, Search& search, Placer& placer);
+    Stage(Advisor& advisor, Search& search, Problems& problems, Placer& placer);
 
     Document& document() const { return _document; }
     Search& search() const { return _search; }
+    Problems& problems() const { return _problems; }
     Camera& camera() { return _camera; }
 
     ViewMode mode() const { return _mode; }
@@ -30,8 +30,17 @@ public:
     bool isLayingOut() const { return _isLayingOut; }
     /// Empty while it is laying out.
     BoxId selectedBox() const;
-    Tags tags(std::optional<Side> side) const { return tagsFor(_advisor, side, _diagram->hasBothSides); }
+    /// Those that the model at the cursor has, with all in a selected block.
+    std::set<NodeId> selectedNodes() const;
+    /// Those that a box stands for in the model at the cursor.
+    std::set<NodeId> nodesIn(const std::set<BoxId>& boxes) const;
+    Tags tags(std::optional<Side> side) const {
+        return tagsFor(_advisor, _problems.all(), side, _diagram->hasBothSides);
+    }
     const Emphasis& emphasis(std::optional<Side> side) const;
+
+    Viewpoint viewpoint() const;
+    void restore(const Viewpoint& viewpoint);
 
     /// The selection goes to the block's card, or to the first of its parts.
     void setFold(BlockId block, Fold fold);
@@ -53,6 +62,7 @@ private:
         /// In the old diagram.
         BoxId anchor;
         BlockKey selects;
+        std::optional<Viewpoint> restores;
     };
 
     void outdate();
@@ -64,6 +74,7 @@ private:
     Advisor& _advisor;
     Document& _document;
     Search& _search;
+    Problems& _problems;
     Placer& _placer;
     Camera _camera;
     ViewMode _mode = ViewMode::SideBySide;

@@ -4,7 +4,8 @@
 
 namespace gs::views {
 
-Tags tagsFor(const Advisor& advisor, std::optional<Side> side, bool showsChange) {
+Tags tagsFor(const Advisor& advisor, std::span<const edit::Problem> problems, std::optional<Side> side,
+             bool showsChange) {
     const Document& document = advisor.document();
     Tags tags;
     const Step* step = !showsChange                                   ? document.nextStep()
@@ -24,6 +25,8 @@ Tags tagsFor(const Advisor& advisor, std::optional<Side> side, bool showsChange)
     for (const Breakpoint& breakpoint : document.breakpoints())
         if (const auto* node = std::get_if<NodeId>(&breakpoint.target))
             tags.emplace(*node, Tag{Tag::Kind::Breakpoint, "● breakpoint"});
+    for (const edit::Problem& problem : side == Side::Before ? problems.first(0) : problems)
+        tags[problem.node] = {Tag::Kind::Problem, "! problem"};
     return tags;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/edit/problems.h"
 #include "views/advisor.h"
 #include "views/picture/scene.h"
 
@@ -7,8 +8,10 @@ namespace gs::views {
 
 using Tags = std::map<NodeId, Tag>;
 
-/// The matches and near misses of the selected pass, or else the roles in the step that the canvas shows the model
-/// before: the current one where it shows that side, and the next one where it shows no change.
-Tags tagsFor(const Advisor& advisor, std::optional<Side> side, bool showsChange);
+/// Problems and breakpoints. Then the matches and near misses of the selected pass, or else the roles in the step that
+/// the canvas shows the model before: the current one where it shows that side, and the next one where it shows no
+/// change.
+Tags tagsFor(const Advisor& advisor, std::span<const edit::Problem> problems, std::optional<Side> side,
+             bool showsChange);
 
 } // namespace gs::views

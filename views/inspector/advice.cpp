@@ -1,8 +1,8 @@
 #include "views/inspector/advice.h"
 
 #include "core/rewrite/origins.h"
-#include "views/edits.h"
 #include "views/places.h"
+#include "views/replanning.h"
 #include "views/theme.h"
 #include "views/words.h"
 
@@ -67,7 +67,7 @@ void addOrigins(Page& page, Document& document) {
     if (past.steps.empty())
         page.paragraph("It is as the file has it.");
     else
-        page.paragraph("Made in " + stepLink(past.steps[0]) + " from " +
+        page.paragraph("Made in " + stepLink(past.steps[0]) + (past.nodes.empty() ? "" : " from ") +
                        listOf(past.nodes,
                               [&](NodeId id) {
                                   return nodeLink(page, document,
@@ -150,8 +150,8 @@ void describePass(Page& page, Advisor& advisor) {
     const PipelineEntry& entry = document.plan().pipeline[index];
     page.title(qt(entry.pass->name), qt(entry.pass->summary));
     Markup actions = page.link(entry.isEnabled ? "Disable" : "Enable", [&document, index] {
-        edits::togglePass(document, index);
-    }) + " · " + page.link("Remove", [&document, index] { edits::removePass(document, index); });
+        replan::togglePass(document, index);
+    }) + " · " + page.link("Remove", [&document, index] { replan::removePass(document, index); });
     if (index < document.results().size() && document.results()[index].steps > 0)
         actions =
             actions + " · " + page.link("Show as one change", [&document, index] { showWholePass(document, index); });
@@ -173,7 +173,7 @@ void describePass(Page& page, Advisor& advisor) {
         page.heading("Rules");
     for (const Rule* rule : entry.pass->rules)
         page.row(qt(rule->name), page.link(document.plan().options.disabled.contains(rule) ? "off" : "on",
-                                           [&document, rule] { edits::toggleRule(document, *rule); }));
+                                           [&document, rule] { replan::toggleRule(document, *rule); }));
 }
 
 } // namespace gs::views

@@ -13,10 +13,7 @@ void describeBlock(Page& page, Desk& desk) {
         return;
     const Block& block = diagram.outline.blocks[id];
     const BoxId box = boxOf(diagram, selection);
-    std::vector<NodeId> nodes;
-    for (const NodeId node : stage.document().model().nodesOf(diagram.graph))
-        if (diagram.boxOfNode[node] == box)
-            nodes.push_back(node);
+    const std::set<NodeId> nodes = stage.selectedNodes();
 
     Describer describer(page, desk);
     page.title(qtName(block.label), block.origin ? "Unrolled from one " + qt(titleOf(*block.origin))
@@ -35,6 +32,14 @@ void describeBlock(Page& page, Desk& desk) {
             page.row(describer.linkTo(tensor, qtName(value.name, 22)), typeLabel(value.type));
         });
     }
+}
+
+void describeNodes(Page& page, Desk& desk) {
+    const std::set<NodeId> nodes = desk.stage.selectedNodes();
+    page.title(qt(counted(nodes.size(), "operator")), "Ctrl+click adds one, or takes it out.");
+    Describer describer(page, desk);
+    describer.addCommands({"Bypass", "Delete", "Duplicate", "Extract as a model…"});
+    describer.addOperatorCounts(nodes);
 }
 
 } // namespace gs::views

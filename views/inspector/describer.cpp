@@ -2,13 +2,10 @@
 
 #include "views/words.h"
 
+#include <QAction>
 #include <QLocale>
 
 namespace gs::views {
-
-QString typeLabel(const TensorType& type) {
-    return qt(info(type.element).name) + ' ' + shapeLabel(type);
-}
 
 QString sizeLabel(std::size_t bytes) {
     return QLocale::c().formattedDataSize(static_cast<qint64>(bytes), 1);
@@ -109,7 +106,22 @@ void Describer::addReaders(const std::vector<ValueId>& tensors) {
     });
 }
 
-void Describer::addOperatorCounts(const std::vector<NodeId>& nodes) {
+Markup Describer::editable(const Markup& text, std::function<void(Editing&)> ask) {
+    return canEdit() ? _page.link(text, [&editing = _desk.editing, ask = std::move(ask)] { ask(editing); }) : text;
+}
+
+void Describer::addCommands(const QStringList& texts) {
+    std::optional<Markup> links;
+    for (const QString& text : canEdit() ? texts : QStringList())
+        for (QAction* action : _desk.editing.actions())
+            if (action->text().remove('&') == text && action->isEnabled())
+                links = (links ? *links + " · " : Markup()) +
+                        _page.link(QString(text).replace(' ', u'\u00a0'), [action] { action->trigger(); });
+    if (links)
+        _page.footnote(*links);
+}
+
+void Describer::addOperatorCounts(const std::set<NodeId>& nodes) {
     std::map<std::pair<Op, std::string_view>, std::size_t> counts;
     for (const NodeId id : nodes)
         ++counts[{_view[id].op, _view[id].customCode}];

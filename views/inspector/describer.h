@@ -4,7 +4,6 @@
 
 namespace gs::views {
 
-QString typeLabel(const TensorType& type);
 QString sizeLabel(std::size_t bytes);
 QString numberLabel(double number);
 
@@ -39,7 +38,14 @@ public:
     const Statistics* addContents(const Shared<Value>& constant);
     void addReaders(const std::vector<ValueId>& tensors);
     /// Each title leads to a search for it.
-    void addOperatorCounts(const std::vector<NodeId>& nodes);
+    void addOperatorCounts(const std::set<NodeId>& nodes);
+
+    /// Whether what the page shows is in the model at the cursor, and that can be edited.
+    bool canEdit() const { return _side == Side::After && _desk.editing.isPossible(); }
+    /// A link where the page can edit, and else the text alone.
+    Markup editable(const Markup& text, std::function<void(Editing&)> ask);
+    /// Links to those of the Edit menu's commands with these texts that apply now.
+    void addCommands(const QStringList& texts);
 
 private:
     Markup linkTo(const Selection& target, const QString& text);

@@ -9,10 +9,13 @@
 
 namespace gs::views {
 
-Inspector::Inspector(Advisor& advisor, Stage& stage)
-    : _document(advisor.document()), _desk{advisor, stage, _surveyor,
+Inspector::Inspector(Advisor& advisor, Editing& editing)
+    : _document(advisor.document()), _desk{advisor,
+                                           editing.stage(),
+                                           editing,
+                                           _surveyor,
                                            [this](const Offer& offer) { Q_EMIT saveWanted(offer); },
-                                           [this](const Shared<Value>& constant) { showValues(constant); }} {
+                                           std::bind_front(&Inspector::showValues, this)} {
     setAccessibleName("Inspector");
     setOpenLinks(false);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -38,7 +41,8 @@ Inspector::Inspector(Advisor& advisor, Stage& stage)
         if (_document.hasAllSteps() && _document.selection())
             outdate();
     });
-    connect(&stage, &Stage::diagramChanged, this, [this] {
+    connect(&editing.stage().problems(), &Problems::changed, this, &Inspector::outdate);
+    connect(&editing.stage(), &Stage::diagramChanged, this, [this] {
         if (_document.selection().block)
             outdate();
     });
@@ -74,17 +78,27 @@ void Inspector::refresh() {
     if (selection.pass)
         describePass(_page, _desk.advisor);
     else
-        (selection.node     ? describeNode
-         : selection.tensor ? describeTensor
-         : selection.block  ? describeBlock
-                            : describeModel)(_page, _desk);
+        (!selection.others.empty() ? describeNodes
+         : selection.node          ? describeNode
+         : selection.tensor        ? describeTensor
+         : selection.block         ? describeBlock
+                                   : describeModel)(_page, _desk);
     setHtml(_page.html());
     verticalScrollBar()->setValue(scrolled);
 }
 
-void Inspector::showValues(const Shared<Value>& constant) {
-    if (Result<Weights> weights = weightsOf(*constant))
-        (new ValuesDialog(qtName(constant->name), std::move(*weights), window()))->show();
+void Inspector::showValues(const Shared<Value>& constant, ValueId editable) {
+    Result<Weights> weights = weightsOf(*constant);
+    if (!weights)
+        return;
+    ValuesDialog::Apply apply;
+    if (editable && weights->stored.type == constant->type)
+        apply = [&editing = _desk.editing, constant, editable](const Bytes& data) {
+            if (!editing.isPossible() || editing.model().find(editable) != constant)
+                return Result<void>(error("the constant has changed since this window was opened"));
+            return editing.make(edit::setValues(editing.model(), editable, constant->type, data));
+        };
+    (new ValuesDialog(qtName(constant->name), std::move(*weights), apply, window()))->show();
 }
 
 } // namespace gs::views

@@ -11,7 +11,7 @@ class Inspector : public QTextBrowser {
     Q_OBJECT
 
 public:
-    Inspector(Advisor& advisor, Stage& stage);
+    Inspector(Advisor& advisor, Editing& editing);
 
     bool isWorking() const { return _surveyor.isWorking() || _refreshTimer.isActive(); }
 
@@ -26,7 +26,7 @@ protected:
 private:
     void outdate();
     void refresh();
-    void showValues(const Shared<Value>& constant);
+    void showValues(const Shared<Value>& constant, ValueId editable);
 
     Document& _document;
     Surveyor _surveyor;

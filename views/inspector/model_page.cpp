@@ -84,6 +84,7 @@ void describeModel(Page& page, Desk& desk) {
             if (document.plan().options.feed.contains(id))
                 page.remark("checked with your data");
         });
+    describer.addCommands({"Set the batch size…"});
     addCosts(page, document.originalCosts(),
              document.currentStep() ? desk.surveyor.costsOf(document.snapshot()) : &document.originalCosts());
     if (model.graphs().size() > 1)
@@ -93,8 +94,7 @@ void describeModel(Page& page, Desk& desk) {
     addSignatures(page, describer, manifest.signatures);
     addMetadata(page, describer, desk, manifest.metadata);
     addAttachedFiles(page, describer, desk, manifest.trailer);
-    const std::set<NodeId>& nodes = model.nodesOf(document.shownGraph());
-    describer.addOperatorCounts({nodes.begin(), nodes.end()});
+    describer.addOperatorCounts(model.nodesOf(document.shownGraph()));
 }
 
 } // namespace gs::views

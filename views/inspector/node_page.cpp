@@ -1,6 +1,7 @@
 #include "core/formats/text/text.h"
 #include "core/ops/inference.h"
 #include "core/ops/version.h"
+#include "views/editing/questions.h"
 #include "views/inspector/advice.h"
 #include "views/inspector/describer.h"
 #include "views/words.h"
@@ -16,22 +17,30 @@ QString scalesOf(const Quantization& quantization) {
     return QString("%1 scales along axis %2").arg(quantization.scale.size()).arg(quantization.axis);
 }
 
-void addAttributes(Page& page, Describer& describer, const Node& node) {
+Markup valueOf(Describer& describer, NodeId id, const FieldSpec& field) {
+    const Attribute* stored = describer.view()[id].attributes.find(field.name);
+    const std::optional<Attribute> value = stored ? std::optional(*stored) : field.defaultValue();
+    const auto ask = [id, &field](Editing& editing) { askForAttribute(editing, id, field); };
+    if (value && value->as<GraphId>())
+        return describer.linkTo(*value->as<GraphId>()) + (describer.canEdit() ? describer.editable(" ▾", ask) : "");
+    const QString sign = !describer.canEdit() ? "" : field.enumeration && !field.isVector ? "\u00a0▾" : "";
+    const Markup shown = (value ? qtName(text::toString(describer.view(), *value), 80) : "none") + sign;
+    return describer.editable(stored ? shown : shown.coloured(theme().muted), ask);
+}
+
+void addAttributes(Page& page, Describer& describer, NodeId id) {
+    const Node& node = describer.view()[id];
     page.heading("Attributes");
     const TableSpec* options = info(node.op).options;
-    for (const FieldSpec& field : options ? std::span(options->fields) : std::span<const FieldSpec>()) {
-        const Attribute* stored = node.attributes.find(field.name);
-        const std::optional<Attribute> value = stored ? std::optional(*stored) : field.defaultValue();
-        if (!value)
-            continue;
-        const Markup shown = value->as<GraphId>() ? describer.linkTo(*value->as<GraphId>())
-                                                  : qtName(text::toString(describer.view(), *value), 80);
+    for (const FieldSpec& field : options ? std::span(options->fields) : std::span<const FieldSpec>())
         page.row(qt(field.name)
                      .replace("fused_activation_function", "activation")
                      .remove("_subgraph_index")
                      .replace('_', ' '),
-                 stored ? shown : shown.coloured(theme().muted));
-    }
+                 valueOf(describer, id, field));
+    if (const auto* custom = node.details.get<Bytes>(edit::customOptions); custom || node.op == Op::Custom)
+        page.row("custom options", describer.editable(sizeLabel(custom ? custom->size() : 0),
+                                                      [id](Editing& editing) { askForCustomOptions(editing, id); }));
     if (codeOf(node.op) < firstOwnCode)
         page.row("version", QString::number(versionOf(describer.view(), node)));
 }
@@ -58,15 +67,24 @@ void describeNode(Page& page, Desk& desk) {
     const Document& document = desk.stage.document();
     Describer describer(page, desk);
     const Overlay& view = describer.view();
-    const Node& node = view[document.selection().node];
+    const NodeId selected = document.selection().node;
+    const Node& node = view[selected];
     page.title(qt(titleOf(node)), qtName(nameOf(view, node), 110));
     if (document.selection().side == Side::Before && document.currentStep())
         page.paragraph(Markup("As it was before this change.").coloured(theme().changed.strong));
-    if (const auto problem = diagnose(view, node))
-        page.paragraph(Markup(capitalized(qt(*problem)) + '.').coloured(theme().removed.strong));
+    const std::vector<edit::Problem>& problems = desk.stage.problems().all();
+    const auto listed = std::ranges::find(problems, selected, &edit::Problem::node);
+    if (const auto problem = listed != problems.end() && describer.canEdit() ? listed->reason : diagnose(view, node))
+        page.paragraph(Markup(sentence(*problem)).coloured(theme().removed.strong));
+    describer.addCommands({"Rename…", "Rewire…", "Bypass", "Delete"});
     addWhyNot(page, desk.advisor);
-    addAttributes(page, describer, node);
+    addAttributes(page, describer, selected);
     describer.addList("Operands", node.operands, [&](ValueId id, std::size_t index) {
+        const std::vector<Parameter>& parameters = info(node.op).operands;
+        if (!id && index < parameters.size() && parameters[index].arity == Parameter::Arity::One)
+            page.row(qt(parameters[index].name), describer.editable("missing", [selected, index](Editing& editing) {
+                askForSource(editing, {selected, index});
+            }));
         if (!id)
             return;
         addTensorRow(page, describer, parameterName(info(node.op).operands, index), id);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/canvas/stage.h"
+#include "views/editing/editing.h"
 #include "views/inspector/page.h"
 #include "views/inspector/surveyor.h"
 
@@ -18,13 +18,16 @@ struct Offer {
 struct Desk {
     Advisor& advisor;
     Stage& stage;
+    Editing& editing;
     Surveyor& surveyor;
     std::function<void(const Offer&)> save;
-    std::function<void(const Shared<Value>&)> showValues;
+    /// With the constant's id if it can be edited.
+    std::function<void(const Shared<Value>&, ValueId)> showValues;
 };
 
 // Each is about the selection.
 void describeNode(Page& page, Desk& desk);
+void describeNodes(Page& page, Desk& desk);
 void describeTensor(Page& page, Desk& desk);
 void describeBlock(Page& page, Desk& desk);
 void describeModel(Page& page, Desk& desk);

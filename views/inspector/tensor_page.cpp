@@ -1,5 +1,6 @@
 #include "core/formats/npy.h"
 #include "core/formats/text/text.h"
+#include "views/editing/questions.h"
 #include "views/inspector/describer.h"
 #include "views/words.h"
 
@@ -22,25 +23,32 @@ QString rangeOf(const Numbers& numbers) {
     return least == most ? first : first + " to " + numberLabel(static_cast<double>(most));
 }
 
-void addQuantization(Page& page, const Overlay& view, const Value& value) {
-    const Quantization& quantization = value.quantization;
-    if (quantization.empty())
+void addQuantization(Page& page, Describer& describer, ValueId id) {
+    const Overlay& view = describer.view();
+    const Quantization& quantization = view[id].quantization;
+    const auto editable = [&](const QString& text, void (*ask)(Editing&, ValueId)) {
+        return describer.editable(text, [ask, id](Editing& editing) { ask(editing, id); });
+    };
+    if (quantization.empty() && (isFloat(view[id].type.element) || !describer.canEdit()))
         return;
     page.heading("Quantization");
-    if (quantization.scale.size() > 1)
-        page.row("channels", QString("%1, along axis %2").arg(quantization.scale.size()).arg(quantization.axis));
-    if (!quantization.scale.empty())
-        page.row("scale", quantization.scale.size() > 1 ? rangeOf(quantization.scale)
-                                                        : qt(fmt::format("{}", quantization.scale[0])));
+    const Floats& scales = quantization.scale;
+    page.row("scale", editable(scales.empty()      ? "none"
+                               : scales.size() > 1 ? rangeOf(scales)
+                                                   : qt(fmt::format("{}", scales[0])),
+                               askForScale));
     if (!quantization.zeroPoint.empty())
-        page.row("zero point", rangeOf(quantization.zeroPoint));
+        page.row("zero point", editable(rangeOf(quantization.zeroPoint), askForZeroPoint));
+    if (scales.size() > 1 || (!scales.empty() && view[id].data))
+        page.row(scales.size() > 1 ? QString("%1 channels").arg(scales.size()) : "channels",
+                 editable(QString("along axis %1").arg(quantization.axis), askForQuantizedAxis));
     for (const auto& [name, field] : quantization.more)
         page.row(qtName(name).replace('_', ' '), qtName(text::toString(view, field), 60));
     if (!quantization.scale.empty())
         page.remark("real = scale × (stored − zero point)");
 }
 
-void addValues(Page& page, Describer& describer, Desk& desk, const Shared<Value>& constant) {
+void addValues(Page& page, Describer& describer, Desk& desk, const Shared<Value>& constant, ValueId editable) {
     page.heading(constant->quantization.scale.empty() ? "Values" : "Real values");
     const Statistics* statistics = describer.addContents(constant);
     if (!statistics)
@@ -57,8 +65,19 @@ void addValues(Page& page, Describer& describer, Desk& desk, const Shared<Value>
         });
     };
     page.paragraph(
-        page.link("Show all", [&desk, constant] { desk.showValues(constant); }) + " · " +
+        page.link("Show all", [&desk, constant, editable] { desk.showValues(constant, editable); }) + " · " +
         page.link("Save as .npy…", [&desk, offer = Offer{constant->name + ".npy", file}] { desk.save(offer); }));
+    if (!editable)
+        return;
+    constexpr std::size_t mostToType = 256;
+    const Markup load = describer.editable("Load from .npy…",
+                                           [editable](Editing& editing) { Q_EMIT editing.valuesFileWanted(editable); });
+    const bool canBeTyped =
+        statistics->count <= mostToType && constant->isPlainConstant() && holdsNumbers(constant->type.element);
+    page.paragraph(canBeTyped ? describer.editable("Type values…",
+                                                   [editable](Editing& editing) { askForValues(editing, editable); }) +
+                                    " · " + load
+                              : load);
 }
 
 } // namespace
@@ -69,7 +88,9 @@ void describeTensor(Page& page, Desk& desk) {
     const ValueId id = desk.stage.document().selection().tensor;
     const Value& value = view[id];
     page.title(kindOf(view, id), qtName(value.name));
-    page.row("type", typeLabel(value.type));
+    describer.addCommands(
+        {"Rename…", "Make it an input", "Make it an output", "Move the port earlier", "Move the port later", "Delete"});
+    page.row("type", describer.editable(typeLabel(value.type), [id](Editing& editing) { askForType(editing, id); }));
     if (const auto bytes = value.type.byteSize(); bytes && !value.data)
         page.row("size", sizeLabel(*bytes));
     if (const NodeId producer = describer.producerOf(id))
@@ -81,8 +102,8 @@ void describeTensor(Page& page, Desk& desk) {
                     page.row("in " + qtName(signature.key, Describer::briefName),
                              qtName(port.name, Describer::briefName));
     if (const Shared<Value> constant = describer.constantBehind(id))
-        addValues(page, describer, desk, constant);
-    addQuantization(page, view, value);
+        addValues(page, describer, desk, constant, describer.canEdit() && value.data ? id : ValueId());
+    addQuantization(page, describer, id);
     describer.addReaders({id});
 }
 

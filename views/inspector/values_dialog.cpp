@@ -1,13 +1,14 @@
 #include "views/inspector/values_dialog.h"
 
+#include "core/formats/text/snippets.h"
 #include "core/verify/verdict.h"
-#include "views/inspector/describer.h"
 #include "views/panels/labels.h"
 #include "views/words.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QHeaderView>
+#include <QPushButton>
 #include <QTableView>
 #include <QVBoxLayout>
 
@@ -16,8 +17,9 @@ namespace {
 
 class ValuesTable : public QAbstractTableModel {
 public:
-    ValuesTable(Weights weights, QObject* parent)
-        : QAbstractTableModel(parent), _weights(std::move(weights)), _rowShape(_weights.stored.shape()) {
+    ValuesTable(Weights weights, bool isEditable, QObject* parent)
+        : QAbstractTableModel(parent), _weights(std::move(weights)), _rowShape(_weights.stored.shape()),
+          _isEditable(isEditable) {
         if (_rowShape.size() > 1) {
             _columns = static_cast<std::size_t>(_rowShape.back());
             _rowShape.pop_back();
@@ -38,7 +40,7 @@ public:
     QVariant data(const QModelIndex& index, int role) const override {
         if (role == Qt::TextAlignmentRole)
             return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
-        if (role != Qt::DisplayRole || !index.isValid())
+        if ((role != Qt::DisplayRole && role != Qt::EditRole) || !index.isValid())
             return {};
         const std::size_t element = index.row() * _columns + index.column();
         const Number number = _isReal ? _weights.realAt(element) : _weights.storedAt(element);
@@ -48,6 +50,26 @@ public:
                    ? qt(fmt::format("{}", toDouble(number)))
                    : qt(fmt::format("{}", static_cast<float>(toDouble(number))));
     }
+
+    Qt::ItemFlags flags(const QModelIndex& index) const override {
+        return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable,
+                                                         index.isValid() && _isEditable && !_isReal);
+    }
+
+    bool setData(const QModelIndex& index, const QVariant& typed, int role) override {
+        const auto parsed =
+            text::parseElements(typed.toString().toStdString(), {_weights.stored.type.element, Shape{1, 1}});
+        if (!index.isValid() || role != Qt::EditRole || !parsed)
+            return false;
+        std::string data(_weights.stored.data.view());
+        const std::string_view element = parsed->second.view();
+        _weights.stored.data = Bytes::from(std::move(
+            data.replace((index.row() * _columns + index.column()) * element.size(), element.size(), element)));
+        Q_EMIT dataChanged(index, index);
+        return true;
+    }
+
+    const Bytes& stored() const { return _weights.stored.data; }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
         if (role != Qt::DisplayRole)
@@ -65,6 +87,7 @@ private:
 
     Weights _weights;
     Shape _rowShape;
+    bool _isEditable;
     std::size_t _rows = 0;
     std::size_t _columns = 1;
     bool _isReal = false;
@@ -72,7 +95,8 @@ private:
 
 } // namespace
 
-ValuesDialog::ValuesDialog(const QString& name, Weights weights, QWidget* parent) : QDialog(parent) {
+ValuesDialog::ValuesDialog(const QString& name, Weights weights, const Apply& apply, QWidget* parent)
+    : QDialog(parent) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Values");
     resize(760, 520);
@@ -80,7 +104,7 @@ ValuesDialog::ValuesDialog(const QString& name, Weights weights, QWidget* parent
     caption->setWordWrap(true);
     auto* real = new QCheckBox("Apply scale and zero point", this);
     real->setVisible(!weights.quantization.scale.empty());
-    auto* values = new ValuesTable(std::move(weights), this);
+    auto* values = new ValuesTable(std::move(weights), apply != nullptr, this);
     connect(real, &QCheckBox::toggled, values, &ValuesTable::showReal);
     if (values->isCutOff())
         caption->setText(caption->text() + "\nThe table ends after a million lines. A .npy file has them all.");
@@ -94,6 +118,13 @@ ValuesDialog::ValuesDialog(const QString& name, Weights weights, QWidget* parent
     table->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::close);
+    if (apply) {
+        caption->setText(caption->text() + "\nDouble-click a value to change it.");
+        connect(buttons->addButton(QDialogButtonBox::Apply), &QPushButton::clicked, this, [=, this] {
+            const Result<void> applied = apply(values->stored());
+            applied ? accept() : caption->setText(sentence(applied.error().message));
+        });
+    }
     auto* bottom = new QHBoxLayout;
     bottom->addWidget(real);
     bottom->addWidget(buttons);

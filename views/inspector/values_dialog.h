@@ -11,7 +11,10 @@ class ValuesDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ValuesDialog(const QString& name, Weights weights, QWidget* parent);
+    using Apply = std::function<Result<void>(const Bytes& data)>;
+
+    /// With `apply`, stored values can be typed over.
+    ValuesDialog(const QString& name, Weights weights, const Apply& apply, QWidget* parent);
 };
 
 } // namespace gs::views

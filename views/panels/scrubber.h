@@ -22,9 +22,15 @@ public:
         };
         connect(&document, &Document::moved, this, follow);
         connect(&document, &Document::progressed, this, follow);
-        connect(this, &QSlider::valueChanged, this,
-                [&document](int number) { document.seek(static_cast<StepNumber>(number)); });
+        connect(this, &QSlider::valueChanged, this, [this, &document](int value) {
+            const auto number = static_cast<StepNumber>(value);
+            std::exchange(_hasDragged, isSliderDown()) ? document.seekOn(number) : document.seek(number);
+        });
+        connect(this, &QSlider::sliderReleased, this, [this] { _hasDragged = false; });
     }
+
+private:
+    bool _hasDragged = false;
 };
 
 } // namespace gs::views

@@ -37,7 +37,7 @@ StartPage::StartPage() : _recent(new QVBoxLayout) {
     column->addWidget(pitch);
     column->addSpacing(10);
     column->addLayout(buttons);
-    column->addWidget(plainLabel("Or drop a .tflite, .circle or .gsir file here.", "muted"));
+    column->addWidget(plainLabel("Or drop a model or a workspace here.", "muted"));
     column->addSpacing(14);
     column->addLayout(_recent);
     column->addStretch(3);

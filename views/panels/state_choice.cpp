@@ -1,8 +1,8 @@
 #include "views/panels/state_choice.h"
 
 #include "core/ops/effects.h"
-#include "views/edits.h"
 #include "views/panels/labels.h"
+#include "views/replanning.h"
 #include "views/words.h"
 
 #include <QComboBox>
@@ -58,7 +58,7 @@ StateChoice::StateChoice(Document& document) {
     layout->addLayout(inner);
 
     connect(choices, &QComboBox::activated, this, [&document](int index) {
-        edits::chooseState(document, stateOptions[static_cast<std::size_t>(index)].state);
+        replan::chooseState(document, stateOptions[static_cast<std::size_t>(index)].state);
     });
     connect(&document, &Document::replanned, this, [=, this, &document] {
         const std::optional<State> state = document.plan().options.state;

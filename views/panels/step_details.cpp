@@ -2,6 +2,7 @@
 
 #include "views/panels/difference_table.h"
 #include "views/panels/error_plot.h"
+#include "views/panels/problem_list.h"
 #include "views/panels/text_diff.h"
 
 #include <QHeaderView>
@@ -23,7 +24,7 @@ Shared<Difference> differenceAtCursor(const Document& document) {
 
 } // namespace
 
-StepDetails::StepDetails(Document& document) {
+StepDetails::StepDetails(Document& document, Problems& problems) {
     auto* results = new DifferenceTable(this);
     auto* table = new QTableView;
     table->setAccessibleName("Results");
@@ -39,15 +40,24 @@ StepDetails::StepDetails(Document& document) {
     addTab(new ErrorPlot(document), "Error by step");
     const int resultsTab = addTab(table, "Results");
     setTabVisible(resultsTab, false);
+    const int problemsTab = addTab(new ProblemList(document, problems), "Problems");
+    connect(&problems, &Problems::changed, this, [=, this, &problems] {
+        setTabText(problemsTab,
+                   problems.all().empty() ? "Problems" : QString("Problems (%1)").arg(problems.all().size()));
+        if (!problems.all().empty() || currentIndex() == problemsTab)
+            setCurrentIndex(problems.all().empty() ? 0 : problemsTab);
+    });
 
-    connect(&document, &Document::moved, this, [=, this, &document] {
+    const auto showDifference = [=, this, &document] {
         const Shared<Difference> difference = differenceAtCursor(document);
         results->show(difference);
-        if (difference ? currentIndex() == 0 : currentIndex() == resultsTab)
+        if (difference ? currentIndex() == 0 && !document.findStep(&Step::isEdit) : currentIndex() == resultsTab)
             setCurrentIndex(difference ? resultsTab : 0);
         setTabVisible(resultsTab, difference != nullptr);
         table->scrollTo(results->worst(), QAbstractItemView::PositionAtCenter);
-    });
+    };
+    connect(&document, &Document::moved, this, showDifference);
+    connect(&document, &Document::checked, this, showDifference);
 }
 
 } // namespace gs::views

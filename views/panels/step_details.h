@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/document.h"
+#include "views/problems.h"
 
 #include <QTabWidget>
 
@@ -11,7 +11,7 @@ class StepDetails : public QTabWidget {
     Q_OBJECT
 
 public:
-    explicit StepDetails(Document& document);
+    StepDetails(Document& document, Problems& problems);
 };
 
 } // namespace gs::views

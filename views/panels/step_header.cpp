@@ -62,6 +62,10 @@ QString StepHeader::verdictText() const {
     const std::optional<Verdict> shown = verdict();
     if (!shown)
         return _document.currentStep() ? "Skipped" : "";
+    if (shown->isPending)
+        return "Checking…";
+    if (shown->isIntended)
+        return symbolOf(*shown) + " Results change: " + qt(shown->reason);
     return symbolOf(*shown) + (shown->kind == Verdict::Kind::NotChecked ? " Not checked: " + qt(shown->reason)
                                : shown->isDifferent()                   ? " Numbers differ: " + qt(shown->reason)
                                : shown->error == 0

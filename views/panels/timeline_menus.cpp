@@ -1,7 +1,7 @@
 #include "views/panels/timeline_menus.h"
 
-#include "views/edits.h"
 #include "views/places.h"
+#include "views/replanning.h"
 #include "views/words.h"
 
 #include <QApplication>
@@ -31,7 +31,7 @@ void askForLimit(QWidget* parent, Document& document, std::size_t index) {
     dialog->setIntRange(0, limits::steps);
     dialog->setIntValue(1);
     QObject::connect(dialog, &QInputDialog::intValueSelected, &document,
-                     [&document, index](int steps) { edits::limitPass(document, index, steps); });
+                     [&document, index](int steps) { replan::limitPass(document, index, steps); });
     dialog->open();
 }
 
@@ -40,32 +40,32 @@ void askForLimit(QWidget* parent, Document& document, std::size_t index) {
 void fillWithCatalog(QMenu& menu, Advisor& advisor) {
     menu.setToolTipsVisible(true);
     for (const Pass& pass : advisor.catalog())
-        menu.addAction(qt(pass.name), [&advisor, &pass] { edits::addPass(advisor.document(), pass); })
+        menu.addAction(qt(pass.name), [&advisor, &pass] { replan::addPass(advisor.document(), pass); })
             ->setToolTip(qt(pass.summary));
 }
 
 void fillForPass(QMenu& menu, Document& document, std::size_t index) {
     const Plan& plan = document.plan();
     const PipelineEntry& entry = plan.pipeline[index];
-    addCheck(menu, "&Enabled", entry.isEnabled, [&document, index] { edits::togglePass(document, index); });
+    addCheck(menu, "&Enabled", entry.isEnabled, [&document, index] { replan::togglePass(document, index); });
     QMenu& rules = *menu.addMenu("&Rules");
     rules.setToolTipsVisible(true);
     rules.setEnabled(!entry.pass->rules.empty());
     for (const Rule* rule : entry.pass->rules)
         addCheck(rules, qt(rule->name), !plan.options.disabled.contains(rule), [&document, rule] {
-            edits::toggleRule(document, *rule);
+            replan::toggleRule(document, *rule);
         })->setToolTip(qt(rule->law));
     addCheck(menu, entry.mostSteps ? "&Limited to " + qt(counted(*entry.mostSteps, "step")) : "&Limit its steps…",
              entry.mostSteps.has_value(), [&document, index, parent = QApplication::activeWindow()] {
-                 document.plan().pipeline[index].mostSteps ? edits::limitPass(document, index, std::nullopt)
+                 document.plan().pipeline[index].mostSteps ? replan::limitPass(document, index, std::nullopt)
                                                            : askForLimit(parent, document, index);
              });
     menu.addSeparator();
-    menu.addAction("Move &up\tAlt+Up", [&document, index] { edits::swapPasses(document, index, index - 1); })
+    menu.addAction("Move &up\tAlt+Up", [&document, index] { replan::swapPasses(document, index, index - 1); })
         ->setEnabled(index > 0);
-    menu.addAction("Move &down\tAlt+Down", [&document, index] { edits::swapPasses(document, index, index + 1); })
+    menu.addAction("Move &down\tAlt+Down", [&document, index] { replan::swapPasses(document, index, index + 1); })
         ->setEnabled(index + 1 < plan.pipeline.size());
-    menu.addAction("Re&move\tDel", [&document, index] { edits::removePass(document, index); });
+    menu.addAction("Re&move\tDel", [&document, index] { replan::removePass(document, index); });
     menu.addSeparator();
     addBreakpointCheck(menu, document, "&Break at its first step", {entry.pass});
     menu.addAction("Show as &one change", [&document, index] { showWholePass(document, index); })
@@ -75,13 +75,13 @@ void fillForPass(QMenu& menu, Document& document, std::size_t index) {
 void fillForStep(QMenu& menu, Document& document, StepNumber number) {
     if (number != StepNumber::None) {
         const Step& step = document.step(number);
-        menu.addAction(step.isByHand    ? "&Take back"
-                       : step.isSkipped ? "&Make it after all"
-                                        : "&Skip",
-                       [&document, number] { edits::toggleStep(document, number); });
+        menu.addAction(step.isByHand || step.isEdit() ? "&Take back"
+                       : step.isSkipped               ? "&Make it after all"
+                                                      : "&Skip",
+                       [&document, number] { replan::toggleStep(document, number); });
         menu.addAction("&Disable " + qt(step.rule->name),
-                       [&document, rule = step.rule] { edits::toggleRule(document, *rule); })
-            ->setEnabled(!step.isByHand);
+                       [&document, rule = step.rule] { replan::toggleRule(document, *rule); })
+            ->setVisible(!step.isByHand && !step.isEdit());
         menu.addSeparator();
         addBreakpointCheck(menu, document, "&Break at this step", {number});
         addBreakpointCheck(menu, document, "Break at &each " + qt(step.rule->name), {step.rule});

@@ -76,7 +76,10 @@ void TimelineRows::rebuild() {
     }
     if (_document.futures().size() > 1) {
         _rows.push_back({RowKind::Futures});
-        addList(RowKind::Future, _document.futures().size());
+        for (std::size_t item = 0; item < _document.futures().size(); ++item)
+            if (const Future& future = _document.futures()[item];
+                !future.isSuperseded || &future == &_document.future())
+                _rows.push_back({.kind = RowKind::Future, .item = item});
     }
     endResetModel();
 }

@@ -5,10 +5,6 @@
 namespace gs::views {
 namespace {
 
-QString sentence(std::string_view text) {
-    return text.empty() ? QString() : capitalized(qt(text)) + '.';
-}
-
 QString operatorsAfter(const Document& document, const Future& future) {
     const auto count = future.results.empty() ? document.original()->nodeCount()
                                               : static_cast<std::size_t>(future.results.back().after.operators);
@@ -57,12 +53,9 @@ TimelineText resultText(const Document& document) {
 } // namespace
 
 std::optional<Verdict> verdictOf(std::span<const Step* const> steps) {
-    const auto badness = [](const Verdict& verdict) {
-        return std::tuple(verdict.isDifferent(), !verdict.agrees(), verdict.error);
-    };
     const Verdict* worst = nullptr;
     for (const Step* step : steps)
-        if (!step->isSkipped && (!worst || badness(step->verdict) > badness(*worst)))
+        if (!step->isSkipped && (!worst || step->verdict.gravity() > worst->gravity()))
             worst = &step->verdict;
     return worst ? std::optional(*worst) : std::nullopt;
 }

@@ -1,8 +1,8 @@
 #include "views/panels/timeline_view.h"
 
-#include "views/edits.h"
 #include "views/panels/timeline_delegate.h"
 #include "views/panels/timeline_menus.h"
+#include "views/replanning.h"
 
 #include <QKeyEvent>
 #include <QMenu>
@@ -107,11 +107,11 @@ bool TimelineView::editSelectedPass(const QKeyEvent& event) {
     const std::optional<std::size_t> pass = _document.selection().pass;
     const QKeyCombination keys = event.keyCombination();
     if (pass && keys == QKeyCombination(Qt::Key_Delete))
-        edits::removePass(_document, *pass);
+        replan::removePass(_document, *pass);
     else if (pass > 0U && keys == (Qt::AltModifier | Qt::Key_Up))
-        edits::swapPasses(_document, *pass, *pass - 1);
+        replan::swapPasses(_document, *pass, *pass - 1);
     else if (pass && *pass + 1 < _document.plan().pipeline.size() && keys == (Qt::AltModifier | Qt::Key_Down))
-        edits::swapPasses(_document, *pass, *pass + 1);
+        replan::swapPasses(_document, *pass, *pass + 1);
     else
         return false;
     return true;

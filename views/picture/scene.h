@@ -7,7 +7,7 @@ namespace gs::views {
 
 /// A few words beside a card.
 struct Tag {
-    enum class Kind : std::uint8_t { Role, Applies, Missed, Breakpoint };
+    enum class Kind : std::uint8_t { Role, Applies, Missed, Breakpoint, Problem };
 
     Kind kind = Kind::Role;
     QString text;
@@ -43,7 +43,8 @@ struct Scene {
         return mark == Mark::Removed ? theme.removed : mark == Mark::Added ? theme.added : theme.changed;
     }
     const Tone& toneOf(Tag::Kind kind) const {
-        return *std::array{&theme.accent, &theme.added, &theme.changed, &theme.removed}[static_cast<std::size_t>(kind)];
+        return *std::array{&theme.accent, &theme.added, &theme.changed, &theme.removed,
+                           &theme.removed}[static_cast<std::size_t>(kind)];
     }
 };
 

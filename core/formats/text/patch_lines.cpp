@@ -111,7 +111,9 @@ std::vector<PatchLine> linesOf(const Model& after, const Patch& patch) {
                 abbreviations.label(speller, view, change.id);
             if (value && (value->data || value->isVariable))
                 tensors.push_back({side, speller.definition(change.id)});
-            else if (change.before && change.after && change.before->type != change.after->type)
+            else if (change.before && change.after &&
+                     (change.before->type != change.after->type || change.before->name != change.after->name ||
+                      change.before->quantization != change.after->quantization))
                 tensors.push_back({side, speller.declaration(change.id)});
         }
     }

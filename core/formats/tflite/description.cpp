@@ -77,27 +77,43 @@ private:
     std::size_t _oldStart = 0;
 };
 
+Bytes withPorts(const Bytes& description, const PortOrigins& inputs, const PortOrigins& outputs) {
+    Prefixer prefixer(description);
+    Prefixer::Fields root = prefixer.fieldsOf(prefixer.root());
+    auto subgraphs =
+        root.contains(subgraphsSlot) ? prefixer.itemsOf(root[subgraphsSlot]) : std::vector<Prefixer::Offset>();
+    if (subgraphs.empty())
+        return description;
+    Prefixer::Fields main = prefixer.fieldsOf(subgraphs[0]);
+    for (const auto& [slot, origins] : {std::pair(inputsSlot, &inputs), {outputsSlot, &outputs}}) {
+        if (!main.contains(slot))
+            continue;
+        const std::vector<Prefixer::Offset> old = prefixer.itemsOf(main[slot]);
+        const Prefixer::Offset empty = prefixer.table({});
+        std::vector<Prefixer::Offset> ports;
+        for (const std::optional<std::size_t> origin : *origins)
+            ports.push_back(origin && *origin < old.size() ? old[*origin] : empty);
+        main[slot] = prefixer.vector(ports);
+    }
+    subgraphs[0] = prefixer.table(main);
+    root[subgraphsSlot] = prefixer.vector(subgraphs);
+    return prefixer.finish(prefixer.table(root));
+}
+
 } // namespace
 
-Result<Bytes> withPortsAppended(const Bytes& description, std::size_t count) {
+PortOrigins portsAppended(std::size_t kept, std::size_t added) {
+    PortOrigins origins(kept + added);
+    for (std::size_t index = 0; index < kept; ++index)
+        origins[index] = index;
+    return origins;
+}
+
+Result<void> describePorts(Manifest& manifest, const PortOrigins& inputs, const PortOrigins& outputs) {
     return capture([&] {
-        Prefixer prefixer(description);
-        Prefixer::Fields root = prefixer.fieldsOf(prefixer.root());
-        auto subgraphs =
-            root.contains(subgraphsSlot) ? prefixer.itemsOf(root[subgraphsSlot]) : std::vector<Prefixer::Offset>();
-        if (subgraphs.empty())
-            return description;
-        Prefixer::Fields main = prefixer.fieldsOf(subgraphs[0]);
-        for (const auto slot : {inputsSlot, outputsSlot}) {
-            if (!main.contains(slot))
-                continue;
-            auto ports = prefixer.itemsOf(main[slot]);
-            ports.insert(ports.end(), count, prefixer.table({}));
-            main[slot] = prefixer.vector(ports);
-        }
-        subgraphs[0] = prefixer.table(main);
-        root[subgraphsSlot] = prefixer.vector(subgraphs);
-        return prefixer.finish(prefixer.table(root));
+        for (Metadata& entry : manifest.metadata)
+            if (entry.name == descriptionMetadataName)
+                entry.data = withPorts(entry.data, inputs, outputs);
     });
 }
 

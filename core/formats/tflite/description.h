@@ -9,7 +9,13 @@ namespace gs::tflite {
 
 constexpr std::string_view descriptionMetadataName = "TFLITE_METADATA";
 
-/// With an empty description for each of `count` inputs, and as many outputs, that were appended.
-Result<Bytes> withPortsAppended(const Bytes& description, std::size_t count);
+/// For each port as it is now, the old position whose description it has. One without gets an empty description.
+using PortOrigins = std::vector<std::optional<std::size_t>>;
+
+/// The first `kept` ports where they were, and `added` new ones behind them.
+PortOrigins portsAppended(std::size_t kept, std::size_t added);
+
+/// Rewrites the description, if the manifest has one.
+Result<void> describePorts(Manifest& manifest, const PortOrigins& inputs, const PortOrigins& outputs);
 
 } // namespace gs::tflite

@@ -3,7 +3,7 @@
 #include "views/document.h"
 
 /// What a user can do to a plan. Each starts a future that is named after it.
-namespace gs::views::edits {
+namespace gs::views::replan {
 
 void addPass(Document& document, const Pass& pass);
 void removePass(Document& document, std::size_t index);
@@ -13,7 +13,7 @@ void limitPass(Document& document, std::size_t index, std::optional<std::size_t>
 void toggleRule(Document& document, const Rule& rule);
 void chooseState(Document& document, std::optional<State> state);
 
-/// Skips the step or makes it after all. One that was made by hand is taken back.
+/// Skips the step or makes it after all. One that was made by hand, or is an edit, is taken back.
 void toggleStep(Document& document, StepNumber number);
 /// Makes the rule's rewrite the next step. `holder` is the pass for it if the pipeline has none.
 void applyNow(Document& document, const Rule& rule, NodeId root, const Pass& holder);
@@ -22,4 +22,4 @@ void toggleChecks(Document& document);
 void setTolerance(Document& document, std::optional<double> tolerance);
 void forgetFeed(Document& document);
 
-} // namespace gs::views::edits
+} // namespace gs::views::replan

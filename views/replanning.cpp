@@ -1,29 +1,43 @@
-#include "views/edits.h"
+#include "views/replanning.h"
 
 #include "core/rewrite/address.h"
 #include "views/words.h"
 
-namespace gs::views::edits {
+namespace gs::views::replan {
 namespace {
 
-/// `change` alters the plan, and gives the new future's label.
-void edit(Document& document, const std::function<std::string(Plan&)>& change, std::optional<StepNumber> target = {}) {
+/// `alter` changes the plan, and gives the new future's label.
+void change(Document& document, const std::function<std::string(Plan&)>& alter, std::optional<StepNumber> target = {}) {
     Plan plan = document.plan();
-    const std::string label = change(plan);
+    const std::string label = alter(plan);
     document.changePlan(std::move(plan), qt(label), target);
+}
+
+void takeBackEdit(Document& document, StepNumber number) {
+    const std::vector<std::size_t> counts = stepsPerEntry(document.results(), number);
+    change(
+        document,
+        [&](Plan& plan) {
+            const auto entry = plan.pipeline.begin() + std::ssize(counts) - 1;
+            entry->edits.erase(entry->edits.begin() + static_cast<std::ptrdiff_t>(counts.back()) - 1);
+            if (entry->edits.empty())
+                plan.pipeline.erase(entry);
+            return fmt::format("Took back step {}", toCount(number));
+        },
+        StepNumber{toCount(number) - 1});
 }
 
 } // namespace
 
 void addPass(Document& document, const Pass& pass) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         plan.pipeline.push_back({&pass});
         return fmt::format("Added {}", pass.name);
     });
 }
 
 void removePass(Document& document, std::size_t index) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         const Pass* pass = plan.pipeline[index].pass;
         plan.pipeline.erase(plan.pipeline.begin() + static_cast<std::ptrdiff_t>(index));
         return fmt::format("Removed {}", pass->name);
@@ -31,7 +45,7 @@ void removePass(Document& document, std::size_t index) {
 }
 
 void swapPasses(Document& document, std::size_t index, std::size_t neighbour) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         std::swap(plan.pipeline[index], plan.pipeline[neighbour]);
         return fmt::format("Moved {} {}", plan.pipeline[neighbour].pass->name, neighbour < index ? "up" : "down");
     });
@@ -39,7 +53,7 @@ void swapPasses(Document& document, std::size_t index, std::size_t neighbour) {
 }
 
 void togglePass(Document& document, std::size_t index) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         PipelineEntry& entry = plan.pipeline[index];
         entry.isEnabled = !entry.isEnabled;
         return fmt::format("{} {}", entry.isEnabled ? "Enabled" : "Disabled", entry.pass->name);
@@ -47,7 +61,7 @@ void togglePass(Document& document, std::size_t index) {
 }
 
 void limitPass(Document& document, std::size_t index, std::optional<std::size_t> mostSteps) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         plan.pipeline[index].mostSteps = mostSteps;
         return fmt::format("{} for {}", mostSteps ? counted(*mostSteps, "step") : "No limit",
                            plan.pipeline[index].pass->name);
@@ -55,7 +69,7 @@ void limitPass(Document& document, std::size_t index, std::optional<std::size_t>
 }
 
 void toggleRule(Document& document, const Rule& rule) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         const bool wasDisabled = plan.options.disabled.erase(&rule) > 0;
         if (!wasDisabled)
             plan.options.disabled.insert(&rule);
@@ -64,15 +78,17 @@ void toggleRule(Document& document, const Rule& rule) {
 }
 
 void chooseState(Document& document, std::optional<State> state) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         plan.options.state = state;
         return fmt::format("State: {}", state ? toString(*state) : "default");
     });
 }
 
 void toggleStep(Document& document, StepNumber number) {
+    if (document.step(number).isEdit())
+        return takeBackEdit(document, number);
     const bool isByHand = document.step(number).isByHand;
-    edit(
+    change(
         document,
         [&](Plan& plan) {
             const bool wasSpecial = plan.options.byHand.erase(number) + plan.options.skip.erase(number) > 0;
@@ -89,12 +105,16 @@ void toggleStep(Document& document, StepNumber number) {
 
 void applyNow(Document& document, const Rule& rule, NodeId root, const Pass& holder) {
     const StepNumber next{toCount(document.position()) + 1};
-    edit(
+    change(
         document,
         [&](Plan& plan) {
-            const auto takesSteps = [](const PipelineEntry& entry) { return entry.isEnabled && !entry.mostSteps; };
+            const auto takesSteps = [](const PipelineEntry& entry) {
+                return entry.isEnabled && !entry.mostSteps && entry.pass != &editPass();
+            };
+            if (document.nextStep() && document.nextStep()->isEdit())
+                plan = endingAfter(plan, document.results(), document.position());
             if (std::ranges::none_of(plan.pipeline, takesSteps) ||
-                (!document.nextStep() && !takesSteps(plan.pipeline.back())))
+                ((!document.nextStep() || document.nextStep()->isEdit()) && !takesSteps(plan.pipeline.back())))
                 plan.pipeline.push_back({&holder});
             plan.options.skip.erase(next);
             plan.options.byHand[next] = {&rule, addressOf(document.model(), root)};
@@ -104,25 +124,25 @@ void applyNow(Document& document, const Rule& rule, NodeId root, const Pass& hol
 }
 
 void toggleChecks(Document& document) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         plan.options.verifies = !plan.options.verifies;
         return plan.options.verifies ? "With checks" : "Without checks";
     });
 }
 
 void setTolerance(Document& document, std::optional<double> tolerance) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         plan.options.check.tolerance = tolerance;
         return tolerance ? fmt::format("Tolerance {}", *tolerance) : "Default tolerance";
     });
 }
 
 void forgetFeed(Document& document) {
-    edit(document, [&](Plan& plan) {
+    change(document, [&](Plan& plan) {
         plan.options.feed.clear();
         plan.feedFiles.clear();
         return "With random data";
     });
 }
 
-} // namespace gs::views::edits
+} // namespace gs::views::replan

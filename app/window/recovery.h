@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/window/keeper.h"
+
+#include <QLockFile>
+
+namespace gs::app {
+
+/// Keeps a copy of unsaved work for as long as the window lives, and offers those that a crash left behind.
+class Recovery : public QObject {
+    Q_OBJECT
+
+public:
+    Recovery(views::Stage& stage, Keeper& keeper, Errands& errands);
+    ~Recovery() override;
+
+    /// The latest, if there is any. The others wait for the next start.
+    void offer();
+    bool isWriting() const { return _pause.isActive() || _writer.activeThreadCount() > 0; }
+
+private:
+    void writeCopy();
+    void recover(const QString& path, const std::shared_ptr<QLockFile>& lock);
+
+    views::Stage& _stage;
+    Keeper& _keeper;
+    Errands& _errands;
+    QString _copy;
+    /// A copy whose lock is stale has lost its window.
+    QLockFile _lock;
+    QTimer _pause;
+    /// Of one thread, so that files come and go in order.
+    QThreadPool _writer;
+};
+
+} // namespace gs::app

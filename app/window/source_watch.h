@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/window/opener.h"
+
+#include <QFileSystemWatcher>
+#include <QPointer>
+
+namespace gs::app {
+
+/// Offers to reload the model, and to run the pipeline again, when its file changes.
+class SourceWatch : public QObject {
+    Q_OBJECT
+
+public:
+    SourceWatch(views::Document& document, Opener& opener, Errands& errands);
+
+private:
+    void offerReload();
+
+    views::Document& _document;
+    Opener& _opener;
+    Errands& _errands;
+    QString _path;
+    QDateTime _seen;
+    QFileSystemWatcher _watcher;
+    /// A converter takes its time to write.
+    QTimer _quiet;
+    QPointer<QMessageBox> _offer;
+};
+
+} // namespace gs::app

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/edit/edits.h"
+
+#include <algorithm>
+
+namespace gs::edit {
+
+/// A copy of a model to make an edit on, bit by bit, with all its indexes up to date. Refusals are thrown as Failure.
+class Editor {
+public:
+    Editor(const Model& model, GraphId graph) : _base(model), _model(model), _graph(graph) {}
+
+    const Model& base() const { return _base; }
+    const Model& model() const { return _model; }
+    GraphId graph() const { return _graph; }
+
+    template <class T, class Alter>
+    void change(Id<T> id, Alter alter) {
+        T entity = _model[id];
+        alter(entity);
+        if (entity != _model[id])
+            set(id, share(std::move(entity)));
+    }
+    void change(Manifest manifest);
+    NodeId add(Node node);
+    /// Under a name that is free.
+    ValueId add(Value value);
+    GraphId add(Graph graph);
+    void remove(NodeId id) { set(id, nullptr); }
+
+    ValueId at(Socket socket) const;
+    void connect(Socket socket, ValueId source);
+    /// Lets all operands that read `old` read `replacement`.
+    void replaceUses(ValueId old, ValueId replacement);
+    /// Lets the producer write a new tensor like this one in its place, and gives that.
+    ValueId detachFromProducer(ValueId id);
+    void setPorts(std::vector<ValueId> inputs, std::vector<ValueId> outputs);
+
+    /// Its type is the user's word, and is not inferred again.
+    void declare(ValueId id) { _declared.insert(id); }
+    /// `prepare` may adapt each node whose operands have changed, before its types are inferred.
+    void inferTypes(const std::function<void(NodeId)>& prepare = {});
+
+    Edit finish(EditKind kind, std::string subject);
+
+private:
+    void set(NodeId id, Shared<Node> node);
+    void set(ValueId id, Shared<Value> value);
+    void set(GraphId id, Shared<Graph> graph);
+    void apply(Patch patch);
+    void removeOrphans();
+    void followPorts(const Graph& old);
+
+    const Model& _base;
+    Model _model;
+    GraphId _graph;
+    std::vector<Patch> _patches;
+    std::set<ValueId> _declared;
+};
+
+/// Runs `work` on a new editor.
+Result<Edit> make(const Model& model, GraphId graph, EditKind kind, std::string subject,
+                  const std::function<void(Editor&)>& work);
+
+/// "the Conv2D “stem”", for refusals.
+std::string mention(const Model& model, NodeId node);
+/// The name of one, or the count of many.
+std::string subjectOf(const Model& model, const std::set<NodeId>& nodes);
+
+template <class T>
+bool has(const std::vector<T>& items, const T& item) {
+    return std::ranges::find(items, item) != items.end();
+}
+
+} // namespace gs::edit

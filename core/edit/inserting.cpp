@@ -1,0 +1,182 @@
+#include "core/edit/editor.h"
+#include "core/edit/retyping.h"
+#include "core/ir/elements.h"
+#include "core/ops/inference.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gs::edit {
+namespace {
+
+Value filledConstant(ElementType element, const Shape& shape,
+                     const std::function<std::int64_t(std::int64_t)>& numberAt) {
+    constexpr std::int64_t mostElements = 1 << 24;
+    const std::optional<std::int64_t> count = elementCount(shape);
+    if (!count || *count > mostElements || !holdsNumbers(element))
+        fail("no constant can be made up for a tensor of the type {}", toString({element, shape}));
+    std::string data;
+    for (std::int64_t index = 0; index < *count; ++index)
+        appendNumber(data, element, numberAt(index));
+    return {.type = {element, shape}, .data = Bytes::from(std::move(data))};
+}
+
+Value int32List(const Ints& numbers) {
+    return filledConstant(ElementType::Int32, {std::ssize(numbers)},
+                          [&](std::int64_t index) { return numbers[index]; });
+}
+
+/// A constant with which the operator leaves its input as it is, as far as it can. Nothing if none is known.
+std::optional<Value> neutralOperand(Op op, std::string_view parameter, const Value& input) {
+    const Shape shape = input.type.shape.value_or(Shape{});
+    const Dim rank = std::ssize(shape);
+    const Dim channels = shape.empty() ? 1 : shape.back();
+    const auto repeated = [&](std::int64_t number) { return int32List(Ints(shape.size(), number)); };
+    const auto filled = [&](const Shape& own, std::int64_t number) {
+        return filledConstant(input.type.element, own, [&](std::int64_t) { return number; });
+    };
+    if (parameter == "rhs" || parameter == "alpha") {
+        Value operand = filled({}, op == Op::Mul || op == Op::Div || op == Op::Pow || op == Op::PRelu ? 1 : 0);
+        if (!input.quantization.scale.empty())
+            operand.quantization = {{1}, {0}};
+        return operand;
+    }
+    if (parameter == "perm") {
+        Ints axes(shape.size());
+        std::iota(axes.begin(), axes.end(), 0);
+        return int32List(axes);
+    }
+    if (parameter == "shape")
+        return int32List(shape);
+    if (parameter == "axis" || parameter == "axes")
+        return int32List({std::max<Dim>(rank - 1, 0)});
+    if (parameter == "paddings")
+        return filledConstant(ElementType::Int32, {rank, 2}, [](std::int64_t) { return 0; });
+    if (parameter == "begin" || parameter == "strides" || parameter == "multiples")
+        return repeated(parameter == "begin" ? 0 : 1);
+    if (parameter == "end" && isStatic(shape))
+        return int32List(shape);
+    if (parameter == "size")
+        return op == Op::Slice || rank != 4 ? repeated(-1) : int32List({shape[1], shape[2]});
+    if (input.type.element != ElementType::Float32)
+        return std::nullopt;
+    if (parameter == "bias" || parameter == "pad_value")
+        return filled(parameter == "bias" ? Shape{channels} : Shape{}, 0);
+    if (op == Op::DepthwiseConv2D)
+        return filled({1, 1, 1, channels}, 1);
+    if (op == Op::Conv2D || op == Op::FullyConnected)
+        return filledConstant(ElementType::Float32,
+                              op == Op::Conv2D ? Shape{channels, 1, 1, channels} : Shape{channels, channels},
+                              [&](std::int64_t index) { return index % (channels + 1) == 0 ? 1 : 0; });
+    return std::nullopt;
+}
+
+/// The schema's defaults are zeros, which no runtime takes.
+void giveUsableAttributes(Node& node) {
+    const Record usable{{"stride_h", std::int64_t{1}},
+                        {"stride_w", std::int64_t{1}},
+                        {"filter_height", std::int64_t{1}},
+                        {"filter_width", std::int64_t{1}},
+                        {"depth_multiplier", std::int64_t{1}},
+                        {"block_size", std::int64_t{2}},
+                        {"values_count", std::int64_t{1}},
+                        {"num_splits", std::int64_t{1}},
+                        {"beta", 1.0F},
+                        {"alpha", 0.2F},
+                        {"out_type", Symbol{"INT32"}},
+                        {"output_type", Symbol{"INT32"}},
+                        {"keep_num_dims", true}};
+    for (const auto& [name, value] : usable)
+        if (const TableSpec* options = info(node.op).options; options && options->find(name))
+            orFail(gs::setAttribute(node, name, value));
+}
+
+Value firstResultOf(Op op, const Value& input) {
+    Value result{.type = input.type,
+                 .quantization = {input.quantization.scale, input.quantization.zeroPoint, input.quantization.axis}};
+    if (op == Op::Quantize && isFloat(input.type.element))
+        result.type.element = ElementType::Int8;
+    result.quantization = fixedScaleOf(op, input.type.element).value_or(result.quantization);
+    return result;
+}
+
+ValueId addNamed(Editor& editor, Value value, const std::string& name) {
+    value.graph = editor.graph();
+    value.name = name;
+    return editor.add(std::move(value));
+}
+
+std::string lowerCase(std::string_view title) {
+    std::string text(title);
+    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return text;
+}
+
+} // namespace
+
+bool canBeInserted(Op op) {
+    const OpInfo& row = info(op);
+    return codeOf(op) < firstOwnCode && row.effect == Effect::Pure && row.family != Family::Recurrent &&
+           !row.operands.empty() && row.results.size() == 1 && !row.name.starts_with("STABLEHLO");
+}
+
+Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Socket> reader) {
+    const OpInfo& row = info(op);
+    return make(model, model[tensor].graph, EditKind::Insert, std::string(row.title), [&](Editor& editor) {
+        const Model& now = editor.model();
+        const std::string name = lowerCase(row.title);
+        const bool feedsOutput = reader ? !reader->node : has(model[editor.graph()].outputs, tensor);
+        if (model[tensor].isVariable || (feedsOutput && !model.producer(tensor)))
+            fail("an operator cannot go behind state, or between an input and the output that it is");
+        Node node{.graph = editor.graph(),
+                  .op = op,
+                  .order = model.producer(tensor) ? model[model.producer(tensor)].order : Order{}};
+        ValueId input = tensor;
+        ValueId result = tensor;
+        if (feedsOutput) {
+            // The output keeps its name, so the new operator takes it over.
+            input = editor.detachFromProducer(tensor);
+            editor.replaceUses(tensor, reader ? input : tensor);
+            editor.change(tensor, [&](Value& port) {
+                const Value like = firstResultOf(op, port);
+                std::tie(port.type, port.quantization) = std::tie(like.type, like.quantization);
+            });
+        } else {
+            result = addNamed(editor, firstResultOf(op, model[tensor]), name);
+            reader ? editor.connect(*reader, result) : editor.replaceUses(tensor, result);
+        }
+        node.results = {result};
+        for (const Parameter& parameter : row.operands) {
+            const bool isData = node.operands.size() == dataSlotOf(op);
+            const std::optional<Value> neutral = isData ? std::nullopt : neutralOperand(op, parameter.name, now[input]);
+            node.operands.push_back(isData    ? input
+                                    : neutral ? addNamed(editor, *neutral, fmt::format("{}/{}", name, parameter.name))
+                                              : ValueId());
+        }
+        giveUsableAttributes(node);
+        editor.add(std::move(node));
+    });
+}
+
+Result<Edit> connectConstant(const Model& model, Socket socket) {
+    const Node& node = model[socket.node];
+    return make(model, node.graph, EditKind::Rewire, nameOf(model, node), [&](Editor& editor) {
+        const std::string parameter = parameterName(info(node.op).operands, socket.position);
+        const ValueId old = editor.at(socket);
+        const ValueId data = editor.at({socket.node, dataSlotOf(node.op)});
+        std::optional<Value> constant;
+        if (old && model[old].data) {
+            constant = model[old];
+        } else if (old) {
+            constant = filledConstant(model[old].type.element, model[old].type.shape.value_or(Shape{}),
+                                      [](std::int64_t) { return 0; });
+            constant->quantization = model[old].quantization;
+        } else if (data) {
+            constant = neutralOperand(node.op, parameter, model[data]);
+        }
+        editor.connect(socket, addNamed(editor, constant.value_or(int32List({0})),
+                                        lowerCase(info(node.op).title) + '/' + parameter));
+    });
+}
+
+} // namespace gs::edit

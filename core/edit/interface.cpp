@@ -1,0 +1,126 @@
+#include "core/base/words.h"
+#include "core/edit/editor.h"
+#include "core/ops/cone.h"
+#include "core/ops/excerpt.h"
+
+#include <algorithm>
+
+namespace gs::edit {
+namespace {
+
+std::vector<ValueId>& portsOf(Graph& graph, PortKind kind) {
+    return kind == PortKind::Input ? graph.inputs : graph.outputs;
+}
+
+/// What the new ports do not need goes: all of it, or only what the old ones needed.
+void moveToPorts(Editor& editor, Graph ports, const std::vector<ValueId>& inputsIfNeeded, bool removesAll) {
+    const Model& model = editor.model();
+    const Graph old = model[editor.graph()];
+    const std::set<NodeId> kept = coneOf(model, editor.graph(), ports.inputs, ports.outputs);
+    for (const NodeId id :
+         removesAll ? model.nodesOf(editor.graph()) : coneOf(model, editor.graph(), old.inputs, old.outputs))
+        if (!kept.contains(id))
+            editor.remove(id);
+    // A loose branch that hung on what is gone cannot stay.
+    for (bool hasRemoved = !removesAll; std::exchange(hasRemoved, false);)
+        for (const NodeId id : std::set(model.nodesOf(editor.graph())))
+            if (std::ranges::any_of(model[id].operands, [&](ValueId operand) {
+                    return operand && editor.base().producer(operand) && !model.producer(operand) &&
+                           !has(ports.inputs, operand);
+                })) {
+                editor.remove(id);
+                hasRemoved = true;
+            }
+    for (const ValueId input : ports.inputs) {
+        if (model.producer(input))
+            editor.detachFromProducer(input);
+        if (model[input].isEncoded())
+            fail("{} is stored sparse or compressed, and cannot become an input", inQuotes(model[input].name));
+        if (!has(old.inputs, input))
+            editor.change(input, [](Value& value) { value.data.reset(); });
+    }
+    std::erase_if(ports.inputs, [&](ValueId input) {
+        return has(inputsIfNeeded, input) && model.uses(input).empty() && !has(ports.outputs, input);
+    });
+    editor.setPorts(ports.inputs, ports.outputs);
+}
+
+} // namespace
+
+Result<Edit> addPort(const Model& model, PortKind kind, ValueId tensor) {
+    return make(model, model[tensor].graph, EditKind::SetPorts, model[tensor].name, [&](Editor& editor) {
+        Graph ports = model[editor.graph()];
+        if (has(portsOf(ports, kind), tensor))
+            return;
+        portsOf(ports, kind).push_back(tensor);
+        if (kind == PortKind::Output)
+            return editor.setPorts(ports.inputs, ports.outputs);
+        std::vector<ValueId> read = model[editor.graph()].inputs;
+        std::erase_if(read, [&](ValueId input) { return model.uses(input).empty(); });
+        moveToPorts(editor, ports, read, false);
+    });
+}
+
+Result<Edit> removePort(const Model& model, PortKind kind, ValueId tensor) {
+    return make(model, model[tensor].graph, EditKind::SetPorts, model[tensor].name, [&](Editor& editor) {
+        Graph ports = model[editor.graph()];
+        if (kind == PortKind::Input && (!model.uses(tensor).empty() || has(ports.outputs, tensor)))
+            fail("the input is still read, by {}",
+                 model.uses(tensor).empty() ? "an output" : mention(model, model.uses(tensor)[0].node));
+        std::erase(portsOf(ports, kind), tensor);
+        moveToPorts(editor, ports, {}, false);
+    });
+}
+
+Result<Edit> movePort(const Model& model, PortKind kind, ValueId tensor, std::ptrdiff_t by) {
+    return make(model, model[tensor].graph, EditKind::SetPorts, model[tensor].name, [&](Editor& editor) {
+        Graph ports = model[editor.graph()];
+        std::vector<ValueId>& list = portsOf(ports, kind);
+        const auto from = std::ranges::find(list, tensor) - list.begin();
+        if (from < std::ssize(list) && from + by >= 0 && from + by < std::ssize(list))
+            std::swap(list[from], list[from + by]);
+        editor.setPorts(ports.inputs, ports.outputs);
+    });
+}
+
+Result<Edit> cut(const Model& model, GraphId graph, const std::vector<ValueId>& inputs,
+                 const std::vector<ValueId>& outputs) {
+    const Graph& old = model[graph];
+    const ValueId named = !outputs.empty() ? outputs[0] : !inputs.empty() ? inputs[0] : ValueId();
+    return make(model, graph, EditKind::Cut, named ? model[named].name : "", [&](Editor& editor) {
+        std::vector<ValueId> unlisted = old.inputs;
+        std::erase_if(unlisted, [&](ValueId input) { return has(inputs, input); });
+        Graph ports{.inputs = inputs, .outputs = outputs.empty() ? old.outputs : outputs};
+        ports.inputs.insert(ports.inputs.end(), unlisted.begin(), unlisted.end());
+        // To name some of the inputs, as one does to give their shapes, is not to reorder them.
+        if (ports.inputs.size() == old.inputs.size() && !unlisted.empty())
+            ports.inputs = old.inputs;
+        if (ports.inputs != old.inputs || ports.outputs != old.outputs)
+            moveToPorts(editor, ports, unlisted, true);
+    });
+}
+
+Result<Model> extract(const Model& model, const std::set<NodeId>& nodes) {
+    GS_TRY(excerpt, excerptOf(model, nodes));
+    const GraphId graph = model[*nodes.begin()].graph;
+    const Graph& loose = excerpt.model[excerpt.model.graphs()[0]];
+    if (loose.outputs.empty())
+        return error("nothing reads what these operators give");
+    if (entriesOf(model) != std::set{graph})
+        return std::move(excerpt.model);
+    std::map<ValueId, ValueId> originals;
+    for (const auto& [original, copy] : excerpt.values)
+        originals[copy] = original;
+    Graph ports = loose;
+    for (auto* list : {&ports.inputs, &ports.outputs})
+        for (ValueId& port : *list)
+            port = originals.at(port);
+    Model extracted = model;
+    if (nodes.size() < model.nodesOf(graph).size()) {
+        GS_TRY(edit, cut(model, graph, ports.inputs, ports.outputs));
+        extracted.apply(edit.patch);
+    }
+    return extracted;
+}
+
+} // namespace gs::edit

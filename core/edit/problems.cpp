@@ -1,0 +1,127 @@
+#include "core/edit/problems.h"
+
+#include "core/base/words.h"
+#include "core/edit/editor.h"
+#include "core/edit/retyping.h"
+#include "core/ir/elements.h"
+#include "core/ops/inference.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gs::edit {
+namespace {
+
+bool isQuantized(const Value& value) {
+    return !value.quantization.scale.empty() && !isFloat(value.type.element);
+}
+
+bool isNarrowInteger(const Value& value) {
+    const ElementType element = value.type.element;
+    return element == ElementType::Int8 || element == ElementType::UInt8 || element == ElementType::Int16;
+}
+
+const Value* operandOf(const Model& model, const Node& node, std::size_t position) {
+    return position < node.operands.size() ? model.find(node.operands[position]).get() : nullptr;
+}
+
+void checkScales(const Model& model, const Node& node) {
+    const Value* data = operandOf(model, node, dataSlotOf(node.op));
+    if (node.op == Op::Dequantize && data && isNarrowInteger(*data) && !isQuantized(*data))
+        fail("its input has no scale");
+    if (!data || (!isQuantized(*data) && node.op != Op::Quantize) || info(node.op).effect != Effect::Pure)
+        return;
+    for (const ValueId id : node.results) {
+        const Value& result = model[id];
+        if (!isNarrowInteger(result) || node.op == Op::Cast)
+            continue;
+        if (!isQuantized(result))
+            fail("its result has no scale");
+        if (const auto fixed = fixedScaleOf(node.op, result.type.element);
+            fixed && !fixed->sameMeaning(result.quantization))
+            fail("its result must have the scale {} and the zero point {}", fixed->scale[0], fixed->zeroPoint[0]);
+        for (const ValueId operand : keepsScale(node.op) ? node.operands : std::vector<ValueId>())
+            if (operand && model[operand].type.element == result.type.element &&
+                !model[operand].quantization.sameMeaning(result.quantization))
+                fail("it passes stored numbers on, so {} and its result need the same scale and zero point",
+                     inQuotes(model[operand].name));
+    }
+}
+
+void checkLayer(const Model& model, const Node& node) {
+    const Value* input = operandOf(model, node, dataSlotOf(node.op));
+    const Value* weights = operandOf(model, node, 1);
+    const Value* bias = operandOf(model, node, node.op == Op::TransposeConv ? 3 : 2);
+    if (!bias && (node.op == Op::Conv2D || node.op == Op::DepthwiseConv2D))
+        fail("runtimes need it to have a bias");
+    if (isFloat(input->type.element)
+            ? bias && !isFloat(bias->type.element)
+            : !isQuantized(*input) || !isQuantized(*weights) || (bias && isFloat(bias->type.element)))
+        fail("its input is {}, which does not go with its weights and bias", info(input->type.element).name);
+    if (!bias || !isQuantized(*input) || !isQuantized(*bias))
+        return;
+    const double needed = double{input->quantization.scale[0]} * weights->quantization.scale[0];
+    if (std::abs(bias->quantization.scale[0] - needed) > 0.02 * needed)
+        fail("its bias has the scale {:.4g}, but its input's times its weights' is {:.4g}", bias->quantization.scale[0],
+             needed);
+}
+
+void checkPassed(const Model& model, std::span<const ValueId> passed, std::span<const ValueId> ports) {
+    if (passed.size() != ports.size())
+        fail("it passes {} where its graph has {}", counted(passed.size(), "tensor"), ports.size());
+    for (std::size_t index = 0; index < passed.size(); ++index)
+        if (!passed[index] || !compatible(model[passed[index]].type, model[ports[index]].type))
+            fail("its graph has {} as {}, which does not go with {}", inQuotes(model[ports[index]].name),
+                 toString(model[ports[index]].type), passed[index] ? toString(model[passed[index]].type) : "nothing");
+}
+
+void checkBodies(const Model& model, const Node& node) {
+    for (const GraphId body : calledGraphs(node)) {
+        checkPassed(model, std::span(node.operands).subspan(node.op == Op::If ? 1 : 0), model[body].inputs);
+        if (node.op != Op::While || body != get(node, attr::loopCondition))
+            checkPassed(model, node.results, model[body].outputs);
+    }
+}
+
+} // namespace
+
+std::optional<std::string> problemOf(const Model& model, NodeId id) {
+    const Node& node = model[id];
+    if (auto conflict = diagnose(model, node))
+        return conflict;
+    const Result<void> checked = capture([&] {
+        checkScales(model, node);
+        if (node.op == Op::Conv2D || node.op == Op::DepthwiseConv2D || node.op == Op::FullyConnected ||
+            node.op == Op::TransposeConv)
+            checkLayer(model, node);
+        if (info(node.op).effect == Effect::OfBodies)
+            checkBodies(model, node);
+    });
+    return checked ? std::nullopt : std::optional(checked.error().message);
+}
+
+std::vector<Problem> problemsIn(const Model& model, const Model& original) {
+    // A file's own quirk stays one when a tensor in it is renamed.
+    const auto wasThere = [&](NodeId id) {
+        return original.find(id) && problemOf(original, id) &&
+               (!isAffected(original, model, id) || problemOf(original, id) == problemOf(model, id));
+    };
+    std::vector<Problem> problems;
+    for (const GraphId graph : model.graphs())
+        for (const NodeId id : model.nodesOf(graph))
+            if (auto reason = problemOf(model, id); reason && !wasThere(id))
+                problems.push_back({id, std::move(*reason)});
+    return problems;
+}
+
+Result<void> expectNoProblems(const Model& model, const Model& original) {
+    constexpr std::size_t mostNamed = 5;
+    const std::vector<Problem> problems = problemsIn(model, original);
+    std::string list;
+    for (const Problem& problem : std::span(problems).first(std::min(problems.size(), mostNamed)))
+        list += fmt::format("\n  at {}, {}", mention(model, problem.node), problem.reason);
+    return problems.empty() ? Result<void>()
+                            : error("the edits leave {}:{}", counted(problems.size(), "problem"), list);
+}
+
+} // namespace gs::edit

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "views/problems.h"
+
+#include <QListWidget>
+
+namespace gs::views {
+
+/// What the edits have left wrong. A click goes to the operator.
+class ProblemList : public QListWidget {
+    Q_OBJECT
+
+public:
+    ProblemList(Document& document, Problems& problems);
+};
+
+} // namespace gs::views
