@@ -38,7 +38,7 @@ std::vector<Pass> makeCatalog() {
           &addIntoTransposeConv, &mulIntoDense, &addIntoDense, &mergeNorms, &normIntoNextLayer}},
         {"remove-reshapes",
          "Removes a Reshape, Squeeze or ExpandDims that changes nothing, and merges chains of them.",
-         {&sameShape, &mergeReshapes, &constantTarget, &concatIntoPack}},
+         {&sameShape, &mergeReshapes, &constantTarget, &reshapeIntoDense, &concatIntoPack}},
         {"remove-transposes",
          "Removes Transposes that cancel out or move no data, and merges chains of them.",
          {&identityTranspose, &mergeTransposes, &transposeAsReshape, &transposesAroundElementwise}},

@@ -17,7 +17,7 @@ extern const Rule mulIntoConv, addIntoConv, mulIntoDepthwise, addIntoDepthwise, 
 extern const Rule normIntoNextLayer, mergeNorms;
 
 // reshape/
-extern const Rule sameShape, mergeReshapes, constantTarget, concatIntoPack;
+extern const Rule sameShape, mergeReshapes, constantTarget, reshapeIntoDense, concatIntoPack;
 extern const Rule identityTranspose, mergeTransposes, transposeAsReshape, transposesAroundElementwise;
 
 // fold/

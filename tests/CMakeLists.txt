@@ -7,18 +7,19 @@ set(CMAKE_AUTOMOC ON)
 
 graphstep_library(gs_test_support
     SOURCES support/cases.cpp support/models.cpp support/planted.cpp support/suite.cpp
-    USES gs_passes Qt6::Test)
+    USES gs_edit gs_passes Qt6::Test)
 target_compile_definitions(gs_test_support PUBLIC
     GRAPHSTEP_ROOT="${PROJECT_SOURCE_DIR}" GRAPHSTEP_PROGRAM="$<TARGET_FILE:graphstep>")
 
 # One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
 set(suites
-    app/command_line app/debugger app/navigation app/window core/bad_input core/binary_formats core/debugging core/diff
-    core/interpreter core/model core/npy core/text_form core/verdicts core/weights
+    app/command_line app/debugger app/editing app/navigation app/window app/workspace
+    core/bad_input core/binary_formats core/debugging core/diff core/edits core/interpreter core/model core/npy core/text_form core/verdicts core/weights
     passes/pipelines passes/properties
     passes/reference passes/rules views/layout)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
-add_executable(graphstep-tests main.cpp passes/random_graph.cpp support/driver.cpp ${sources})
+add_executable(graphstep-tests main.cpp passes/random_graph.cpp support/driver.cpp support/random_edit.cpp
+    support/victim.cpp ${sources})
 target_link_libraries(graphstep-tests PRIVATE gs_test_support gs_exercise gs_window)
 add_dependencies(graphstep-tests graphstep)
 foreach(suite ${suites})

@@ -98,6 +98,24 @@ Outcome fixTarget(NodeRef node, Builder& patch) {
     return patch.replace(node, fixed);
 }
 
+Outcome letDenseFlatten(NodeRef node, Builder& patch) {
+    const std::vector<NodeRef> users = node.result().users();
+    if (users.empty() || !users[0].is(Op::FullyConnected) || users[0][conv2d::input] != node.result())
+        return unrelated(node, "its result is not the input of a FullyConnected");
+    const NodeRef dense = users[0];
+    const ValueRef input = node[reshape::input];
+    // Interpreters take any shape with enough elements, but accelerators want whole rows.
+    if (dense[attr::keepNumDims] || !input->type.shape || input.shape().size() < 2 || input.shape().size() > 4 ||
+        input.shape().back() != dense[conv2d::filter].shape().back())
+        return unrelated(dense, "it needs rows of another length than the input of the {} has", node.title());
+    GS_CHECK(targetOf(node, patch));
+    GS_CHECK(usedOnce(node));
+    GS_CHECK(sameScale(node, input, node.result()));
+    patch.cast(node, "flattens");
+    patch.cast(dense, "flattens anyway");
+    return patch.replace(dense, Draft(dense).set(conv2d::input, input));
+}
+
 Outcome packInstead(NodeRef concat, Builder& patch) {
     const auto parts = concat.operands();
     const auto isReshaped = [](ValueRef part) { return onlyReshapes(part.producer()) && part.hasStaticShape(); };
@@ -160,6 +178,18 @@ const Rule constantTarget{
   batch = GATHER(dims, zero)
   shape = PACK(batch, six) values_count=2
   y: f32[?,6] = RESHAPE(x, shape)
+})",
+};
+
+const Rule reshapeIntoDense{
+    .name = "reshape-into-dense",
+    .law = "dense(flatten(x), W, b) = dense(x, W, b)",
+    .roots = {Op::Reshape, Op::Squeeze},
+    .propose = letDenseFlatten,
+    .example = R"(graph main(x: f32[2,1,1,3]) -> (y) {
+  w = const f32[4,3] random(1)
+  flat = SQUEEZE(x) squeeze_dims=[1, 2]
+  y = FULLY_CONNECTED(flat, w)
 })",
 };
 

@@ -42,7 +42,7 @@ class CommandLineTest : public QObject {
     void writeArray(const QString& name, Floats values) const {
         const Bytes file =
             joined(orFail(npy::write({{ElementType::Float32, Shape{std::ssize(values)}}, Bytes::from(values)})));
-        writeFile(at(name), QByteArray(file.view().data(), std::ssize(file)));
+        writeFile(at(name), file);
     }
 
 private Q_SLOTS:
@@ -120,6 +120,33 @@ private Q_SLOTS:
                                          {"node", "head/scaled"},
                                          {"reason", "its RELU runs before the Mul"}})
             QCOMPARE(json["misses"][0][key], value);
+    }
+
+    void cutsAndRenames() {
+        const Ended ended =
+            graphstep("sample.gsir --inputs stem/out=2x6x5x8 --outputs head/conv,block/out --rename head/conv=features "
+                      "--apply-passes fold-batchnorm -o out.tflite");
+        QVERIFY2(ended.status == 0, qPrintable(ended.err));
+        const std::string text = textOf(modelAt(at("out.tflite")));
+        GS_CONTAINS(text, "(stem/out: f32[2,6,5,8]) -> (features, block/out)");
+        GS_CONTAINS(text, "features: f32[2,3,3,4] = CONV_2D");
+        GS_CONTAINS(graphstep("sample.gsir --outputs stem/ou -o out.tflite").err, "Did you mean stem/out");
+        const Ended conflict = graphstep("sample.gsir --inputs audio=1x5 -o old.tflite");
+        QCOMPARE(conflict.status, 2);
+        GS_CONTAINS(conflict.err, "at the Reshape \"image\"");
+        QCOMPARE(contentsOf(at("old.tflite")), "the old file");
+    }
+
+    void aWorkspaceGivesItsRunsBytes() {
+        for (const QString run :
+             {"unroll-lstm,cleanup --state io --rename keywords=k", "unroll-lstm --stop-after 2", "cleanup --skip 2"}) {
+            QCOMPARE(graphstep("sample.gsir -o a.tflite --save-workspace run.graphstep --apply-passes " + run).status,
+                     0);
+            QCOMPARE(graphstep("run.graphstep -o b.tflite").status, 0);
+            QVERIFY(contentsOf(at("a.tflite")) == contentsOf(at("b.tflite")));
+        }
+        writeFile(at("bad.graphstep"), contentsOf(at("run.graphstep")).left(900));
+        GS_CONTAINS(graphstep("bad.graphstep -o b.tflite").err, "bad.graphstep: the workspace cannot be opened");
     }
 
     void theSameCommandGivesTheSameBytes() {

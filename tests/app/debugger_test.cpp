@@ -66,7 +66,7 @@ private Q_SLOTS:
         Floats audio(120);
         std::iota(audio.begin(), audio.end(), -60.3F);
         const Bytes file = joined(orFail(npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(audio)})));
-        writeFile(_folder->filePath("it's audio.npy"), QByteArray(file.view().data(), std::ssize(file)));
+        writeFile(_folder->filePath("it's audio.npy"), file);
         _ui->drop(_folder->filePath("it's audio.npy"));
         _ui->choose({"Passes", "unroll-lstm", "Enabled"});
         // With no tolerance, the rounding of a right rule stands in for a wrong one.

@@ -151,6 +151,13 @@ void Driver::type(const QString& text) {
     settle();
 }
 
+void Driver::answer(const QString& text) {
+    QWidget* field = find<views::Prompt>().focusProxy();
+    QTest::keyClicks(field, text);
+    QTest::keyClick(field, Qt::Key_Return);
+    settle();
+}
+
 void Driver::openText(const QByteArray& text) {
     writeFile(_folder.filePath("model.gsir"), text);
     open(_folder.filePath("model.gsir"));

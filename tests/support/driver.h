@@ -54,6 +54,8 @@ public:
     void doubleClickNode(std::string_view name);
     /// Into whatever has the focus.
     void type(const QString& text);
+    /// Into the prompt that is open, and then Enter.
+    void answer(const QString& text);
     void clickLink(const QString& text, int occurrence = 1);
     /// Into the file dialog that is open.
     void typeFileName(const QString& path);

@@ -32,6 +32,10 @@ void writeFile(const QString& path, const QByteArray& contents) {
         fail("{} cannot be written", path.toStdString());
 }
 
+void writeFile(const QString& path, const Bytes& contents) {
+    writeFile(path, QByteArray(contents.view().data(), std::ssize(contents)));
+}
+
 Model modelOf(std::string_view text) {
     return orFail(text::parse(text));
 }

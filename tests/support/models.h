@@ -14,6 +14,7 @@ QString projectPath(const QString& path);
 QStringList filesIn(const QString& folder);
 QByteArray contentsOf(const QString& path);
 void writeFile(const QString& path, const QByteArray& contents);
+void writeFile(const QString& path, const Bytes& contents);
 
 Model modelOf(std::string_view text);
 Model modelAt(const QString& path);

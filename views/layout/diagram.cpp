@@ -279,11 +279,16 @@ private:
             const bool isOnOneSide = _diagram.hasBothSides && first->side == next[-1].side;
             const Shared<Value>& tensor =
                 (first->side == Side::Before ? _sides.front() : _sides.back()).view.find(first->value);
-            _diagram.links.add({first->source.box, reader, first->source.result, first->operand, first->value,
-                                !isOnOneSide                  ? Mark::None
-                                : first->side == Side::Before ? Mark::Removed
-                                                              : Mark::Added,
-                                tensors > 1 ? _cards.forTensors(tensors) : _cards.forShape(tensor->type), tensor});
+            const Shared<Value>& old =
+                next[-1].side == Side::Before ? _sides.front().view.find(next[-1].value) : tensor;
+            _diagram.links.add(
+                {first->source.box, reader, first->source.result, first->operand, first->value,
+                 !isOnOneSide                  ? Mark::None
+                 : first->side == Side::Before ? Mark::Removed
+                                               : Mark::Added,
+                 tensors > 1 ? _cards.forTensors(tensors) : _cards.forShape(tensor->type),
+                 tensors == 1 && old != tensor && old->type != tensor->type ? _cards.forShape(old->type) : LabelId(),
+                 tensor});
         }
         std::ranges::sort(_diagram.links.begin() + firstLink, _diagram.links.end(), {},
                           [](const Link& link) { return std::tuple(link.operand, link.from, link.result); });

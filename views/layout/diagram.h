@@ -83,6 +83,8 @@ struct Link {
     ValueId value;
     Mark mark = Mark::None;
     LabelId label;
+    /// Where the step changes the shape that it carries.
+    LabelId labelBefore;
     Shared<Value> tensor;
 
     // From the layout.
@@ -96,6 +98,9 @@ struct Link {
 
     bool isOn(std::optional<Side> side) const {
         return !side || mark != (side == Side::Before ? Mark::Added : Mark::Removed);
+    }
+    LabelId labelOn(std::optional<Side> side) const {
+        return side == Side::Before && labelBefore ? labelBefore : label;
     }
     const Track& trackOn(std::optional<Side> side) const { return side && shortcut ? *shortcut : track; }
 };

@@ -102,7 +102,8 @@ private:
     /// To the right of what the link takes up, or else to its left.
     bool placeBeside(LinkId id, GapId gap, qreal top, std::pair<qreal, qreal> breadth) {
         Link& link = _diagram.links[id];
-        const qreal width = std::ceil(_diagram.labels[link.label].width);
+        const qreal width =
+            std::ceil(std::max(_diagram.labels[link.label].width, _diagram.labels[link.labelOn(Side::Before)].width));
         for (const qreal left : {breadth.second + besideLink, breadth.first - besideLink - width}) {
             if (const QRectF frame(std::round(left), std::round(top), width, metrics::labelHeight);
                 isFree(gap, frame)) {
@@ -155,6 +156,7 @@ private:
         for (const std::size_t letters : {mostLetters, mostLetters * 2 / 3}) {
             const auto count = static_cast<qsizetype>(letters);
             const QString text = whole.size() > count ? "…" + whole.right(count - 1) : whole;
+            link.labelBefore = {};
             link.label = _diagram.labels.add({text, metrics::widthOf(text, metrics::Type::Label)});
             if (text.isEmpty() || placeAtArrival(id))
                 return;

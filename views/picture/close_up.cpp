@@ -175,7 +175,7 @@ private:
             if (!_scene.shows(link.bounds) || !link.isOn(_scene.side))
                 continue;
             if (const QRectF& frame = link.trackOn(_scene.side).labelFrame; !frame.isEmpty() && _scene.shows(frame))
-                _surface.text(frame, _diagram.labels[link.label].text, Type::Label,
+                _surface.text(frame, _diagram.labels[link.labelOn(_scene.side)].text, Type::Label,
                               _scene.emphasis.isLinkLit.valueAt(id) ? _theme.accent.strong : _theme.muted,
                               Qt::AlignLeft);
         }

@@ -1,0 +1,177 @@
+#include "app/workspace/workspace_file.h"
+#include "core/edit/problems.h"
+#include "core/formats/zip.h"
+#include "tests/passes/random_graph.h"
+#include "tests/support/driver.h"
+#include "tests/support/models.h"
+#include "tests/support/planted.h"
+#include "tests/support/random_edit.h"
+#include "tests/support/suite.h"
+
+#include <QProcess>
+
+#include <csignal>
+
+namespace gs::test {
+
+class WorkspaceTest : public QObject {
+    Q_OBJECT
+
+    static constexpr const char* sample = "tests/data/released/version_1.graphstep";
+
+    static void finish(views::Document& document) {
+        while (document.isWorking())
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+
+    static void begin(views::Document& document, Model model, const Pass* pass) {
+        document.load(views::freshWorkspace({std::move(model)}, "model.gsir", {{{pass}}}), {});
+        finish(document);
+    }
+
+    /// Gives whether it was an edit.
+    static bool actAtRandom(views::Document& document, Random& random) {
+        bool isEdit = false;
+        if (const std::uint64_t choice = random.below(10); choice < 2)
+            document.seek(StepNumber{random.below(document.stepCount() + 1)});
+        else if (choice < 4)
+            choice == 2 ? document.undo() : document.redo();
+        else if (Result<Edit> edit = randomEdit(document.model(), random); (isEdit = edit.has_value()))
+            document.make(std::move(*edit));
+        finish(document);
+        return isEdit;
+    }
+
+    static Bytes withEntry(const Bytes& file, std::string_view name, const std::function<void(std::string&)>& change) {
+        const ZipReader zip = orFail(ZipReader::open(file));
+        std::vector<ZipMember> members;
+        for (const ZipReader::Entry& entry : zip.entries()) {
+            std::string contents(orFail(zip.extract(entry.name, limits::mebibyte)).view());
+            if (entry.name == name)
+                change(contents);
+            members.push_back({entry.name.c_str(), {Bytes::from(std::move(contents))}, false});
+        }
+        return orFail(zipOf(members));
+    }
+
+private Q_SLOTS:
+    void randomWorkStaysValidReopensAndUndoes() {
+        std::size_t edits = 0;
+        for (int seed = 0; seed < std::max(12, qEnvironmentVariableIntValue("GRAPHSTEP_SEEDS")); ++seed) {
+            Random random(seed);
+            const Model original =
+                seed % 4 == 0 ? modelAt("resources/samples/keyword_spotter.gsir") : modelOf(randomGraph(random));
+            views::Document document;
+            begin(document, original, pipelineOf(seed % 4 == 0 ? "unroll-lstm" : "cleanup")[0]);
+            for (int count = 0; count < 80; ++count) {
+                edits += actAtRandom(document, random) ? 1 : 0;
+                // Reading checks the whole structure. It takes no conflict of types.
+                if (edit::problemsIn(document.model(), original).empty())
+                    QCOMPARE(textOf(modelOf(textOf(document.model()))), textOf(document.model()));
+                QVERIFY2(!document.findStep([](const Step& step) { return step.verdict.fails(); }),
+                         qPrintable(QString::number(seed)));
+            }
+            const Bytes saved = orFail(workspace::write(document.workspace()));
+            views::Document reopened;
+            reopened.load(orFail(workspace::read(saved)), {});
+            finish(reopened);
+            QCOMPARE(textOf(reopened.model()), textOf(document.model()));
+            QVERIFY(orFail(workspace::write(reopened.workspace())) == saved);
+            while (reopened.canUndo())
+                reopened.undo();
+            QVERIFY(bytesOf(reopened.model(), Format::TFLite) == bytesOf(original, Format::TFLite));
+        }
+        QVERIFY(edits > 250);
+    }
+
+    void stepsOpenWithoutTheirRule() {
+        static const Pass mistake{"mistake", "", {&planted::mulThroughRelu}};
+        views::Document document;
+        begin(document, modelAt("tests/data/traps/batchnorm_conv_has_relu.tflite"), &mistake);
+        document.seek(StepNumber{1});
+        views::Document reopened;
+        reopened.load(orFail(workspace::read(orFail(workspace::write(document.workspace())))), {});
+        finish(reopened);
+        QCOMPARE(operatorsOf(reopened.model()), "CONV_2D ADD");
+        QVERIFY(reopened.currentStep()->verdict.fails());
+    }
+
+    void theReleasedSampleOpensWhole() {
+        Driver ui;
+        ui.open(sample);
+        const views::Document& document = ui.document();
+        QCOMPARE(operatorsOf(document.model()), "CONV_2D");
+        QCOMPARE(document.currentStep()->rule->name, "add-into-conv");
+        QCOMPARE(document.breakpoints().size(), 1U);
+        QCOMPARE(document.plan().options.feed.size(), 1U);
+        QVERIFY(ui.stage().viewpoint().mode == views::ViewMode::Overlay);
+        ui.clickRow("Compared with");
+        QVERIFY(!document.future().comparison->distinctions.empty());
+        ui.clickRow("As opened");
+        QVERIFY(bytesOf(document.model(), Format::TFLite) ==
+                bytesOf(modelAt("tests/data/traps/batchnorm_conv_has_relu.tflite"), Format::TFLite));
+    }
+
+    void aNewerOrDamagedFileGetsAnError() {
+        const Bytes file = Bytes::from(contentsOf(sample));
+        GS_CONTAINS(
+            workspace::read(withEntry(file, "graphstep.json", [](std::string& label) { label = "{\"version\": 99}"; }))
+                .error()
+                .message,
+            "version 99, from a newer Graphstep");
+        QVERIFY(!workspace::read(file.slice(0, file.size() / 2)));
+        Random random(1);
+        int refused = 0;
+        for (int count = 0; count < std::max(600, qEnvironmentVariableIntValue("GRAPHSTEP_SEEDS")); ++count) {
+            const Result<views::Workspace> read =
+                workspace::read(withEntry(file, "workspace.cbor", [&](std::string& bytes) {
+                    // Small numbers are ids, kinds and counts.
+                    const auto place =
+                        std::find_if(bytes.begin() + static_cast<std::ptrdiff_t>(random.below(bytes.size())),
+                                     bytes.end(), [](unsigned char byte) { return byte < 24; });
+                    *std::min(place, bytes.end() - 1) = static_cast<char>(random.below(24));
+                }));
+            refused += read ? 0 : 1;
+            views::Document document;
+            for (std::size_t future = 0; read && future < read->futures.size(); ++future) {
+                future == 0 ? document.load(*read, {}) : document.switchTo(future);
+                finish(document);
+                document.seek(StepNumber{document.stepCount()});
+                GS_CONTAINS(textOf(document.model()), "graph");
+            }
+        }
+        QVERIFY(refused > 100);
+    }
+
+    void aKillLosesNothing_data() {
+        QTest::addColumn<QString>("moment");
+        for (const char* moment : {"amidAnEdit", "amidASave"})
+            QTest::newRow(moment) << moment;
+    }
+    void aKillLosesNothing() {
+        QFETCH(const QString, moment);
+        const QString folder = qEnvironmentVariable("XDG_DATA_HOME");
+        const QString path = folder + "/work.graphstep";
+        orFail(workspace::save(
+            orFail(workspace::open(projectPath("tests/data/traps/batchnorm_conv_has_relu.tflite").toStdString())),
+            path.toStdString()));
+        const QByteArray old = contentsOf(path);
+        QProcess victim;
+        victim.start("env", {"GRAPHSTEP_TEST_DATA=" + folder, "TMPDIR=" + folder,
+                             QCoreApplication::applicationFilePath(), "victim", moment});
+        victim.waitForFinished();
+        QVERIFY2(victim.exitStatus() == QProcess::CrashExit && victim.exitCode() == SIGKILL, victim.readAll());
+        QVERIFY(contentsOf(path) == old);
+
+        Driver ui;
+        ui.window().recovery().offer();
+        ui.clickButton("Recover");
+        QCOMPARE(operatorsOf(ui.document().model()), "CONV_2D ADD");
+        GS_CONTAINS(ui.window().windowTitle(), "*");
+    }
+};
+GS_SUITE(WorkspaceTest, "workspace");
+
+} // namespace gs::test
+
+#include "workspace_test.moc"
