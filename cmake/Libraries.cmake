@@ -5,6 +5,7 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+find_package(Protobuf REQUIRED)
 find_program(FLATC flatc REQUIRED)
 
 if(NOT GRAPHSTEP_FUZZ)

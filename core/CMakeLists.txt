@@ -17,8 +17,8 @@ add_library(gs_schemas STATIC ${compiled_schemas})
 graphstep_library(gs_ops
     SOURCES ops/attributes.cpp ops/cone.cpp ops/costs.cpp ops/effects.cpp ops/excerpt.cpp ops/inference.cpp ops/op.cpp
             ops/schedule.cpp ops/schema.cpp ops/version.cpp
-            ops/infer/elementwise.cpp ops/infer/indexing.cpp ops/infer/layers.cpp ops/infer/movement.cpp
-            ops/infer/operation.cpp ops/infer/recurrent.cpp
+            ops/infer/elementwise.cpp ops/infer/geometry.cpp ops/infer/indexing.cpp ops/infer/layers.cpp
+            ops/infer/movement.cpp ops/infer/operation.cpp ops/infer/recurrent.cpp ops/infer/tensorflow.cpp
     USES gs_ir gs_schemas)
 
 graphstep_library(gs_text
@@ -26,12 +26,22 @@ graphstep_library(gs_text
             formats/text/patch_lines.cpp formats/text/print.cpp formats/text/snippets.cpp formats/text/speller.cpp
     USES gs_ops)
 
+protobuf_generate_cpp(proto_sources proto_headers ${PROJECT_SOURCE_DIR}/resources/schemas/graphdef.proto)
+add_library(gs_protos STATIC ${proto_sources})
+target_include_directories(gs_protos SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(gs_protos PUBLIC protobuf::libprotobuf)
+
+graphstep_library(gs_graphdef
+    SOURCES formats/graphdef/constants.cpp formats/graphdef/decode.cpp formats/graphdef/operators.cpp
+            formats/graphdef/read.cpp formats/graphdef/topology.cpp
+    USES gs_ops gs_protos)
+
 graphstep_library(gs_formats
     SOURCES formats/files.cpp formats/foreign.cpp formats/npy.cpp formats/zip.cpp formats/flat/decode.cpp formats/flat/encode.cpp
             formats/tflite/buffers.cpp formats/tflite/compression.cpp formats/tflite/description.cpp formats/tflite/lower.cpp
             formats/tflite/numbering.cpp formats/tflite/options.cpp formats/tflite/positions.cpp
             formats/tflite/read.cpp formats/tflite/tensor.cpp formats/tflite/trailer.cpp formats/tflite/write.cpp
-    USES gs_text PkgConfig::xxhash PkgConfig::zip)
+    USES gs_graphdef gs_text PkgConfig::xxhash PkgConfig::zip)
 
 # The matrix product is compiled for each instruction set that we choose among at run time. Renaming Eigen's namespace
 # keeps the linker from mixing up their inline functions.
@@ -49,7 +59,7 @@ graphstep_library(gs_kernels
             verify/kernels/control.cpp verify/kernels/conversions.cpp verify/kernels/copying.cpp
             verify/kernels/dense.cpp verify/kernels/elementwise.cpp verify/kernels/indexing.cpp
             verify/kernels/kernels.cpp verify/kernels/layers.cpp verify/kernels/movement.cpp
-            verify/kernels/recurrent.cpp verify/kernels/reductions.cpp
+            verify/kernels/normalization.cpp verify/kernels/recurrent.cpp verify/kernels/reductions.cpp
     USES gs_ops PkgConfig::xxhash)
 target_compile_options(gs_kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 graphstep_product(multiplyPortably)

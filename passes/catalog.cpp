@@ -10,6 +10,7 @@ namespace gs {
 namespace {
 
 constexpr std::string_view cleanupName = "cleanup";
+constexpr std::string_view loweringName = "lower-tf";
 constexpr std::string_view expandName = "expand-weights";
 
 std::vector<Pass> makeCatalog() {
@@ -27,6 +28,7 @@ std::vector<Pass> makeCatalog() {
         {"unroll-loops",
          "Turns each While whose trip count can be proven into copies of its body.",
          {&loopIntoIterations, &inlineIteration}},
+        {loweringName, "Turns each of TensorFlow's operators into TFLite's.", loweringRules()},
         {expandName,
          "Stores float16, quantized and sparse weights as the plain constants that they become.",
          {&expandConstant, &dropZeroInitializer}},
@@ -132,9 +134,12 @@ std::vector<const Pass*> suggestedPasses(const Model& model) {
         Stepper stepper(model, pass, none);
         if (stepper.next({}) || !stepper.misses().empty())
             suggested.push_back(&pass);
+        if (pass.name == loweringName && !suggested.empty() && suggested.back() == &pass)
+            break;
     }
-    // An unrolled loop is fit for a device only once it is cleaned up.
-    if (std::ranges::count(suggested, *passNamed("unroll-loops")) > 0)
+    // What these leave is fit for a device only once it is cleaned up.
+    if (std::ranges::any_of(
+            suggested, [](const Pass* pass) { return pass->name == "unroll-loops" || pass->name == loweringName; }))
         suggested.push_back(*passNamed(cleanupName));
     return suggested;
 }

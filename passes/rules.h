@@ -5,6 +5,9 @@
 /// Every built-in rule. Users' scripts rely on the rules' names.
 namespace gs::passes {
 
+// lower_tf/
+std::vector<const Rule*> loweringRules();
+
 // recurrent/
 extern const Rule lstmIntoCells, bidirectionalLstmIntoCells, lstmCellIntoGates;
 extern const Rule gruIntoCells, circleGruIntoCells, gruCellIntoGates;

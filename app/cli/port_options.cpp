@@ -43,6 +43,9 @@ private:
         for (const ValueId id : _model.valuesOf(_main))
             if (_model[id].name == name)
                 found.insert(id);
+        // As TensorFlow spells a node's first result.
+        if (found.empty() && name.ends_with(":0"))
+            return named(name.substr(0, name.size() - 2));
         const bool hasOwn = !found.empty();
         forEachEntry([&](const Signature::Port& entry) {
             if (!hasOwn && entry.name == name)

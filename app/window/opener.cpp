@@ -9,6 +9,7 @@
 #include "core/formats/files.h"
 #include "core/formats/npy.h"
 #include "passes/catalog.h"
+#include "views/editing/questions.h"
 #include "views/words.h"
 
 #include <QSettings>
@@ -21,7 +22,7 @@ constexpr const char* recentKey = "recentFiles";
 constexpr qsizetype mostRecent = 8;
 
 QStringList modelFilters() {
-    return {"Models and workspaces (*.tflite *.lite *.circle *.gsir *.graphstep)", "All files (*)"};
+    return {"Models and workspaces (*.tflite *.lite *.circle *.pb *.pbtxt *.gsir *.graphstep)", "All files (*)"};
 }
 
 QString sampleFolder() {
@@ -113,6 +114,8 @@ void Opener::show(const views::Workspace& opened, const QString& path, const cli
         _document.seek(*command.stopAfter);
     else if (!command.plan.pipeline.empty() || !command.ports.empty())
         _document.advance(views::Document::Goal::FirstDifference);
+    else if (opened.format == Format::GraphDef && !workspace::isNamedSo(pathOf(path)) && !command.other)
+        views::askForUnknownShapes(_editing);
     if (command.other)
         compareWith(QFile::decodeName(command.other->c_str()));
 }

@@ -41,7 +41,7 @@ inline constexpr const char* poolOf<views::Comparison> = "comparisons";
 template <class Enum>
 constexpr std::optional<Enum> lastOf;
 template <>
-inline constexpr std::optional<Format> lastOf<Format> = Format::Text;
+inline constexpr std::optional<Format> lastOf<Format> = Format::GraphDef;
 template <>
 inline constexpr std::optional<ElementType> lastOf<ElementType> = ElementType::Unknown;
 template <>

@@ -19,6 +19,10 @@ constexpr std::size_t nesting = 64;
 constexpr std::size_t structureBytes = 768 * mebibyte;
 /// All `random(…)` constants of one text file.
 constexpr std::size_t randomBytes = 256 * mebibyte;
+/// A GraphDef's constants that list only some of their values.
+constexpr std::size_t filledBytes = 512 * mebibyte;
+/// What protobuf can address.
+constexpr std::size_t graphDefBytes = 2047 * mebibyte;
 
 /// How far one run of passes may grow a model.
 constexpr std::size_t addedOperators = 250'000;

@@ -15,7 +15,7 @@ public:
         : _editor(editor), _base(editor.base()), _model(editor.model()), _from(from), _to(to) {}
 
     void adapt(NodeId id) {
-        if (_model[id].op == Op::Reshape)
+        if (info(_model[id].op).twin == Op::Reshape)
             adaptReshape(id);
         if (info(_model[id].op).family == Family::Recurrent)
             for (const ValueId operand : std::vector(_model[id].operands))
@@ -29,7 +29,7 @@ public:
         const auto hasGrown = [&](ValueId tensor) {
             return _base.find(tensor) && _base[tensor].type.shape != _model[tensor].type.shape;
         };
-        if (node.op != Op::Shape && !node.results.empty() && std::ranges::any_of(node.operands, hasGrown) &&
+        if (info(node.op).twin != Op::Shape && !node.results.empty() && std::ranges::any_of(node.operands, hasGrown) &&
             std::ranges::none_of(node.results, hasGrown) && !diagnose(_model, node))
             fail("{} has the old batch size built in", mention(_model, id));
     }

@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/words.h"
 #include "core/formats/foreign.h"
+#include "core/formats/graphdef/graphdef.h"
 #include "core/formats/text/text.h"
 #include "core/formats/tflite/dialect.h"
 #include "core/formats/tflite/tflite.h"
@@ -16,14 +17,18 @@ std::optional<Format> identifiedFormat(std::string_view content) {
     for (const tflite::Dialect& dialect : {tflite::tfliteDialect, tflite::circleDialect})
         if (content.size() >= 8 && content.substr(4, 4) == dialect.identifier)
             return dialect.format;
+    if (graphdef::looksLikeText(content))
+        return Format::GraphDef;
     return text::looksLikeModel(content) ? std::optional(Format::Text) : std::nullopt;
 }
 
 Result<Opened> readAs(Format format, const Bytes& content, const std::filesystem::path& name) {
+    const auto naming = [&](const Error& cause) {
+        const bool startsWithLine = format == Format::GraphDef && std::isdigit(cause.message[0]) != 0;
+        return Error{fmt::format("{}:{}{}", shown(name), startsWithLine ? "" : " ", cause.message)};
+    };
     if (format != Format::Text)
-        return tflite::read(content, format).map_error([&](const Error& cause) {
-            return Error{fmt::format("{}: {}", shown(name), cause.message)};
-        });
+        return (format == Format::GraphDef ? graphdef::read(content) : tflite::read(content, format)).map_error(naming);
     Result<Model> model = text::parse(content.view());
     if (!model)
         return error("{}:{}", shown(name), model.error().message);
@@ -60,6 +65,8 @@ Result<Opened> readModel(const Bytes& content, const std::filesystem::path& name
         return readAs(*format, content, name);
     if (const auto explanation = explainForeign(content.view(), name))
         return error("{}: {}", shown(name), *explanation);
+    if (name.extension() == ".pb" || name.extension() == ".pbtxt" || graphdef::looksLikeBinary(content.view()))
+        return readAs(Format::GraphDef, content, name);
     const Format presumed = formatFor(name).value_or(Format::TFLite);
     Result<Opened> opened = readAs(presumed, content, name);
     if (opened || presumed == Format::Text)
@@ -67,11 +74,14 @@ Result<Opened> readModel(const Bytes& content, const std::filesystem::path& name
     if (content.size() < 8)
         return error("{}: the file ends at byte {}, inside its header. It may be an incomplete download.", shown(name),
                      content.size());
-    return error("{}: this is not a TFLite, Circle or .gsir model: bytes 4 to 7 are neither TFL3 nor CIR0",
+    return error("{}: this is not a TFLite, Circle, GraphDef or .gsir model: bytes 4 to 7 are neither TFL3 nor CIR0",
                  shown(name));
 }
 
 Result<Opened> openModel(const std::filesystem::path& path) {
+    std::error_code unreadable;
+    if (std::filesystem::exists(path / "saved_model.pb", unreadable))
+        return error("{}: {}", shown(path), savedModelAdvice);
     GS_TRY(content, readFile(path));
     return readModel(content, path);
 }

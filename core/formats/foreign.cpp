@@ -19,14 +19,18 @@ std::optional<std::string_view> explainForeign(std::string_view content, const s
     if (content.starts_with("\x89HDF") || (isZip && content.find("model.weights.") != std::string_view::npos) ||
         name.extension() == ".keras")
         return "this is a Keras model. Convert it with tf.lite.TFLiteConverter first.";
+    if (content.starts_with("\x08\x01\x12") || content.starts_with("saved_model_schema_version") ||
+        content.starts_with("meta_graphs"))
+        return savedModelAdvice;
     if (startsLikeOnnx(content) || name.extension() == ".onnx")
         return "this is an ONNX model. Convert it to TFLite or Circle first.";
     if (isZip)
         return "this is a zip archive. If it holds a model, unpack it first.";
     if (content.starts_with("<!") || content.starts_with("<html"))
         return "this is a web page, not a model. The download may have gone wrong.";
-    if (name.extension() == ".pb" || name.extension() == ".pbtxt")
-        return "this looks like a TensorFlow graph. Convert it with tf.lite.TFLiteConverter first.";
+    if (name.extension() == ".meta")
+        return "this is a checkpoint's MetaGraph. Freeze it first, with "
+               "tf.compat.v1.graph_util.convert_variables_to_constants.";
     return std::nullopt;
 }
 

@@ -6,6 +6,10 @@
 
 namespace gs {
 
+constexpr std::string_view savedModelAdvice =
+    "this is a TensorFlow SavedModel, whose weights are in other files. Convert it with "
+    "tf.lite.TFLiteConverter.from_saved_model, or freeze it into one GraphDef.";
+
 /// What the file is and what to do about it, if it is of a kind that gets mistaken for a model of ours.
 std::optional<std::string_view> explainForeign(std::string_view content, const std::filesystem::path& name);
 

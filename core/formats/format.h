@@ -5,7 +5,7 @@
 
 namespace gs {
 
-enum class Format : std::uint8_t { TFLite, Circle, Text };
+enum class Format : std::uint8_t { TFLite, Circle, Text, GraphDef };
 
 /// Things that the user should know although nothing failed, one sentence each.
 using Notices = std::vector<std::string>;

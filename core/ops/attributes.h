@@ -31,6 +31,7 @@ constexpr Key<std::int64_t> dilationH{"dilation_h_factor"};
 constexpr Key<std::int64_t> dilationW{"dilation_w_factor"};
 constexpr Key<std::int64_t> filterH{"filter_height"};
 constexpr Key<std::int64_t> filterW{"filter_width"};
+constexpr Key<std::int64_t> depthMultiplier{"depth_multiplier"};
 constexpr Key<std::int64_t> axis{"axis"};
 constexpr Key<std::int64_t> num{"num"};
 constexpr Key<std::int64_t> numSplits{"num_splits"};
@@ -73,6 +74,8 @@ constexpr Key<GraphId> initializer{"init_subgraph_index"};
 constexpr Key<GraphId> decomposition{"decomposition_subgraph_index"};
 constexpr Key<Ints> newShape{"new_shape"};
 constexpr Key<Ints> squeezeDims{"squeeze_dims"};
+constexpr Key<ElementType> castFrom{"in_data_type"};
+constexpr Key<ElementType> castTo{"out_data_type"};
 constexpr Key<ElementType> outType{"out_type"};
 constexpr Key<ElementType> outputType{"output_type"};
 } // namespace attr

@@ -60,10 +60,14 @@ private:
         switch (node.op) {
         case Op::Conv2D:
         case Op::FullyConnected: return elements(result) * elements(operand(1)) / extent(operand(1), 0);
+        case Op::TfConv2D:
         case Op::Conv3D:
         case Op::DepthwiseConv2D: return elements(result) * elements(operand(1)) / extent(operand(1), -1);
         case Op::TransposeConv:
         case Op::Conv3DTranspose: return elements(operand(2)) * elements(operand(1)) / extent(operand(1), -1);
+        case Op::TfDepthwiseConv2dNative: return elements(result) * extent(operand(1), 0) * extent(operand(1), 1);
+        case Op::TfMatMul: return elements(operand(0)) * extent(result, -1);
+        case Op::TfBatchMatMulV2:
         case Op::BatchMatMul: return elements(result) * extent(operand(0), get(node, attr::adjointX) ? -2 : -1);
         default: _isLowerBound |= info(node.op).family == Family::Opaque;
         }

@@ -8,7 +8,7 @@
 namespace gs {
 namespace {
 
-void checkArity(std::span<const Parameter> parameters, std::span<const ValueId> given, std::string_view noun) {
+void checkCount(std::span<const Parameter> parameters, std::span<const ValueId> given, std::string_view noun) {
     const bool repeats = !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
     if (!repeats && given.size() > parameters.size())
         fail("it takes {}, but has {}", counted(parameters.size(), noun), given.size());
@@ -19,12 +19,16 @@ void checkArity(std::span<const Parameter> parameters, std::span<const ValueId> 
 
 } // namespace
 
+void checkArity(const Node& node) {
+    checkCount(info(node.op).operands, node.operands, "operand");
+    checkCount(info(node.op).results, node.results, "result");
+}
+
 Result<Types> inferTypes(const Operation& operation) {
     return capture([&]() -> Types {
         const Node& node = operation.node();
         const OpInfo& row = info(node.op);
-        checkArity(row.operands, node.operands, "operand");
-        checkArity(row.results, node.results, "result");
+        checkArity(node);
         Types types;
         try {
             types = row.infer(operation);

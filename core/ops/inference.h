@@ -4,6 +4,9 @@
 
 namespace gs {
 
+/// Fails unless it has the operands and the results that its operator needs, and no more.
+void checkArity(const Node& node);
+
 /// The types of the results: known, unknown (none), or a conflict (the error). An element that only the result's
 /// declaration can tell, as after a cast, is `Unknown`.
 Result<Types> inferTypes(const Operation& operation);

@@ -19,6 +19,7 @@ struct OpRow {
     std::vector<TensorType> (*infer)(const Operation&);
     const char* operands;
     const char* results;
+    std::optional<Op> twin;
 };
 
 constexpr auto opRows = std::to_array<OpRow>({
@@ -26,6 +27,11 @@ constexpr auto opRows = std::to_array<OpRow>({
     {Op::identifier, #identifier, name, Family::family, Effect::effect, options, infer::inference, operands, results},
 #include "core/ops/operators.def"
 #undef GS_OP
+#define GS_TF_OP(name, number, family, effect, options, inference, operands, results, twin)                            \
+    {Op::Tf##name, "tf." #name,      "tf." #name, Family::family, Effect::effect,                                      \
+     options,      infer::inference, operands,    results,        Op::twin},
+#include "core/ops/tensorflow.def"
+#undef GS_TF_OP
 });
 
 std::vector<Parameter> parseParameters(std::string_view list) {
@@ -59,7 +65,8 @@ std::span<const OpInfo> operatorTable() {
         rows.reserve(opRows.size());
         for (const OpRow& row : opRows)
             rows.push_back({row.op, row.title, row.name, row.family, row.effect, Schema::attributes().find(row.options),
-                            row.infer, parseParameters(row.operands), parseParameters(row.results)});
+                            row.infer, parseParameters(row.operands), parseParameters(row.results),
+                            row.twin.value_or(row.op)});
         std::ranges::sort(rows, {}, &OpInfo::op);
         return rows;
     }();
@@ -87,11 +94,14 @@ std::string titleOf(const Node& node) {
         return fmt::format("Operator {}", codeOf(node.op));
     if (node.op == Op::Custom && !node.customCode.empty())
         return shortened(node.customCode);
+    if (node.op == Op::TfUnknown)
+        return "tf." + shortened(node.customCode);
     return std::string(info(node.op).title);
 }
 
 std::string operatorNameOf(const Node& node) {
-    return isKnown(node.op) && node.op != Op::Custom ? std::string(info(node.op).name) : titleOf(node);
+    return isKnown(node.op) && node.op != Op::Custom && node.op != Op::TfUnknown ? std::string(info(node.op).name)
+                                                                                 : titleOf(node);
 }
 
 std::string nameOf(const Overlay& model, const Node& node) {

@@ -5,18 +5,31 @@
 
 namespace gs {
 
-/// An operator, by its code. TFLite and Circle share the codes from 0; the negative ones are Circle's alone, and
-/// Graphstep's own start at `firstOwnCode`. A code from a newer schema is a valid Op without a name here.
+/// An operator, by its code. TFLite and Circle share the codes from 0, and the negative ones are Circle's alone. No
+/// binary format has those from `firstOwnCode`. A code from a newer schema is a valid Op without a name here.
 enum class Op : std::int32_t {
 #define GS_OP(identifier, code, ...) identifier = (code),
 #include "core/ops/operators.def"
 #undef GS_OP
+    FirstOfTensorFlow = 131072,
+#define GS_TF_OP(name, number, ...) Tf##name = FirstOfTensorFlow + (number),
+#include "core/ops/tensorflow.def"
+#undef GS_TF_OP
 };
 
 constexpr std::int32_t firstOwnCode = 65536;
 
 constexpr std::int32_t codeOf(Op op) {
     return static_cast<std::int32_t>(op);
+}
+
+constexpr bool isTensorFlows(Op op) {
+    return op >= Op::FirstOfTensorFlow;
+}
+
+/// One of Graphstep's own, such as a cell.
+constexpr bool isOwn(Op op) {
+    return codeOf(op) >= firstOwnCode && !isTensorFlows(op);
 }
 
 enum class Family : std::uint8_t {
@@ -63,6 +76,8 @@ struct OpInfo {
     std::vector<TensorType> (*infer)(const Operation&) = nullptr;
     std::vector<Parameter> operands;
     std::vector<Parameter> results;
+    /// Whose kernel it runs on. Only TensorFlow's operators borrow one.
+    Op twin{};
 };
 
 std::span<const OpInfo> operatorTable();

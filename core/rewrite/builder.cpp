@@ -40,6 +40,11 @@ Draft& Draft::set(Slot slot, ValueRef operand) {
     return *this;
 }
 
+Draft& Draft::set(std::string_view attribute, const Attribute& value) {
+    orFail(setAttribute(_node, attribute, value));
+    return *this;
+}
+
 Builder::Builder(const Model& model, NodeId root, const RuleSettings& settings)
     : _board(model, model[root].graph), _root(root), _settings(settings), _graph(model[root].graph) {}
 

@@ -21,6 +21,7 @@ public:
         orFail(gs::set(_node, key, std::move(value)));
         return *this;
     }
+    Draft& set(std::string_view attribute, const Attribute& value);
 
 private:
     friend class Builder;

@@ -39,9 +39,7 @@ Unrollings unrollingsIn(std::span<const Step* const> steps) {
     Unrollings unrollings;
     for (const Step* step : steps) {
         const std::vector<Change<Node>>& changes = step->patch.nodes;
-        const auto makesPart = [](const Change<Node>& change) {
-            return !change.before && codeOf(change.after->op) >= firstOwnCode;
-        };
+        const auto makesPart = [](const Change<Node>& change) { return !change.before && isOwn(change.after->op); };
         const auto parts = static_cast<std::size_t>(std::ranges::count_if(changes, makesPart));
         Id<Unrolling> origin = unrollings.ofNode.valueAt(step->root);
         if (const auto root = std::ranges::find(changes, step->root, &Change<Node>::id);

@@ -51,7 +51,7 @@ const Node& NodeRef::operator*() const {
 }
 
 ValueRef NodeRef::result(std::size_t index) const {
-    return index < peek().results.size() ? ValueRef(*_board, peek().results[index]) : ValueRef();
+    return {*_board, index < peek().results.size() ? peek().results[index] : ValueId()};
 }
 
 std::vector<ValueRef> NodeRef::results() const {
@@ -63,7 +63,7 @@ std::vector<ValueRef> NodeRef::results() const {
 
 ValueRef NodeRef::operator[](Slot slot) const {
     const Node& node = **this;
-    return slot < node.operands.size() ? ValueRef(*_board, node.operands[slot]) : ValueRef();
+    return {*_board, slot < node.operands.size() ? node.operands[slot] : ValueId()};
 }
 
 std::vector<ValueRef> NodeRef::operands() const {

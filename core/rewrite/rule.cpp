@@ -37,7 +37,7 @@ Outcome propose(const Rule& rule, const Model& model, NodeId root, const RuleSet
     };
     if (!rule.propose || !rule.startsFrom(node.op))
         return decline(fmt::format("the rule does not start from a {}", titleOf(node)), false);
-    if (info(node.op).effect == Effect::Effectful)
+    if (!rule.handlesState && info(node.op).effect == Effect::Effectful)
         return decline("it does more than compute its results", false);
     if (!rule.handlesState && touchesState(model, node))
         return decline("it reads or writes a variable, and so must stay as it is", false);

@@ -68,9 +68,9 @@ struct Rule {
     std::vector<Op> roots;
     /// Null for one that only names steps.
     Outcome (*propose)(NodeRef root, Builder& patch);
-    /// A small graph in the text form, to which it applies.
+    /// A small graph in the text form, to which it applies. None if it only explains.
     std::string_view example;
-    /// Other rules are never shown a node that reads or writes a variable.
+    /// Other rules are never shown a node that reads or writes a variable, or has another effect.
     bool handlesState = false;
 
     bool startsFrom(Op op) const;

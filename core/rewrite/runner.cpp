@@ -247,7 +247,7 @@ void Runner::apply(const Step& step) {
     for (const Change<Value>& change : step.patch.values)
         _bytesLeft -= dataSize(change.after) - dataSize(change.before);
     for (const Change<Node>& change : step.patch.nodes)
-        if (!change.before && codeOf(change.after->op) >= firstOwnCode)
+        if (!change.before && isOwn(change.after->op))
             _makers[change.id] = step.number;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/ops/inference.h"
+#include "core/ops/tensorflow.h"
 
 #include <algorithm>
 
@@ -28,8 +29,10 @@ Call::Call(Machine& machine, const Program& program, const Program::Instruction&
       _instruction(instruction), _tensors(std::move(operands)), _results(instruction.results.size()) {}
 
 std::vector<Tensor> Call::perform() {
+    if (isTensorFlows(node().op) && (*this)[tf::dataFormat] != tf::DataFormat::Nhwc)
+        unsupported("Graphstep cannot run {} with the channels first", operatorNameOf(node()));
     _types = orFail(inferTypes(*this));
-    if (_types.empty() && info(node().op).family != Family::Control)
+    if (_types.empty() ? info(node().op).family != Family::Control : _types[0].shape && !isStatic(*_types[0].shape))
         unsupported("Graphstep cannot tell the shape of the {}'s result", operatorNameOf(node()));
     for (std::size_t index = 0; index < _types.size(); ++index)
         if (_types[index].element == ElementType::Unknown)

@@ -21,8 +21,8 @@ public:
             _hasCell |= info(node.op).family == Family::Recurrent;
             if (node.op == Op::LSTMCell && node.operands.size() > lstmCell::c)
                 _cellClips[node.operands[lstmCell::c]] = get(node, attr::cellClip);
-            _hasSpaceToBatch |= node.op == Op::SpaceToBatchND;
-            if (node.op == Op::BatchToSpaceND && instruction.operands.size() > 1 && instruction.operands[1])
+            _hasSpaceToBatch |= info(node.op).twin == Op::SpaceToBatchND;
+            if (info(node.op).twin == Op::BatchToSpaceND && instruction.operands.size() > 1 && instruction.operands[1])
                 noteBlock(experiment.before[instruction.operands[1]].constant);
         }
     }

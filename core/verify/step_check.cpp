@@ -16,7 +16,7 @@ Precision precisionOf(const Program& before, const Program& after) {
             const bool isCell = op == Op::LSTMCell || op == Op::GRUCell || op == Op::RNNCell;
             if (info(op).family == Family::Control || (info(op).family == Family::Recurrent && !isCell))
                 return Precision::OfLargest;
-            if (info(op).family != Family::Movement && op != Op::Shape)
+            if (info(op).family != Family::Movement && info(op).twin != Op::Shape)
                 precision = Precision::PerElement;
         }
     }

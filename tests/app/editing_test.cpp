@@ -149,7 +149,17 @@ private Q_SLOTS:
         _ui->typeFileName(_ui->scratchFile("k.npy"));
         _ui->press(Qt::CTRL | Qt::Key_E);
         _ui->typeFileName(_ui->scratchFile("out.tflite"));
-        GS_CONTAINS(textOf(modelAt(_ui->scratchFile("out.tflite"))), "[7.0, 8.0]");
+        GS_CONTAINS(textOf(modelAt(_ui->scratchFile("out.tflite"))), "[7, 8]");
+    }
+
+    void aFrozenGraphAsksForItsShapeAndIsLowered() {
+        writeFile(_ui->scratchFile("open.pbtxt"),
+                  "node { name: 'x' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } } }"
+                  "node { name: 'y' op: 'Sigmoid' input: 'x' }");
+        _ui->open(_ui->scratchFile("open.pbtxt"));
+        _ui->answer("1x4");
+        _ui->press(Qt::Key_F5);
+        GS_CONTAINS(textOf(model()), "y: f32[1,4] = LOGISTIC(x)");
     }
 
     void eachSideShowsItsOwnShapes() {

@@ -35,7 +35,7 @@ private Q_SLOTS:
         GS_CONTAINS(errorFor("version https://git-lfs.github.com/spec/v1\n"), "Git LFS pointer");
         GS_CONTAINS(errorFor("\x89HDF\r\n\x1a\n"), "Keras");
         GS_CONTAINS(errorFor("\x08\x07\x12\x07pytorch"), "ONNX");
-        GS_CONTAINS(errorFor("just some words"), "bad.tflite: this is not a TFLite, Circle or .gsir model");
+        GS_CONTAINS(errorFor("just some words"), "bad.tflite: this is not a TFLite, Circle, GraphDef or .gsir model");
     }
 
     void brokenStructureIsNamed() {
@@ -75,8 +75,8 @@ private Q_SLOTS:
         Random random(1);
         int opened = 0;
         int refused = 0;
-        for (const QString& path :
-             filesIn("tests/data/traps") + filesIn("tests/data/converted") + filesIn("tests/data/examples")) {
+        for (const QString& path : filesIn("tests/data/traps") + filesIn("tests/data/converted") +
+                                       filesIn("tests/data/examples") + filesIn("tests/data/graphdef")) {
             const std::string whole = contentsOf(path).toStdString();
             for (int round = 0; round < 40; ++round) {
                 std::string damaged = whole;

@@ -30,7 +30,8 @@ class DiffTest : public QObject {
 private Q_SLOTS:
     void aModelIsItselfInEveryFormat() {
         for (const QString& path :
-             filesIn("tests/data/traps") + filesIn("tests/data/converted") + filesIn("tests/data/released"))
+             filesIn("tests/data/traps") + filesIn("tests/data/converted") +
+                 QStringList{"tests/data/released/version_1.gsir", "tests/data/released/version_1.tflite"})
             for (const Format format : {Format::TFLite, Format::Text})
                 QCOMPARE(differences(modelAt(path), savedAndRead(modelAt(path), format)), QStringList());
     }

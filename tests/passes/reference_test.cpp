@@ -10,21 +10,40 @@ namespace gs::test {
 class ReferenceTest : public QObject {
     Q_OBJECT
 
-    static QString sectionOn(const Rule& rule, const std::vector<RuleCase>& cases) {
+    static QString exampleOf(const Rule& rule) {
         const Pass alone{"", "", {&rule}};
         Model model = modelOf(rule.example);
         const Patch patch = runPasses(model, {&alone}).steps.at(0).patch;
         model.apply(patch);
-        QString section = toQt(fmt::format("\n### {}\n\n`{}`\n\n```diff\n{}\n\n", rule.name, rule.law, rule.example));
+        QString block = toQt(fmt::format("\n```diff\n{}\n\n", rule.example));
         for (const text::PatchLine& line : text::linesOf(model, patch))
             if (line.text.find(" = const ") == std::string::npos && line.text.find(" = var ") == std::string::npos)
-                section += (line.side == Side::Before ? "- " : "+ ") + toQt(line.text) + '\n';
+                block += (line.side == Side::Before ? "- " : "+ ") + toQt(line.text) + '\n';
+        return block + "```\n";
+    }
+
+    static QStringList guardsOf(const Rule& rule, const std::vector<RuleCase>& cases) {
         QStringList guards;
         for (const RuleCase& guard : cases)
             if (guard.rule == rule.name && guard.outcome.startsWith("declines: "))
                 guards.append("- " + guard.outcome.section(": ", 1) + '\n');
         guards.removeDuplicates();
-        return section + "```\n" + (guards.empty() ? "" : "\nIt declines where:\n\n" + guards.join(""));
+        return guards;
+    }
+
+    static QString listOf(const QStringList& guards) {
+        return guards.empty() ? "" : "\nIt declines where:\n\n" + guards.join("");
+    }
+
+    /// Its many rules are alike, and so get a row each.
+    static QString tableOn(const Pass& pass, const std::vector<RuleCase>& cases) {
+        QString table = "\n| Rule | Law |\n|---|---|\n";
+        QStringList guards;
+        for (const Rule* rule : pass.rules) {
+            table += toQt(fmt::format("| {} | `{}` |\n", rule->name, rule->law));
+            guards += guardsOf(*rule, cases);
+        }
+        return table + listOf(guards);
     }
 
     static QString reference() {
@@ -46,9 +65,14 @@ rules, share their guards, and each guard is listed once. No rule moves or remov
         const std::vector<RuleCase> cases = ruleCases();
         for (std::set<const Rule*> described; const Pass& pass : passCatalog()) {
             page += toQt(fmt::format("\n## {}\n\n{}\n", pass.name, pass.summary));
+            if (pass.name == "lower-tf") {
+                page += tableOn(pass, cases);
+                continue;
+            }
             for (const Rule* rule : pass.rules)
                 if (described.insert(rule).second)
-                    page += sectionOn(*rule, cases);
+                    page += toQt(fmt::format("\n### {}\n\n`{}`\n", rule->name, rule->law)) + exampleOf(*rule) +
+                            listOf(guardsOf(*rule, cases));
         }
         return page;
     }

@@ -41,7 +41,8 @@ class RulesTest : public QObject {
                 QVERIFY2(step.verdict.agrees(), toString(step.verdict).c_str());
         QVERIFY2(run.verdict.agrees(), toString(run.verdict).c_str());
         QCOMPARE(faultIn(run.model), "");
-        QCOMPARE(operatorsOf(savedAndRead(run.model, Format::TFLite)), operatorsOf(run.model));
+        if (!operatorsOf(run.model).contains("tf."))
+            QCOMPARE(operatorsOf(savedAndRead(run.model, Format::TFLite)), operatorsOf(run.model));
         QCOMPARE(textOf(savedAndRead(run.model, Format::Text)), textOf(run.model));
         for (auto step = run.steps.rbegin(); step != run.steps.rend(); ++step)
             run.model.revert(step->patch);
@@ -55,7 +56,8 @@ private Q_SLOTS:
         QTest::addColumn<QString>("name");
         for (const Pass& pass : passCatalog().first(passCatalog().size() - 1))
             for (const Rule* rule : pass.rules)
-                QTest::newRow(std::string(rule->name).c_str()) << toQt(rule->name);
+                if (!rule->example.empty())
+                    QTest::newRow(std::string(rule->name).c_str()) << toQt(rule->name);
     }
     void examples() {
         QFETCH(const QString, name);

@@ -26,6 +26,14 @@ void askForChoice(Editing& editing, const QString& caption, const std::vector<Pr
     editing.popUp(Prompt::forChoice(caption, choices, commit, editing.window()));
 }
 
+MakeEdit typeSetter(const Model& model, ValueId tensor) {
+    return [&model, tensor](const std::string& typed) {
+        return text::parseType(typed, model[tensor].type.element).and_then([&](const TensorType& type) {
+            return edit::setType(model, tensor, type);
+        });
+    };
+}
+
 /// One number, or a list of them.
 template <class Number>
 Result<std::vector<Number>> parseNumbers(const std::string& typed) {
@@ -185,13 +193,34 @@ void askForName(Editing& editing, ValueId tensor) {
 }
 
 void askForType(Editing& editing, ValueId tensor) {
+    askForText(editing, "A type such as f32[?,28,28], or a shape such as 1x28x28",
+               toString(editing.model()[tensor].type), typeSetter(editing.model(), tensor));
+}
+
+void askForUnknownShapes(Editing& editing, std::size_t firstInput) {
     const Model& model = editing.model();
-    askForText(editing, "A type such as f32[?,28,28], or a shape such as 1x28x28", toString(model[tensor].type),
-               [&model, tensor](const std::string& typed) {
-                   return text::parseType(typed, model[tensor].type.element).and_then([&](const TensorType& type) {
-                       return edit::setType(model, tensor, type);
-                   });
-               });
+    const std::vector<ValueId>& inputs = model[model.graphs()[0]].inputs;
+    const auto isUnknown = [&](ValueId id) {
+        const auto& [element, shape] = model[id].type;
+        return element != ElementType::String &&
+               (!shape || (!shape->empty() && !isStatic({shape->begin() + 1, shape->end()})));
+    };
+    const auto input = std::find_if(inputs.begin() + static_cast<std::ptrdiff_t>(std::min(firstInput, inputs.size())),
+                                    inputs.end(), isUnknown);
+    if (input == inputs.end())
+        return;
+    const Value& value = model[*input];
+    const Prompt::Commit take = committing(editing, typeSetter(model, *input));
+    const auto commit = [&editing, take,
+                         next = static_cast<std::size_t>(input - inputs.begin()) + 1](const QString& typed) {
+        return take(typed).map([&] {
+            QMetaObject::invokeMethod(
+                &editing, [&editing, next] { askForUnknownShapes(editing, next); }, Qt::QueuedConnection);
+        });
+    };
+    editing.popUp(Prompt::forText("The file leaves the shape of the input " + qtName(value.name, 40) +
+                                      " open. Type one, such as 1x96x96x3, or [] for a scalar. Esc leaves it open.",
+                                  value.type.shape ? qt(toString(*value.type.shape)) : "", commit, editing.window()));
 }
 
 void askForScale(Editing& editing, ValueId tensor) {

@@ -17,6 +17,8 @@ void askForCustomOptions(Editing& editing, NodeId node);
 
 void askForName(Editing& editing, ValueId tensor);
 void askForType(Editing& editing, ValueId tensor);
+/// For each input of which more than the batch size is unknown, in turn.
+void askForUnknownShapes(Editing& editing, std::size_t firstInput = 0);
 void askForScale(Editing& editing, ValueId tensor);
 void askForZeroPoint(Editing& editing, ValueId tensor);
 void askForQuantizedAxis(Editing& editing, ValueId tensor);

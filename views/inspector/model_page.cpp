@@ -70,10 +70,11 @@ void describeModel(Page& page, Desk& desk) {
     const Manifest& manifest = model.manifest();
     const Graph& graph = model[document.shownGraph()];
     const bool isOther = document.future().comparison && document.currentStep();
-    page.title(isOther ? qtName(document.currentStep()->subject) : document.name(),
-               (isOther ? "The second model"
-                        : QStringList{"TFLite", "Circle", "Text form"}.at(static_cast<int>(document.format()))) +
-                   " · " + qt(counted(model.nodeCount(), "operator")));
+    page.title(
+        isOther ? qtName(document.currentStep()->subject) : document.name(),
+        (isOther ? "The second model"
+                 : QStringList{"TFLite", "Circle", "Text form", "GraphDef"}.at(static_cast<int>(document.format()))) +
+            " · " + qt(counted(model.nodeCount(), "operator")));
     if (!manifest.description.empty())
         page.paragraph(qtName(manifest.description));
     for (const std::string& notice : document.notices())

@@ -1,5 +1,6 @@
 #include "core/formats/text/text.h"
 #include "core/ops/inference.h"
+#include "core/ops/tensorflow.h"
 #include "core/ops/version.h"
 #include "views/editing/questions.h"
 #include "views/inspector/advice.h"
@@ -38,6 +39,9 @@ void addAttributes(Page& page, Describer& describer, NodeId id) {
                      .remove("_subgraph_index")
                      .replace('_', ' '),
                  valueOf(describer, id, field));
+    if (const auto* foreign = node.details.get<Record>(tf::foreignAttributes))
+        for (const auto& [name, value] : *foreign)
+            page.row(qtName(name, 24), qtName(text::toString(describer.view(), value), 80));
     if (const auto* custom = node.details.get<Bytes>(edit::customOptions); custom || node.op == Op::Custom)
         page.row("custom options", describer.editable(sizeLabel(custom ? custom->size() : 0),
                                                       [id](Editing& editing) { askForCustomOptions(editing, id); }));

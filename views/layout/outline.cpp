@@ -59,7 +59,7 @@ private:
         const std::string_view scope = scopeOf(ownName(unrolling.name));
         const BlockId parent = unrolling.parent ? blockFor(unrolling.parent) : blockFor(scope);
         // A cell is named as in "lstm/t7/h".
-        const bool isPart = codeOf(unrolling.node->op) >= firstOwnCode;
+        const bool isPart = isOwn(unrolling.node->op);
         return _ofUnrolling[id] = _all.blocks.add({{unrolling.root, {}},
                                                    parent,
                                                    isPart ? std::string(leafOf(scope)) : titleOf(*unrolling.node),

@@ -111,6 +111,8 @@ private:
 
     std::int64_t operatorCodeIndex(const Node& node) {
         const std::int64_t code = codeOf(node.op);
+        if (isTensorFlows(node.op))
+            fail("{} is still TensorFlow's. The pass lower-tf lowers it, or says why it cannot", describe(node));
         if (code >= firstOwnCode || (code < 0 && _dialect.format != Format::Circle))
             fail("{} has no such operator as {}", _dialect.name, describe(node));
         const std::int64_t version = versionOf(_model, node);

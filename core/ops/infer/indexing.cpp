@@ -89,7 +89,9 @@ Selection stridedSliceSelection(const Operation& op) {
             selection.shape.push_back(1);
         } else {
             const Dim size = input[axisIn(std::ssize(selection.strides), input.size())];
-            const auto first = isSet(attr::beginMask, entry) ? std::nullopt : std::optional(begin[entry]);
+            // Where it picks one element, TensorFlow heeds no other mask.
+            const bool isIndex = isSet(attr::shrinkAxisMask, entry) && isTensorFlows(op.node().op);
+            const auto first = isSet(attr::beginMask, entry) && !isIndex ? std::nullopt : std::optional(begin[entry]);
             const Dim stop = end[entry] + (op[attr::offset] ? begin[entry] : 0);
             Stride stride = pythonSlice(size, first, isSet(attr::endMask, entry) ? std::nullopt : std::optional(stop),
                                         steps[entry]);
@@ -119,7 +121,7 @@ Types stridedSlice(const Operation& op) {
 Types gather(const Operation& op) {
     const std::span params(op.shape(0));
     const std::span indices(op.shape(1));
-    const std::size_t axis = axisIn(op[attr::axis], params.size());
+    const std::size_t axis = axisIn(axisOf(op), params.size());
     const Dim given = op[attr::batchDims];
     const auto batchDims = static_cast<std::size_t>(given < 0 ? given + std::ssize(indices) : given);
     if (batchDims > axis || batchDims > indices.size())

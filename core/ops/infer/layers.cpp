@@ -4,22 +4,6 @@
 namespace gs {
 namespace {
 
-Window slide(Dim extent, Window window, Padding padding) {
-    atLeast(1, window.stride, "a stride");
-    atLeast(1, window.dilation, "a dilation");
-    if (padding != Padding::Same && padding != Padding::Valid)
-        fail("its padding is neither SAME nor VALID");
-    if (extent == dynamicDim || window.size == dynamicDim) {
-        window.steps = dynamicDim;
-        return window;
-    }
-    const Dim reach = (atLeast(1, window.size, "a filter's size") - 1) * window.dilation + 1;
-    const Dim room = padding == Padding::Same ? extent : std::max<Dim>(extent - reach + 1, 0);
-    window.steps = (room + window.stride - 1) / window.stride;
-    window.paddingBefore = std::max<Dim>((window.steps - 1) * window.stride + reach - extent, 0) / 2;
-    return window;
-}
-
 void expectBias(const Operation& op, std::size_t operand, Dim channels) {
     if (op.has(operand))
         unified(sizeOf(op.shape(operand)), channels, "the size of the bias");
@@ -27,18 +11,11 @@ void expectBias(const Operation& op, std::size_t operand, Dim channels) {
 
 } // namespace
 
-Window2D windowOf(const Operation& op, const Shape& image, Dim filterRows, Dim filterColumns) {
-    const bool dilates = info(op.node().op).options->find(attr::dilationH.name) != nullptr;
-    return {slide(image[1], {filterRows, op[attr::strideH], dilates ? op[attr::dilationH] : 1}, op[attr::padding]),
-            slide(image[2], {filterColumns, op[attr::strideW], dilates ? op[attr::dilationW] : 1}, op[attr::padding])};
-}
-
 namespace infer {
 
 Types pool(const Operation& op) {
     const Shape& input = op.shape(0, 4);
-    const Window2D window = windowOf(op, input, atLeast(1, op[attr::filterH], "the filter's height"),
-                                     atLeast(1, op[attr::filterW], "the filter's width"));
+    const Window2D window = poolWindowOf(op, input);
     return {{op.element(0), Shape{input[0], window.rows.steps, window.columns.steps, input[3]}}};
 }
 

@@ -1,6 +1,7 @@
 #include "core/base/words.h"
 #include "core/ops/infer/functions.h"
 #include "core/ops/infer/geometry.h"
+#include "core/ops/tensorflow.h"
 
 #include <algorithm>
 #include <numeric>
@@ -16,7 +17,7 @@ Shape withAxis(Shape shape, std::size_t axis, Dim size) {
 /// The shape of all the operands, which may differ along one axis.
 Shape commonShape(const Operation& op, std::optional<std::size_t> freeAxis) {
     Shape shape = op.shape(0);
-    for (std::size_t operand = 1; operand < op.operandCount(); ++operand) {
+    for (std::size_t operand = 1; operand < joinedCount(op); ++operand) {
         if (op.element(operand) != op.element(0))
             fail("its operands are {} and {}, which differ in type", toString(op.type(0)), toString(op.type(operand)));
         const Shape& other = op.shape(operand, shape.size());
@@ -27,7 +28,8 @@ Shape commonShape(const Operation& op, std::optional<std::size_t> freeAxis) {
     return shape;
 }
 
-std::size_t partCount(const Operation& op, Key<std::int64_t> key) {
+std::size_t partCount(const Operation& op) {
+    const Key key = op.actsAs(Op::Unpack) ? attr::num : isTensorFlows(op.node().op) ? tf::numSplit : attr::numSplits;
     if (!std::cmp_equal(op[key], op.node().results.size()))
         fail("its {} is {}, but it has {}", key.name, op[key], counted(op.node().results.size(), "result"));
     return op.node().results.size();
@@ -36,7 +38,7 @@ std::size_t partCount(const Operation& op, Key<std::int64_t> key) {
 } // namespace
 
 Shape reshapeTarget(const Operation& op) {
-    if (op.has(1) && op.element(1) == ElementType::Int32 && op.shape(1).size() == 1)
+    if (op.node().op == Op::TfReshape || (op.has(1) && op.element(1) == ElementType::Int32 && op.shape(1).size() == 1))
         return op.integers(1);
     const Shape target = op[attr::newShape];
     return target == Shape{0} ? Shape{} : target;
@@ -99,16 +101,17 @@ Types transpose(const Operation& op) {
 
 Types concatenation(const Operation& op) {
     // TFLite joins scalars into a vector.
-    if (op.shape(0).empty())
+    if (op.shape(0).empty() && op.node().op == Op::Concatenation)
         return {{op.element(0), withAxis(commonShape(op, std::nullopt), 0, static_cast<Dim>(op.operandCount()))}};
-    return {{op.element(0), commonShape(op, axisIn(op[attr::axis], op.shape(0).size()))}};
+    return {{op.element(0), commonShape(op, axisIn(axisOf(op), op.shape(0).size()))}};
 }
 
 Types pack(const Operation& op) {
-    if (!std::cmp_equal(op[attr::valuesCount], op.operandCount()))
+    const auto count = static_cast<Dim>(op.operandCount());
+    if (op.node().op == Op::Pack && op[attr::valuesCount] != count)
         fail("its values_count is {}, but it has {}", op[attr::valuesCount], counted(op.operandCount(), "operand"));
     const Shape shape = commonShape(op, std::nullopt);
-    return {{op.element(0), withAxis(shape, axisIn(op[attr::axis], shape.size() + 1), op[attr::valuesCount])}};
+    return {{op.element(0), withAxis(shape, axisIn(op[attr::axis], shape.size() + 1), count)}};
 }
 
 Types unpack(const Operation& op) {
@@ -116,20 +119,20 @@ Types unpack(const Operation& op) {
     const std::size_t axis = axisIn(op[attr::axis], shape.size());
     unified(shape[axis], op[attr::num], "the number of parts");
     shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(axis));
-    return Types(partCount(op, attr::num), {op.element(0), shape});
+    return Types(partCount(op), {op.element(0), shape});
 }
 
 Types split(const Operation& op) {
     Shape shape = op.shape(1);
     Dim& cut = shape[axisIn(op.integer(0), shape.size())];
-    cut = quotientOf(cut, op[attr::numSplits]);
-    return Types(partCount(op, attr::numSplits), {op.element(1), shape});
+    cut = quotientOf(cut, static_cast<Dim>(partCount(op)));
+    return Types(partCount(op), {op.element(1), shape});
 }
 
 Types splitV(const Operation& op) {
     Shape shape = op.shape(0);
     const std::size_t axis = axisIn(op.integer(2), shape.size());
-    Ints sizes = op.integers(1, partCount(op, attr::numSplits));
+    Ints sizes = op.integers(1, partCount(op));
     const auto rest = std::ranges::find(sizes, -1);
     if (rest != sizes.end())
         *rest = 0;

@@ -25,6 +25,8 @@ public:
     Operation(const Overlay& model, const Node& node);
 
     const Node& node() const { return *_node; }
+    /// Whether it is that operator, or borrows its kernel.
+    bool actsAs(Op op) const { return info(_node->op).twin == op; }
     std::size_t operandCount() const { return _operands.size(); }
     bool has(std::size_t operand) const { return operand < _operands.size() && _operands[operand].type; }
     std::string name(std::size_t operand) const { return parameterName(info(_node->op).operands, operand); }

@@ -27,7 +27,7 @@ Dim indexWithin(Dim index, Dim size) {
 
 void gather(Call& call) {
     const std::span shape(call.shape(0));
-    const AroundAxis around(shape, axisIn(call[attr::axis], shape.size()));
+    const AroundAxis around(shape, axisIn(axisOf(call), shape.size()));
     const Ints indices = call.integers(1);
     const Dim batchDims = call[attr::batchDims] + (call[attr::batchDims] < 0 ? std::ssize(call.shape(1)) : 0);
     const Dim batches = sizeOf(shape.first(batchDims));

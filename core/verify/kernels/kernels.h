@@ -24,6 +24,7 @@ std::vector<Row> movement();
 std::vector<Row> indexing();
 std::vector<Row> recurrent();
 std::vector<Row> control();
+std::vector<Row> normalization();
 
 } // namespace kernels
 } // namespace gs

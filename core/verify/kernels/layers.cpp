@@ -1,4 +1,5 @@
 #include "core/ops/infer/geometry.h"
+#include "core/ops/tensorflow.h"
 #include "core/verify/kernels/dense.h"
 #include "core/verify/kernels/kernels.h"
 #include "core/verify/kernels/loops.h"
@@ -34,18 +35,18 @@ void finishLayer(Call& call, std::span<float> result, std::size_t bias) {
     activate(result, call[attr::activation]);
 }
 
-void conv2d(Call& call) {
-    const Shape& filter = call.shape(1);
+/// The filter is [filters, rows, columns, channels].
+void convolve(Call& call, const Shape& filter, std::span<const float> weights) {
     const Sweep sweep{call.shape(0), windowOf(call, call.shape(0), filter[1], filter[2])};
     const auto input = call.in<float>(0);
-    const auto weights = call.in<float>(1);
     const auto result = call.out<float>();
     if (result.empty())
         return;
     const Dim depth = filter[1] * filter[2] * filter[3];
     const Dim groups = sweep.image[3] / filter[3];
     const Dim filters = filter[0] / groups;
-    if (depth == sweep.image[3] && filter[1] * filter[2] == 1 && sweep.pixels() * depth == std::ssize(input)) {
+    const bool isPointwise = filter[1] * filter[2] == 1 && sweep.window.rows.stride * sweep.window.columns.stride == 1;
+    if (isPointwise && depth == sweep.image[3] && sweep.pixels() * depth == std::ssize(input)) {
         dense(call, input, weights, {}, filters, result);
         return finishLayer(call, result, 2);
     }
@@ -71,8 +72,24 @@ void conv2d(Call& call) {
     finishLayer(call, result, 2);
 }
 
+void conv2d(Call& call) {
+    convolve(call, call.shape(1), call.in<float>(1));
+}
+
+/// Its filter is [rows, columns, channels, filters].
+void tfConv2d(Call& call) {
+    const Shape& from = call.shape(1);
+    const Ints strides = stridesOf(from);
+    const Shape filter{from[3], from[0], from[1], from[2]};
+    const auto weights = call.scratch(filter);
+    walk<1>(filter, {Ints{strides[3], strides[0], strides[1], strides[2]}},
+            [given = call.in<float>(1), next = weights.data()](const auto& at) mutable { *next++ = given[at[0]]; });
+    convolve(call, filter, weights);
+}
+
 void depthwiseConv2d(Call& call) {
-    const Shape& filter = call.shape(1);
+    const Shape& given = call.shape(1);
+    const Shape filter = isTensorFlows(call.node().op) ? Shape{1, given[0], given[1], given[2] * given[3]} : given;
     const Sweep sweep{call.shape(0), windowOf(call, call.shape(0), filter[1], filter[2])};
     const auto input = call.in<float>(0);
     const auto weights = call.in<float>(1);
@@ -138,6 +155,11 @@ std::span<const float> matrices(Call& call, std::size_t operand, bool transposes
     return transposed;
 }
 
+void tfMatMul(Call& call) {
+    dense(call, matrices(call, 0, call[tf::transposeA]), matrices(call, 1, !call[tf::transposeB]), {},
+          call.resultShape()[1], call.out<float>());
+}
+
 void batchMatMul(Call& call) {
     const auto left = matrices(call, 0, call[attr::adjointX]);
     const auto right = matrices(call, 1, !call[attr::adjointY]);
@@ -170,7 +192,7 @@ Blend blendAt(const Call& call, std::size_t axis, Dim position) {
     const float centre = call[attr::halfPixelCenters] ? 0.5F : 0;
     const float scaled = (static_cast<float>(position) + centre) * scale;
     const auto inside = [&](float place) { return std::clamp<Dim>(static_cast<Dim>(place), 0, from - 1); };
-    if (call.node().op == Op::ResizeNearestNeighbor) {
+    if (call.actsAs(Op::ResizeNearestNeighbor)) {
         const Dim nearest = inside(call[attr::alignCorners] ? std::round(scaled) : std::floor(scaled));
         return {nearest, nearest, 0};
     }
@@ -206,6 +228,9 @@ std::vector<Row> layers() {
     return {
         {Op::Conv2D, conv2d},
         {Op::DepthwiseConv2D, depthwiseConv2d},
+        {Op::TfConv2D, tfConv2d},
+        {Op::TfDepthwiseConv2dNative, depthwiseConv2d},
+        {Op::TfMatMul, tfMatMul},
         {Op::TransposeConv, transposeConv},
         {Op::FullyConnected, fullyConnected},
         {Op::BatchMatMul, batchMatMul},

@@ -57,9 +57,9 @@ void reverse(Call& call) {
 void join(Call& call) {
     if (call[attr::activation] != Activation::None)
         unsupported("Graphstep cannot run CONCATENATION with a fused activation");
-    const Dim outer = AroundAxis(call.resultShape(), axisIn(call[attr::axis], call.resultShape().size())).outer;
+    const Dim outer = AroundAxis(call.resultShape(), axisIn(axisOf(call), call.resultShape().size())).outer;
     std::vector<const Bytes*> parts;
-    for (std::size_t operand = 0; operand < call.operandCount(); ++operand) {
+    for (std::size_t operand = 0; operand < joinedCount(call); ++operand) {
         if (!call.operandValue(operand).quantization.sameMeaning(call.resultValue(0).quantization))
             unsupported("Graphstep cannot run {} on operands of different scales", operatorNameOf(call.node()));
         if (!call.tensor(operand).data.empty())
@@ -78,7 +78,7 @@ void cut(Call& call, std::size_t operand, std::int64_t givenAxis) {
     View view{call.shape(operand), stridesOf(call.shape(operand))};
     const std::size_t axis = axisIn(givenAxis, view.shape.size());
     for (std::size_t part = 0; part < call.resultCount(); ++part) {
-        view.shape[axis] = call.node().op == Op::Unpack ? 1 : call.resultShape(part)[axis];
+        view.shape[axis] = call.actsAs(Op::Unpack) ? 1 : call.resultShape(part)[axis];
         giveView(call, part, call.tensor(operand), view);
         view.start += view.shape[axis] * view.strides[axis];
     }
@@ -90,7 +90,7 @@ void pad(Call& call) {
     const auto result = call.rawOut();
     if (result.empty())
         return;
-    const bool mirrors = call.node().op == Op::MirrorPad;
+    const bool mirrors = call.actsAs(Op::MirrorPad);
     const Dim edge = call[attr::mirrorMode] == 0 ? 0 : 1;
     IndexMaps maps(shape.size());
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -122,6 +122,10 @@ std::vector<Row> movement() {
         {Op::Reshape, reshape},
         {Op::Squeeze, reshape},
         {Op::ExpandDims, reshape},
+        {Op::TfIdentity, reshape},
+        {Op::TfStopGradient, reshape},
+        {Op::TfPlaceholderWithDefault, reshape},
+        {Op::TfCheckNumerics, reshape},
         {Op::Transpose, transpose},
         {Op::BroadcastTo, broadcastTo},
         {Op::Fill, fill},

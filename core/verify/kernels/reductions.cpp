@@ -105,8 +105,8 @@ void normalizeRows(Call& call, Normalize normalize) {
 }
 
 void softmax(Call& call) {
-    const bool isLog = call.node().op == Op::LogSoftmax;
-    normalizeRows(call, [isLog, beta = isLog ? 1 : call[attr::beta]](std::span<float> row) {
+    const bool isLog = call.actsAs(Op::LogSoftmax);
+    normalizeRows(call, [isLog, beta = call.node().op == Op::Softmax ? call[attr::beta] : 1](std::span<float> row) {
         const float largest = std::ranges::max(row);
         float sum = 0;
         for (float& value : row) {
@@ -128,10 +128,10 @@ void l2Normalization(Call& call) {
 }
 
 void pool(Call& call) {
-    const bool isAverage = call.node().op == Op::AveragePool2D;
+    const bool isAverage = call.actsAs(Op::AveragePool2D);
     const Shape& shape = call.shape(0);
     const Dim channels = shape[3];
-    const auto [rows, columns] = windowOf(call, shape, call[attr::filterH], call[attr::filterW]);
+    const auto [rows, columns] = poolWindowOf(call, shape);
     const auto input = call.in<float>(0);
     const auto result = call.out<float>();
     call.machine().spend(workPerElement / 4 * static_cast<double>(result.size()) *

@@ -1,0 +1,87 @@
+#include "core/ops/inference.h"
+#include "core/ops/tensorflow.h"
+#include "passes/common/dimensions.h"
+#include "passes/lower_tf/lowering.h"
+
+#include <algorithm>
+
+namespace gs::passes::lowering {
+namespace {
+
+/// Some broadcasting kernels stop at 4, and most others at 5.
+std::size_t highestRankOf(Op op) {
+    return op == Op::TfSquaredDifference || op == Op::TfPow                           ? 4
+           : op == Op::TfTranspose                                                    ? 6
+           : info(op).twin == Op::Reshape || info(op).twin == op || op == Op::TfShape ? limits::rank
+                                                                                      : 5;
+}
+
+OrMiss<void> hasFittingRank(NodeRef node, const std::optional<Shape>& shape, std::string_view role) {
+    if (!shape)
+        return miss(node, "the rank of its {} is unknown. Give the inputs their shapes, as in --inputs image=1x96x96x3",
+                    role);
+    if (shape->size() > highestRankOf(node.op()))
+        return miss(node, "its {} has rank {}, and TFLite takes up to {}", role, shape->size(),
+                    highestRankOf(node.op()));
+    return {};
+}
+
+void sharpen(std::optional<Shape>& shape, const std::optional<Shape>& other) {
+    if (!shape)
+        shape = other;
+    else if (other && other->size() == shape->size())
+        std::ranges::transform(*shape, *other, shape->begin(), std::ranges::max);
+}
+
+} // namespace
+
+OrMiss<void> fitsTfLite(NodeRef node, std::initializer_list<ElementType> elements) {
+    if (node[tf::dataFormat] != tf::DataFormat::Nhwc)
+        return miss(node, "its data_format is NCHW, and TFLite has only NHWC");
+    for (const ValueRef operand : node.operands()) {
+        GS_CHECK(hasFittingRank(node, operand->type.shape, "input"));
+    }
+    const ValueRef data = node[Slot{node.is(Op::TfSplit, Op::TfFill) ? 1U : 0U}];
+    for (const ValueRef value : {data, node.is(Op::TfArgMax, Op::TfShape) ? data : node.result()})
+        if (elements.size() > 0 && std::ranges::count(elements, value.element()) == 0)
+            return miss(node, "it works on {}, which TFLite's kernel does not take", info(value.element()).name);
+    return {};
+}
+
+ValueRef asIndices(ValueRef value, Builder& patch) {
+    std::vector<std::int32_t> known;
+    if (value.isConstant() && value.element() == ElementType::Int64)
+        std::ranges::copy(tensorOf(*value).as<std::int64_t>(), std::back_inserter(known));
+    else if (!value.isConstant())
+        for (const Dimension& dimension : traceDimensions(value, patch).value_or(std::vector<Dimension>()))
+            if (dimension.known && std::in_range<std::int32_t>(*dimension.known))
+                known.push_back(static_cast<std::int32_t>(*dimension.known));
+    if (std::ssize(known) == sizeOf(value.shape()))
+        return patch.constant(value->name + "/i32", Tensor{{ElementType::Int32, value.shape()}, Bytes::from(known)});
+    if (value.element() == ElementType::Int32)
+        return value;
+    const Value narrow{.type = {ElementType::Int32, value.shape()}};
+    return patch.addMany(
+        Draft(Op::Cast, {value}).set(attr::castFrom, value.element()).set(attr::castTo, ElementType::Int32), {"i32"},
+        {&narrow, 1})[0];
+}
+
+Outcome finishAs(NodeRef node, const Draft& draft, Builder& patch, const std::optional<Shape>& traced) {
+    const std::vector<ValueRef> results = node.results();
+    const Types asItWas = inferTypes(node.operation()).value_or(Types());
+    patch.define(results, draft);
+    const Types asItIs = inferTypes(results[0].producer().operation()).value_or(Types());
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        std::optional<Shape> shape = results[index]->type.shape;
+        for (const Types* types : {&asItWas, &asItIs})
+            sharpen(shape, types->empty() ? std::nullopt : (*types)[index].shape);
+        sharpen(shape, traced);
+        GS_CHECK(hasFittingRank(node, shape, "result"));
+        if (shape != results[index]->type.shape)
+            patch.refine(results[index], *shape);
+    }
+    patch.cast(node, "TensorFlow's");
+    return patch.finishWithoutRoot();
+}
+
+} // namespace gs::passes::lowering

@@ -1,0 +1,179 @@
+// Operators whose weights or attributes TFLite lays out otherwise, or that it does not have.
+
+#include "core/ops/infer/geometry.h"
+#include "core/ops/tensorflow.h"
+#include "passes/common/guards.h"
+#include "passes/lower_tf/lowering.h"
+
+#include <cmath>
+
+namespace gs::passes::lowering {
+namespace {
+
+/// With its last axis first. Of a constant, that is a constant.
+ValueRef lastAxisFirst(ValueRef value, Builder& patch) {
+    Shape shape = value.shape();
+    std::rotate(shape.begin(), shape.end() - 1, shape.end());
+    if (!value.isConstant())
+        return patch.add(
+            Draft(Op::Transpose, {value, patch.integers(shape.size() == 2 ? Ints{1, 0} : Ints{3, 0, 1, 2})}),
+            "transposed");
+    const Tensor tensor = tensorOf(*value);
+    const auto from = tensor.as<float>();
+    Floats to;
+    to.reserve(from.size());
+    for (Dim column = 0; column < shape[0] && !from.empty(); ++column)
+        for (Dim place = column; place < std::ssize(from); place += shape[0])
+            to.push_back(from[place]);
+    return patch.floats(value->name + "/transposed", shape, std::move(to));
+}
+
+/// [rows, columns, channels, multiplier] and [1, rows, columns, channels × multiplier] have their elements alike.
+OrMiss<ValueRef> depthwiseFilter(ValueRef filter, Builder& patch) {
+    const Shape shape{1, filter.shape()[0], filter.shape()[1], filter.shape()[2] * filter.shape()[3]};
+    if (filter.isConstant())
+        return patch.constant(filter->name + "/merged", Tensor{{ElementType::Float32, shape}, *filter->data});
+    GS_TRY(reshaped, reshapeTo(patch, filter, shape));
+    return patch.add(reshaped, "filter");
+}
+
+/// Whether the last step of the window stops short of the image's end.
+bool leavesRest(const Window& window, Dim extent) {
+    return window.position(window.steps - 1, window.size - 1) < extent - 1;
+}
+
+/// TFLite has no explicit padding, so that becomes an operator of its own. So does SAME where a filter larger than one
+/// pixel leaves a rest, since XNNPACK then pads wrongly.
+Draft slidingOver(NodeRef node, Op op, const Window2D& window, Builder& patch) {
+    const auto& [rows, columns] = window;
+    ValueRef image = node[conv2d::input];
+    const bool misleads = info(op).family == Family::Layer && rows.size * columns.size > 1 &&
+                          std::min(rows.steps, columns.steps) != dynamicDim &&
+                          (leavesRest(rows, image.shape()[1]) || leavesRest(columns, image.shape()[2]));
+    const bool isExplicit = node[tf::padding] == tf::Padding::Explicit || misleads;
+    if (const Ints margins{0, 0, rows.paddingBefore, rows.paddingAfter, columns.paddingBefore, columns.paddingAfter, 0,
+                           0};
+        isExplicit && margins != Ints(margins.size())) {
+        const ValueRef paddings = patch.constant(
+            patch.scoped("paddings"), Tensor{{ElementType::Int32, Shape{4, 2}},
+                                             Bytes::from(std::vector<std::int32_t>(margins.begin(), margins.end()))});
+        image = patch.add(op == Op::MaxPool2D
+                              ? Draft(Op::PadV2, {image, paddings,
+                                                  patch.floats("lowest", {}, {std::numeric_limits<float>::lowest()})})
+                              : Draft(Op::Pad, {image, paddings}),
+                          "padded");
+    }
+    return Draft(op, {image})
+        .set(attr::padding, isExplicit ? Padding::Valid : node[attr::padding])
+        .set(attr::strideH, rows.stride)
+        .set(attr::strideW, columns.stride);
+}
+
+Window2D convolutionWindow(NodeRef node) {
+    return windowOf(node.operation(), node[conv2d::input].shape(), node[conv2d::filter].shape()[0],
+                    node[conv2d::filter].shape()[1]);
+}
+
+struct Affine {
+    ValueRef factor;
+    ValueRef shift;
+};
+
+Affine computedNow(NodeRef norm, Builder& patch) {
+    const auto valuesOf = [&](Slot slot) { return *floatConstant(norm, norm[slot], "parameter"); };
+    Floats factor = valuesOf(tf::batchNorm::scale);
+    Floats shift = valuesOf(tf::batchNorm::offset);
+    const Floats mean = valuesOf(tf::batchNorm::mean);
+    const Floats variance = valuesOf(tf::batchNorm::variance);
+    for (std::size_t channel = 0; channel < factor.size(); ++channel) {
+        const double exact = factor[channel] / std::sqrt(double{variance[channel]} + norm[tf::epsilon]);
+        factor[channel] = static_cast<float>(exact);
+        shift[channel] = static_cast<float>(shift[channel] - mean[channel] * exact);
+    }
+    const Shape shape{std::ssize(factor)};
+    return {patch.floats(patch.scoped("factor"), shape, factor), patch.floats(patch.scoped("shift"), shape, shift)};
+}
+
+Affine computedAtRunTime(NodeRef norm, Builder& patch) {
+    const ValueRef spread =
+        patch.add(Draft(Op::Add, {norm[tf::batchNorm::variance], patch.scalar(norm[tf::epsilon])}), "spread");
+    const ValueRef inverse = patch.add(Draft(Op::Rsqrt, {spread}), "inverse");
+    const ValueRef factor = patch.add(Draft(Op::Mul, {inverse, norm[tf::batchNorm::scale]}), "factor");
+    const ValueRef centre = patch.add(Draft(Op::Mul, {norm[tf::batchNorm::mean], factor}), "centre");
+    return {factor, patch.add(Draft(Op::Sub, {norm[tf::batchNorm::offset], centre}), "shift")};
+}
+
+} // namespace
+
+Outcome absorbPadding(NodeRef node, Builder& patch) {
+    const NodeRef pad = node[conv2d::input].producer();
+    if (!pad.is(Op::Pad, Op::TfPad) || node[tf::padding] != tf::Padding::Valid ||
+        node[tf::dataFormat] != tf::DataFormat::Nhwc)
+        return unrelated(node, "it is not a VALID convolution behind a Pad");
+    const Shape& image = pad[Slot{0}].shape();
+    const Ints margins = pad.operation().integers(1, 8);
+    const auto isSame = [&](const Window& valid, std::size_t axis) {
+        const Window same = slide(image[axis], valid, Padding::Same);
+        return same.steps != dynamicDim && same.steps == valid.steps && same.paddingBefore == margins[2 * axis];
+    };
+    const Window2D window = convolutionWindow(node);
+    if (margins[0] + margins[1] + margins[6] + margins[7] > 0 || !isSame(window.rows, 1) || !isSame(window.columns, 2))
+        return unrelated(pad, "it pads otherwise than SAME would");
+    patch.cast(pad, "pads as SAME does");
+    return patch.replace(node, Draft(node).set(conv2d::input, pad[Slot{0}]).set(tf::padding, tf::Padding::Same));
+}
+
+Outcome convolution(NodeRef node, Builder& patch) {
+    GS_CHECK(fitsTfLite(node));
+    const ValueRef filter = node[conv2d::filter];
+    if (!filter.hasStaticShape() || filter.element() != ElementType::Float32)
+        return miss(node, "its filter is {}, and TFLite needs floats of a fixed shape", toString(filter->type));
+    const Window2D window = convolutionWindow(node);
+    const bool isDepthwise = node.is(Op::TfDepthwiseConv2dNative);
+    const Dim channels = filter.shape()[3] * (isDepthwise ? filter.shape()[2] : 1);
+    GS_CHECK(patch.affords(3, static_cast<double>(channels) * sizeof(float)));
+    GS_TRY(weights, isDepthwise ? depthwiseFilter(filter, patch) : lastAxisFirst(filter, patch));
+    Draft draft = slidingOver(node, isDepthwise ? Op::DepthwiseConv2D : Op::Conv2D, window, patch);
+    draft.set(conv2d::filter, weights)
+        .set(conv2d::bias, patch.floats(patch.scoped("bias"), {channels}, Floats(static_cast<std::size_t>(channels))))
+        .set(attr::dilationH, window.rows.dilation)
+        .set(attr::dilationW, window.columns.dilation);
+    return finishAs(node, isDepthwise ? draft.set(attr::depthMultiplier, filter.shape()[3]) : draft, patch);
+}
+
+Outcome pool(NodeRef node, Builder& patch) {
+    GS_CHECK(fitsTfLite(node));
+    const Window2D window = poolWindowOf(node.operation(), node[Slot{0}].shape());
+    Draft draft = slidingOver(node, info(node.op()).twin, window, patch);
+    return finishAs(node, draft.set(attr::filterH, window.rows.size).set(attr::filterW, window.columns.size), patch);
+}
+
+Outcome matMul(NodeRef node, Builder& patch) {
+    GS_CHECK(fitsTfLite(node));
+    const ValueRef a = node[Slot{0}];
+    const ValueRef b = node[Slot{1}];
+    if (b.element() != a.element())
+        return miss(node, "its operands differ in type");
+    return finishAs(node,
+                    Draft(Op::FullyConnected, {node[tf::transposeA] ? lastAxisFirst(a, patch) : a,
+                                               node[tf::transposeB] ? b : lastAxisFirst(b, patch)}),
+                    patch);
+}
+
+Outcome batchNorm(NodeRef node, Builder& patch) {
+    if (node[tf::isTraining])
+        return miss(node,
+                    "it is in training mode, where it uses each batch's own mean. Freeze the model for inference");
+    if (node.results().size() > 1)
+        return miss(node, "its statistics are read, which only training gives");
+    GS_CHECK(fitsTfLite(node));
+    const std::vector<ValueRef> operands = node.operands();
+    const bool isFixed = std::all_of(operands.begin() + 1, operands.end(), [&](ValueRef parameter) {
+        return floatConstant(node, parameter, "parameter").has_value();
+    });
+    const auto [factor, shift] = isFixed ? computedNow(node, patch) : computedAtRunTime(node, patch);
+    const ValueRef scaled = patch.add(Draft(Op::Mul, {node[tf::batchNorm::input], factor}), "scaled");
+    return finishAs(node, Draft(Op::Add, {scaled, shift}), patch);
+}
+
+} // namespace gs::passes::lowering

@@ -1,0 +1,87 @@
+// TFLite's STRIDED_SLICE takes an ellipsis and new axes too, but its kernel misplaces the other masks beside them.
+
+#include "passes/lower_tf/lowering.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace gs::passes::lowering {
+namespace {
+
+/// With one entry for each of the input's first axes.
+struct PlainSlice {
+    Ints begin, end, strides;
+    std::int64_t beginMask = 0, endMask = 0, shrinkMask = 0;
+    /// In the result, from left to right.
+    Ints newAxes;
+
+    void add(Dim first, Dim last, Dim stride, bool fromStart, bool toEnd, bool shrinks) {
+        beginMask |= std::int64_t{fromStart} << begin.size();
+        endMask |= std::int64_t{toEnd} << begin.size();
+        shrinkMask |= std::int64_t{shrinks} << begin.size();
+        begin.push_back(first);
+        end.push_back(last);
+        strides.push_back(stride);
+    }
+};
+
+PlainSlice spelledOut(const Operation& slice) {
+    const Ints begin = slice.integers(1);
+    const Ints end = slice.integers(2);
+    const Ints strides = slice.integers(3);
+    const auto isSet = [&](Key<std::int64_t> mask, std::size_t entry) { return ((slice[mask] >> entry) & 1) != 0; };
+    PlainSlice plain;
+    for (std::size_t entry = 0; entry < begin.size(); ++entry) {
+        if (isSet(attr::ellipsisMask, entry)) {
+            std::size_t axesAfter = 0;
+            for (std::size_t later = entry + 1; later < begin.size(); ++later)
+                axesAfter += isSet(attr::newAxisMask, later) ? 0 : 1;
+            while (plain.begin.size() + axesAfter < slice.shape(0).size())
+                plain.add(0, 0, 1, true, true, false);
+        } else if (isSet(attr::newAxisMask, entry)) {
+            plain.newAxes.push_back(std::ssize(plain.begin) -
+                                    std::popcount(static_cast<std::uint64_t>(plain.shrinkMask)) +
+                                    std::ssize(plain.newAxes));
+        } else {
+            plain.add(begin[entry], end[entry], strides[entry], isSet(attr::beginMask, entry),
+                      isSet(attr::endMask, entry), isSet(attr::shrinkAxisMask, entry));
+        }
+    }
+    return plain;
+}
+
+/// Where one element is picked, TensorFlow heeds no other mask, but TFLite would.
+Draft sliceWith(std::span<const ValueRef> operands, std::int64_t beginMask, std::int64_t endMask,
+                std::int64_t shrinkMask) {
+    return Draft(Op::StridedSlice, operands)
+        .set(attr::beginMask, beginMask & ~shrinkMask)
+        .set(attr::endMask, endMask & ~shrinkMask)
+        .set(attr::shrinkAxisMask, shrinkMask);
+}
+
+} // namespace
+
+Outcome stridedSlice(NodeRef node, Builder& patch) {
+    GS_CHECK(fitsTfLite(
+        node, {ElementType::Float32, ElementType::Int32, ElementType::Int64, ElementType::UInt8, ElementType::Bool}));
+    std::vector<ValueRef> operands = node.operands();
+    if (node[attr::ellipsisMask] == 0 && node[attr::newAxisMask] == 0) {
+        for (ValueRef& bound : std::span(operands).subspan(1))
+            bound = asIndices(bound, patch);
+        return finishAs(
+            node, sliceWith(operands, node[attr::beginMask], node[attr::endMask], node[attr::shrinkAxisMask]), patch);
+    }
+    if (!std::all_of(operands.begin() + 1, operands.end(), std::mem_fn(&ValueRef::isConstant)))
+        return miss(node, "it has an ellipsis or a new axis, and bounds that are computed while the model runs");
+    const PlainSlice plain = spelledOut(node.operation());
+    std::optional<Draft> last;
+    if (!plain.begin.empty())
+        last = sliceWith(std::array{operands[0], patch.integers(plain.begin), patch.integers(plain.end),
+                                    patch.integers(plain.strides)},
+                         plain.beginMask, plain.endMask, plain.shrinkMask);
+    for (const Dim axis : plain.newAxes)
+        last = Draft(Op::ExpandDims, {last ? patch.add(*last, "sliced") : operands[0], patch.integer(axis)});
+    return last ? finishAs(node, *last, patch) : alias(node, patch);
+}
+
+} // namespace gs::passes::lowering
