@@ -80,7 +80,7 @@ Outcome finishAs(NodeRef node, const Draft& draft, Builder& patch, const std::op
         if (shape != results[index]->type.shape)
             patch.refine(results[index], *shape);
     }
-    patch.cast(node, "TensorFlow's");
+    patch.cast(node, "to lower");
     return patch.finishWithoutRoot();
 }
 
