@@ -4,6 +4,7 @@
 #include "app/saving.h"
 #include "core/formats/files.h"
 #include "core/formats/npy.h"
+#include "core/language/rule_file.h"
 #include "core/ops/excerpt.h"
 #include "core/rewrite/address.h"
 
@@ -57,8 +58,15 @@ Result<std::string> saveReproducer(const std::filesystem::path& folder, const Mo
     const std::filesystem::path name = binary ? "region.tflite" : "region.gsir";
     GS_CHECK(saveAtomically(folder / name, saved.pieces));
 
+    const Rule* rule = step.rule;
+    if (rule->home) {
+        const std::string file = std::string("rules") + language::suffix;
+        GS_CHECK(saveAtomically(folder / file, {rule->home->source}));
+        GS_TRY(copy, language::passFrom("rules", rule->home->source.view(), file));
+        rule = *std::ranges::find(copy->rules, rule->name, &Rule::name);
+    }
     Plan plan{.options = {.state = step.state,
-                          .byHand = {{StepNumber{1}, {step.rule, addressOf(model, root)}}},
+                          .byHand = {{StepNumber{1}, {rule, addressOf(model, root)}}},
                           .check = options.check}};
     Feed feed = inputsFor(excerpt, before, step, options);
     for (std::size_t index = 0; const ValueId input : model[model.graphs()[0]].inputs) {

@@ -75,8 +75,13 @@ graphstep_library(gs_verify
 graphstep_library(gs_rewrite
     SOURCES rewrite/address.cpp rewrite/builder.cpp rewrite/draftboard.cpp rewrite/edit.cpp rewrite/findings.cpp rewrite/origins.cpp
             rewrite/plan.cpp rewrite/refs.cpp rewrite/rule.cpp rewrite/runner.cpp rewrite/snapshots.cpp rewrite/step.cpp
-            rewrite/stepper.cpp rewrite/timeline.cpp
+            rewrite/stepper.cpp rewrite/timeline.cpp rewrite/watchdog.cpp
     USES gs_verify)
+
+graphstep_library(gs_language
+    SOURCES language/conditions.cpp language/matching.cpp language/parser.cpp language/replacing.cpp
+            language/rule_file.cpp
+    USES gs_rewrite gs_formats)
 
 graphstep_library(gs_edit
     SOURCES edit/batch.cpp edit/editor.cpp edit/grafting.cpp edit/inserting.cpp edit/interface.cpp edit/problems.cpp

@@ -6,4 +6,4 @@ graphstep_library(gs_passes
             recurrent/gru.cpp recurrent/loops.cpp recurrent/lstm.cpp recurrent/lstm_cell.cpp recurrent/rnn.cpp
             recurrent/sequence.cpp recurrent/states.cpp reshape/reshapes.cpp reshape/transposes.cpp
             tidy/activations.cpp tidy/duplicates.cpp tidy/identities.cpp tidy/parts.cpp
-    USES gs_rewrite gs_formats)
+    USES gs_language)

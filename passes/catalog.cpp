@@ -1,6 +1,9 @@
 #include "passes/catalog.h"
 
 #include "core/base/words.h"
+#include "core/formats/files.h"
+#include "core/language/rule_file.h"
+#include "core/rewrite/edit.h"
 #include "core/rewrite/stepper.h"
 #include "passes/rules.h"
 
@@ -52,8 +55,8 @@ std::vector<Pass> makeCatalog() {
          {&fuseActivation, &mergeClamps}},
         {"remove-identities",
          "Removes operators that give back what they were given, or whose result nothing reads.",
-         {&unusedResult, &neutralOperand, &movesNothing, &redundantClamp, &unpackOfPack, &joinOfParts, &sliceOfConcat,
-          &dropEmptyParts, &flattenConcats}},
+         {&unusedResult, &neutralOperand, &movesNothing, &doubleNegation(), &redundantClamp, &unpackOfPack,
+          &joinOfParts, &sliceOfConcat, &dropEmptyParts, &flattenConcats}},
         {"merge-duplicates",
          "Computes once what is computed twice, and cuts a tensor into its rows in one go.",
          {&mergeTwins, &slicesIntoUnpack}},
@@ -70,6 +73,13 @@ std::vector<Pass> makeCatalog() {
     return catalog;
 }
 
+std::vector<const Pass*> withBuiltIns(std::span<const Pass* const> own) {
+    std::vector<const Pass*> all(own.begin(), own.end());
+    for (const Pass& pass : passCatalog())
+        all.push_back(&pass);
+    return all;
+}
+
 } // namespace
 
 std::span<const Pass> passCatalog() {
@@ -77,29 +87,36 @@ std::span<const Pass> passCatalog() {
     return catalog;
 }
 
-Result<const Pass*> passNamed(std::string_view name) {
+Result<const Pass*> passNamed(std::string_view name, std::span<const Pass* const> own) {
     for (const Pass* helper : {&finishingPass(), &byHandPass()})
         if (helper->name == name)
             return helper;
     std::vector<std::string_view> names;
-    for (const Pass& pass : passCatalog()) {
-        if (pass.name == name)
-            return &pass;
-        names.push_back(pass.name);
+    for (const Pass* pass : withBuiltIns(own)) {
+        if (pass->name == name)
+            return pass;
+        names.push_back(pass->name);
     }
     return error("there is no pass {}.{} --list-passes shows them all.", inQuotes(name), suggestion(name, names));
 }
 
-Result<const Rule*> ruleNamed(std::string_view name) {
+Result<const Rule*> ruleNamed(std::string_view name, std::span<const Pass* const> own) {
     std::vector<std::string_view> names;
-    for (const Pass& pass : passCatalog()) {
-        for (const Rule* rule : pass.rules) {
+    for (const Pass* pass : withBuiltIns(own)) {
+        for (const Rule* rule : pass->rules) {
             if (rule->name == name)
                 return rule;
             names.push_back(rule->name);
         }
     }
     return error("there is no rule {}.{} --list-passes shows them all.", inQuotes(name), suggestion(name, names));
+}
+
+Result<const Pass*> openOwnPass(const std::filesystem::path& path) {
+    GS_TRY(pass, language::openRules(path));
+    if (passNamed(pass->name) || pass->name == editPass().name)
+        return error("{}: its pass would have the name of the built-in {}. Rename the file.", shown(path), pass->name);
+    return pass;
 }
 
 const Pass& byHandPass() {

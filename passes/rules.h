@@ -30,6 +30,8 @@ extern const Rule expandConstant, dropZeroInitializer;
 // tidy/
 extern const Rule fuseActivation, mergeClamps, redundantClamp;
 extern const Rule neutralOperand, movesNothing, unusedResult;
+/// A function, since parsing it needs the operator table.
+const Rule& doubleNegation();
 extern const Rule unpackOfPack, joinOfParts, sliceOfConcat, dropEmptyParts, flattenConcats;
 extern const Rule mergeTwins, slicesIntoUnpack;
 

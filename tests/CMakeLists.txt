@@ -15,7 +15,7 @@ target_compile_definitions(gs_test_support PUBLIC
 set(suites
     app/command_line app/debugger app/editing app/navigation app/window app/workspace
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
-    core/interpreter core/model core/npy core/text_form core/verdicts core/weights
+    core/interpreter core/language core/model core/npy core/text_form core/verdicts core/weights
     passes/pipelines passes/properties
     passes/reference passes/rules views/layout)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)

@@ -16,10 +16,13 @@ void Advisor::ask() {
     _isAsking = !_document.future().comparison && (selection.pass || (selection.node && selection.side == Side::After));
     if (_isAsking) {
         const Pass* pass = selection.pass ? _document.plan().pipeline[*selection.pass].pass : nullptr;
-        _job.start([=, this, model = _document.snapshot(),
+        _job.start([=, this, model = _document.snapshot(), own = _document.plan().ownPasses(),
                     settings = RuleSettings{_document.plan().options.state, {}}](const Job::Link& link) {
+            std::vector<Pass> passes(_catalog.begin(), _catalog.end());
+            for (const Pass* written : own)
+                passes.insert(passes.begin(), *written);
             link.post([this, findings = pass ? survey(*model, *pass, settings, link.stop())
-                                             : findingsAround(*model, selection.node, _catalog, settings)] {
+                                             : findingsAround(*model, selection.node, passes, settings)] {
                 _findings = findings;
                 _isAsking = false;
                 Q_EMIT changed();

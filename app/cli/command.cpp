@@ -35,6 +35,7 @@ constexpr auto options = std::to_array<Option>({
     {"outputs", "NAME,...", "Cut the graph so that it ends at these tensors."},
     {"rename", "OLD=NEW", "Rename a tensor, and its entries in signatures. May be repeated."},
     {"save-workspace", "FILE", "Keep the run as a .graphstep file, which opens like a model."},
+    {"rules", "FILE.gsrule", "Add a pass of your own rules, named after the file. May be repeated."},
     {"state", "reset|keep|io", "What an unrolled layer does with its state. The default is reset."},
     {"stop-after", "N", "Stop after step N. Steps count from 1."},
     {"skip", "N,...", "Leave these steps out."},
@@ -53,7 +54,8 @@ constexpr auto options = std::to_array<Option>({
 });
 
 std::string helpText() {
-    std::string text = R"(Graphstep draws a TFLite or Circle model, steps through its rewrites, and checks each one.
+    std::string text =
+        R"(Graphstep draws a TFLite, Circle or frozen TensorFlow model, steps through its rewrites, and checks each one.
 
 Usage:
   graphstep [MODEL]                             open the window
@@ -74,13 +76,16 @@ Options:
     return text + "\nExit status: 0 success, 1 a check failed or the models differ, 2 wrong usage or unusable input.\n";
 }
 
-std::string passList() {
+std::string passList(std::span<const Pass* const> own) {
     std::string text;
-    for (const Pass& pass : passCatalog()) {
-        text += fmt::format("{:<19}{}\n", pass.name, pass.summary);
+    const auto list = [&](const Pass& pass) {
+        text += fmt::format("{:<18} {}\n", pass.name, pass.summary);
         for (const Rule* rule : pass.name == "cleanup" ? std::span<const Rule* const>() : pass.rules)
-            text += fmt::format("    {:<31}{}\n", rule->name, rule->law);
-    }
+            text += fmt::format("    {:<30} {}\n", rule->name, rule->law);
+    };
+    std::ranges::for_each(passCatalog(), list);
+    for (const Pass* pass : own)
+        list(*pass);
     return text;
 }
 
@@ -102,10 +107,10 @@ public:
     }
 
     Command read() const {
-        Command command;
+        Command command{.ownPasses = readOwnPasses()};
         command.reply = has("help")          ? helpText()
                         : has("version")     ? "graphstep " GRAPHSTEP_VERSION "\n"
-                        : has("list-passes") ? std::optional(passList())
+                        : has("list-passes") ? std::optional(passList(command.ownPasses))
                                              : std::nullopt;
         if (command.reply)
             return command;
@@ -125,8 +130,8 @@ public:
         for (const char* name : {"stop-after", "skip", "save-reproducer"})
             if (has(name) && command.plan.pipeline.empty() && !(command.model && workspace::isNamedSo(*command.model)))
                 fail("--{} needs --apply-passes", name);
-        exclude("diff", {"apply-passes", "apply", "explain", "output", "print", "run", "forbid", "inputs", "outputs",
-                         "rename", "save-workspace"});
+        exclude("diff", {"apply-passes", "rules", "apply", "explain", "output", "print", "run", "forbid", "inputs",
+                         "outputs", "rename", "save-workspace"});
         exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked",
                         "save-workspace"});
         if (command.requiresChecked && (has("no-verify") || command.needsWindow()))
@@ -201,21 +206,32 @@ private:
             command.feeds.push_back(QFile::encodeName(feed).toStdString());
     }
 
+    std::vector<const Pass*> readOwnPasses() const {
+        std::vector<const Pass*> passes;
+        for (const QString& file : _parser.values("rules")) {
+            const Pass* pass = orFail(openOwnPass(*toPath(file)));
+            if (std::ranges::count(passes, pass->name, &Pass::name) > 0)
+                fail("--rules: two files are named {}", pass->name);
+            passes.push_back(pass);
+        }
+        return passes;
+    }
+
     void readPipeline(Command& command) const {
         Plan& plan = command.plan;
         for (const QString& item : items("apply-passes")) {
-            PipelineEntry& entry =
-                plan.pipeline.emplace_back(PipelineEntry{orFail(passNamed(item.section(':', 0, 0).toStdString()))});
+            PipelineEntry& entry = plan.pipeline.emplace_back(
+                PipelineEntry{orFail(passNamed(item.section(':', 0, 0).toStdString(), command.ownPasses))});
             if (item.contains(':'))
                 entry.mostSteps = toCount(stepNumber("apply-passes", item.section(':', 1), 0));
         }
         for (const QString& name : items("disable-rules"))
-            plan.options.disabled.insert(orFail(ruleNamed(name.toStdString())));
+            plan.options.disabled.insert(orFail(ruleNamed(name.toStdString(), command.ownPasses)));
         for (const QString& item : _parser.values("apply")) {
             const QString place = item.section('=', 1);
             if (!place.contains('@'))
                 fail("--apply takes N=RULE@NODE, such as 1=mul-into-conv@scaled, not {}", inQuotes(item.toStdString()));
-            const HandStep step{orFail(ruleNamed(place.section('@', 0, 0).toStdString())),
+            const HandStep step{orFail(ruleNamed(place.section('@', 0, 0).toStdString(), command.ownPasses)),
                                 place.section('@', 1).toStdString()};
             if (!plan.options.byHand.emplace(stepNumber("apply", item.section('=', 0, 0), 1), step).second)
                 fail("--apply names step {} twice", item.section('=', 0, 0).toStdString());
@@ -223,7 +239,10 @@ private:
         if (plan.pipeline.empty() && has("apply"))
             plan.pipeline.push_back({&byHandPass()});
         if (const auto name = single("explain"))
-            command.explained = orFail(passNamed(name->toStdString()));
+            command.explained = orFail(passNamed(name->toStdString(), command.ownPasses));
+        if (plan.pipeline.empty() && !command.explained)
+            for (const Pass* pass : command.ownPasses)
+                plan.pipeline.push_back({pass});
     }
 
     void readRun(Command& command) const {

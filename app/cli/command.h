@@ -29,6 +29,8 @@ struct Command {
     std::optional<std::filesystem::path> other;
     /// Without its feed, which needs the model.
     Plan plan;
+    /// From `--rules`, whether or not the plan has them.
+    std::vector<const Pass*> ownPasses;
     PortOptions ports;
     const Pass* explained = nullptr;
     std::optional<StepNumber> stopAfter;

@@ -66,6 +66,10 @@ private:
         tell(*_command.model, _opened.notices);
         _itinerary = orFail(itineraryOf(_command, _opened));
         _model = *_opened.original;
+        for (const std::vector<const Pass*> used = _itinerary.plan.ownPasses(); const Pass* pass : _command.ownPasses)
+            if (std::ranges::count(used, pass) == 0 && pass != _command.explained)
+                _console.complain(
+                    fmt::format("the pass {} does not run, since --apply-passes does not name it", pass->name));
         if (const std::size_t known = _opened.futures[_opened.place.future].line.size();
             known > _itinerary.recorded.size() && !_command.stopAfter)
             tell(*_command.model, {fmt::format("Its cursor is after {} of {}. --stop-after picks another.",

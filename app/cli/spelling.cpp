@@ -33,6 +33,8 @@ std::string commandFor(const std::filesystem::path& file, const Model& model, co
     };
     const RunOptions& options = plan.options;
 
+    for (const Pass* own : plan.ownPasses())
+        addList("--rules", {own->file});
     std::vector<std::string> items;
     for (const PipelineEntry& entry : plan.pipeline)
         if (entry.isEnabled)

@@ -1,6 +1,7 @@
 #include "app/workspace/names.h"
 
 #include "core/base/words.h"
+#include "core/language/rule_file.h"
 #include "core/rewrite/edit.h"
 #include "passes/catalog.h"
 
@@ -36,6 +37,13 @@ const Pass& passKnownAs(const std::string& name, const std::string& summary) {
         return editPass();
     const Result<const Pass*> known = passNamed(name);
     return known ? **known : kept(name, Pass{lasting(name), lasting(summary), {}});
+}
+
+const Pass& ownPassFrom(const std::string& name, const Bytes& source) {
+    const Result<const Pass*> pass = language::passFrom(name, source.view());
+    if (!pass)
+        fail("its rules {} are damaged at {}", inQuotes(name), pass.error().message);
+    return **pass;
 }
 
 } // namespace gs::workspace

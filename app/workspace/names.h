@@ -10,5 +10,7 @@ namespace gs::workspace {
 const Rule& ruleKnownAs(const std::string& name, const std::string& law);
 const Pass& passKnownAs(const std::string& name, const std::string& summary);
 std::string_view lasting(const std::string& text);
+/// Throws Failure if the rules do not parse.
+const Pass& ownPassFrom(const std::string& name, const Bytes& source);
 
 } // namespace gs::workspace

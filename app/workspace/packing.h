@@ -50,8 +50,18 @@ public:
     QCborValue pack(const Printable& printable) { return pack(printable.text); }
     QCborValue pack(const Attribute& attribute) { return pack(attribute.variant()); }
     QCborValue pack(const Record::Field& field) { return QCborArray{pack(field.name), pack(field.value)}; }
-    QCborValue pack(const Rule* rule) { return rule ? pack(std::pair(rule->name, rule->law)) : nullptr; }
-    QCborValue pack(const Pass* pass) { return pass ? pack(std::pair(pass->name, pass->summary)) : nullptr; }
+
+    QCborValue pack(const Rule* rule) {
+        return !rule        ? QCborValue(nullptr)
+               : rule->home ? QCborArray{pack(rule->name), pack(rule->law), pack(rule->home)}
+                            : pack(std::pair(rule->name, rule->law));
+    }
+
+    QCborValue pack(const Pass* pass) {
+        return !pass                  ? QCborValue(nullptr)
+               : pass->source.empty() ? pack(std::pair(pass->name, pass->summary))
+                                      : QCborArray{pack(pass->name), pack(pass->summary), pack(pass->source)};
+    }
 
     QCborValue pack(const Bytes& bytes) {
         constexpr std::size_t alignment = 16;

@@ -108,11 +108,23 @@ private:
     void unpack(const QCborValue& packed, std::string_view& value) { value = lasting(unpacked<std::string>(packed)); }
 
     void unpack(const QCborValue& packed, const Rule*& value) {
-        value = &std::apply(ruleKnownAs, unpacked<std::pair<std::string, std::string>>(packed));
+        const QCborArray parts = itemsOf(packed);
+        const auto name = unpacked<std::string>(parts.at(0));
+        if (parts.size() < 3) {
+            value = &ruleKnownAs(name, unpacked<std::string>(parts.at(1)));
+            return;
+        }
+        const std::vector<const Rule*>& rules = unpacked<const Pass*>(parts.at(2))->rules;
+        const auto found = std::ranges::find(rules, name, &Rule::name);
+        expect(found != rules.end());
+        value = *found;
     }
 
     void unpack(const QCborValue& packed, const Pass*& value) {
-        value = &std::apply(passKnownAs, unpacked<std::pair<std::string, std::string>>(packed));
+        const QCborArray parts = itemsOf(packed);
+        const auto name = unpacked<std::string>(parts.at(0));
+        value = parts.size() < 3 ? &passKnownAs(name, unpacked<std::string>(parts.at(1)))
+                                 : &ownPassFrom(name, unpacked<Bytes>(parts.at(2)));
     }
 
     void unpack(const QCborValue& packed, Bytes& value) {

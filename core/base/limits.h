@@ -24,6 +24,10 @@ constexpr std::size_t filledBytes = 512 * mebibyte;
 /// What protobuf can address.
 constexpr std::size_t graphDefBytes = 2047 * mebibyte;
 
+constexpr std::size_t ruleFileBytes = mebibyte;
+/// In the match or the replacement of a written rule.
+constexpr std::size_t ruleStatements = 256;
+
 /// How far one run of passes may grow a model.
 constexpr std::size_t addedOperators = 250'000;
 constexpr std::size_t addedBytes = 512 * mebibyte;

@@ -41,13 +41,14 @@ std::string shown(const std::filesystem::path& path) {
     return printable(path.string());
 }
 
-Result<Bytes> readFile(const std::filesystem::path& path) {
+Result<Bytes> readFile(const std::filesystem::path& path, std::size_t mostBytes) {
     std::error_code problem;
     const std::uintmax_t size = std::filesystem::file_size(path, problem);
     if (problem)
         return error("{}: cannot be read: {}", shown(path), problem.message());
-    if (size > limits::fileBytes)
-        return error("{}: the file has {} bytes; the limit is {} GiB", shown(path), size, limits::fileBytes >> 30);
+    if (const bool isLarge = mostBytes >> 30 > 0; size > mostBytes)
+        return error("{}: the file has {} bytes; the limit is {} {}", shown(path), size,
+                     mostBytes >> (isLarge ? 30 : 20), isLarge ? "GiB" : "MiB");
     std::ifstream file(path, std::ios::binary);
     Bytes content = Bytes::filled(size, [&](std::span<std::uint8_t> memory) {
         file.read(reinterpret_cast<char*>(memory.data()), static_cast<std::streamsize>(memory.size()));

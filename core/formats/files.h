@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/limits.h"
 #include "core/formats/format.h"
 
 #include <filesystem>
@@ -8,7 +9,7 @@
 
 namespace gs {
 
-Result<Bytes> readFile(const std::filesystem::path& path);
+Result<Bytes> readFile(const std::filesystem::path& path, std::size_t mostBytes = limits::fileBytes);
 
 /// The content decides the format. The name decides only for content that has no identifier.
 Result<Opened> readModel(const Bytes& content, const std::filesystem::path& name);

@@ -10,16 +10,24 @@ std::string toString(Activation activation) {
     return member ? std::string(member->name) : fmt::format("activation {}", number);
 }
 
-Result<void> setAttribute(Node& node, std::string_view name, const Attribute& value) {
+Result<const FieldSpec*> attributeNamed(const Node& node, std::string_view name) {
     const TableSpec* options = info(node.op).options;
-    const FieldSpec* field = options ? options->find(name) : nullptr;
-    if (!field) {
-        std::vector<std::string_view> names;
-        if (options)
-            for (const FieldSpec& known : options->fields)
-                names.push_back(known.name);
-        return error("{} has no attribute {}.{}", operatorNameOf(node), shortened(name), suggestion(name, names));
-    }
+    if (const FieldSpec* field = options ? options->find(name) : nullptr)
+        return field;
+    std::vector<std::string_view> names;
+    if (options)
+        for (const FieldSpec& known : options->fields)
+            names.push_back(known.name);
+    return error("{} has no attribute {}.{}", operatorNameOf(node), shortened(name), suggestion(name, names));
+}
+
+std::optional<Attribute> attributeIn(const Node& node, const FieldSpec& field) {
+    const Attribute* stored = node.attributes.find(field.name);
+    return stored ? std::optional(*stored) : field.defaultValue();
+}
+
+Result<void> setAttribute(Node& node, std::string_view name, const Attribute& value) {
+    GS_TRY(field, attributeNamed(node, name));
     GS_TRY(conformed, conform(*field, value));
     if (const auto standard = field->defaultValue(); standard && *standard == conformed)
         node.attributes.erase(name);

@@ -100,6 +100,11 @@ T get(const Node& node, Key<T> key) {
     }
 }
 
+/// The error suggests the nearest name.
+Result<const FieldSpec*> attributeNamed(const Node& node, std::string_view name);
+/// As it is stored, or else its default, if it has one.
+std::optional<Attribute> attributeIn(const Node& node, const FieldSpec& field);
+
 /// Stores the attribute in its field's form, and not at all if it is the default.
 Result<void> setAttribute(Node& node, std::string_view name, const Attribute& value);
 

@@ -89,6 +89,15 @@ std::optional<Op> operatorNamed(std::string_view name) {
     return std::nullopt;
 }
 
+Result<Op> expectOperator(std::string_view name) {
+    if (const std::optional<Op> op = operatorNamed(name))
+        return *op;
+    std::vector<std::string_view> names;
+    for (const OpInfo& row : operatorTable())
+        names.push_back(row.name);
+    return error("there is no operator {}.{}", shortened(name), suggestion(name, names));
+}
+
 std::string titleOf(const Node& node) {
     if (!isKnown(node.op))
         return fmt::format("Operator {}", codeOf(node.op));

@@ -85,6 +85,8 @@ std::span<const OpInfo> operatorTable();
 const OpInfo& info(Op op);
 bool isKnown(Op op);
 std::optional<Op> operatorNamed(std::string_view name);
+/// The error suggests the nearest name.
+Result<Op> expectOperator(std::string_view name);
 
 /// "Conv2D", a custom operator's own name, or "Operator 250". Safe to print.
 std::string titleOf(const Node& node);

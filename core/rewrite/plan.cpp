@@ -50,6 +50,21 @@ bool Plan::hasEdits() const {
                                [](const PipelineEntry& entry) { return entry.isEnabled && !entry.edits.empty(); });
 }
 
+std::vector<const Pass*> Plan::ownPasses() const {
+    std::vector<const Pass*> own;
+    const auto note = [&](const Pass* pass) {
+        if (pass && !pass->source.empty() && std::ranges::count(own, pass) == 0)
+            own.push_back(pass);
+    };
+    for (const PipelineEntry& entry : pipeline)
+        note(entry.pass);
+    for (const auto& entry : options.byHand)
+        note(entry.second.rule->home);
+    for (const Rule* rule : options.disabled)
+        note(rule->home);
+    return own;
+}
+
 std::vector<std::size_t> stepsPerEntry(std::span<const PassResult> results, StepNumber last) {
     std::vector<std::size_t> counts;
     for (std::size_t left = toCount(last); left > 0; left -= counts.back())

@@ -16,6 +16,8 @@ struct Plan {
     /// Whether the same steps get the same verdicts under both.
     bool checksAs(const Plan& other) const;
     bool hasEdits() const;
+    /// The user's rule files that it draws on, each once.
+    std::vector<const Pass*> ownPasses() const;
     bool operator==(const Plan& other) const;
 };
 

@@ -60,6 +60,7 @@ tl::unexpected<Miss> unrelated(NodeRef culprit, fmt::format_string<Args...> reas
 }
 
 class Builder;
+struct Pass;
 
 struct Rule {
     std::string_view name;
@@ -67,11 +68,14 @@ struct Rule {
     /// The operators that it starts from. None stands for all.
     std::vector<Op> roots;
     /// Null for one that only names steps.
-    Outcome (*propose)(NodeRef root, Builder& patch);
+    std::function<Outcome(NodeRef root, Builder& patch)> propose;
     /// A small graph in the text form, to which it applies. None if it only explains.
     std::string_view example;
     /// Other rules are never shown a node that reads or writes a variable, or has another effect.
     bool handlesState = false;
+    /// Of a rule from a user's file: the file's pass, and what follows `where`.
+    const Pass* home = nullptr;
+    std::vector<std::string_view> conditions;
 
     bool startsFrom(Op op) const;
 };
@@ -80,6 +84,10 @@ struct Pass {
     std::string_view name;
     std::string_view summary;
     std::vector<const Rule*> rules;
+    /// The text of a user's rule file. Empty for a built-in pass.
+    Bytes source;
+    /// Where that was read, if from a file of its own.
+    std::string file;
 };
 
 /// Asks the rule, and changes nothing.

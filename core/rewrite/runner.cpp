@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/ir/validation.h"
 #include "core/rewrite/address.h"
+#include "core/rewrite/watchdog.h"
 #include "core/verify/edit_check.h"
 #include "core/verify/model_check.h"
 
@@ -87,6 +88,11 @@ Ending Runner::makeSteps(const PipelineEntry& entry, const Listener& listen, Rec
     Pass enabled = *entry.pass;
     std::erase_if(enabled.rules, [&](const Rule* rule) { return _options.disabled.contains(rule); });
     std::optional<Stepper> stepper(std::in_place, _model, enabled, _skipped);
+    std::optional<Watchdog> watchdog = enabled.source.empty() ? std::nullopt : std::optional(Watchdog(_model));
+    const auto runsAway = [&](const Step& step) {
+        result.refusal = watchdog ? watchdog->watch(step).value_or("") : "";
+        return !result.refusal.empty();
+    };
     // The stepper keeps pace, so that it goes on as it would have in one run.
     for (const Step& step : recorded.steps) {
         if (_options.check.budget.stop.stop_requested())
@@ -98,6 +104,8 @@ Ending Runner::makeSteps(const PipelineEntry& entry, const Listener& listen, Rec
         ++result.steps;
         if (repeat(step, listen) == Flow::Stop)
             return Ending::Stopped;
+        if (runsAway(step))
+            return Ending::Refused;
         if (!step.isByHand)
             stepper->revisit(step.patch);
     }
@@ -133,8 +141,11 @@ Ending Runner::makeSteps(const PipelineEntry& entry, const Listener& listen, Rec
         if (!step.isByHand)
             stepper->revisit(step.patch);
         ++result.steps;
+        const bool isEndless = runsAway(step);
         if (listen(std::move(step)) == Flow::Stop)
             break;
+        if (isEndless)
+            return Ending::Refused;
     }
     return Ending::Stopped;
 }

@@ -59,7 +59,7 @@ struct PassResult {
     Ending ending = Ending::NothingLeft;
     /// Known only if nothing was left.
     std::vector<Missed> misses;
-    /// Why a step that was asked for by hand does not apply.
+    /// Why a step that was asked for by hand does not apply, or why the pass would never end.
     std::string refusal;
     Costs before;
     Costs after;

@@ -64,6 +64,9 @@ Draft sliceWith(std::span<const ValueRef> operands, std::int64_t beginMask, std:
 Outcome stridedSlice(NodeRef node, Builder& patch) {
     GS_CHECK(fitsTfLite(
         node, {ElementType::Float32, ElementType::Int32, ElementType::Int64, ElementType::UInt8, ElementType::Bool}));
+    if (node.result().element() == ElementType::Float32 &&
+        std::ranges::count(node.result()->type.shape.value_or(Shape()), 0) > 0)
+        return miss(node, "it takes no element at all, which XNNPACK gets wrong");
     std::vector<ValueRef> operands = node.operands();
     if (node[attr::ellipsisMask] == 0 && node[attr::newAxisMask] == 0) {
         for (ValueRef& bound : std::span(operands).subspan(1))

@@ -24,8 +24,7 @@ void translateAttributes(NodeRef node, Draft& draft) {
     const TableSpec* from = info(node.op()).options;
     const TableSpec* to = info(info(node.op()).twin).options;
     for (const FieldSpec& field : from&& to ? std::span(from->fields) : std::span<const FieldSpec>()) {
-        const Attribute* given = node->attributes.find(field.name);
-        if (const auto value = given ? std::optional(*given) : field.defaultValue(); value && to->find(field.name))
+        if (const auto value = attributeIn(*node, field); value && to->find(field.name))
             draft.set(field.name, *value);
     }
     const Operation operation = node.operation();

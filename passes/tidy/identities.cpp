@@ -1,6 +1,7 @@
 // Operators that give back what they were given, and those whose result nothing reads.
 
 #include "core/ir/elements.h"
+#include "core/language/rule_file.h"
 #include "core/ops/infer/geometry.h"
 #include "passes/common/guards.h"
 #include "passes/rules.h"
@@ -111,6 +112,22 @@ const Rule movesNothing{
   y = TANH(p)
 })",
 };
+
+const Rule& doubleNegation() {
+    static const Rule rule = language::builtIn(R"(rule double-negation "-(-x) = x" {
+  match {
+    minus = NEG(x)
+    y = NEG(minus)
+  }
+  replace { y = x }
+})",
+                                               R"(graph main(x: f32[4]) -> (y) {
+  a = NEG(x)
+  b = NEG(a)
+  y = TANH(b)
+})");
+    return rule;
+}
 
 const Rule unusedResult{
     .name = "unused-result",

@@ -137,6 +137,30 @@ private Q_SLOTS:
         QCOMPARE(contentsOf(at("old.tflite")), "the old file");
     }
 
+    void ownRulesRunAndAWrongOneWritesNothing() {
+        writeFile(at("m.gsir"), contentsOf("tests/data/examples/arithmetic.gsir"));
+        writeFile(at("algebra.gsrule"), contentsOf("tests/data/released/version_1.gsrule"));
+        writeFile(at("mistake.gsrule"), contentsOf("tests/data/rules/mistake.gsrule"));
+        writeFile(at("six.gsrule"), "rule cap \"\" { match { y = RELU(x) } replace { y = RELU6(x) } }");
+        QCOMPARE(graphstep("m.gsir --rules algebra.gsrule --apply-passes algebra --require-checked -o a.tflite "
+                           "--save-workspace w.graphstep")
+                     .status,
+                 0);
+        QCOMPARE(operatorsOf(modelAt(at("a.tflite"))), "MUL RELU ADD SQUARE");
+        QFile::remove(at("algebra.gsrule"));
+        QCOMPARE(graphstep("w.graphstep -o b.tflite").status, 0);
+        QVERIFY(contentsOf(at("a.tflite")) == contentsOf(at("b.tflite")));
+        for (const auto& [file, rule] : {std::pair("mistake", "add-before-relu"), {"six", "cap"}}) {
+            const Ended ended =
+                graphstep(QString("m.gsir --rules %1.gsrule -o old.tflite --save-reproducer r").arg(file));
+            QCOMPARE(ended.status, 1);
+            GS_CONTAINS(ended.err, QString("step 1 (%1,").arg(rule));
+            QCOMPARE(contentsOf(at("old.tflite")), "the old file");
+            QCOMPARE(graphstep("r/region.tflite --rules r/rules.gsrule").status, 1);
+        }
+        GS_CONTAINS(graphstep("m.gsir --rules sub.gsir").err, "sub.gsir:1:1: expected \"rule\"");
+    }
+
     void aWorkspaceGivesItsRunsBytes() {
         for (const QString run :
              {"unroll-lstm,cleanup --state io --rename keywords=k", "unroll-lstm --stop-after 2", "cleanup --skip 2"}) {

@@ -1,6 +1,8 @@
 #include "tests/fuzz/exercise.h"
 
 #include "core/formats/files.h"
+#include "core/formats/text/text.h"
+#include "core/language/rule_file.h"
 #include "core/rewrite/runner.h"
 #include "passes/catalog.h"
 
@@ -16,9 +18,7 @@ std::string faultInSaving(const Model& model) {
     return {};
 }
 
-} // namespace
-
-std::string exercise(const Model& model) {
+std::string faultUnder(const Model& model, std::span<const Pass> passes) {
     constexpr std::size_t mostSteps = 40;
     if (std::string fault = faultInSaving(model); !fault.empty())
         return fault;
@@ -27,7 +27,7 @@ std::string exercise(const Model& model) {
                               .check = {.budget = {.work = 2e7, .bytes = 8 * limits::mebibyte}},
                               .room = {.operators = 2000, .bytes = 8 * limits::mebibyte}});
     std::vector<Patch> patches;
-    for (const Pass& pass : passCatalog())
+    for (const Pass& pass : passes)
         runner.run({&pass}, [&](Step step) {
             patches.push_back(std::move(step.patch));
             return patches.size() < mostSteps ? Runner::Flow::GoOn : Runner::Flow::Stop;
@@ -38,6 +38,24 @@ std::string exercise(const Model& model) {
     for (auto patch = patches.rbegin(); patch != patches.rend(); ++patch)
         rewritten.revert(*patch);
     return rewritten == model ? "" : "undo does not restore the model";
+}
+
+} // namespace
+
+std::string exercise(const Model& model) {
+    return faultUnder(model, passCatalog());
+}
+
+std::string exerciseRules(std::string_view graph, std::string_view rules) {
+    // Not by `passFrom`, which would keep them all.
+    const Result<std::vector<Rule>> parsed = language::rulesFrom(rules);
+    const Result<Model> model = text::parse(graph);
+    if (!parsed || !model)
+        return {};
+    Pass pass{.source = Bytes::from(std::string(rules))};
+    for (const Rule& rule : *parsed)
+        pass.rules.push_back(&rule);
+    return faultUnder(*model, {&pass, 1});
 }
 
 } // namespace gs::test

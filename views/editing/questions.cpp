@@ -150,8 +150,7 @@ void askForSource(Editing& editing, edit::Socket socket) {
 
 void askForAttribute(Editing& editing, NodeId node, const FieldSpec& field) {
     const Model& model = editing.model();
-    const Attribute* stored = model[node].attributes.find(field.name);
-    const std::optional<Attribute> current = stored ? std::optional(*stored) : field.defaultValue();
+    const std::optional<Attribute> current = attributeIn(model[node], field);
     const QString caption = qt(field.name);
     if (current && current->as<bool>())
         return editing.attempt(edit::setAttribute(model, node, field.name, !*current->as<bool>()));

@@ -132,14 +132,10 @@ Node GraphParser::parseOperator() {
         if (!std::in_range<std::int32_t>(code) || code >= firstOwnCode)
             _lexer.failAt(number, "this is no operator code");
         node.op = static_cast<Op>(code);
-    } else if (const auto op = operatorNamed(name.text)) {
+    } else if (const Result<Op> op = expectOperator(name.text)) {
         node.op = *op;
     } else {
-        std::vector<std::string_view> names;
-        for (const OpInfo& row : operatorTable())
-            names.push_back(row.name);
-        _lexer.failAt(name,
-                      fmt::format("there is no operator {}.{}", shortened(name.text), suggestion(name.text, names)));
+        _lexer.failAt(name, op.error().message);
     }
     if (_lexer.sees(Token::Kind::String))
         node.customCode = _lexer.unquoted(_lexer.take());

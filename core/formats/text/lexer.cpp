@@ -77,7 +77,7 @@ Token Lexer::scan(std::size_t position) const {
             ++end;
         return token(isNumber ? Token::Kind::Number : Token::Kind::Word, end);
     }
-    for (const std::string_view mark : {"->", "..."})
+    for (const std::string_view mark : {"->", "...", "==", "!=", "<=", ">="})
         if (_source.substr(position).starts_with(mark))
             return token(Token::Kind::Mark, position + mark.size());
     while (characterCount(_source.substr(end, 1)) == 0 && end < _source.size())
@@ -90,7 +90,7 @@ Token Lexer::peekSecond() const {
 }
 
 Token Lexer::take() {
-    return std::exchange(_next, peekSecond());
+    return _last = std::exchange(_next, peekSecond());
 }
 
 bool Lexer::accept(std::string_view text) {

@@ -23,6 +23,8 @@ public:
     explicit Lexer(std::string_view source);
 
     const Token& peek() const { return _next; }
+    /// The one that was taken last.
+    const Token& last() const { return _last; }
     Token peekSecond() const;
     Token take();
 
@@ -57,6 +59,7 @@ private:
 
     std::string_view _source;
     Token _next;
+    Token _last;
 };
 
 } // namespace gs::text

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/language/syntax.h"
+#include "core/rewrite/builder.h"
+
+namespace gs::language {
+
+/// What a rule's names stand for at one place.
+struct Bindings {
+    Indexed<Variable, ValueRef> tensors;
+    /// Whom a miss about the tensor points at: its producer in the match, or else its reader.
+    Indexed<Variable, NodeRef> culprits;
+    /// Nothing for a list or a string that the node does not have. The rest of a node's attributes is a Record.
+    std::map<std::string, std::optional<Attribute>> attributes;
+};
+
+OrMiss<Bindings> match(const WrittenRule& rule, NodeRef root, Builder& patch);
+OrMiss<void> checkConditions(const WrittenRule& rule, const Bindings& bindings, Builder& patch);
+Outcome replace(const WrittenRule& rule, Bindings bindings, Builder& patch);
+
+} // namespace gs::language
