@@ -11,9 +11,10 @@ graphstep_library(gs_cli
 target_compile_definitions(gs_cli PUBLIC GRAPHSTEP_VERSION="${PROJECT_VERSION}")
 
 graphstep_library(gs_window
-    SOURCES window/actions.cpp window/errands.cpp window/exporter.cpp window/exporting.cpp window/extractor.cpp
-            window/keeper.cpp window/launch.cpp window/recovery.cpp window/source_watch.cpp
-            window/main_window.cpp window/opener.cpp window/status_bar.cpp
+    SOURCES learn/classroom.cpp learn/lesson.cpp learn/lesson_panel.cpp learn/playground.cpp learn/verbs.cpp
+            window/actions.cpp window/docks.cpp window/errands.cpp window/exporter.cpp window/exporting.cpp
+            window/extractor.cpp window/keeper.cpp window/launch.cpp window/main_window.cpp window/opener.cpp
+            window/recovery.cpp window/rule_files.cpp window/source_watch.cpp window/status_bar.cpp
     USES gs_cli gs_inspector gs_panels)
 set_target_properties(gs_window PROPERTIES AUTOMOC ON)
 target_compile_options(gs_window PRIVATE $<$<CONFIG:Release>:-O1>)

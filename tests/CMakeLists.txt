@@ -13,7 +13,7 @@ target_compile_definitions(gs_test_support PUBLIC
 
 # One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
 set(suites
-    app/command_line app/debugger app/editing app/navigation app/window app/workspace
+    app/command_line app/debugger app/editing app/learning app/navigation app/window app/workspace
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
     core/interpreter core/language core/model core/npy core/text_form core/verdicts core/weights
     passes/pipelines passes/properties

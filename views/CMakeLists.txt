@@ -7,8 +7,11 @@ graphstep_library(gs_layout
     USES gs_rewrite Qt6::Widgets PkgConfig::graphviz)
 # Graphviz's headers define macros with everyday names.
 set_source_files_properties(layout/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+file(GLOB lessons CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../resources/lessons/*.gslesson)
 qt_add_resources(gs_layout resources PREFIX / BASE ../resources
-    FILES ../resources/graphstep.qss ../resources/icons/chevron.xpm ../resources/samples/keyword_spotter.gsir)
+    FILES ../resources/graphstep.qss ../resources/icons/chevron.xpm ../resources/samples/keyword_spotter.gsir
+          ../resources/samples/playground.gsir ../resources/samples/playground.gsrule ${lessons})
+qt_add_resources(gs_layout reference PREFIX / BASE ../docs FILES ../docs/passes.md)
 
 graphstep_library(gs_picture
     SOURCES picture/close_up.cpp picture/dot.cpp picture/overview.cpp picture/painted_surface.cpp picture/picture.cpp
@@ -36,8 +39,10 @@ graphstep_library(gs_inspector
     USES gs_canvas)
 
 graphstep_library(gs_panels
-    SOURCES panels/breadcrumb.cpp panels/difference_table.cpp panels/error_plot.cpp panels/problem_list.cpp panels/scrubber.h
-            panels/start_page.cpp panels/state_choice.cpp panels/step_details.cpp panels/step_header.cpp
+    SOURCES learn/code_editor.cpp learn/counterexample.cpp learn/highlighter.cpp panels/breadcrumb.cpp
+            panels/difference_table.cpp panels/error_plot.cpp panels/problem_list.cpp panels/rule_page.cpp
+            panels/rule_sketch.cpp panels/scrubber.h panels/start_page.cpp panels/state_choice.cpp
+            panels/step_details.cpp panels/step_header.cpp
             panels/text_diff.cpp panels/timeline_delegate.cpp panels/timeline_menus.cpp panels/timeline_rows.cpp
             panels/timeline_text.cpp panels/timeline_view.cpp search/search_field.cpp
     USES gs_document)

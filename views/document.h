@@ -20,8 +20,12 @@ public:
 
     Document();
 
+    /// The graph of a lesson or of the playground is nothing to lose.
+    enum class Purpose : bool { Work, Study };
+
     /// `file` is the model's or the workspace's.
-    void load(Workspace workspace, std::filesystem::path file);
+    void load(Workspace workspace, std::filesystem::path file, Purpose purpose = Purpose::Work);
+    bool isForStudy() const { return _purpose == Purpose::Study; }
     /// Without a viewpoint.
     Workspace workspace() const;
     /// Counts the changes that are worth saving. Moving the cursor is none.
@@ -142,6 +146,7 @@ private:
 
     Shared<Model> _original;
     std::filesystem::path _file;
+    Purpose _purpose = Purpose::Work;
     std::string _name;
     Format _format = Format::Text;
     Notices _notices;

@@ -4,7 +4,8 @@
 
 namespace gs::views {
 
-void Document::load(Workspace workspace, std::filesystem::path file) {
+void Document::load(Workspace workspace, std::filesystem::path file, Purpose purpose) {
+    _purpose = purpose;
     _original = std::move(workspace.original);
     _file = std::move(file);
     _name = std::move(workspace.name);

@@ -36,6 +36,23 @@ void addPass(Document& document, const Pass& pass) {
     });
 }
 
+void takeRules(Document& document, const Pass& pass) {
+    const auto isEarlier = [&](const Pass* other) {
+        return other && !other->source.empty() && other->name == pass.name;
+    };
+    if (std::ranges::none_of(document.plan().pipeline, isEarlier, &PipelineEntry::pass))
+        return addPass(document, pass);
+    change(document, [&](Plan& plan) {
+        for (PipelineEntry& entry : plan.pipeline)
+            entry.pass = isEarlier(entry.pass) ? &pass : entry.pass;
+        for (const Rule* rule : std::exchange(plan.options.disabled, {}))
+            if (const auto heir = std::ranges::find(pass.rules, rule->name, &Rule::name);
+                !isEarlier(rule->home) || heir != pass.rules.end())
+                plan.options.disabled.insert(isEarlier(rule->home) ? *heir : rule);
+        return fmt::format("Reloaded {}", pass.name);
+    });
+}
+
 void removePass(Document& document, std::size_t index) {
     change(document, [&](Plan& plan) {
         const Pass* pass = plan.pipeline[index].pass;

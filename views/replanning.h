@@ -6,6 +6,8 @@
 namespace gs::views::replan {
 
 void addPass(Document& document, const Pass& pass);
+/// In place of an earlier reading of the same rules, or else at the end.
+void takeRules(Document& document, const Pass& pass);
 void removePass(Document& document, std::size_t index);
 void swapPasses(Document& document, std::size_t index, std::size_t neighbour);
 void togglePass(Document& document, std::size_t index);

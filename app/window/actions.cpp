@@ -39,6 +39,7 @@ Actions::Actions(QMainWindow& window, Targets targets)
     buildRunMenu();
     buildViewMenu();
     buildPassesMenu();
+    _to.classroom.fill(*_window.menuBar()->addMenu("&Learn"));
     buildHelpMenu();
     connect(&_document, &views::Document::moved, this, &Actions::refresh);
     connect(&_document, &views::Document::progressed, this, &Actions::refresh);
@@ -306,6 +307,7 @@ void Actions::buildPassesMenu() {
                                index);
         menu->addSeparator();
         views::fillWithCatalog(*menu->addMenu("&Add a pass"), _to.advisor);
+        menu->addAction("&Load rules…", &_to.ruleFiles, &RuleFiles::askToLoad);
     });
 }
 

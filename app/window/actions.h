@@ -1,8 +1,10 @@
 #pragma once
 
+#include "app/learn/classroom.h"
 #include "app/window/exporter.h"
 #include "app/window/extractor.h"
 #include "app/window/opener.h"
+#include "app/window/rule_files.h"
 #include "views/canvas/stage.h"
 
 #include <QMainWindow>
@@ -23,6 +25,8 @@ public:
         Opener& opener;
         Exporter& exporter;
         Extractor& extractor;
+        RuleFiles& ruleFiles;
+        learn::Classroom& classroom;
     };
 
     Actions(QMainWindow& window, Targets targets);

@@ -138,7 +138,9 @@ void Exporter::copyWorkspaceCommand() {
 }
 
 void Exporter::copyCommand() {
-    if (_document.plan().hasEdits() || _document.file().empty() || workspace::isNamedSo(_document.file()))
+    const auto hasNoFile = [](const Pass* own) { return own->file.empty(); };
+    if (_document.plan().hasEdits() || std::ranges::any_of(_document.plan().ownPasses(), hasNoFile) ||
+        _document.file().empty() || workspace::isNamedSo(_document.file()))
         return copyWorkspaceCommand();
     std::vector<std::string> more{"-o", modelNameFor(_document, exportEnding).toStdString()};
     const bool hasPasses = std::ranges::any_of(_document.plan().pipeline, &PipelineEntry::isEnabled);

@@ -14,7 +14,7 @@ public:
 
     views::Workspace workspace() const;
     const std::optional<std::filesystem::path>& file() const { return _file; }
-    bool hasUnsavedWork() const { return _savedRevision != _document.revision(); }
+    bool hasUnsavedWork() const { return !_document.isForStudy() && _savedRevision != _document.revision(); }
     /// For work that was loaded from no file of the user's.
     void markUnsaved() { noteSaved({}); }
 

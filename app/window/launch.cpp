@@ -44,7 +44,9 @@ cli::ExitStatus runWindow(const cli::Command& command, char* programName) {
 
     MainWindow window(QApplication::applicationFilePath());
     window.show();
-    if (command.model)
+    if (command.model && command.model->extension() == learn::suffix)
+        window.classroom().startFromFile(QFile::decodeName(command.model->c_str()));
+    else if (command.model)
         window.opener().open(QFile::decodeName(command.model->c_str()), command);
     window.recovery().offer();
     QApplication::exec();

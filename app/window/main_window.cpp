@@ -1,11 +1,12 @@
 #include "app/window/main_window.h"
 
 #include "app/window/status_bar.h"
+#include "core/language/rule_file.h"
 #include "passes/catalog.h"
 #include "views/canvas/graph_view.h"
 #include "views/inspector/inspector.h"
 #include "views/panels/breadcrumb.h"
-#include "views/panels/labels.h"
+#include "views/panels/rule_page.h"
 #include "views/panels/scrubber.h"
 #include "views/panels/start_page.h"
 #include "views/panels/state_choice.h"
@@ -13,7 +14,6 @@
 #include "views/panels/step_header.h"
 #include "views/panels/timeline_view.h"
 
-#include <QDockWidget>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QSettings>
@@ -25,7 +25,6 @@ namespace gs::app {
 namespace {
 
 constexpr const char* geometryKey = "window/geometry";
-constexpr const char* docksKey = "window/docks";
 
 /// One above the other, without gaps.
 QWidget* columnOf(std::initializer_list<QWidget*> widgets) {
@@ -49,7 +48,7 @@ QStringList localFilesIn(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const QString& layoutProgram)
-    : _placer(layoutProgram), _advisor(_document, passCatalog(), byHandPass()) {
+    : _layoutProgram(layoutProgram), _placer(layoutProgram), _advisor(_document, passCatalog(), byHandPass()) {
     setWindowTitle("Graphstep");
     setAcceptDrops(true);
     setStatusBar(new StatusBar(_stage, _errands));
@@ -59,27 +58,30 @@ MainWindow::MainWindow(const QString& layoutProgram)
     setCentralWidget(pages);
     auto* inspector = new views::Inspector(_advisor, _editing);
     connect(inspector, &views::Inspector::saveWanted, &_extractor, &Extractor::askToSave);
-    const QList docks{
-        addDock("Timeline",
-                {new views::Scrubber(_document), new views::TimelineView(_advisor), new views::StateChoice(_document)},
-                Qt::LeftDockWidgetArea),
-        addDock("Inspector", {inspector}, Qt::RightDockWidgetArea)};
+    _docks.emplace(*this, Docks::Contents{columnOf({new views::Scrubber(_document), new views::TimelineView(_advisor),
+                                                    new views::StateChoice(_document)}),
+                                          columnOf({inspector}), &_classroom.lessonPanel(), &_classroom.playground()});
+    _actions.addPanel(_docks->timeline());
+    _actions.addPanel(_docks->inspector());
     resize(1440, 880);
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
     connect(&_keeper, &Keeper::changed, this, &MainWindow::showTitle);
     connect(&_editing, &views::Editing::told, &_errands, &Errands::told);
     connect(&_editing, &views::Editing::extracted, &_extractor, &Extractor::askToSaveModel);
-    connect(&_document, &views::Document::loaded, this, [this, pages, docks] {
-        if (pages->currentIndex() == 0) {
-            pages->setCurrentIndex(1);
-            for (QDockWidget* dock : docks)
-                dock->show();
-            if (!restoreState(QSettings().value(docksKey).toByteArray()))
-                resizeDocks(docks, {310, 290}, Qt::Horizontal);
-        }
-        findChild<views::GraphView*>()->setFocus();
+    connect(&_document, &views::Document::loaded, this, [this, pages] {
+        pages->setCurrentIndex(1);
+        _docks->arrangeFor({_classroom.lessonPanel().lesson() != nullptr, _classroom.showsPlayground()});
+        if (!_classroom.showsPlayground())
+            findChild<views::GraphView*>()->setFocus();
     });
+}
+
+learn::Classroom& MainWindow::openAnotherClassroom() const {
+    auto* other = new MainWindow(_layoutProgram);
+    other->setAttribute(Qt::WA_DeleteOnClose);
+    other->show();
+    return other->_classroom;
 }
 
 /// The panels refer to the members, and so must go before those do.
@@ -96,6 +98,7 @@ void MainWindow::showTitle() {
 QWidget* MainWindow::buildStartPage() {
     auto* page = new views::StartPage;
     page->addRecentFiles(Opener::recent());
+    page->addLearning(_classroom.invitations());
     connect(page, &views::StartPage::openWanted, &_opener, &Opener::askToOpen);
     connect(page, &views::StartPage::sampleWanted, &_opener, &Opener::openSample);
     connect(page, &views::StartPage::fileWanted, &_opener, [this](const QString& path) { _opener.open(path); });
@@ -103,29 +106,21 @@ QWidget* MainWindow::buildStartPage() {
 }
 
 QWidget* MainWindow::buildWorkArea() {
+    auto* rulePage = new views::RulePage(_document, [](const Step& step) {
+        const learn::Lesson* lesson = learn::lessonOn(step);
+        return lesson ? lesson->title : QString();
+    });
+    connect(rulePage, &views::RulePage::lessonWanted, this,
+            [this] { _classroom.start(*learn::lessonOn(*_document.currentStep())); });
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(1);
     splitter->addWidget(
         columnOf({new views::StepHeader(_document), new views::Breadcrumb(_document), new views::GraphView(_editing)}));
-    splitter->addWidget(new views::StepDetails(_document, _problems));
+    splitter->addWidget(new views::StepDetails(_document, _problems, rulePage));
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
     splitter->setSizes({600, 180});
     return splitter;
-}
-
-QDockWidget* MainWindow::addDock(const QString& title, std::initializer_list<QWidget*> contents,
-                                 Qt::DockWidgetArea area) {
-    auto* dock = new QDockWidget(title);
-    dock->setObjectName(title);
-    dock->setTitleBarWidget(views::headingLabel(title));
-    dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
-    dock->setWidget(columnOf(contents));
-    dock->widget()->setMinimumWidth(200);
-    addDockWidget(area, dock);
-    dock->hide();
-    _actions.addPanel(*dock);
-    return dock;
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -137,6 +132,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
     const QStringList paths = localFilesIn(*event->mimeData());
     if (_document.isLoaded() && paths.value(0).endsWith(".npy"))
         _opener.loadInputData(paths);
+    else if (_document.isLoaded() && paths.value(0).endsWith(language::suffix))
+        _ruleFiles.load(paths[0]);
+    else if (paths.value(0).endsWith(learn::suffix))
+        _classroom.startFromFile(paths[0]);
     else if (!paths.empty())
         _opener.open(paths[0]);
 }
@@ -149,10 +148,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             close();
         });
     }
-    QSettings settings;
-    settings.setValue(geometryKey, saveGeometry());
-    if (_document.isLoaded())
-        settings.setValue(docksKey, saveState());
+    QSettings().setValue(geometryKey, saveGeometry());
+    _docks->remember();
 }
 
 } // namespace gs::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/actions.h"
+#include "app/window/docks.h"
 #include "app/window/recovery.h"
 #include "app/window/source_watch.h"
 
@@ -21,6 +22,7 @@ public:
     views::Placer& placer() { return _placer; }
     Errands& errands() { return _errands; }
     Recovery& recovery() { return _recovery; }
+    learn::Classroom& classroom() { return _classroom; }
     Opener& opener() { return _opener; }
 
 protected:
@@ -32,8 +34,9 @@ private:
     void showTitle();
     QWidget* buildStartPage();
     QWidget* buildWorkArea();
-    QDockWidget* addDock(const QString& title, std::initializer_list<QWidget*> contents, Qt::DockWidgetArea area);
+    learn::Classroom& openAnotherClassroom() const;
 
+    QString _layoutProgram;
     views::Document _document;
     views::Placer _placer;
     views::Advisor _advisor;
@@ -48,7 +51,11 @@ private:
     SourceWatch _watch{_document, _opener, _errands};
     Exporter _exporter{_document, _errands, _keeper};
     Extractor _extractor{_stage, _errands};
-    Actions _actions{*this, {_stage, _advisor, _editing, _errands, _keeper, _opener, _exporter, _extractor}};
+    RuleFiles _ruleFiles{_document, _errands};
+    learn::Classroom _classroom{_stage, _errands, std::bind_front(&MainWindow::openAnotherClassroom, this)};
+    Actions _actions{
+        *this, {_stage, _advisor, _editing, _errands, _keeper, _opener, _exporter, _extractor, _ruleFiles, _classroom}};
+    std::optional<Docks> _docks;
     bool _mayClose = false;
 };
 

@@ -13,7 +13,7 @@ namespace gs::workspace {
 /// default.
 class Unpacker {
 public:
-    Unpacker(QCborMap pools, Bytes data) : _pools(std::move(pools)), _data(std::move(data)) {}
+    Unpacker(const QCborMap& pools, Bytes data) : _pools(pools), _data(std::move(data)) {}
 
     template <class T>
     T unpacked(const QCborValue& packed) {

@@ -25,6 +25,7 @@ constexpr std::size_t filledBytes = 512 * mebibyte;
 constexpr std::size_t graphDefBytes = 2047 * mebibyte;
 
 constexpr std::size_t ruleFileBytes = mebibyte;
+constexpr std::size_t lessonBytes = mebibyte;
 /// In the match or the replacement of a written rule.
 constexpr std::size_t ruleStatements = 256;
 

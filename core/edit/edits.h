@@ -37,7 +37,7 @@ Result<Edit> paste(const Model& model, GraphId graph, const Model& fragment, Val
 // Properties.
 constexpr std::string_view customOptions = "custom_options";
 /// An attribute, or a custom operator's `customOptions`.
-Result<Edit> setAttribute(const Model& model, NodeId node, std::string_view name, const Attribute& value);
+Result<Edit> setAttribute(const Model& model, NodeId id, std::string_view name, const Attribute& value);
 Result<Edit> rename(const Model& model, ValueId tensor, const std::string& name);
 /// A constant's numbers are converted, and must keep their count.
 Result<Edit> setType(const Model& model, ValueId tensor, const TensorType& type);

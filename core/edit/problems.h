@@ -11,7 +11,7 @@ struct Problem {
     std::string reason;
 };
 
-std::optional<std::string> problemOf(const Model& model, NodeId node);
+std::optional<std::string> problemOf(const Model& model, NodeId id);
 
 /// Those that the original did not have.
 std::vector<Problem> problemsIn(const Model& model, const Model& original);

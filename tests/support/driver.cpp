@@ -24,9 +24,10 @@ void Driver::settle() {
     // Longer than the document holds back its news.
     constexpr int pause = 45;
     const auto isIdle = [&] {
-        return _window.errands().activity().isEmpty() && !_window.advisor().isAsking() && !document().isWorking() &&
-               !_window.stage().isLayingOut() && !_window.stage().problems().isLooking() &&
-               !_window.stage().search().isSearching() && !_window.findChild<views::Inspector*>()->isWorking();
+        return _window.errands().activity().isEmpty() && !_window.classroom().playground().isBehind() &&
+               !_window.advisor().isAsking() && !document().isWorking() && !_window.stage().isLayingOut() &&
+               !_window.stage().problems().isLooking() && !_window.stage().search().isSearching() &&
+               !_window.findChild<views::Inspector*>()->isWorking();
     };
     do {
         if (!QTest::qWaitFor(isIdle, patience))

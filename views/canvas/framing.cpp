@@ -57,9 +57,13 @@ void followChange(Camera& camera, const Diagram& diagram, const Roles& roles, bo
     QRectF change = changeIn(diagram, roles, {});
     if (change.isNull())
         return;
+    // With room for the tags, which stand to the left of the cards.
+    constexpr qreal tagWidth = 110;
+    const QRectF tagged = change.adjusted(-tagWidth, 0, 0, 0);
     const qreal leastZoom = std::min(camera.chosenZoom(), Camera::leastReadableZoom);
     const qreal bestZoom = std::clamp(camera.zoomToFit(change), leastZoom, camera.chosenZoom());
-    if (camera.visible().contains(change) && camera.zoom() > 0.9 * bestZoom)
+    if (camera.visible().contains(camera.zoomToFit({0, 0, tagged.width(), 1}) >= bestZoom ? tagged : change) &&
+        camera.zoom() > 0.9 * bestZoom)
         return;
     if (isSplit && camera.zoomToFit({0, 0, change.width(), 1}) < bestZoom) {
         const QRectF before = changeIn(diagram, roles, Side::Before);
@@ -67,6 +71,8 @@ void followChange(Camera& camera, const Diagram& diagram, const Roles& roles, bo
         camera.setParallax(before.center().x() - after.center().x());
         change = after | before.translated(-camera.parallax(), 0);
     }
+    const qreal spare = (camera.zoomToFit({0, 0, change.width(), 1}) / bestZoom - 1) * change.width();
+    change.adjust(-std::clamp<qreal>(spare, 0, tagWidth), 0, 0, 0);
     camera.frame(change, topXOf(diagram, change), leastZoom, camera.chosenZoom());
 }
 

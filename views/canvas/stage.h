@@ -46,7 +46,7 @@ public:
     void setFold(BlockId block, Fold fold);
     void foldAll(Folding::Others all);
     /// Unfolds a block, or shows the graph that an operator runs.
-    void enter(BoxId box);
+    void enter(BoxId id);
 
 Q_SIGNALS:
     void diagramChanged();

@@ -14,7 +14,7 @@ struct Handle {
 };
 
 /// One for each result of an operator, and one for an input.
-std::vector<Handle> handlesOf(const Diagram& diagram, const Model& model, BoxId box);
+std::vector<Handle> handlesOf(const Diagram& diagram, const Model& model, BoxId id);
 
 /// A wire on its way from a result to an operand. It knows at each moment what letting go would do.
 class WireDrag {
@@ -29,7 +29,7 @@ public:
     std::optional<Result<Edit>> takeEdit() { return std::exchange(_edit, std::nullopt); }
 
 private:
-    std::optional<edit::Socket> socketAt(QPointF point, BoxId box) const;
+    std::optional<edit::Socket> socketAt(QPointF point, BoxId id) const;
 
     Editing& _editing;
     Handle _source;

@@ -8,7 +8,7 @@ namespace gs::views {
 
 void askForOperator(Editing& editing, ValueId tensor, std::optional<edit::Socket> reader);
 /// Then for its source.
-void askForOperand(Editing& editing, NodeId node);
+void askForOperand(Editing& editing, NodeId id);
 void askForSource(Editing& editing, edit::Socket socket);
 
 /// A flag is turned over at once.

@@ -15,7 +15,7 @@ struct Seam {
     /// A hash of which nodes those are.
     std::uint64_t lot = 0;
 
-    void addNeighbour(const Diagram& diagram, BoxId box, bool isBefore);
+    void addNeighbour(const Diagram& diagram, BoxId id, bool isBefore);
     auto operator<=>(const Seam&) const = default;
 };
 

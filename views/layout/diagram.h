@@ -145,7 +145,7 @@ struct Diagram {
     /// Empty unless the value is an input or an output.
     BoxId boxOfPort(ValueId port) const;
     /// What the box stands for, in a few lines of plain text.
-    QString describe(BoxId box, std::optional<Side> side) const;
+    QString describe(BoxId id, std::optional<Side> side) const;
 };
 
 enum class Sides : std::uint8_t { Both, AfterOnly };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QLabel>
+#include <QPushButton>
 
 namespace gs::views {
 
@@ -15,6 +16,13 @@ inline QLabel* plainLabel(const QString& text, const char* style = "") {
 
 inline QLabel* headingLabel(const QString& text) {
     return plainLabel(text.toUpper(), "heading");
+}
+
+inline QPushButton* linkButton(const QString& text) {
+    auto* button = new QPushButton(text);
+    button->setObjectName("link");
+    button->setCursor(Qt::PointingHandCursor);
+    return button;
 }
 
 } // namespace gs::views

@@ -3,13 +3,14 @@
 #include "views/panels/labels.h"
 #include "views/words.h"
 
+#include <QAction>
 #include <QFileInfo>
 #include <QPushButton>
 #include <QVBoxLayout>
 
 namespace gs::views {
 
-StartPage::StartPage() : _recent(new QVBoxLayout) {
+StartPage::StartPage() : _recent(new QVBoxLayout), _learning(new QVBoxLayout) {
     setObjectName("start");
     setAttribute(Qt::WA_StyledBackground);
     QLabel* pitch = plainLabel(
@@ -32,7 +33,6 @@ StartPage::StartPage() : _recent(new QVBoxLayout) {
 
     auto* column = new QVBoxLayout;
     column->setSpacing(12);
-    column->addStretch(2);
     column->addWidget(plainLabel("Graphstep", "title"));
     column->addWidget(pitch);
     column->addSpacing(10);
@@ -40,21 +40,33 @@ StartPage::StartPage() : _recent(new QVBoxLayout) {
     column->addWidget(plainLabel("Or drop a model or a workspace here.", "muted"));
     column->addSpacing(14);
     column->addLayout(_recent);
-    column->addStretch(3);
-    auto* layout = new QHBoxLayout(this);
-    layout->addStretch();
-    layout->addLayout(column);
-    layout->addStretch();
+    column->addStretch();
+    _learning->setSpacing(0);
+    auto* layout = new QGridLayout(this);
+    layout->addLayout(column, 1, 1);
+    layout->addLayout(_learning, 1, 3, Qt::AlignTop);
+    layout->setColumnMinimumWidth(2, 56);
+    for (const int side : {0, 4})
+        layout->setColumnStretch(side, 1);
+    layout->setRowStretch(0, 2);
+    layout->setRowStretch(2, 3);
+}
+
+void StartPage::addLearning(const QList<QAction*>& actions) {
+    _learning->addWidget(headingLabel("Learn graph rewriting"));
+    for (QAction* action : actions) {
+        QPushButton* button = linkButton(action->text());
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        _learning->addWidget(button, 0, Qt::AlignLeft);
+    }
 }
 
 void StartPage::addRecentFiles(const QStringList& paths) {
     if (!paths.empty())
         _recent->addWidget(headingLabel("Recent"));
     for (const QString& path : paths) {
-        auto* button = new QPushButton(withoutMnemonics(qtName(QFileInfo(path).fileName().toStdString(), 60)));
-        button->setObjectName("link");
+        QPushButton* button = linkButton(withoutMnemonics(qtName(QFileInfo(path).fileName().toStdString(), 60)));
         button->setToolTip(toolTipFor(path));
-        button->setCursor(Qt::PointingHandCursor);
         connect(button, &QPushButton::clicked, this, [this, path] { Q_EMIT fileWanted(path); });
         _recent->addWidget(button, 0, Qt::AlignLeft);
     }

@@ -14,6 +14,8 @@ public:
     StartPage();
 
     void addRecentFiles(const QStringList& paths);
+    /// A link for each, in a column of their own.
+    void addLearning(const QList<QAction*>& actions);
 
 Q_SIGNALS:
     void openWanted();
@@ -22,6 +24,7 @@ Q_SIGNALS:
 
 private:
     QVBoxLayout* _recent;
+    QVBoxLayout* _learning;
 };
 
 } // namespace gs::views

@@ -24,7 +24,7 @@ Shared<Difference> differenceAtCursor(const Document& document) {
 
 } // namespace
 
-StepDetails::StepDetails(Document& document, Problems& problems) {
+StepDetails::StepDetails(Document& document, Problems& problems, QWidget* rulePage) {
     auto* results = new DifferenceTable(this);
     auto* table = new QTableView;
     table->setAccessibleName("Results");
@@ -37,6 +37,7 @@ StepDetails::StepDetails(Document& document, Problems& problems) {
 
     tabBar()->setDrawBase(false);
     addTab(new TextDiff(document), "Text diff");
+    addTab(rulePage, "Rule");
     addTab(new ErrorPlot(document), "Error by step");
     const int resultsTab = addTab(table, "Results");
     setTabVisible(resultsTab, false);

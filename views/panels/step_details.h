@@ -11,7 +11,7 @@ class StepDetails : public QTabWidget {
     Q_OBJECT
 
 public:
-    StepDetails(Document& document, Problems& problems);
+    StepDetails(Document& document, Problems& problems, QWidget* rulePage);
 };
 
 } // namespace gs::views

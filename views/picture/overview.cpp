@@ -13,7 +13,7 @@ class Drawn {
 public:
     bool isNew(QPoint one, QPoint other) {
         const std::array key{one.x(), one.y(), other.x(), other.y()};
-        const auto slot = static_cast<std::size_t>(key[0] * 31 + key[1] * 131 + key[2] * 17 + key[3] * 7);
+        const auto slot = static_cast<unsigned>(key[0] * 31 + key[1] * 131 + key[2] * 17 + key[3] * 7);
         return std::exchange(_latest[slot % _latest.size()], key) != key;
     }
 

@@ -85,7 +85,7 @@ std::string Speller::fields(const Record& record) {
 }
 
 std::string Speller::details(Record record) {
-    if (_detail == Detail::Brief) {
+    if (_detail != Detail::Exact) {
         for (const char* spelling : {"has_rank", "has_name", "shape", "shape_signature", "origins", "origin",
                                      "debug_metadata_index", "builtin_options", "builtin_options_type",
                                      "builtin_options_2", "builtin_options_2_type", "mutating_variable_inputs"})
@@ -114,6 +114,8 @@ std::optional<std::string> Speller::elements(const Bytes& bytes, const TensorTyp
     if (!holdsNumbers(type.element) || type.byteSize() != bytes.size())
         return std::nullopt;
     const auto count = static_cast<std::size_t>(*elementCount(*type.shape));
+    if (_detail == Detail::Sketch && count > 4 * mostBriefItems && type.element != ElementType::Bool)
+        return fmt::format("random({})", std::hash<std::string_view>()(bytes.view()) % 1000);
     if (count > (_detail == Detail::Brief ? mostBriefItems : mostListedElements))
         return _detail == Detail::Brief ? std::optional("...") : std::nullopt;
     std::vector<Number> numbers;
@@ -186,7 +188,7 @@ std::string Speller::operation(const Node& node) {
     text += "(" + commaSeparated(node.operands, [&](ValueId id) { return id ? name(id) : "_"; }) + ")";
     for (const Record::Field& field : node.attributes)
         text += " " + field.name + "=" + attribute(field.value);
-    if (_detail == Detail::Exact && diagnose(_model, node))
+    if (_detail != Detail::Brief && diagnose(_model, node))
         text += " unchecked";
     Record record = node.details;
     if (!node.origins.empty())

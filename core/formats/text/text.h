@@ -19,6 +19,8 @@ enum class Detail : std::uint8_t {
     Exact,
     /// For people: without large data, and without what only spells a thing in another way.
     Brief,
+    /// Brief, but it reads back: large constants are `random(…)`.
+    Sketch,
 };
 
 Pieces print(const Model& model, Detail detail);

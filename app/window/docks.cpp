@@ -1,0 +1,66 @@
+#include "app/window/docks.h"
+
+#include "views/panels/labels.h"
+
+#include <QSettings>
+
+namespace gs::app {
+namespace {
+
+constexpr const char* docksKey = "window/docks";
+
+} // namespace
+
+Docks::Docks(QMainWindow& window, Contents contents)
+    : _window(window), _timeline(add("Timeline", contents.timeline)), _inspector(add("Inspector", contents.inspector)),
+      _lesson(add("Lesson", contents.lesson)), _playground(add("Playground", contents.playground)) {
+    // It has headings of its own.
+    delete _playground->titleBarWidget();
+    _playground->setTitleBarWidget(new QWidget);
+}
+
+QDockWidget* Docks::add(const QString& title, QWidget* content) {
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(title);
+    dock->setTitleBarWidget(views::headingLabel(title));
+    dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
+    dock->setWidget(content);
+    content->setMinimumWidth(200);
+    _window.addDockWidget(Qt::LeftDockWidgetArea, dock);
+    dock->hide();
+    return dock;
+}
+
+void Docks::arrangeFor(Purpose purpose) {
+    if (_purpose == purpose)
+        return;
+    remember();
+    _purpose = purpose;
+    QDockWidget* left = purpose.hasPlayground ? _playground : _timeline;
+    QList<QDockWidget*> right{_lesson, _timeline, _inspector};
+    right.removeIf([&](const QDockWidget* dock) {
+        return dock == left || (dock == _lesson && !purpose.hasLesson) ||
+               (dock == _inspector && purpose.hasLesson && purpose.hasPlayground);
+    });
+    for (QDockWidget* dock : {_playground, _lesson, _timeline, _inspector}) {
+        _window.addDockWidget(dock == left ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
+        dock->setVisible(dock == left || right.contains(dock));
+    }
+    if (purpose == Purpose() && _window.restoreState(QSettings().value(docksKey).toByteArray()))
+        return;
+    _window.resizeDocks({left, right[0]},
+                        {purpose.hasPlayground ? 420
+                         : purpose.hasLesson   ? 270
+                                               : 310,
+                         purpose.hasLesson ? 360 : 290},
+                        Qt::Horizontal);
+    if (right.size() > 1)
+        _window.resizeDocks(right, {purpose.hasLesson ? 440 : 260, purpose.hasLesson ? 320 : 500}, Qt::Vertical);
+}
+
+void Docks::remember() const {
+    if (_purpose == Purpose())
+        QSettings().setValue(docksKey, _window.saveState());
+}
+
+} // namespace gs::app

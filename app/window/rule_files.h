@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/window/errands.h"
+
+#include <QFileSystemWatcher>
+
+namespace gs::app {
+
+/// Loads the user's rules into the pipeline, and again whenever their file changes.
+class RuleFiles : public QObject {
+    Q_OBJECT
+
+public:
+    RuleFiles(views::Document& document, Errands& errands);
+
+    void askToLoad();
+    void load(const QString& path);
+
+private:
+    void watchThoseInUse();
+    void reload();
+
+    views::Document& _document;
+    Errands& _errands;
+    QFileSystemWatcher _watcher;
+    /// When each was last read.
+    std::map<QString, QDateTime> _seen;
+    /// An editor may save in several steps.
+    QTimer _quiet;
+};
+
+} // namespace gs::app

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "views/document.h"
+
+#include <QScrollArea>
+
+class QLabel;
+class QPushButton;
+
+namespace gs::views {
+
+class RuleSketch;
+
+/// Explains the rule of the current step: its law, a picture, its guards, and where to learn more.
+class RulePage : public QScrollArea {
+    Q_OBJECT
+
+public:
+    /// Gives the title of the lesson on a step's rule, or nothing.
+    using LessonFinder = std::function<QString(const Step&)>;
+
+    RulePage(Document& document, LessonFinder findLesson);
+
+Q_SIGNALS:
+    void lessonWanted();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void refresh();
+
+    Document& _document;
+    LessonFinder _findLesson;
+    QLabel* _law;
+    RuleSketch* _sketch;
+    QLabel* _guards;
+    QPushButton* _lesson;
+};
+
+} // namespace gs::views
