@@ -75,6 +75,7 @@ Classroom& Classroom::host() {
 void Classroom::start(const Lesson& lesson) {
     Classroom& room = host();
     room._showsPlayground = lesson.usesPlayground;
+    room._stage.setMode(views::ViewMode::SideBySide);
     room._lessonPanel->start(lesson);
 }
 

@@ -59,9 +59,13 @@ private:
         return _lesson.tasks.back();
     }
 
+    /// A task without a graph of its own starts again from the last one.
     Scene& scene() {
+        for (auto earlier = _lesson.tasks.rbegin(); earlier != _lesson.tasks.rend() && !task().scene; ++earlier)
+            if (earlier->scene)
+                task().scene = Scene{.graph = earlier->scene->graph, .model = earlier->scene->model};
         if (!task().scene)
-            fail("this belongs behind the task's graph");
+            fail("this belongs behind a graph");
         return *task().scene;
     }
 

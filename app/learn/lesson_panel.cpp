@@ -39,7 +39,9 @@ void append(QTextDocument& page, const QString& markdown, const QColor& colour) 
                     : views::interfaceFont(13, given.fontWeight() > QFont::Normal ? QFont::DemiBold : QFont::Normal));
             format.setFontItalic(given.fontItalic());
             format.setForeground(colour);
-            cursor.insertText(piece.fragment().text(), format);
+            // A formula stays on one line.
+            cursor.insertText(piece.fragment().text().replace(' ', given.fontFixedPitch() ? QChar::Nbsp : QChar::Space),
+                              format);
         }
     }
 }
@@ -103,6 +105,8 @@ void LessonPanel::stop() {
 void LessonPanel::beginTask(std::size_t index) {
     _taskIndex = index;
     _hintsShown = 0;
+    // Once its buttons have given up the focus.
+    QMetaObject::invokeMethod(this, &LessonPanel::taskBegan, Qt::QueuedConnection);
     if (const std::optional<Scene>& scene = task().scene) {
         _textsAtStart = {scene->graph, scene->rules};
         _workAtStart = views::freshWorkspace({scene->model}, "Lesson", scene->plan);

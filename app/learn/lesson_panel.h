@@ -24,6 +24,7 @@ public:
 Q_SIGNALS:
     /// The user is through with it, and asks for what comes next.
     void finished();
+    void taskBegan();
 
 protected:
     void changeEvent(QEvent* event) override;

@@ -55,7 +55,7 @@ void Docks::arrangeFor(Purpose purpose) {
                          purpose.hasLesson ? 360 : 290},
                         Qt::Horizontal);
     if (right.size() > 1)
-        _window.resizeDocks(right, {purpose.hasLesson ? 440 : 260, purpose.hasLesson ? 320 : 500}, Qt::Vertical);
+        _window.resizeDocks(right, {purpose.hasLesson ? 390 : 260, purpose.hasLesson ? 370 : 500}, Qt::Vertical);
 }
 
 void Docks::remember() const {

@@ -66,6 +66,11 @@ MainWindow::MainWindow(const QString& layoutProgram)
     resize(1440, 880);
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
+    connect(&_classroom.lessonPanel(), &learn::LessonPanel::taskBegan, this, [this] {
+        (_classroom.showsPlayground() ? static_cast<QWidget*>(&_classroom.playground())
+                                      : findChild<views::GraphView*>())
+            ->setFocus();
+    });
     connect(&_keeper, &Keeper::changed, this, &MainWindow::showTitle);
     connect(&_editing, &views::Editing::told, &_errands, &Errands::told);
     connect(&_editing, &views::Editing::extracted, &_extractor, &Extractor::askToSaveModel);

@@ -116,8 +116,8 @@ public:
         if (left && right && !right->statement.empty())
             why += (why.empty() ? "" : ", and ") + right->statement;
         const auto* question = std::get_if<Question>(&condition.left);
-        return miss(question ? _bindings.culprits[question->of] : _patch.root(), "{} does not hold{}{}", condition.text,
-                    why.empty() ? "" : ": ", why);
+        return miss(question ? _bindings.culprits[question->of] : _patch.root(), "the condition {} does not hold{}{}",
+                    condition.text, why.empty() ? "" : ": ", why);
     }
 
     /// On integers, the rounding and the kernels that runtimes have are others, and the check cannot run them all.

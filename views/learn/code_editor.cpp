@@ -64,7 +64,7 @@ void CodeEditor::offerCompletions(qsizetype leastLetters) {
     const QString typed = wordBeforeCursor();
     const QString line = textCursor().block().text().left(textCursor().positionInBlock());
     QStringList words = Highlighter::vocabulary();
-    static const QRegularExpression prose(R"(#.*|"[^"\n]*")");
+    static const QRegularExpression prose(R"(#.*|"[^"\n]*"|\brule\s+\S+)");
     for (const QRegularExpressionMatch& name : namePattern().globalMatch(toPlainText().remove(prose)))
         if (name.captured() != typed)
             words.append(name.captured());

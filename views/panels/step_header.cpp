@@ -50,6 +50,8 @@ QString StepHeader::subtitle() const {
         return qt(step->rule->law);
     if (_document.stepCount() > 0 || !_document.hasAllSteps())
         return "F11 makes the first rewrite, and F5 makes them all.";
+    if (_document.isForStudy() && _document.plan().pipeline.empty())
+        return "The graph as it was given. No pass is in the pipeline.";
     return _document.plan().pipeline.empty() ? "No pass has anything to do here. The timeline lets you add one anyway."
                                              : "The passes in the pipeline change nothing in this model.";
 }
