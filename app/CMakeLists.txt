@@ -20,5 +20,9 @@ set_target_properties(gs_window PROPERTIES AUTOMOC ON)
 target_compile_options(gs_window PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(graphstep main.cpp)
-# A graph is many small objects. With mimalloc, unrolling takes a quarter less time.
-target_link_libraries(graphstep PRIVATE mimalloc gs_window)
+# A graph is many small objects. With mimalloc, unrolling takes a quarter less time. Sanitizers bring their own.
+if(NOT GRAPHSTEP_SANITIZE)
+    target_link_libraries(graphstep PRIVATE mimalloc)
+    target_compile_definitions(graphstep PRIVATE GRAPHSTEP_MIMALLOC)
+endif()
+target_link_libraries(graphstep PRIVATE gs_window)

@@ -13,7 +13,9 @@ int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN);
     // mimalloc would abort instead.
     std::set_new_handler([] { throw std::bad_alloc(); });
+#ifdef GRAPHSTEP_MIMALLOC
     mi_option_enable(mi_option_large_os_pages);
+#endif
 
     if (argc == 2 && std::string_view(argv[1]) == views::layoutWorkerOption)
         return views::runLayoutWorker();

@@ -18,6 +18,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
+if(GRAPHSTEP_SANITIZE)
+    add_compile_options(-O1 -gline-tables-only -fsanitize=${GRAPHSTEP_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${GRAPHSTEP_SANITIZE})
+endif()
+
 # With the compiler's macros, moc would read the C++20 parts of the standard library, which it cannot parse.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 

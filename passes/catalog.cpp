@@ -16,58 +16,49 @@ constexpr std::string_view cleanupName = "cleanup";
 constexpr std::string_view loweringName = "lower-tf";
 constexpr std::string_view expandName = "expand-weights";
 
+passes::Rules inTurn(std::initializer_list<passes::Rules (*)()> families) {
+    passes::Rules all;
+    for (const auto family : families)
+        std::ranges::copy(family(), std::back_inserter(all));
+    return all;
+}
+
 std::vector<Pass> makeCatalog() {
     using namespace passes;
     std::vector<Pass> catalog{
-        {"unroll-lstm",
-         "Turns each float LSTM into one cell per timestep, then each cell into its gates.",
-         {&lstmIntoCells, &bidirectionalLstmIntoCells, &lstmCellIntoGates}},
-        {"unroll-gru",
-         "Turns each GRU into one cell per timestep, then each cell into its gates.",
-         {&gruIntoCells, &circleGruIntoCells, &gruCellIntoGates}},
-        {"unroll-rnn",
-         "Turns each plain RNN into two FullyConnected layers per timestep.",
-         {&rnnIntoCells, &bidirectionalRnnIntoCells, &rnnCellIntoLayers}},
-        {"unroll-loops",
-         "Turns each While whose trip count can be proven into copies of its body.",
-         {&loopIntoIterations, &inlineIteration}},
+        {"unroll-lstm", "Turns each float LSTM into one cell per timestep, then each cell into its gates.",
+         inTurn({lstmRules, lstmCellRules})},
+        {"unroll-gru", "Turns each GRU into one cell per timestep, then each cell into its gates.", gruRules()},
+        {"unroll-rnn", "Turns each plain RNN into two FullyConnected layers per timestep.", rnnRules()},
+        {"unroll-loops", "Turns each While whose trip count can be proven into copies of its body.", loopRules()},
         {loweringName, "Turns each of TensorFlow's operators into TFLite's.", loweringRules()},
-        {expandName,
-         "Stores float16, quantized and sparse weights as the plain constants that they become.",
-         {&expandConstant, &dropZeroInitializer}},
+        {expandName, "Stores float16, quantized and sparse weights as the plain constants that they become.",
+         expansionRules()},
     };
     const std::vector<Pass> cleanups{
-        {"fold-batchnorm",
-         "Folds the Mul and Add that a batch norm leaves into the layer beside them.",
-         {&mulIntoConv, &addIntoConv, &mulIntoDepthwise, &addIntoDepthwise, &mulIntoTransposeConv,
-          &addIntoTransposeConv, &mulIntoDense, &addIntoDense, &mergeNorms, &normIntoNextLayer}},
-        {"remove-reshapes",
-         "Removes a Reshape, Squeeze or ExpandDims that changes nothing, and merges chains of them.",
-         {&sameShape, &mergeReshapes, &constantTarget, &reshapeIntoDense, &concatIntoPack}},
-        {"remove-transposes",
-         "Removes Transposes that cancel out or move no data, and merges chains of them.",
-         {&identityTranspose, &mergeTransposes, &transposeAsReshape, &transposesAroundElementwise}},
-        {"fold-constants",
-         "Computes what depends on constants and static shapes alone, unless the file would grow.",
-         {&foldOperator, &foldShape, &narrowShape}},
-        {"fuse-activations",
-         "Moves a Relu, or a Minimum or Maximum that makes one, into the operator before it.",
-         {&fuseActivation, &mergeClamps}},
-        {"remove-identities",
-         "Removes operators that give back what they were given, or whose result nothing reads.",
-         {&unusedResult, &neutralOperand, &movesNothing, &doubleNegation(), &redundantClamp, &unpackOfPack,
-          &joinOfParts, &sliceOfConcat, &dropEmptyParts, &flattenConcats}},
-        {"merge-duplicates",
-         "Computes once what is computed twice, and cuts a tensor into its rows in one go.",
-         {&mergeTwins, &slicesIntoUnpack}},
+        {"fold-batchnorm", "Folds the Mul and Add that a batch norm leaves into the layer beside them.",
+         inTurn({intoLayerRules, normChainRules, intoNextLayerRules})},
+        {"remove-reshapes", "Removes a Reshape, Squeeze or ExpandDims that changes nothing, and merges chains of them.",
+         reshapeRules()},
+        {"remove-transposes", "Removes Transposes that cancel out or move no data, and merges chains of them.",
+         transposeRules()},
+        {"fold-constants", "Computes what depends on constants and static shapes alone, unless the file would grow.",
+         foldingRules()},
+        {"fuse-activations", "Moves a Relu, or a Minimum or Maximum that makes one, into the operator before it.",
+         fusionRules()},
+        {"remove-identities", "Removes operators that give back what they were given, or whose result nothing reads.",
+         inTurn({identityRules, idleClampRules, partRules})},
+        {"merge-duplicates", "Computes once what is computed twice, and cuts a tensor into its rows in one go.",
+         duplicateRules()},
     };
     // Dead code goes first: any other rule would only rewrite it.
+    const Rule* deadCode = identityRules().front();
     Pass cleanup{cleanupName,
                  "Repeats the seven passes from fold-batchnorm to merge-duplicates until nothing changes.",
-                 {&unusedResult}};
+                 {deadCode}};
     for (const Pass& pass : cleanups) {
         catalog.push_back(pass);
-        std::ranges::remove_copy(pass.rules, std::back_inserter(cleanup.rules), &unusedResult);
+        std::ranges::remove_copy(pass.rules, std::back_inserter(cleanup.rules), deadCode);
     }
     catalog.push_back(std::move(cleanup));
     return catalog;
@@ -125,10 +116,10 @@ const Pass& byHandPass() {
 }
 
 const Pass& finishingPass() {
-    using namespace passes;
     static const Pass pass{"finish-cells",
                            "Finishes the unrolling that was under way.",
-                           {&lstmCellIntoGates, &gruCellIntoGates, &rnnCellIntoLayers, &inlineIteration}};
+                           {*ruleNamed("lstm-cell-into-gates"), *ruleNamed("gru-cell-into-gates"),
+                            *ruleNamed("rnn-cell-into-layers"), *ruleNamed("inline-iteration")}};
     return pass;
 }
 

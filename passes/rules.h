@@ -2,37 +2,39 @@
 
 #include "core/rewrite/rule.h"
 
-/// Every built-in rule. Users' scripts rely on the rules' names.
+/// Each file ends with its own rules, in the order in which they are tried. Users' scripts rely on their names.
 namespace gs::passes {
 
-// lower_tf/
-std::vector<const Rule*> loweringRules();
+using Rules = std::vector<const Rule*>;
 
 // recurrent/
-extern const Rule lstmIntoCells, bidirectionalLstmIntoCells, lstmCellIntoGates;
-extern const Rule gruIntoCells, circleGruIntoCells, gruCellIntoGates;
-extern const Rule rnnIntoCells, bidirectionalRnnIntoCells, rnnCellIntoLayers;
-extern const Rule loopIntoIterations, inlineIteration;
+Rules lstmRules();
+Rules lstmCellRules();
+Rules gruRules();
+Rules rnnRules();
+Rules loopRules();
 
 // batchnorm/
-extern const Rule mulIntoConv, addIntoConv, mulIntoDepthwise, addIntoDepthwise, mulIntoTransposeConv,
-    addIntoTransposeConv, mulIntoDense, addIntoDense;
-extern const Rule normIntoNextLayer, mergeNorms;
+Rules intoLayerRules();
+Rules normChainRules();
+Rules intoNextLayerRules();
 
 // reshape/
-extern const Rule sameShape, mergeReshapes, constantTarget, reshapeIntoDense, concatIntoPack;
-extern const Rule identityTranspose, mergeTransposes, transposeAsReshape, transposesAroundElementwise;
+Rules reshapeRules();
+Rules transposeRules();
 
 // fold/
-extern const Rule foldOperator, foldShape, narrowShape;
-extern const Rule expandConstant, dropZeroInitializer;
+Rules foldingRules();
+Rules expansionRules();
 
 // tidy/
-extern const Rule fuseActivation, mergeClamps, redundantClamp;
-extern const Rule neutralOperand, movesNothing, unusedResult;
-/// A function, since parsing it needs the operator table.
-const Rule& doubleNegation();
-extern const Rule unpackOfPack, joinOfParts, sliceOfConcat, dropEmptyParts, flattenConcats;
-extern const Rule mergeTwins, slicesIntoUnpack;
+Rules fusionRules();
+Rules idleClampRules();
+Rules identityRules();
+Rules partRules();
+Rules duplicateRules();
+
+// lower_tf/
+Rules loweringRules();
 
 } // namespace gs::passes

@@ -13,7 +13,8 @@ target_compile_definitions(gs_test_support PUBLIC
 
 # One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
 set(suites
-    app/command_line app/debugger app/editing app/learning app/navigation app/window app/workspace
+    app/command_line app/debugger app/editing app/learning app/manual app/monkey app/names
+    app/navigation app/window app/workspace
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
     core/interpreter core/language core/model core/npy core/text_form core/verdicts core/weights
     passes/pipelines passes/properties
@@ -23,6 +24,14 @@ add_executable(graphstep-tests main.cpp passes/random_graph.cpp support/driver.c
     support/victim.cpp ${sources})
 target_link_libraries(graphstep-tests PRIVATE gs_test_support gs_exercise gs_window)
 add_dependencies(graphstep-tests graphstep)
+if(GRAPHSTEP_SANITIZE STREQUAL "thread")
+    target_sources(graphstep-tests PRIVATE support/thread_edges.cpp)
+    set_source_files_properties(support/thread_edges.cpp
+        PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread SKIP_UNITY_BUILD_INCLUSION ON)
+    file(STRINGS support/thread_edges.cpp wrapped REGEX "^#define GS_")
+    list(TRANSFORM wrapped REPLACE ".*\"(.*)\"" "LINKER:--wrap=\\1")
+    target_link_options(graphstep-tests PRIVATE ${wrapped})
+endif()
 foreach(suite ${suites})
     cmake_path(GET suite FILENAME name)
     add_test(NAME ${suite} COMMAND graphstep-tests ${name})

@@ -9,7 +9,8 @@ graphstep_library(gs_layout
 set_source_files_properties(layout/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 file(GLOB lessons CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../resources/lessons/*.gslesson)
 qt_add_resources(gs_layout resources PREFIX / BASE ../resources
-    FILES ../resources/graphstep.qss ../resources/icons/chevron.xpm ../resources/samples/keyword_spotter.gsir
+    FILES ../resources/graphstep.qss ../resources/icons/chevron.xpm ../resources/icons/graphstep.png
+          ../resources/samples/keyword_spotter.gsir
           ../resources/samples/playground.gsir ../resources/samples/playground.gsrule ${lessons})
 qt_add_resources(gs_layout reference PREFIX / BASE ../docs FILES ../docs/passes.md)
 

@@ -69,7 +69,7 @@ Usage:
 Options:
 )";
     for (const Option& option : options)
-        text += fmt::format("  {:<27}{}\n",
+        text += fmt::format("  {:<26}  {}\n",
                             fmt::format("{}--{} {}", option.letter ? fmt::format("-{}, ", option.letter) : "",
                                         option.name, option.value),
                             option.help);

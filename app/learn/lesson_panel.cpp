@@ -51,7 +51,7 @@ void append(QTextDocument& page, const QString& markdown, const QColor& colour) 
 LessonPanel::LessonPanel(views::Document& document, Playground& playground)
     : _document(document), _playground(playground), _name(views::plainLabel({}, "name")),
       _progress(views::plainLabel({}, "muted")), _text(new LessonText), _hint(new QPushButton("Hint")),
-      _solve(new QPushButton("Show me")), _next(new QPushButton) {
+      _solve(new QPushButton("Show me")), _next(new QPushButton("Next task")) {
     _name->setWordWrap(true);
     _text->setAccessibleName("Lesson text");
     _text->setObjectName("Lesson text");

@@ -10,6 +10,7 @@
 #include "views/words.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QDockWidget>
 #include <QInputDialog>
 #include <QMenuBar>
@@ -313,9 +314,15 @@ void Actions::buildPassesMenu() {
 
 void Actions::buildHelpMenu() {
     add(*_window.menuBar()->addMenu("&Help"), "&About Graphstep", {}, [this] {
-        QMessageBox::about(&_window, "About Graphstep",
-                           "<b>Graphstep " GRAPHSTEP_VERSION "</b><p>A pass debugger for TFLite and Circle models.</p>"
-                           "<p><code>graphstep --help</code> shows how to use it without a window.</p>");
+        QMessageBox* box = _to.errands.messageBox(
+            "Graphstep " GRAPHSTEP_VERSION,
+            "A graph editor and pass debugger for neural networks. graphstep --help shows how to use it without a "
+            "window.\n\n"
+            "It is free software, under the MIT licence. It uses Qt (LGPL 3), Graphviz (EPL 1.0), Eigen (MPL 2.0), "
+            "FlatBuffers (Apache 2.0), "
+            "Protocol Buffers, libzip and xxHash (BSD), {fmt} and mimalloc (MIT), and tl::expected (CC0).");
+        box->setIconPixmap(QApplication::windowIcon().pixmap(64));
+        box->open();
     });
 }
 

@@ -40,6 +40,8 @@ cli::ExitStatus runWindow(const cli::Command& command, char* programName) {
     qInstallMessageHandler(nullptr);
     QApplication::setOrganizationName("Graphstep");
     QApplication::setApplicationName("Graphstep");
+    QApplication::setDesktopFileName("graphstep");
+    QApplication::setWindowIcon(QIcon(":/icons/graphstep.png"));
     views::applyTheme();
 
     MainWindow window(QApplication::applicationFilePath());

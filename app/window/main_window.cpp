@@ -15,6 +15,8 @@
 #include "views/panels/timeline_view.h"
 
 #include <QDropEvent>
+#include <QInputDialog>
+#include <QMenu>
 #include <QMimeData>
 #include <QSettings>
 #include <QSplitter>
@@ -35,6 +37,14 @@ QWidget* columnOf(std::initializer_list<QWidget*> widgets) {
     for (QWidget* widget : widgets)
         layout->addWidget(widget);
     return column;
+}
+
+/// A model may finish loading while a menu or a dialog is open, whose choices are about the one before.
+void closeStaleQuestions(const QWidget& window) {
+    for (QWidget* shown : window.findChildren<QWidget*>())
+        if (shown->isVisible() &&
+            (qobject_cast<QMenu*>(shown) || qobject_cast<QInputDialog*>(shown) || qobject_cast<QFileDialog*>(shown)))
+            shown->close();
 }
 
 QStringList localFilesIn(const QMimeData& data) {
@@ -71,6 +81,7 @@ MainWindow::MainWindow(const QString& layoutProgram)
                                       : findChild<views::GraphView*>())
             ->setFocus();
     });
+    connect(&_document, &views::Document::replanned, this, [this] { closeStaleQuestions(*this); });
     connect(&_keeper, &Keeper::changed, this, &MainWindow::showTitle);
     connect(&_editing, &views::Editing::told, &_errands, &Errands::told);
     connect(&_editing, &views::Editing::extracted, &_extractor, &Extractor::askToSaveModel);

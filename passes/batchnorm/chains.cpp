@@ -76,8 +76,6 @@ Outcome mergeChain(NodeRef node, Builder& patch) {
     return patch.replace(node, merged->set(attr::activation, node[attr::activation]));
 }
 
-} // namespace
-
 const Rule mergeNorms{
     .name = "merge-norms",
     .law = "(x*s + t)*u + v = x*(s*u) + (t*u + v)",
@@ -91,5 +89,11 @@ const Rule mergeNorms{
   y = DIV(b, s)
 })",
 };
+
+} // namespace
+
+Rules normChainRules() {
+    return {&mergeNorms};
+}
 
 } // namespace gs::passes

@@ -100,8 +100,6 @@ Outcome foldIntoLayer(NodeRef node, Builder& patch) {
     return patch.replace(node, staysApart ? activationOf(activation, patch.addLike(old, last)) : last);
 }
 
-} // namespace
-
 const Rule mulIntoConv{
     .name = "mul-into-conv",
     .law = "conv(x, W, b) * s = conv(x, W*s, b*s)",
@@ -213,5 +211,12 @@ const Rule addIntoDense{
   y = SUB(t, d)
 })",
 };
+
+} // namespace
+
+Rules intoLayerRules() {
+    return {&mulIntoConv,          &addIntoConv,          &mulIntoDepthwise, &addIntoDepthwise,
+            &mulIntoTransposeConv, &addIntoTransposeConv, &mulIntoDense,     &addIntoDense};
+}
 
 } // namespace gs::passes

@@ -66,8 +66,6 @@ Outcome foldIntoNextLayer(NodeRef node, Builder& patch) {
     return patch.replace(layer, folded.set(conv2d::input, norm.input));
 }
 
-} // namespace
-
 const Rule normIntoNextLayer{
     .name = "norm-into-next-layer",
     .law = "layer(x*s + t, W, b) = layer(x, W*s, b + W·t)",
@@ -81,5 +79,11 @@ const Rule normIntoNextLayer{
   y = CONV_2D(n, w, b) padding=VALID stride_h=1 stride_w=1
 })",
 };
+
+} // namespace
+
+Rules intoNextLayerRules() {
+    return {&normIntoNextLayer};
+}
 
 } // namespace gs::passes

@@ -122,8 +122,6 @@ Outcome dropInitializer(NodeRef node, Builder& patch) {
     return patch.finishWithoutRoot();
 }
 
-} // namespace
-
 const Rule foldOperator{
     .name = "fold-operator",
     .law = "f(constants) = a constant",
@@ -187,5 +185,15 @@ const Rule dropZeroInitializer{
 })",
     .handlesState = true,
 };
+
+} // namespace
+
+Rules foldingRules() {
+    return {&foldOperator, &foldShape, &narrowShape};
+}
+
+Rules expansionRules() {
+    return {&expandConstant, &dropZeroInitializer};
+}
 
 } // namespace gs::passes

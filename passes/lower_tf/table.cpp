@@ -123,7 +123,7 @@ const Rule lowerOther{
 
 } // namespace
 
-std::vector<const Rule*> loweringRules() {
+Rules loweringRules() {
     static std::deque<std::string> texts;
     static const std::vector<Rule> rules = [] {
         std::vector<Rule> made{padIntoSame};
@@ -140,7 +140,7 @@ std::vector<const Rule*> loweringRules() {
         made.push_back(lowerOther);
         return made;
     }();
-    std::vector<const Rule*> pointers(rules.size());
+    Rules pointers(rules.size());
     std::ranges::transform(rules, pointers.begin(), [](const Rule& rule) { return &rule; });
     return pointers;
 }

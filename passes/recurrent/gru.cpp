@@ -135,8 +135,6 @@ Outcome expandGruCell(NodeRef cell, Builder& patch) {
     return patch.replace(cell, Draft(Op::Add, {kept, written}));
 }
 
-} // namespace
-
 const Rule gruIntoCells{
     .name = "gru-into-cells",
     .law = "gru(x)[t] = h[t], where h[t] = cell(x[t], h[t-1])",
@@ -174,5 +172,11 @@ const Rule gruCellIntoGates{
   h = GRU_CELL(x, h0, w, r)
 })",
 };
+
+} // namespace
+
+Rules gruRules() {
+    return {&gruIntoCells, &circleGruIntoCells, &gruCellIntoGates};
+}
 
 } // namespace gs::passes

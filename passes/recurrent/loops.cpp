@@ -130,8 +130,6 @@ Outcome copyBody(NodeRef iteration, Builder& patch) {
     return patch.finishWithoutRoot();
 }
 
-} // namespace
-
 const Rule loopIntoIterations{
     .name = "loop-into-iterations",
     .law = "while(cond, body, x) = body(…body(body(x))), as often as the counters say",
@@ -167,5 +165,11 @@ graph body(i: i32[], v: f32[3,2]) -> (w) {
   w = TANH(row)
 })",
 };
+
+} // namespace
+
+Rules loopRules() {
+    return {&loopIntoIterations, &inlineIteration};
+}
 
 } // namespace gs::passes

@@ -99,8 +99,6 @@ Outcome unrollBidirectionalLstm(NodeRef layer, Builder& patch) {
     return patch.finishWithoutRoot();
 }
 
-} // namespace
-
 const Rule lstmIntoCells{
     .name = "lstm-into-cells",
     .law = "lstm(x)[t] = h[t], where h[t], c[t] = cell(x[t], h[t-1], c[t-1])",
@@ -135,5 +133,11 @@ const Rule bidirectionalLstmIntoCells{
 })",
     .handlesState = true,
 };
+
+} // namespace
+
+Rules lstmRules() {
+    return {&lstmIntoCells, &bidirectionalLstmIntoCells};
+}
 
 } // namespace gs::passes

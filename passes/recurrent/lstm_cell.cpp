@@ -97,8 +97,6 @@ Outcome expandLstmCell(NodeRef cell, Builder& patch) {
     return patch.finishWithoutRoot();
 }
 
-} // namespace
-
 const Rule lstmCellIntoGates{
     .name = "lstm-cell-into-gates",
     .law = "i, f, g, o = split(x·Wᵀ + h·Rᵀ + b);  c' = σ(f)*c + σ(i)*act(g);  h' = σ(o)*act(c')",
@@ -111,5 +109,11 @@ const Rule lstmCellIntoGates{
   h, c = LSTM_CELL(x, h0, c0, w, r, b)
 })",
 };
+
+} // namespace
+
+Rules lstmCellRules() {
+    return {&lstmCellIntoGates};
+}
 
 } // namespace gs::passes

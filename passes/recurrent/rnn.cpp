@@ -73,8 +73,6 @@ Outcome expandRnnCell(NodeRef cell, Builder& patch) {
     return patch.replace(cell, activation == Activation::None ? sum : activationOf(activation, patch.add(sum, "sum")));
 }
 
-} // namespace
-
 const Rule rnnIntoCells{
     .name = "rnn-into-cells",
     .law = "rnn(x)[t] = h[t], where h[t] = cell(x[t], h[t-1])",
@@ -118,5 +116,11 @@ const Rule rnnCellIntoLayers{
   h = RNN_CELL(x, h0, w, r, b)
 })",
 };
+
+} // namespace
+
+Rules rnnRules() {
+    return {&rnnIntoCells, &bidirectionalRnnIntoCells, &rnnCellIntoLayers};
+}
 
 } // namespace gs::passes

@@ -140,8 +140,6 @@ Outcome packInstead(NodeRef concat, Builder& patch) {
         concat, Draft(Op::Pack, rows).set(attr::valuesCount, std::ssize(rows)).set(attr::axis, static_cast<Dim>(axis)));
 }
 
-} // namespace
-
 const Rule sameShape{
     .name = "same-shape",
     .law = "reshape(x, shape(x)) = x",
@@ -205,5 +203,11 @@ const Rule concatIntoPack{
   y = CONCATENATION(p, q)
 })",
 };
+
+} // namespace
+
+Rules reshapeRules() {
+    return {&sameShape, &mergeReshapes, &constantTarget, &reshapeIntoDense, &concatIntoPack};
+}
 
 } // namespace gs::passes

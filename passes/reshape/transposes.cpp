@@ -141,8 +141,6 @@ Outcome cancelAroundElementwise(NodeRef transpose, Builder& patch) {
     return patch.replace(transpose, moved);
 }
 
-} // namespace
-
 const Rule identityTranspose{
     .name = "identity-transpose",
     .law = "transpose(x, [0, 1, …]) = x",
@@ -194,5 +192,11 @@ const Rule transposesAroundElementwise{
   y = TRANSPOSE(r, q)
 })",
 };
+
+} // namespace
+
+Rules transposeRules() {
+    return {&identityTranspose, &mergeTransposes, &transposeAsReshape, &transposesAroundElementwise};
+}
 
 } // namespace gs::passes

@@ -68,8 +68,6 @@ Outcome removeIdleClamp(NodeRef node, Builder& patch) {
     return patch.replace(node, clamping.input);
 }
 
-} // namespace
-
 const Rule fuseActivation{
     .name = "fuse-activation",
     .law = "relu(f(x)) = f(x) with a fused relu",
@@ -106,5 +104,15 @@ const Rule redundantClamp{
   y = TANH(m)
 })",
 };
+
+} // namespace
+
+Rules fusionRules() {
+    return {&fuseActivation, &mergeClamps};
+}
+
+Rules idleClampRules() {
+    return {&redundantClamp};
+}
 
 } // namespace gs::passes

@@ -127,8 +127,6 @@ Outcome unpackInstead(NodeRef node, Builder& patch) {
     return patch.finish();
 }
 
-} // namespace
-
 const Rule mergeTwins{
     .name = "merge-twins",
     .law = "f(x), f(x) = f(x), twice",
@@ -154,5 +152,11 @@ const Rule slicesIntoUnpack{
   y = SUB(a, b)
 })",
 };
+
+} // namespace
+
+Rules duplicateRules() {
+    return {&mergeTwins, &slicesIntoUnpack};
+}
 
 } // namespace gs::passes

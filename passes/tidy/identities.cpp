@@ -86,8 +86,6 @@ Outcome removeUnused(NodeRef node, Builder& patch) {
     return patch.finishWithoutRoot();
 }
 
-} // namespace
-
 const Rule neutralOperand{
     .name = "neutral-operand",
     .law = "x + 0 = x;  x * 1 = x",
@@ -113,6 +111,7 @@ const Rule movesNothing{
 })",
 };
 
+/// A function, since parsing it needs the operator table.
 const Rule& doubleNegation() {
     static const Rule rule = language::builtIn(R"(rule double-negation "-(-x) = x" {
   match {
@@ -139,5 +138,11 @@ const Rule unusedResult{
   y = TANH(x)
 })",
 };
+
+} // namespace
+
+Rules identityRules() {
+    return {&unusedResult, &neutralOperand, &movesNothing, &doubleNegation()};
+}
 
 } // namespace gs::passes

@@ -145,19 +145,6 @@ Outcome flatten(NodeRef concat, Builder& patch) {
     return replaceByParts(concat, patch, parts, axis);
 }
 
-} // namespace
-
-OrMiss<void> isOutermostConcat(NodeRef concat, Builder& patch) {
-    const auto comesFirst = [&](NodeRef user) {
-        return user.is(Op::Concatenation)
-                   ? concat.result().hasOneUse() && isPlainConcat(user) && axisOfConcat(user) == axisOfConcat(concat)
-                   : user.is(Op::Slice) && propose(sliceOfConcat, patch.model(), user.id());
-    };
-    if (std::ranges::any_of(concat.result().users(), comesFirst))
-        return unrelated(concat, "what reads its result is rewritten first");
-    return {};
-}
-
 const Rule unpackOfPack{
     .name = "unpack-of-pack",
     .law = "unpack(pack(a, b, …)) = a, b, …",
@@ -216,5 +203,22 @@ const Rule flattenConcats{
   y = CONCATENATION(inner, c)
 })",
 };
+
+} // namespace
+
+OrMiss<void> isOutermostConcat(NodeRef concat, Builder& patch) {
+    const auto comesFirst = [&](NodeRef user) {
+        return user.is(Op::Concatenation)
+                   ? concat.result().hasOneUse() && isPlainConcat(user) && axisOfConcat(user) == axisOfConcat(concat)
+                   : user.is(Op::Slice) && propose(sliceOfConcat, patch.model(), user.id());
+    };
+    if (std::ranges::any_of(concat.result().users(), comesFirst))
+        return unrelated(concat, "what reads its result is rewritten first");
+    return {};
+}
+
+Rules partRules() {
+    return {&unpackOfPack, &joinOfParts, &sliceOfConcat, &dropEmptyParts, &flattenConcats};
+}
 
 } // namespace gs::passes

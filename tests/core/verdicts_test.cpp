@@ -29,7 +29,7 @@ private Q_SLOTS:
     }
     void aWrongRuleIsCaughtAtItsOwnStep() {
         QFETCH(const void*, wrong);
-        const Pass cells{"cells", "", {&passes::lstmIntoCells}};
+        const Pass cells{"cells", "", {passes::lstmRules().front()}};
         const Pass mistake{"mistake", "", {static_cast<const Rule*>(wrong)}};
         const Run run =
             runPasses(modelAt("tests/data/planting_ground.gsir"),

@@ -12,7 +12,7 @@ namespace {
 using passes::floatConstant;
 
 Outcome swapGates(NodeRef cell, Builder& patch) {
-    GS_TRY(rewrite, passes::lstmCellIntoGates.propose(cell, patch));
+    GS_TRY(rewrite, passes::lstmCellRules().front()->propose(cell, patch));
     for (Change<Node>& change : rewrite.patch.nodes) {
         if (change.after && change.after->op == Op::Split) {
             Node split = *change.after;
@@ -30,7 +30,7 @@ Outcome dropClip(NodeRef cell, Builder& patch) {
     orFail(set(unclipped, attr::cellClip, 0));
     Model model = patch.model();
     model.apply({.nodes = {{cell.id(), clipped, share(std::move(unclipped))}}});
-    GS_TRY(rewrite, propose(passes::lstmCellIntoGates, model, cell.id()));
+    GS_TRY(rewrite, propose(*passes::lstmCellRules().front(), model, cell.id()));
     std::ranges::find(rewrite.patch.nodes, cell.id(), &Change<Node>::id)->before = clipped;
     return rewrite;
 }

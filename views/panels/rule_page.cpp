@@ -41,7 +41,7 @@ QString guardsOf(const Rule& rule) {
 
 RulePage::RulePage(Document& document, LessonFinder findLesson)
     : _document(document), _findLesson(std::move(findLesson)), _law(plainLabel({}, "law")),
-      _sketch(new RuleSketch(document)), _guards(plainLabel({}, "muted")), _lesson(linkButton({})) {
+      _sketch(new RuleSketch(document)), _guards(plainLabel({}, "muted")), _lesson(linkButton("Lesson")) {
     setAccessibleName("Rule");
     setFrameShape(NoFrame);
     setWidgetResizable(true);

@@ -161,6 +161,7 @@ std::vector<Row> elementwise() {
         {Op::Neg, unaryArithmetic<negative>},
         {Op::Abs, unaryArithmetic<magnitude>},
         {Op::Square, unaryArithmetic<squared>},
+        {Op::Sign, unaryArithmetic<[]<class T>(T a) { return static_cast<T>((a > 0) - (a < 0)); }>},
         {Op::Sqrt, unary<[](float x) { return std::sqrt(x); }>},
         {Op::Rsqrt, unary<[](float x) { return 1 / std::sqrt(x); }>},
         {Op::Exp, unary<[](float x) { return std::exp(x); }>},

@@ -1,0 +1,63 @@
+// Debian's Qt is not built for the thread sanitizer, which therefore cannot see that a queued call or a thread pool
+// orders what happens. In that build the linker puts these in between, and they tell it.
+
+#include <QThreadPool>
+
+#include <sanitizer/tsan_interface.h>
+
+using Slot = QtPrivate::QSlotObjectBase;
+
+#define GS_INVOKE "_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv"
+#define GS_START "_ZN11QThreadPool5startESt8functionIFvvEEi"
+#define GS_WAIT "_ZN11QThreadPool11waitForDoneEi"
+#define GS_END "_ZN11QThreadPoolD1Ev"
+
+bool realInvoke(QObject*, Slot*, Qt::ConnectionType, void*) asm("__real_" GS_INVOKE);
+bool toldInvoke(QObject* receiver, Slot* slot, Qt::ConnectionType type, void* result) asm("__wrap_" GS_INVOKE);
+void realStart(QThreadPool*, std::function<void()>, int) asm("__real_" GS_START);
+void toldStart(QThreadPool* pool, std::function<void()> work, int priority) asm("__wrap_" GS_START);
+bool realWait(QThreadPool*, int) asm("__real_" GS_WAIT);
+bool toldWait(QThreadPool* pool, int milliseconds) asm("__wrap_" GS_WAIT);
+void realEnd(QThreadPool*) asm("__real_" GS_END);
+void toldEnd(QThreadPool* pool) asm("__wrap_" GS_END);
+
+bool toldInvoke(QObject* receiver, Slot* slot, Qt::ConnectionType type, void* result) {
+    static char returned;
+    const auto call = [=] {
+        __tsan_acquire(slot);
+        std::array arguments{result};
+        slot->call(receiver, arguments.data());
+        slot->destroyIfLastRef();
+        if (type == Qt::BlockingQueuedConnection)
+            __tsan_release(&returned);
+    };
+    auto* told = new QtPrivate::QFunctorSlotObjectWithNoArgs<std::decay_t<decltype(call)>, void>(call);
+    __tsan_release(slot);
+    const bool isInvoked = realInvoke(receiver, told, type, nullptr);
+    if (type == Qt::BlockingQueuedConnection)
+        __tsan_acquire(&returned);
+    return isInvoked;
+}
+
+void toldStart(QThreadPool* pool, std::function<void()> work, int priority) {
+    auto* kept = new std::function(std::move(work));
+    __tsan_release(kept);
+    const auto told = [pool, kept] {
+        __tsan_acquire(kept);
+        (*kept)();
+        delete kept;
+        __tsan_release(pool);
+    };
+    realStart(pool, told, priority);
+}
+
+bool toldWait(QThreadPool* pool, int milliseconds) {
+    const bool isDone = realWait(pool, milliseconds);
+    __tsan_acquire(pool);
+    return isDone;
+}
+
+void toldEnd(QThreadPool* pool) {
+    toldWait(pool, -1);
+    realEnd(pool);
+}
