@@ -12,6 +12,14 @@
 
 namespace gs::cli {
 
+Verdict verdictOnBoth(const Model& first, const Model& second, const diff::Matching& matching,
+                      const RunOptions& options) {
+    if (!options.verifies)
+        return Verdict::notChecked("checks are turned off");
+    return diff::compareResults(first, second, matching, options.state == State::Reset ? Resets::Yes : Resets::No,
+                                options.check, options.feed);
+}
+
 ExitStatus compareFiles(const Command& command, Console& console) {
     const auto open = [&](const std::filesystem::path& path) {
         Model model = orFail(workspace::openModelIn(path));
@@ -36,13 +44,10 @@ ExitStatus compareFiles(const Command& command, Console& console) {
         for (const std::string& line : describeCosts(costsOf(first), costsOf(second)))
             console.line(line);
 
-    const RunOptions& options = command.plan.options;
+    RunOptions options = command.plan.options;
+    options.feed = feed;
     console.progress("Running both models", true);
-    const Verdict verdict =
-        options.verifies
-            ? diff::compareResults(first, second, matching, options.state == State::Reset ? Resets::Yes : Resets::No,
-                                   options.check, feed)
-            : Verdict::notChecked("checks are turned off");
+    const Verdict verdict = verdictOnBoth(first, second, matching, options);
     console.line("Results: " + toString(verdict));
     const bool isSame = differences == 0 && !verdict.isDifferent();
     console.line(

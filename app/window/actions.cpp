@@ -75,6 +75,11 @@ void Actions::addPanel(QDockWidget& dock) {
     refresh();
 }
 
+void Actions::addFocusKey(const QString& text, const QKeySequence& key, QWidget& target) {
+    add(
+        *_viewMenu, text, key, [&target] { target.setFocus(); }, [this] { return _document.isLoaded(); });
+}
+
 void Actions::buildFileMenu() {
     const Condition isLoaded = [this] { return _document.isLoaded(); };
     const Condition isRun = [this] { return showsRun(_document); };

@@ -33,6 +33,7 @@ public:
 
     /// Lets the View menu show and hide the panel.
     void addPanel(QDockWidget& dock);
+    void addFocusKey(const QString& text, const QKeySequence& key, QWidget& target);
 
 private:
     using Condition = std::function<bool()>;

@@ -2,7 +2,9 @@
 
 #include "views/panels/labels.h"
 
+#include <QApplication>
 #include <QSettings>
+#include <QStyle>
 
 namespace gs::app {
 namespace {
@@ -26,6 +28,11 @@ QDockWidget* Docks::add(const QString& title, QWidget* content) {
     dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
     dock->setWidget(content);
     content->setMinimumWidth(200);
+    QObject::connect(qApp, &QApplication::focusChanged, dock, [dock](QWidget* /*old*/, QWidget* now) {
+        QWidget* heading = dock->titleBarWidget();
+        heading->setProperty("hasKeys", dock->isAncestorOf(now));
+        heading->style()->polish(heading);
+    });
     _window.addDockWidget(Qt::LeftDockWidgetArea, dock);
     dock->hide();
     return dock;
@@ -54,8 +61,9 @@ void Docks::arrangeFor(Purpose purpose) {
                                                : 310,
                          purpose.hasLesson ? 360 : 290},
                         Qt::Horizontal);
-    if (right.size() > 1)
-        _window.resizeDocks(right, {purpose.hasLesson ? 390 : 260, purpose.hasLesson ? 370 : 500}, Qt::Vertical);
+    constexpr int aboveAndBelow = 120;
+    if (const int upper = purpose.hasLesson ? 380 : 260; right.size() > 1)
+        _window.resizeDocks(right, {upper, std::max(_window.height() - aboveAndBelow - upper, 1)}, Qt::Vertical);
 }
 
 void Docks::remember() const {

@@ -18,6 +18,7 @@
 #include <QInputDialog>
 #include <QMenu>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -62,6 +63,9 @@ MainWindow::MainWindow(const QString& layoutProgram)
     setWindowTitle("Graphstep");
     setAcceptDrops(true);
     setStatusBar(new StatusBar(_stage, _errands));
+    // With room for the frame.
+    resize(QSize(1440, 880).boundedTo(screen()->availableSize() - QSize(0, 20)));
+    restoreGeometry(QSettings().value(geometryKey).toByteArray());
     auto* pages = new QStackedWidget;
     pages->addWidget(buildStartPage());
     pages->addWidget(buildWorkArea());
@@ -71,10 +75,11 @@ MainWindow::MainWindow(const QString& layoutProgram)
     _docks.emplace(*this, Docks::Contents{columnOf({new views::Scrubber(_document), new views::TimelineView(_advisor),
                                                     new views::StateChoice(_document)}),
                                           columnOf({inspector}), &_classroom.lessonPanel(), &_classroom.playground()});
+    _actions.addFocusKey("Go to the ti&meline", Qt::ALT | Qt::Key_1, *findChild<views::TimelineView*>());
+    _actions.addFocusKey("Go to the &canvas", Qt::ALT | Qt::Key_2, *findChild<views::GraphView*>());
+    _actions.addFocusKey("Go to the inspecto&r", Qt::ALT | Qt::Key_3, *inspector);
     _actions.addPanel(_docks->timeline());
     _actions.addPanel(_docks->inspector());
-    resize(1440, 880);
-    restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
     connect(&_classroom.lessonPanel(), &learn::LessonPanel::taskBegan, this, [this] {
         (_classroom.showsPlayground() ? static_cast<QWidget*>(&_classroom.playground())
@@ -87,6 +92,9 @@ MainWindow::MainWindow(const QString& layoutProgram)
     connect(&_editing, &views::Editing::extracted, &_extractor, &Extractor::askToSaveModel);
     connect(&_document, &views::Document::loaded, this, [this, pages] {
         pages->setCurrentIndex(1);
+        // Hidden as it is, it would still claim its width from the docks.
+        pages->widget(0)->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        layout()->activate();
         _docks->arrangeFor({_classroom.lessonPanel().lesson() != nullptr, _classroom.showsPlayground()});
         if (!_classroom.showsPlayground())
             findChild<views::GraphView*>()->setFocus();
@@ -135,7 +143,7 @@ QWidget* MainWindow::buildWorkArea() {
     splitter->addWidget(new views::StepDetails(_document, _problems, rulePage));
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({600, 180});
+    splitter->setSizes({height(), height() / 5});
     return splitter;
 }
 

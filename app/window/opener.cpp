@@ -1,11 +1,11 @@
 #include "app/window/opener.h"
 
+#include "app/cli/comparing.h"
 #include "app/cli/itinerary.h"
 #include "app/feeding.h"
 #include "app/saving.h"
 #include "app/workspace/workspace_file.h"
 #include "core/diff/bridge.h"
-#include "core/diff/results.h"
 #include "core/formats/files.h"
 #include "core/formats/npy.h"
 #include "passes/catalog.h"
@@ -42,11 +42,7 @@ views::Comparison comparisonOf(const Model& first, const Model& second, const st
                                  diff::distinctions(first, second, matching)};
     for (diff::Distinction& distinction : comparison.distinctions)
         distinction.second = distinction.second ? bridge.nodes.at(distinction.second) : NodeId();
-    comparison.step.verdict =
-        options.verifies
-            ? diff::compareResults(first, second, matching, options.state == State::Reset ? Resets::Yes : Resets::No,
-                                   options.check, options.feed)
-            : Verdict::notChecked("checks are turned off");
+    comparison.step.verdict = cli::verdictOnBoth(first, second, matching, options);
     return comparison;
 }
 

@@ -82,7 +82,11 @@ private:
         const Qt::KeyboardModifiers modifiers =
             anyOf(QList{Qt::NoModifier, Qt::NoModifier, Qt::ShiftModifier, Qt::ControlModifier});
         switch (_random.below(6)) {
-        case 0: QCoreApplication::sendEvent(widget, &menu); break;
+        case 0:
+            // A scroll bar would wait for its menu to be answered.
+            if (!widget->inherits("QScrollBar"))
+                QCoreApplication::sendEvent(widget, &menu);
+            break;
         case 1: QCoreApplication::sendEvent(widget, &wheel); break;
         case 2: QTest::mouseDClick(widget, Qt::LeftButton, {}, at); break;
         case 3:

@@ -98,6 +98,7 @@ int main(int argc, char** argv) {
     const Rule rule{"negate-some", "", {}, negateSome};
     const Pass pass{"negate", "", {&rule}};
     app::MainWindow window(QApplication::applicationDirPath() + "/graphstep");
+    window.resize(1440, 880);
     window.show();
     QApplication::processEvents();
     Stopwatch stopwatch(window);

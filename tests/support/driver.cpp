@@ -15,6 +15,7 @@
 namespace gs::test {
 
 Driver::Driver() {
+    _window.resize(1440, 880);
     _window.show();
     settle();
 }
