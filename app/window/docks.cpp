@@ -28,8 +28,8 @@ QDockWidget* Docks::add(const QString& title, QWidget* content) {
     dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
     dock->setWidget(content);
     content->setMinimumWidth(200);
-    QObject::connect(qApp, &QApplication::focusChanged, dock, [dock](QWidget* /*old*/, QWidget* now) {
-        QWidget* heading = dock->titleBarWidget();
+    QWidget* heading = dock->titleBarWidget();
+    QObject::connect(qApp, &QApplication::focusChanged, heading, [heading, dock](QWidget* /*old*/, QWidget* now) {
         heading->setProperty("hasKeys", dock->isAncestorOf(now));
         heading->style()->polish(heading);
     });

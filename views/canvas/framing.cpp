@@ -72,7 +72,7 @@ void followChange(Camera& camera, const Diagram& diagram, const Roles& roles, bo
         change = after | before.translated(-camera.parallax(), 0);
     }
     const qreal spare = (camera.zoomToFit({0, 0, change.width(), 1}) / bestZoom - 1) * change.width();
-    change.adjust(-std::clamp<qreal>(spare, 0, tagWidth), 0, 0, 0);
+    change.adjust(camera.parallax() == 0 ? -std::clamp<qreal>(spare, 0, tagWidth) : 0, 0, 0, 0);
     camera.frame(change, topXOf(diagram, change), leastZoom, camera.chosenZoom());
 }
 
