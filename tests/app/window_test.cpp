@@ -141,7 +141,7 @@ private Q_SLOTS:
         QCOMPARE(results->rowCount(), 3 * 3 * 4);
 
         auto& tabs = _ui->find<QTabBar>();
-        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
+        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(2).center());
         auto& plot = _ui->find<views::ErrorPlot>();
         QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.columnOf(StepNumber{2}).center().toPoint());
         QCOMPARE(title(), "Step 2 of 7 · add-into-conv");
