@@ -54,7 +54,27 @@ private:
         }
         if (operands.empty() || !operands[0])
             return std::nullopt;
+        if (node.is(Op::Add, Op::Mul) && operands[1] && node[attr::activation] == Activation::None)
+            return combined(*operands[0], node.op(), *operands[1]);
         return onlyReshapes(node) ? operands[0] : picked(node, *operands[0]);
+    }
+
+    /// One of the two may be a single element.
+    static std::optional<Dimensions> combined(const Dimensions& a, Op op, const Dimensions& b) {
+        if (a.empty() || b.empty())
+            return std::nullopt;
+        const auto isSmall = [](const Dimension& one) { return one.known && std::in_range<std::int32_t>(*one.known); };
+        Dimensions result(std::max(a.size(), b.size()));
+        for (std::size_t index = 0; index < result.size(); ++index) {
+            const Dimension& x = a[index % a.size()];
+            const Dimension& y = b[index % b.size()];
+            if (const Dimension both{isSmall(x) && isSmall(y)
+                                         ? std::optional(op == Op::Add ? *x.known + *y.known : *x.known * *y.known)
+                                         : std::nullopt};
+                isSmall(both))
+                result[index] = both;
+        }
+        return result;
     }
 
     std::optional<Dimensions> ofShape(NodeRef node) {

@@ -39,9 +39,11 @@ OrMiss<void> fitsTfLite(NodeRef node, std::initializer_list<ElementType> element
     if (node[tf::dataFormat] != tf::DataFormat::Nhwc)
         return miss(node, "its data_format is NCHW, and TFLite has only NHWC");
     for (const ValueRef operand : node.operands()) {
+        if (!operand->type.shape && operand.producer() && isTensorFlows(operand.producer().op()))
+            return miss(node, "the rank of its input is unknown until the operator before it is lowered");
         GS_CHECK(hasFittingRank(node, operand->type.shape, "input"));
     }
-    const ValueRef data = node[Slot{node.is(Op::TfSplit, Op::TfFill) ? 1U : 0U}];
+    const ValueRef data = node[Slot{node.is(Op::TfSplit, Op::TfFill, Op::TfConv2DBackpropInput) ? 1U : 0U}];
     for (const ValueRef value : {data, node.is(Op::TfArgMax, Op::TfShape) ? data : node.result()})
         if (elements.size() > 0 && std::ranges::count(elements, value.element()) == 0)
             return miss(node, "it works on {}, which TFLite's kernel does not take", info(value.element()).name);
@@ -64,6 +66,16 @@ ValueRef asIndices(ValueRef value, Builder& patch) {
     return patch.addMany(
         Draft(Op::Cast, {value}).set(attr::castFrom, value.element()).set(attr::castTo, ElementType::Int32), {"i32"},
         {&narrow, 1})[0];
+}
+
+std::optional<Shape> tracedShape(ValueRef target, Builder& patch) {
+    const auto dimensions = traceDimensions(target, patch);
+    if (!dimensions)
+        return std::nullopt;
+    Shape shape;
+    for (const Dimension& dimension : *dimensions)
+        shape.push_back(std::max(dimension.known.value_or(dynamicDim), dynamicDim));
+    return shape;
 }
 
 Outcome finishAs(NodeRef node, const Draft& draft, Builder& patch, const std::optional<Shape>& traced) {

@@ -6,25 +6,28 @@
 #include "passes/lower_tf/lowering.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace gs::passes::lowering {
 namespace {
 
-/// With its last axis first. Of a constant, that is a constant.
-ValueRef lastAxisFirst(ValueRef value, Builder& patch) {
+/// With that axis first. Of a constant, that is a constant.
+ValueRef withAxisFirst(ValueRef value, std::ptrdiff_t axis, Builder& patch) {
     Shape shape = value.shape();
-    std::rotate(shape.begin(), shape.end() - 1, shape.end());
+    Ints order(shape.size());
+    std::iota(order.begin(), order.end(), 0);
+    const Dim run = sizeOf(std::span(shape).subspan(axis + 1));
+    for (Ints* each : {&shape, &order})
+        std::rotate(each->begin(), each->begin() + axis, each->begin() + axis + 1);
     if (!value.isConstant())
-        return patch.add(
-            Draft(Op::Transpose, {value, patch.integers(shape.size() == 2 ? Ints{1, 0} : Ints{3, 0, 1, 2})}),
-            "transposed");
+        return patch.add(Draft(Op::Transpose, {value, patch.integers(order)}), "transposed");
     const Tensor tensor = tensorOf(*value);
     const auto from = tensor.as<float>();
     Floats to;
     to.reserve(from.size());
-    for (Dim column = 0; column < shape[0] && !from.empty(); ++column)
-        for (Dim place = column; place < std::ssize(from); place += shape[0])
-            to.push_back(from[place]);
+    for (Dim slice = 0; slice < shape[0] && !from.empty(); ++slice)
+        for (Dim place = slice * run; place < std::ssize(from); place += shape[0] * run)
+            std::copy_n(&from[place], run, std::back_inserter(to));
     return patch.floats(value->name + "/transposed", shape, std::move(to));
 }
 
@@ -132,13 +135,25 @@ Outcome convolution(NodeRef node, Builder& patch) {
     const bool isDepthwise = node.is(Op::TfDepthwiseConv2dNative);
     const Dim channels = filter.shape()[3] * (isDepthwise ? filter.shape()[2] : 1);
     GS_CHECK(patch.affords(3, static_cast<double>(channels) * sizeof(float)));
-    GS_TRY(weights, isDepthwise ? depthwiseFilter(filter, patch) : lastAxisFirst(filter, patch));
+    GS_TRY(weights, isDepthwise ? depthwiseFilter(filter, patch) : withAxisFirst(filter, 3, patch));
     Draft draft = slidingOver(node, isDepthwise ? Op::DepthwiseConv2D : Op::Conv2D, window, patch);
     draft.set(conv2d::filter, weights)
         .set(conv2d::bias, patch.floats(patch.scoped("bias"), {channels}, Floats(static_cast<std::size_t>(channels))))
         .set(attr::dilationH, window.rows.dilation)
         .set(attr::dilationW, window.columns.dilation);
     return finishAs(node, isDepthwise ? draft.set(attr::depthMultiplier, filter.shape()[3]) : draft, patch);
+}
+
+Outcome transposeConv(NodeRef node, Builder& patch) {
+    GS_CHECK(fitsTfLite(node));
+    const ValueRef filter = node[conv2d::filter];
+    const auto [rows, columns] = windowOf(node.operation(), Shape(4, dynamicDim), filter.shape()[0], filter.shape()[1]);
+    if (node[tf::padding] == tf::Padding::Explicit || rows.dilation * columns.dilation != 1)
+        return miss(node, "it is dilated or padded explicitly, which TRANSPOSE_CONV cannot be");
+    const ValueRef shape = asIndices(node[Slot{0}], patch);
+    Draft draft(Op::TransposeConv, {shape, withAxisFirst(filter, 2, patch), node[Slot{2}]});
+    draft.set(attr::padding, node[attr::padding]).set(attr::strideH, rows.stride).set(attr::strideW, columns.stride);
+    return finishAs(node, draft, patch, tracedShape(shape, patch));
 }
 
 Outcome pool(NodeRef node, Builder& patch) {
@@ -155,8 +170,8 @@ Outcome matMul(NodeRef node, Builder& patch) {
     if (b.element() != a.element())
         return miss(node, "its operands differ in type");
     return finishAs(node,
-                    Draft(Op::FullyConnected, {node[tf::transposeA] ? lastAxisFirst(a, patch) : a,
-                                               node[tf::transposeB] ? b : lastAxisFirst(b, patch)}),
+                    Draft(Op::FullyConnected, {node[tf::transposeA] ? withAxisFirst(a, 1, patch) : a,
+                                               node[tf::transposeB] ? b : withAxisFirst(b, 1, patch)}),
                     patch);
 }
 

@@ -10,6 +10,8 @@ namespace gs::passes::lowering {
 OrMiss<void> fitsTfLite(NodeRef node, std::initializer_list<ElementType> elements = {ElementType::Float32});
 /// Sizes, axes and their like as int32, and as a constant where they follow from static shapes.
 ValueRef asIndices(ValueRef value, Builder& patch);
+/// What is known of a shape that is given as a tensor.
+std::optional<Shape> tracedShape(ValueRef target, Builder& patch);
 /// Puts the draft in the node's place. A GraphDef declares no types, so the results get the shapes that are known now.
 Outcome finishAs(NodeRef node, const Draft& draft, Builder& patch, const std::optional<Shape>& traced = {});
 
@@ -28,6 +30,7 @@ Outcome stridedSlice(NodeRef node, Builder& patch);
 // layers.cpp
 Outcome absorbPadding(NodeRef node, Builder& patch);
 Outcome convolution(NodeRef node, Builder& patch);
+Outcome transposeConv(NodeRef node, Builder& patch);
 Outcome pool(NodeRef node, Builder& patch);
 Outcome matMul(NodeRef node, Builder& patch);
 Outcome batchNorm(NodeRef node, Builder& patch);

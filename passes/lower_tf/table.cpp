@@ -32,13 +32,22 @@ std::vector<LoweringRow> loweringRows() {
     constexpr auto blocks = "block = const i32[2] [1, 1]\n  margins = const i32[2,2] [0, 1, 0, 0]"sv;
     constexpr auto sliding = "(x, w) padding=SAME strides=[1, 1, 1, 1]"sv;
     return {
-        {{TfIdentity, TfStopGradient, TfPlaceholderWithDefault, TfCheckNumerics}, alias, "(x)", {}, "its input"},
+        {{TfIdentity, TfIdentityN, TfStopGradient, TfPlaceholderWithDefault, TfCheckNumerics},
+         alias,
+         "(x)",
+         {},
+         "its input"},
         {{TfConv2D}, convolution, sliding, filter, "CONV_2D, with the filter's last axis first and a bias of zeros"},
         {{TfDepthwiseConv2dNative},
          convolution,
          sliding,
          filter,
          "DEPTHWISE_CONV_2D, with the filter's last two axes as one"},
+        {{TfConv2DBackpropInput},
+         transposeConv,
+         "(shape, w, x) padding=SAME strides=[1, 2, 2, 1]",
+         "shape = const i32[4] [1, 4, 4, 3]\n  w = const f32[2,2,3,2] random(1)",
+         "TRANSPOSE_CONV, with the filter's third axis first"},
         {{TfAvgPool, TfMaxPool}, pool, "(x) padding=VALID ksize=[1, 2, 2, 1] strides=[1, 1, 1, 1]"},
         {{TfMatMul},
          matMul,
@@ -93,7 +102,7 @@ std::string loweringNameOf(Op op) {
     std::string name = "lower";
     for (char previous = 'a'; const char letter : info(op).name.substr("tf."sv.size())) {
         const bool isCapital = letter >= 'A' && letter <= 'Z';
-        name += isCapital && previous >= 'a' ? "-" : "";
+        name += isCapital && (previous >= 'a' || name.ends_with("2d")) ? "-" : "";
         name += isCapital ? static_cast<char>(letter - 'A' + 'a') : letter;
         previous = letter;
     }

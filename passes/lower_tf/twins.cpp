@@ -2,7 +2,6 @@
 
 #include "core/ops/infer/geometry.h"
 #include "core/ops/tensorflow.h"
-#include "passes/common/dimensions.h"
 #include "passes/common/guards.h"
 #include "passes/lower_tf/lowering.h"
 
@@ -38,17 +37,6 @@ void translateAttributes(NodeRef node, Draft& draft) {
         draft.set(attr::axis, axisOf(operation));
     if (node.is(Op::TfCast))
         draft.set(attr::castFrom, operation.element(0)).set(attr::castTo, node[tf::castTo]);
-}
-
-/// What is known of the shape that a Reshape or a Fill is given.
-std::optional<Shape> tracedShape(ValueRef target, Builder& patch) {
-    const auto dimensions = traceDimensions(target, patch);
-    if (!dimensions)
-        return std::nullopt;
-    Shape shape;
-    for (const Dimension& dimension : *dimensions)
-        shape.push_back(std::max(dimension.known.value_or(dynamicDim), dynamicDim));
-    return shape;
 }
 
 OrMiss<void> meansTheSameInTfLite(NodeRef node) {
@@ -112,11 +100,13 @@ Outcome anyTwin(NodeRef node, Builder& patch) {
 
 Outcome alias(NodeRef node, Builder& patch) {
     GS_CHECK(fitsTfLite(node, {}));
-    const ValueRef input = node[Slot{0}];
-    if (node.result().isPort() && node.result()->type.shape != input->type.shape)
-        patch.refine(node.result(), input.shape());
+    const std::vector<ValueRef> results = node.results();
+    const std::vector<ValueRef> inputs = node.operands();
+    for (std::size_t index = 0; index < results.size(); ++index)
+        if (results[index].isPort() && results[index]->type.shape != inputs[index]->type.shape)
+            patch.refine(results[index], inputs[index].shape());
     patch.cast(node, "changes nothing");
-    patch.assign({node.result()}, {input});
+    patch.assign(results, inputs);
     return patch.finishWithoutRoot();
 }
 

@@ -66,7 +66,8 @@ private Q_SLOTS:
         verifyResults(model, values);
 
         const QRegularExpression firstInput("(name: \"y\" op: \"\\w+\")( input: \"[\\w/]+\")");
-        for (const char* wrong : {"\\1", "\\1\\2\\2"})
+        // IdentityN takes any number, as long as it has one for each result that is read.
+        for (const char* wrong : {"\\1", name == "IdentityN" ? "\\1" : "\\1\\2\\2"})
             GS_CONTAINS(opening(toQt(text).replace(firstInput, wrong).toStdString()).error().message,
                         name + " node \"y\"");
 

@@ -51,7 +51,8 @@ bool changesNoResult(const proto::Node::Entry& entry) {
     static constexpr auto names =
         std::to_array<std::string_view>({"N", "shape", "message", "use_cudnn_on_gpu", "grad_a", "grad_b", "grad_x",
                                          "grad_y", "exponential_avg_factor"});
-    return entry.value().has_type() || std::ranges::count(names, entry.key()) > 0;
+    return entry.value().has_type() || !entry.value().list().type().empty() ||
+           std::ranges::count(names, entry.key()) > 0;
 }
 
 bool takeAttributes(Node& node, const proto::Node& source) {

@@ -55,11 +55,12 @@ private:
 
     void noteReadingsOf(Position reader) {
         const std::optional<Op> op = operatorNamed("tf." + at(reader).op());
-        const proto::Attribute* type = attributeOf(at(reader), op == Op::TfCast ? "SrcT" : "T");
+        const proto::Attribute* type =
+            op == Op::TfIdentityN ? nullptr : attributeOf(at(reader), op == Op::TfCast ? "SrcT" : "T");
         for (std::size_t slot = 0; const auto& [source, result] : _topology.operands[reader]) {
             const bool isData = op && type &&
                                 (slot == (op == Op::TfSplit ? 1 : 0) || info(*op).family == Family::Arithmetic) &&
-                                op != Op::TfFill;
+                                op != Op::TfFill && op != Op::TfConv2DBackpropInput;
             ++slot;
             if (!source)
                 continue;
@@ -129,7 +130,10 @@ private:
             return _results[position].count;
         }
         const auto parts = static_cast<std::size_t>(
-            atLeast(1, get(node, node.op == Op::TfUnpack ? attr::num : tf::numSplit), "the number of parts"));
+            atLeast(1,
+                    node.op == Op::TfIdentityN ? std::ssize(node.operands)
+                                               : get(node, node.op == Op::TfUnpack ? attr::num : tf::numSplit),
+                    "the number of parts"));
         expectResults(position, parts);
         return parts;
     }

@@ -70,6 +70,8 @@ Types rnnCell(const Operation& op);
 // tensorflow.cpp
 Types tfConv2d(const Operation& op);
 Types tfDepthwiseConv2d(const Operation& op);
+Types tfTransposeConv(const Operation& op);
+Types tfIdentityN(const Operation& op);
 Types tfPool(const Operation& op);
 Types tfMatMul(const Operation& op);
 Types tfBiasAdd(const Operation& op);

@@ -64,6 +64,26 @@ Types tfDepthwiseConv2d(const Operation& op) {
     return slidOver(op, windowOf(op, image, filter[0], filter[1]), productOf(channels, filter[3]));
 }
 
+/// The reverse of a convolution, whose result its input must be.
+Types tfTransposeConv(const Operation& op) {
+    if (hasChannelsFirst(op))
+        throw Undecided{};
+    const Shape& filter = op.shape(1, 4);
+    op.expectShape(0, {4});
+    Shape shape = shapedAsFirstOperand(op, op.element(2))[0].shape.value_or(Shape(4, dynamicDim));
+    shape[3] = unified(shape[3], filter[2], "the number of output channels");
+    const Window2D window = windowOf(op, shape, filter[0], filter[1]);
+    op.expectShape(2, {shape[0], window.rows.steps, window.columns.steps, filter[3]});
+    return {{op.element(2), shape}};
+}
+
+Types tfIdentityN(const Operation& op) {
+    Types types;
+    while (types.size() < op.operandCount())
+        types.push_back(op.type(types.size()));
+    return types;
+}
+
 Types tfPool(const Operation& op) {
     const Shape image = imageOf(op);
     const Window2D window = poolWindowOf(op, image);

@@ -76,14 +76,21 @@ void conv2d(Call& call) {
     convolve(call, call.shape(1), call.in<float>(1));
 }
 
-/// Its filter is [rows, columns, channels, filters].
-void tfConv2d(Call& call) {
-    const Shape& from = call.shape(1);
-    const Ints strides = stridesOf(from);
-    const Shape filter{from[3], from[0], from[1], from[2]};
-    const auto weights = call.scratch(filter);
-    walk<1>(filter, {Ints{strides[3], strides[0], strides[1], strides[2]}},
+/// TensorFlow has a filter's rows and columns first. This puts the axis of the results' channels before them.
+std::pair<Shape, std::span<const float>> filterWithFirst(Call& call, std::size_t axis) {
+    Shape shape = call.shape(1);
+    Ints strides = stridesOf(shape);
+    for (Ints* each : {&shape, &strides})
+        std::rotate(each->begin(), each->begin() + static_cast<std::ptrdiff_t>(axis),
+                    each->begin() + static_cast<std::ptrdiff_t>(axis) + 1);
+    const auto weights = call.scratch(shape);
+    walk<1>(shape, {strides},
             [given = call.in<float>(1), next = weights.data()](const auto& at) mutable { *next++ = given[at[0]]; });
+    return {shape, weights};
+}
+
+void tfConv2d(Call& call) {
+    const auto [filter, weights] = filterWithFirst(call, 3);
     convolve(call, filter, weights);
 }
 
@@ -113,7 +120,9 @@ void depthwiseConv2d(Call& call) {
 
 /// The reverse of a convolution over the result: each input pixel is spread over the pixels that it would have read.
 void transposeConv(Call& call) {
-    const Shape& filter = call.shape(1);
+    const auto laidOut =
+        isTensorFlows(call.node().op) ? filterWithFirst(call, 2) : std::pair(call.shape(1), call.in<float>(1));
+    const Shape& filter = laidOut.first;
     const Shape& image = call.shape(2);
     Sweep sweep{call.resultShape(), windowOf(call, call.resultShape(), filter[1], filter[2])};
     sweep.window.rows.steps = image[1];
@@ -122,7 +131,7 @@ void transposeConv(Call& call) {
     std::ranges::fill(result, 0);
     const Dim taps = filter[1] * filter[2];
     const auto spread = call.scratch({image[0], image[1], image[2], filter[0], taps});
-    dense(call, call.in<float>(2), call.in<float>(1), {}, filter[0] * taps, spread);
+    dense(call, call.in<float>(2), laidOut.second, {}, filter[0] * taps, spread);
     for (Dim pixel = 0; !spread.empty() && pixel < sweep.pixels(); ++pixel)
         sweep.forEachTap(pixel, [&](Dim tap, Dim target) {
             for (Dim channel = 0; channel < filter[0] && target >= 0; ++channel)
@@ -230,6 +239,7 @@ std::vector<Row> layers() {
         {Op::DepthwiseConv2D, depthwiseConv2d},
         {Op::TfConv2D, tfConv2d},
         {Op::TfDepthwiseConv2dNative, depthwiseConv2d},
+        {Op::TfConv2DBackpropInput, transposeConv},
         {Op::TfMatMul, tfMatMul},
         {Op::TransposeConv, transposeConv},
         {Op::FullyConnected, fullyConnected},

@@ -7,7 +7,8 @@ namespace gs::kernels {
 namespace {
 
 void reshape(Call& call) {
-    call.give(0, {call.resultType(), call.tensor(0).data});
+    for (std::size_t result = 0; result < call.resultCount(); ++result)
+        call.give(result, {call.resultType(result), call.tensor(result).data});
 }
 
 void transpose(Call& call) {
@@ -123,6 +124,7 @@ std::vector<Row> movement() {
         {Op::Squeeze, reshape},
         {Op::ExpandDims, reshape},
         {Op::TfIdentity, reshape},
+        {Op::TfIdentityN, reshape},
         {Op::TfStopGradient, reshape},
         {Op::TfPlaceholderWithDefault, reshape},
         {Op::TfCheckNumerics, reshape},
