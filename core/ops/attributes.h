@@ -110,7 +110,9 @@ Result<void> setAttribute(Node& node, std::string_view name, const Attribute& va
 
 template <class T>
 Result<void> set(Node& node, Key<T> key, std::type_identity_t<T> value) {
-    if constexpr (std::is_enum_v<T>)
+    if constexpr (std::is_same_v<T, ElementType>)
+        return setAttribute(node, key.name, Symbol{std::string(info(value).symbol)});
+    else if constexpr (std::is_enum_v<T>)
         return setAttribute(node, key.name, static_cast<std::int64_t>(value));
     else
         return setAttribute(node, key.name, std::move(value));

@@ -56,7 +56,9 @@ private:
             return std::nullopt;
         if (node.is(Op::Add, Op::Mul) && operands[1] && node[attr::activation] == Activation::None)
             return combined(*operands[0], node.op(), *operands[1]);
-        return onlyReshapes(node) ? operands[0] : picked(node, *operands[0]);
+        return onlyReshapes(node) || (node.is(Op::Cast) && node[Slot{0}].element() == ElementType::Int32)
+                   ? operands[0]
+                   : picked(node, *operands[0]);
     }
 
     /// One of the two may be a single element.

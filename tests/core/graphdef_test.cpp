@@ -92,6 +92,14 @@ private Q_SLOTS:
         GS_CONTAINS(textOf(run.model), "graph main(input: f32[1,8,8,3]) -> (output)");
     }
 
+    void optionsNameTheirElementTypes() {
+        const Model model = modelOf(
+            "graph main(x: f32[?]) -> (same, whole) {\n same = tf.Identity(x)\n whole = tf.Cast(x) DstT=INT64\n}");
+        const std::string text = textOf(savedAndRead(runPasses(model, pipelineOf("lower-tf")).model, Format::TFLite));
+        GS_CONTAINS(text, "(x) out_type=INT32");
+        GS_CONTAINS(text, "(x) out_data_type=INT64");
+    }
+
     void nodesMayBeUnsortedAndHaveControlInputs() {
         const Model model = graphOf("node { name: 'y' op: 'Tanh' input: 'u:1' input: '^wait' }\n"
                                     "node { name: 'wait' op: 'NoOp' input: '^check' }\n"
