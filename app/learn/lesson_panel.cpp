@@ -94,11 +94,13 @@ LessonPanel::LessonPanel(views::Document& document, Playground& playground)
 
 void LessonPanel::start(Lesson lesson) {
     _lesson = std::move(lesson);
+    setEnabled(true);
     beginTask(0);
 }
 
 void LessonPanel::stop() {
     _lesson.reset();
+    setEnabled(false);
     _pace.stop();
 }
 

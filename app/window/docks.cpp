@@ -16,6 +16,9 @@ constexpr const char* docksKey = "window/docks";
 Docks::Docks(QMainWindow& window, Contents contents)
     : _window(window), _timeline(add("Timeline", contents.timeline)), _inspector(add("Inspector", contents.inspector)),
       _lesson(add("Lesson", contents.lesson)), _playground(add("Playground", contents.playground)) {
+    // Only a lesson or the playground itself may show these, since they replace the document.
+    for (QDockWidget* dock : {_lesson, _playground})
+        dock->toggleViewAction()->setVisible(false);
     // It has headings of its own.
     delete _playground->titleBarWidget();
     _playground->setTitleBarWidget(new QWidget);
