@@ -1,6 +1,7 @@
 // Debian's Qt is not built for the thread sanitizer, which therefore cannot see that a queued call or a thread pool
 // orders what happens. In that build the linker puts these in between, and they tell it.
 
+#include <QThread>
 #include <QThreadPool>
 
 #include <sanitizer/tsan_interface.h>
@@ -11,6 +12,7 @@ using Slot = QtPrivate::QSlotObjectBase;
 #define GS_START "_ZN11QThreadPool5startESt8functionIFvvEEi"
 #define GS_WAIT "_ZN11QThreadPool11waitForDoneEi"
 #define GS_END "_ZN11QThreadPoolD1Ev"
+#define GS_JOIN "_ZN7QThread4waitE14QDeadlineTimer"
 
 bool realInvoke(QObject*, Slot*, Qt::ConnectionType, void*) asm("__real_" GS_INVOKE);
 bool toldInvoke(QObject* receiver, Slot* slot, Qt::ConnectionType type, void* result) asm("__wrap_" GS_INVOKE);
@@ -20,6 +22,8 @@ bool realWait(QThreadPool*, int) asm("__real_" GS_WAIT);
 bool toldWait(QThreadPool* pool, int milliseconds) asm("__wrap_" GS_WAIT);
 void realEnd(QThreadPool*) asm("__real_" GS_END);
 void toldEnd(QThreadPool* pool) asm("__wrap_" GS_END);
+bool realJoin(QThread*, QDeadlineTimer) asm("__real_" GS_JOIN);
+bool toldJoin(QThread* thread, QDeadlineTimer deadline) asm("__wrap_" GS_JOIN);
 
 bool toldInvoke(QObject* receiver, Slot* slot, Qt::ConnectionType type, void* result) {
     static char returned;
@@ -28,6 +32,7 @@ bool toldInvoke(QObject* receiver, Slot* slot, Qt::ConnectionType type, void* re
         std::array arguments{result};
         slot->call(receiver, arguments.data());
         slot->destroyIfLastRef();
+        __tsan_release(QThread::currentThread());
         if (type == Qt::BlockingQueuedConnection)
             __tsan_release(&returned);
     };
@@ -60,4 +65,19 @@ bool toldWait(QThreadPool* pool, int milliseconds) {
 void toldEnd(QThreadPool* pool) {
     toldWait(pool, -1);
     realEnd(pool);
+}
+
+bool toldJoin(QThread* thread, QDeadlineTimer deadline) {
+    const bool isDone = realJoin(thread, deadline);
+    __tsan_acquire(thread);
+    return isDone;
+}
+
+// The sanitizer takes the clone with which QProcess starts a program for a fork, and loses track of its threads.
+using ThreadMain = int (*)(void*);
+int plainClone(ThreadMain, void*, int, void*, void*) asm("__clone");
+int hiddenClone(ThreadMain run, void* stack, int flags, void* argument, void* handle) asm("clone");
+
+int hiddenClone(ThreadMain run, void* stack, int flags, void* argument, void* handle) {
+    return plainClone(run, stack, flags, argument, handle);
 }
