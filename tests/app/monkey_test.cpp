@@ -135,12 +135,18 @@ private:
 class MonkeyTest : public QObject {
     Q_OBJECT
 
-    static QByteArray childProcesses() {
+    /// A sanitizer has a child of its own, which names the functions in its reports.
+    static QByteArrayList workerProcesses() {
         QByteArray children;
         for (QDirIterator threads("/proc/self/task", QDir::Dirs | QDir::NoDotAndDotDot); threads.hasNext();)
             if (QFile list(threads.next() + "/children"); list.open(QIODevice::ReadOnly))
                 children += list.readAll();
-        return children;
+        QByteArrayList workers = children.split(' ');
+        workers.removeIf([](const QByteArray& id) {
+            QFile name("/proc/" + id + "/comm");
+            return !name.open(QIODevice::ReadOnly) || !name.readAll().startsWith("graphstep");
+        });
+        return workers;
     }
 
     /// The window is closed amid whatever it is doing.
@@ -158,6 +164,7 @@ class MonkeyTest : public QObject {
                       filesIn("tests/data/converted") + filesIn("tests/data/graphdef") + filesIn("resources/samples")
                           << ui.scratchFile("long.gsir") << ui.scratchFile("long.gsir")
                           << ui.scratchFile("work.graphstep"));
+        QTRY_COMPARE(workerProcesses().size(), 1);
         for (int count = 0; count < 400; ++count)
             monkey.act();
         for (QWidget* widget : QApplication::topLevelWidgets())
@@ -175,7 +182,7 @@ private Q_SLOTS:
         for (clock.start(); heaps.size() < leastVisits || clock.elapsed() < qint64{seconds} * 1000;) {
             Random random(heaps.size());
             visit(random);
-            QCOMPARE(childProcesses(), "");
+            QCOMPARE(workerProcesses(), {});
             heaps.push_back(mallinfo2().uordblks / limits::mebibyte);
         }
         if (seconds == 0)
