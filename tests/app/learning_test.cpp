@@ -117,7 +117,7 @@ private Q_SLOTS:
         const QByteArray rules = contentsOf("tests/data/released/version_1.gsrule");
         writeFile(_ui->scratchFile("algebra.gsrule"), rules);
         _ui->open("tests/data/examples/arithmetic.gsir");
-_ui->choose({"Passes", "fuse-activations", "Remove"});
+        _ui->choose({"Passes", "fuse-activations", "Remove"});
         _ui->drop(_ui->scratchFile("algebra.gsrule"));
         _ui->chooseInContext("2 square", "Break at each square");
         _ui->clickRow("1 divide-by-constant");
