@@ -38,6 +38,7 @@ Result<std::vector<Rule>> rulesFrom(std::string_view source) {
                      limits::ruleFileBytes / limits::mebibyte);
     GS_TRY(parsed, capture([&] { return parseRules(source); }));
     std::vector<Rule> rules;
+    rules.reserve(parsed.size());
     for (WrittenRule& written : parsed)
         rules.push_back(ruleFrom(share(std::move(written))));
     return rules;
