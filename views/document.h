@@ -70,6 +70,8 @@ public:
     const std::vector<PassResult>& results() const { return future().results; }
     bool hasAllSteps() const { return future().comparison || results().size() == plan().pipeline.size(); }
     bool isWorking() const { return _isWorking; }
+    /// Steps have arrived that the cursor and the panels have yet to hear of.
+    bool isHoldingNews() const { return _progressTimer.isActive(); }
     void stop();
 
     StepNumber position() const { return _position; }

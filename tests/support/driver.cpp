@@ -22,13 +22,13 @@ Driver::Driver() {
 
 void Driver::settle() {
     constexpr int patience = 60'000;
-    // Longer than the document holds back its news.
+    // For what is queued to begin.
     constexpr int pause = 45;
     const auto isIdle = [&] {
         return _window.errands().activity().isEmpty() && !_window.classroom().playground().isBehind() &&
-               !_window.advisor().isAsking() && !document().isWorking() && !_window.stage().isLayingOut() &&
-               !_window.stage().problems().isLooking() && !_window.stage().search().isSearching() &&
-               !_window.findChild<views::Inspector*>()->isWorking();
+               !_window.advisor().isAsking() && !document().isWorking() && !document().isHoldingNews() &&
+               !_window.stage().isLayingOut() && !_window.stage().problems().isLooking() &&
+               !_window.stage().search().isSearching() && !_window.findChild<views::Inspector*>()->isWorking();
     };
     do {
         if (!QTest::qWaitFor(isIdle, patience))
