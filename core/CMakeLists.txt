@@ -17,7 +17,7 @@ add_library(gs_schemas STATIC ${compiled_schemas})
 graphstep_library(gs_ops
     SOURCES ops/attributes.cpp ops/cone.cpp ops/costs.cpp ops/effects.cpp ops/excerpt.cpp ops/inference.cpp ops/op.cpp
             ops/schedule.cpp ops/schema.cpp ops/version.cpp
-            ops/infer/elementwise.cpp ops/infer/geometry.cpp ops/infer/indexing.cpp ops/infer/layers.cpp
+            ops/infer/einsum.cpp ops/infer/elementwise.cpp ops/infer/geometry.cpp ops/infer/indexing.cpp ops/infer/layers.cpp
             ops/infer/movement.cpp ops/infer/operation.cpp ops/infer/recurrent.cpp ops/infer/tensorflow.cpp
     USES gs_ir gs_schemas)
 
@@ -57,7 +57,7 @@ endfunction()
 graphstep_library(gs_kernels
     SOURCES verify/call.cpp verify/machine.cpp verify/program.cpp verify/tensor.cpp verify/kernels/cells.cpp
             verify/kernels/control.cpp verify/kernels/conversions.cpp verify/kernels/copying.cpp
-            verify/kernels/dense.cpp verify/kernels/elementwise.cpp verify/kernels/indexing.cpp
+            verify/kernels/dense.cpp verify/kernels/einsum.cpp verify/kernels/elementwise.cpp verify/kernels/indexing.cpp
             verify/kernels/kernels.cpp verify/kernels/layers.cpp verify/kernels/movement.cpp
             verify/kernels/normalization.cpp verify/kernels/recurrent.cpp verify/kernels/reductions.cpp
     USES gs_ops PkgConfig::xxhash)
@@ -68,8 +68,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 graphstep_library(gs_verify
-    SOURCES verify/compare.cpp verify/edit_check.cpp verify/experiment.cpp verify/inputs.cpp verify/model_check.cpp verify/step_check.cpp
-            verify/verdict.cpp verify/weights.cpp
+    SOURCES verify/compare.cpp verify/edit_check.cpp verify/experiment.cpp verify/inputs.cpp verify/model_check.cpp
+            verify/sample_runs.cpp verify/step_check.cpp verify/verdict.cpp verify/weights.cpp
     USES gs_kernels)
 
 graphstep_library(gs_rewrite

@@ -31,7 +31,8 @@ std::vector<Pass> makeCatalog() {
         {"unroll-gru", "Turns each GRU into one cell per timestep, then each cell into its gates.", gruRules()},
         {"unroll-rnn", "Turns each plain RNN into two FullyConnected layers per timestep.", rnnRules()},
         {"unroll-loops", "Turns each While whose trip count can be proven into copies of its body.", loopRules()},
-        {loweringName, "Turns each of TensorFlow's operators into TFLite's.", loweringRules()},
+        {loweringName, "Turns each of TensorFlow's operators into TFLite's.",
+         inTurn({activationIdiomRules, dilationRules, loweringRules})},
         {expandName, "Stores float16, quantized and sparse weights as the plain constants that they become.",
          expansionRules()},
     };

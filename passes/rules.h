@@ -35,6 +35,8 @@ Rules partRules();
 Rules duplicateRules();
 
 // lower_tf/
+Rules activationIdiomRules();
+Rules dilationRules();
 Rules loweringRules();
 
 } // namespace gs::passes

@@ -63,6 +63,8 @@ constexpr Key<float> cellClip{"cell_clip"};
 constexpr Key<float> projectionClip{"proj_clip"};
 constexpr Key<float> alpha{"alpha"};
 constexpr Key<float> beta{"beta"};
+constexpr Key<float> bias{"bias"};
+constexpr Key<std::int64_t> radius{"radius"};
 constexpr Key<std::string> container{"container"};
 constexpr Key<std::string> sharedName{"shared_name"};
 constexpr Key<GraphId> body{"body"};

@@ -67,9 +67,10 @@ private:
         case Op::Conv3DTranspose: return elements(operand(2)) * elements(operand(1)) / extent(operand(1), -1);
         case Op::TfDepthwiseConv2dNative: return elements(result) * extent(operand(1), 0) * extent(operand(1), 1);
         case Op::TfMatMul: return elements(operand(0)) * extent(result, -1);
+        case Op::TfBatchMatMul:
         case Op::TfBatchMatMulV2:
         case Op::BatchMatMul: return elements(result) * extent(operand(0), get(node, attr::adjointX) ? -2 : -1);
-        default: _isLowerBound |= info(node.op).family == Family::Opaque;
+        default: _isLowerBound |= info(node.op).family == Family::Opaque || node.op == Op::TfEinsum;
         }
         if (info(node.op).family != Family::Recurrent)
             return 0;

@@ -19,6 +19,8 @@ constexpr Key<bool> isTraining{"is_training"};
 constexpr Key<bool> transposeA{"transpose_a"};
 constexpr Key<bool> transposeB{"transpose_b"};
 constexpr Key<std::int64_t> numSplit{"num_split"};
+constexpr Key<std::int64_t> depthRadius{"depth_radius"};
+constexpr Key<std::string> equation{"equation"};
 constexpr Key<ElementType> castTo{"DstT"};
 constexpr Key<ElementType> dtype{"dtype"};
 constexpr Key<std::int64_t> desiredChannels{"desired_channels"};
@@ -27,8 +29,18 @@ constexpr Key<std::int64_t> windowSize{"window_size"};
 constexpr Key<std::int64_t> stride{"stride"};
 constexpr Key<std::int64_t> coefficientCount{"dct_coefficient_count"};
 
+constexpr float seluScale = 1.0507009873554805F;
+constexpr float seluAlpha = 1.6732632423543772F;
+
 /// In a node's details: the attributes of an operator that Graphstep does not know.
 constexpr std::string_view foreignAttributes = "attr";
+
+/// The first operand of the type that TensorFlow calls T.
+constexpr Slot dataSlotOf(Op op) {
+    using enum Op;
+    return {op == TfSplit || op == TfFill || op == TfConv2DBackpropInput || op == TfSelect || op == TfSelectV2 ? 1U
+                                                                                                               : 0U};
+}
 
 namespace batchNorm {
 constexpr Slot input{0}, scale{1}, offset{2}, mean{3}, variance{4};

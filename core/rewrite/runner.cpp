@@ -192,6 +192,7 @@ Verdict Runner::followEdit(const Step& step) {
         _parts.back().end = share(_model);
     apply(step);
     _known.clear();
+    _samples = {};
     if (!_options.verifies)
         return step.verdict.isPending ? Verdict::notChecked("checks are turned off") : step.verdict;
 
@@ -237,6 +238,8 @@ Step Runner::take(const Pass& pass, Proposal proposal) {
     }
     apply(step);
     step.verdict = check ? check->finish(_model, _options.check, _known) : Verdict::notChecked("checks are turned off");
+    if (check && step.verdict.wantsOtherInputs)
+        step.verdict = merged(step.verdict, _samples.recheck(*check, _model, _options.check));
     forgetRemoved(step.patch);
     return step;
 }

@@ -2,6 +2,7 @@
 
 #include "core/rewrite/edit.h"
 #include "core/rewrite/stepper.h"
+#include "core/verify/sample_runs.h"
 
 namespace gs {
 
@@ -95,6 +96,7 @@ private:
     Stepper::Skipped _skipped;
     std::unordered_map<NodeId, StepNumber> _makers;
     Feed _known;
+    SampleRuns _samples;
     std::size_t _mostOperators;
     std::int64_t _bytesLeft;
     std::vector<Part> _parts{1};

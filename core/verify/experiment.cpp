@@ -148,7 +148,7 @@ private:
             history.push_back(inputsOf(_experiment.before, drawn, original, draw));
             const auto expected = capture([&] { return original.invoke(_experiment.before, history.back()); });
             if (!expected)
-                return Verdict::notChecked("the original does not run: " + expected.error().message);
+                return {.reason = "the original does not run: " + expected.error().message, .wantsOtherInputs = true};
             for (std::size_t index = 0; index < states.size(); ++index)
                 drawn[_experiment.carried[index].input] = states[index];
             const auto actual = capture([&] {

@@ -83,6 +83,11 @@ std::set<NodeId> StepCheck::region(const Model& model, Side side) const {
     return nodes;
 }
 
+bool StepCheck::canTake(const Feed& known) const {
+    const auto isKnown = [&](Program::Register place) { return known.contains((*_before)[place].id); };
+    return _before && !known.empty() && std::ranges::all_of(_before->inputs(), isKnown);
+}
+
 Verdict StepCheck::finish(const Model& after, const CheckOptions& options, Feed& known) const {
     if (!_before)
         return Verdict::notChecked(_before.error().message);
@@ -108,8 +113,7 @@ Verdict StepCheck::finish(const Model& after, const CheckOptions& options, Feed&
                                 std::move(carried),
                                 holdsState(*_before) ? 3U : 1U,
                                 _footprint.forgetsState};
-    const auto isKnown = [&](Program::Register place) { return known.contains((*_before)[place].id); };
-    if (known.empty() || !std::ranges::all_of(_before->inputs(), isKnown))
+    if (!canTake(known))
         return experiment.run(options);
     Feed computed;
     Verdict verdict = experiment.run(options, known, [&](ValueId id, const Tensor& tensor) { computed[id] = tensor; });

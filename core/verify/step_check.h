@@ -20,6 +20,10 @@ class StepCheck {
 public:
     StepCheck(const Model& before, const Patch& patch, const Footprint& footprint);
 
+    GraphId graph() const { return _footprint.graph; }
+    const Patch& patch() const { return _patch; }
+    /// Whether these are all the values that enter the region.
+    bool canTake(const Feed& known) const;
     /// `known` has real values of the model. They are used if they suffice, and new ones are added to them.
     Verdict finish(const Model& after, const CheckOptions& options, Feed& known) const;
 

@@ -32,6 +32,8 @@ struct Verdict {
     bool isIntended = false;
     /// The check has yet to run.
     bool isPending = false;
+    /// The original failed on the inputs that were made up for it.
+    bool wantsOtherInputs = false;
 
     static Verdict notChecked(std::string why) { return {Kind::NotChecked, 0, std::move(why), nullptr}; }
     static Verdict differs(std::string how) { return {Kind::Differs, 1, std::move(how), nullptr}; }

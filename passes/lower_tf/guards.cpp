@@ -10,10 +10,14 @@ namespace {
 
 /// Some broadcasting kernels stop at 4, and most others at 5.
 std::size_t highestRankOf(Op op) {
-    return op == Op::TfSquaredDifference || op == Op::TfPow                           ? 4
-           : op == Op::TfTranspose                                                    ? 6
-           : info(op).twin == Op::Reshape || info(op).twin == op || op == Op::TfShape ? limits::rank
-                                                                                      : 5;
+    using enum Op;
+    static constexpr std::array narrow{
+        TfSquaredDifference, TfPow,     TfDivNoNan,     TfFloorDiv,   TfFloorMod,  TfEqual,  TfNotEqual, TfLess,
+        TfLessEqual,         TfGreater, TfGreaterEqual, TfLogicalAnd, TfLogicalOr, TfSelect, TfSelectV2};
+    const Op twin = info(op).twin;
+    if (twin == Reshape || twin == Shape || (isTensorFlows(twin) && info(op).family == Family::Movement))
+        return limits::rank;
+    return std::ranges::count(narrow, op) > 0 ? 4 : op == TfTranspose ? 6 : 5;
 }
 
 OrMiss<void> hasFittingRank(NodeRef node, const std::optional<Shape>& shape, std::string_view role) {
@@ -43,8 +47,8 @@ OrMiss<void> fitsTfLite(NodeRef node, std::initializer_list<ElementType> element
             return miss(node, "the rank of its input is unknown until the operator before it is lowered");
         GS_CHECK(hasFittingRank(node, operand->type.shape, "input"));
     }
-    const ValueRef data = node[Slot{node.is(Op::TfSplit, Op::TfFill, Op::TfConv2DBackpropInput) ? 1U : 0U}];
-    for (const ValueRef value : {data, node.is(Op::TfArgMax, Op::TfShape) ? data : node.result()})
+    const ValueRef data = node[tf::dataSlotOf(node.op())];
+    for (const ValueRef value : {data, node.is(Op::TfCast) ? node.result() : data})
         if (elements.size() > 0 && std::ranges::count(elements, value.element()) == 0)
             return miss(node, "it works on {}, which TFLite's kernel does not take", info(value.element()).name);
     return {};

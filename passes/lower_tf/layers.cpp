@@ -54,12 +54,9 @@ Draft slidingOver(NodeRef node, Op op, const Window2D& window, Builder& patch) {
                           std::min(rows.steps, columns.steps) != dynamicDim &&
                           (leavesRest(rows, image.shape()[1]) || leavesRest(columns, image.shape()[2]));
     const bool isExplicit = node[tf::padding] == tf::Padding::Explicit || misleads;
-    if (const Ints margins{0, 0, rows.paddingBefore, rows.paddingAfter, columns.paddingBefore, columns.paddingAfter, 0,
-                           0};
+    if (const Ints margins{rows.paddingBefore, rows.paddingAfter, columns.paddingBefore, columns.paddingAfter};
         isExplicit && margins != Ints(margins.size())) {
-        const ValueRef paddings = patch.constant(
-            patch.scoped("paddings"), Tensor{{ElementType::Int32, Shape{4, 2}},
-                                             Bytes::from(std::vector<std::int32_t>(margins.begin(), margins.end()))});
+        const ValueRef paddings = imageMargins(margins, patch);
         image = patch.add(op == Op::MaxPool2D
                               ? Draft(Op::PadV2, {image, paddings,
                                                   patch.floats("lowest", {}, {std::numeric_limits<float>::lowest()})})
@@ -107,6 +104,12 @@ Affine computedAtRunTime(NodeRef norm, Builder& patch) {
 }
 
 } // namespace
+
+ValueRef imageMargins(const Ints& margins, Builder& patch) {
+    std::vector<std::int32_t> all(8);
+    std::ranges::copy(margins, all.begin() + 2);
+    return patch.constant(patch.scoped("paddings"), Tensor{{ElementType::Int32, Shape{4, 2}}, Bytes::from(all)});
+}
 
 Outcome absorbPadding(NodeRef node, Builder& patch) {
     const NodeRef pad = node[conv2d::input].producer();

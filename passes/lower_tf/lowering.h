@@ -21,13 +21,28 @@ Outcome floatTwin(NodeRef node, Builder& patch);
 Outcome numberTwin(NodeRef node, Builder& patch);
 /// Also for bytes and bools.
 Outcome anyTwin(NodeRef node, Builder& patch);
+Outcome integerTwin(NodeRef node, Builder& patch);
+Outcome boolTwin(NodeRef node, Builder& patch);
 Outcome alias(NodeRef node, Builder& patch);
 Outcome explainOther(NodeRef node, Builder& patch);
+
+// formulas.cpp
+Outcome selu(NodeRef node, Builder& patch);
+Outcome softplus(NodeRef node, Builder& patch);
+Outcome softsign(NodeRef node, Builder& patch);
+Outcome reciprocal(NodeRef node, Builder& patch);
+Outcome divNoNan(NodeRef node, Builder& patch);
+Outcome onesLike(NodeRef node, Builder& patch);
+
+// einsum.cpp
+Outcome einsum(NodeRef node, Builder& patch);
 
 // slices.cpp
 Outcome stridedSlice(NodeRef node, Builder& patch);
 
 // layers.cpp
+/// A Pad's operand, for the margins above, below, left and right.
+ValueRef imageMargins(const Ints& margins, Builder& patch);
 Outcome absorbPadding(NodeRef node, Builder& patch);
 Outcome convolution(NodeRef node, Builder& patch);
 Outcome transposeConv(NodeRef node, Builder& patch);

@@ -3,6 +3,7 @@
 #include "passes/lower_tf/lowering.h"
 #include "passes/rules.h"
 
+#include <algorithm>
 #include <deque>
 
 namespace gs::passes {
@@ -30,9 +31,11 @@ std::vector<LoweringRow> loweringRows() {
     constexpr auto margins = "p = const i32[4,2] [0, 0, 1, 0, 0, 1, 0, 0]"sv;
     constexpr auto ranges = "zeros = const i32[4] [0, 0, 0, 0]\n  ones = const i32[4] [1, 1, 1, 1]"sv;
     constexpr auto blocks = "block = const i32[2] [1, 1]\n  margins = const i32[2,2] [0, 1, 0, 0]"sv;
+    constexpr auto condition = "minus = NEG(x)\n  low = LESS(x, minus)"sv;
     constexpr auto sliding = "(x, w) padding=SAME strides=[1, 1, 1, 1]"sv;
     return {
-        {{TfIdentity, TfIdentityN, TfStopGradient, TfPlaceholderWithDefault, TfCheckNumerics},
+        {{TfIdentity, TfIdentityN, TfStopGradient, TfPlaceholderWithDefault, TfCheckNumerics, TfEnsureShape,
+          TfSnapshot},
          alias,
          "(x)",
          {},
@@ -60,14 +63,34 @@ std::vector<LoweringRow> loweringRows() {
          vector,
          "x * s + (offset - mean * s), where s = scale / sqrt(variance + epsilon)"},
         {{TfBiasAdd, TfRealDiv, TfSquaredDifference, TfPow}, floatTwin, "(x, v)", vector},
-        {{TfAddN, TfBatchMatMulV2}, floatTwin, "(x, x)"},
+        {{TfAddN, TfBatchMatMul, TfBatchMatMulV2}, floatTwin, "(x, x)"},
+        {{TfEinsum},
+         einsum,
+         R"((x, w) equation="abcd,ecdf->abef")",
+         filter,
+         "FULLY_CONNECTED or BATCH_MATMUL, with the axes put in order around it"},
+        {{TfSelu}, selu, "(x)", {}, "1.0507 * (relu(x) + 1.6733 * elu(min(x, 0)))"},
+        {{TfSoftplus}, softplus, "(x)", {}, "relu(x) + log(1 + exp(-|x|))"},
+        {{TfSoftsign}, softsign, "(x)", {}, "x / (1 + |x|)"},
+        {{TfReciprocal}, reciprocal, "(x)", {}, "1 / x"},
+        {{TfDivNoNan}, divNoNan, "(x, v)", vector, "0 where y is 0, and else x / y"},
+        {{TfOnesLike}, onesLike, "(x)", {}, "ZEROS_LIKE(x) + 1"},
+        {{TfFloorDiv, TfFloorMod},
+         integerTwin,
+         "(whole, three)",
+         "whole = tf.Cast(x) DstT=INT32\n  three = const i32[] [3]"},
+        {{TfEqual, TfNotEqual, TfLess, TfLessEqual, TfGreater, TfGreaterEqual}, numberTwin, "(x, v)", vector},
+        {{TfLogicalAnd, TfLogicalOr}, boolTwin, "(low, low)", condition},
+        {{TfLogicalNot}, boolTwin, "(low)", condition},
+        {{TfAny, TfAll}, boolTwin, "(low, axis)", "minus = NEG(x)\n  low = LESS(x, minus)\n  axis = const i32[] [1]"},
+        {{TfSelect, TfSelectV2}, numberTwin, "(low, minus, x)", condition},
         {{TfAdd, TfAddV2, TfSub, TfMul, TfMaximum, TfMinimum}, numberTwin, "(x, v)", vector},
-        {{TfAbs, TfSquare, TfSqrt, TfRsqrt, TfExp, TfLog, TfFloor, TfRelu, TfRelu6, TfLeakyRelu, TfElu, TfSigmoid,
-          TfTanh, TfSoftmax, TfLogSoftmax},
+        {{TfAbs, TfSquare, TfSqrt, TfRsqrt, TfExp,       TfLog, TfFloor,   TfCeil, TfRound,   TfSign,      TfSin,
+          TfCos, TfLRN,    TfRelu, TfRelu6, TfLeakyRelu, TfElu, TfSigmoid, TfTanh, TfSoftmax, TfLogSoftmax},
          floatTwin,
          "(x)"},
         {{TfNeg, TfZerosLike, TfPack}, numberTwin, "(x)"},
-        {{TfMean, TfArgMax}, floatTwin, "(x, axis)", axis},
+        {{TfMean, TfArgMax, TfArgMin}, floatTwin, "(x, axis)", axis},
         {{TfSum, TfProd, TfMax, TfMin}, numberTwin, "(x, axis)", axis},
         {{TfResizeBilinear, TfResizeNearestNeighbor}, floatTwin, "(x, size)", "size = const i32[2] [4, 3]"},
         {{TfCast}, anyTwin, "(x) DstT=INT32"},
@@ -94,6 +117,10 @@ std::vector<LoweringRow> loweringRows() {
         {{TfSplit}, numberTwin, "(axis, x) num_split=1", axis},
         {{TfSplitV}, numberTwin, "(x, sizes, axis) num_split=1", "sizes = const i32[1] [2]\n  axis = const i32[] [1]"},
         {{TfSpaceToBatchND, TfBatchToSpaceND}, numberTwin, "(x, block, margins)", blocks},
+        {{TfSpaceToDepth}, floatTwin, "(x) block_size=2"},
+        {{TfDepthToSpace}, floatTwin, "(deep) block_size=2", "deep = SPACE_TO_DEPTH(x) block_size=2"},
+        {{TfReverseV2}, numberTwin, "(x, axes)", "axes = const i32[1] [-2]"},
+        {{TfBroadcastTo}, numberTwin, "(x, shape)", "shape = const i32[4] [3, 2, 2, 2]"},
     };
 }
 
@@ -125,7 +152,8 @@ const Rule padIntoSame{
 const Rule lowerOther{
     .name = "lower-other",
     .law = "any other operator stays, and blocks the export",
-    .roots = {Op::TfUnknown, Op::TfDecodeWav, Op::TfAudioSpectrogram, Op::TfMfcc, Op::TfRandomUniform},
+    .roots = {Op::TfUnknown, Op::TfErf, Op::TfErfc, Op::TfDecodeWav, Op::TfAudioSpectrogram, Op::TfMfcc,
+              Op::TfRandomUniform},
     .propose = lowering::explainOther,
     .handlesState = true,
 };

@@ -29,6 +29,8 @@ void translateAttributes(NodeRef node, Draft& draft) {
     const Operation operation = node.operation();
     if (node.is(Op::TfSoftmax))
         draft.set(attr::beta, 1);
+    if (node.is(Op::TfLRN))
+        draft.set(attr::radius, node[tf::depthRadius]);
     if (node.is(Op::TfPack))
         draft.set(attr::valuesCount, std::ssize(node->operands));
     if (node.is(Op::TfSplit, Op::TfSplitV))
@@ -45,6 +47,8 @@ OrMiss<void> meansTheSameInTfLite(NodeRef node) {
         return miss(node, "it divides by zero, which gives infinity in TensorFlow and the largest float in TFLite");
     if (node.is(Op::TfConcatV2, Op::TfGatherV2) && !node.operands().back().isConstant())
         return miss(node, "its axis is not a constant");
+    if (node.is(Op::TfReverseV2) && (!node[Slot{1}].isConstant() || node[Slot{1}].shape() != Shape{1}))
+        return miss(node, "it does not reverse one constant axis, which is all that every runtime takes");
     if (node.is(Op::TfReshape) && node[reshape::shape].shape().size() != 1)
         return miss(node, "its shape is not a vector");
     if (node.is(Op::TfSplit, Op::TfUnpack) && node.result().element() == ElementType::Int64)
@@ -64,17 +68,20 @@ Outcome becomeTwin(NodeRef node, Builder& patch, std::initializer_list<ElementTy
     for (std::size_t slot = 0; slot < operands.size(); ++slot)
         if (holdsIndices(node, slot))
             operands[slot] = asIndices(operands[slot], patch);
+    if (node.is(Op::TfReverseV2))
+        operands[1] =
+            patch.integers({static_cast<Dim>(axisIn(node.operation().integer(1), operands[0].shape().size()))});
     Draft draft(info(node.op()).twin, operands);
     translateAttributes(node, draft);
     // TFLite's kernel is wrong where it both transposes and broadcasts its first operand.
-    if (node.is(Op::TfBatchMatMulV2) && node[attr::adjointX]) {
+    if (node.is(Op::TfBatchMatMul, Op::TfBatchMatMulV2) && node[attr::adjointX]) {
         Ints order(operands[0].shape().size());
         std::iota(order.begin(), order.end(), 0);
         std::swap(order.end()[-1], order.end()[-2]);
         draft.set(Slot{0}, patch.add(Draft(Op::Transpose, {operands[0], patch.integers(order)}), "transposed"))
             .set(attr::adjointX, false);
     }
-    if (!node.is(Op::TfReshape, Op::TfFill))
+    if (!node.is(Op::TfReshape, Op::TfFill, Op::TfBroadcastTo))
         return finishAs(node, draft, patch);
     const ValueRef target = operands[node.is(Op::TfFill) ? 0 : 1];
     const std::optional<Shape> shape = tracedShape(target, patch);
@@ -91,6 +98,14 @@ Outcome floatTwin(NodeRef node, Builder& patch) {
 
 Outcome numberTwin(NodeRef node, Builder& patch) {
     return becomeTwin(node, patch, {ElementType::Float32, ElementType::Int32, ElementType::Int64});
+}
+
+Outcome integerTwin(NodeRef node, Builder& patch) {
+    return becomeTwin(node, patch, {ElementType::Int32});
+}
+
+Outcome boolTwin(NodeRef node, Builder& patch) {
+    return becomeTwin(node, patch, {ElementType::Bool});
 }
 
 Outcome anyTwin(NodeRef node, Builder& patch) {
@@ -113,8 +128,13 @@ Outcome alias(NodeRef node, Builder& patch) {
 Outcome explainOther(NodeRef node, Builder& /*patch*/) {
     if (node.is(Op::TfRandomUniform))
         return miss(node, "it draws random numbers, as a dropout does in training. Bypass that");
+    if (node.is(Op::TfErf, Op::TfErfc))
+        return miss(node, "TFLite has it only as part of a GELU");
     if (!node.is(Op::TfUnknown))
         return miss(node, "TFLite has no builtin operator for it. Cut the front end off, with --inputs");
+    if (node->customCode.ends_with("PartitionedCall"))
+        return miss(node,
+                    "it calls a function, which Graphstep does not read. Freeze the model with its calls inlined");
     if (operatorNamed("tf." + node->customCode))
         return miss(node, "it has an attribute, or a value of one, that Graphstep does not know");
     return miss(node, "Graphstep does not know this operator. --inputs and --outputs can cut it off");

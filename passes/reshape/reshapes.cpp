@@ -116,6 +116,24 @@ Outcome letDenseFlatten(NodeRef node, Builder& patch) {
     return patch.replace(dense, Draft(dense).set(conv2d::input, input));
 }
 
+Outcome keepReducedAxes(NodeRef node, Builder& patch) {
+    const NodeRef reduction = node[reshape::input].producer();
+    if (!reduction.is(Op::Mean, Op::Sum, Op::ReduceMax, Op::ReduceMin) || reduction[attr::keepDims] ||
+        !reduction[Slot{1}].isConstant() || !reduction[Slot{0}]->type.shape || reduction[Slot{0}].shape().empty())
+        return unrelated(node, "its input does not come from a reduction that drops known axes");
+    Shape kept = reduction[Slot{0}].shape();
+    for (const Dim axis : reduction.operation().integers(1))
+        kept[axisIn(axis, kept.size())] = 1;
+    GS_TRY(target, targetOf(node, patch));
+    if (!sameShapeGivenSize(kept, target))
+        return unrelated(node, "it does more than put the reduced axes back");
+    GS_CHECK(isFloat32(reduction));
+    GS_CHECK(usedOnce(reduction));
+    patch.cast(reduction, "drops axes");
+    patch.cast(node, "puts them back");
+    return patch.replace(node, Draft(reduction).set(attr::keepDims, true));
+}
+
 Outcome packInstead(NodeRef concat, Builder& patch) {
     const auto parts = concat.operands();
     const auto isReshaped = [](ValueRef part) { return onlyReshapes(part.producer()) && part.hasStaticShape(); };
@@ -191,6 +209,18 @@ const Rule reshapeIntoDense{
 })",
 };
 
+const Rule reshapeIntoReduction{
+    .name = "reshape-into-reduction",
+    .law = "expand(mean(x, axes), axes) = mean(x, axes) with keep_dims",
+    .roots = {Op::Reshape, Op::ExpandDims},
+    .propose = keepReducedAxes,
+    .example = R"(graph main(x: f32[1,4,4,3]) -> (y) {
+  axes = const i32[2] [1, 2]
+  pooled = MEAN(x, axes)
+  y = RESHAPE(pooled) new_shape=[1, 1, 1, 3]
+})",
+};
+
 const Rule concatIntoPack{
     .name = "concat-into-pack",
     .law = "concat(expand(a), expand(b), …) = pack(a, b, …)",
@@ -207,7 +237,7 @@ const Rule concatIntoPack{
 } // namespace
 
 Rules reshapeRules() {
-    return {&sameShape, &mergeReshapes, &constantTarget, &reshapeIntoDense, &concatIntoPack};
+    return {&sameShape, &mergeReshapes, &constantTarget, &reshapeIntoDense, &reshapeIntoReduction, &concatIntoPack};
 }
 
 } // namespace gs::passes

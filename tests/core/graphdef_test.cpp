@@ -16,6 +16,7 @@ class GraphDefTest : public QObject {
 
     /// In pairs: a graph, and its values.
     const std::vector<Case> _recorded = casesIn("tests/core/graphdef/recorded.cases");
+    const std::vector<Case> _idioms = casesIn("tests/core/graphdef/idioms.cases");
 
     static constexpr const char* input =
         "node { name: 'x' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } }\n"
@@ -77,11 +78,46 @@ private Q_SLOTS:
         verifyResults(savedAndRead(run.model, Format::TFLite), values);
     }
 
+    void eachIdiom_data() {
+        QTest::addColumn<std::size_t>("index");
+        for (std::size_t index = 0; index < _idioms.size(); index += 2)
+            QTest::addRow("%zu %s", index / 2, qPrintable(_idioms[index].heading)) << index;
+    }
+    void eachIdiom() {
+        QFETCH(const std::size_t, index);
+        const Model values = modelOf(_idioms[index + 1].text);
+        const Model model = orFail(opening(_idioms[index].text)).model;
+        verifyResults(model, values);
+        const Run run = runPasses(model, pipelineOf("lower-tf,cleanup"));
+        for (const Step& step : run.steps)
+            QVERIFY2(step.verdict.agrees(), toString(step.verdict).c_str());
+        QCOMPARE(operatorsOf(run.model), _idioms[index].heading);
+        QVERIFY(run.passes[0].misses.empty());
+        verifyResults(savedAndRead(run.model, Format::TFLite), values);
+    }
+
     void everyKernelHasACase() {
+        const QByteArray graphs =
+            contentsOf("tests/core/graphdef/recorded.cases") + contentsOf("tests/core/graphdef/idioms.cases");
         for (const OpInfo& row : operatorTable())
             if (isTensorFlows(row.op) && kernelFor(row.op))
-                QVERIFY2(std::ranges::count(_recorded, toQt(row.name).mid(3), &Case::heading) > 0,
+                QVERIFY2(graphs.contains(fmt::format("op: \"{}\"", row.name.substr(3)).c_str()),
                          std::string(row.name).c_str());
+    }
+
+    void aMalformedEquationIsToldAsSuch() {
+        for (const auto& [equation, reason] :
+             std::vector<std::pair<const char*, const char*>>{{"i,i", "is not one for 2 operands"},
+                                                              {"i->i", "is not one for 2 operands"},
+                                                              {"ij,i->i", "has more labels than [2] has axes"},
+                                                              {",i->i", "does not fit as a term"},
+                                                              {"i,i->.", "does not fit as a term"},
+                                                              {"i,i->k", "the label k, which no operand has"}}) {
+            const Model model = graphOf(fmt::format("node {{ name: 'y' op: 'Einsum' input: 'x' input: 'x' attr {{ key: "
+                                                    "'equation' value {{ s: '{}' }} }} }}",
+                                                    equation));
+            GS_CONTAINS(runPasses(model, pipelineOf("lower-tf")).passes[0].misses.at(0).reason, reason);
+        }
     }
 
     void aBinaryGraphIsLoweredAndCleaned() {

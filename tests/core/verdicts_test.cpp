@@ -1,3 +1,4 @@
+#include "core/language/rule_file.h"
 #include "core/verify/compare.h"
 #include "passes/rules.h"
 #include "tests/support/models.h"
@@ -56,6 +57,28 @@ private Q_SLOTS:
         QVERIFY(run.steps.at(0).verdict.agrees());
         QCOMPARE(toString(run.verdict.kind), "not-checked");
         GS_CONTAINS(run.verdict.reason, "Decode");
+    }
+
+    void aRegionThatRandomInputsDoNotFitIsCheckedOnARunOfTheModel() {
+        const Model model = modelOf(R"(graph main(x: f32[?,2,2,2]) -> (y) {
+              growth = const i32[4] [1, 2, 2, 1]
+              w = const f32[2,2,2,2] random(1)
+              s = const f32[2] [2, 3]
+              dims = SHAPE(x)
+              target = MUL(dims, growth)
+              t: f32[?,4,4,2] = TRANSPOSE_CONV(target, w, x) stride_h=2 stride_w=2
+              y = MUL(t, s)
+            })");
+        QVERIFY(runPasses(model, pipelineOf("fold-batchnorm")).steps.at(0).verdict.agrees());
+        const Pass* mistake = orFail(language::passFrom("mistake", R"(rule forget-factor "t * s = t" {
+              match {
+                t = TRANSPOSE_CONV(target, w, x) ...$rest
+                y = MUL(t, s)
+              }
+              replace { y = NEG(t) }
+            })",
+                                                        "mistake.gsrule"));
+        QVERIFY(runPasses(model, {mistake}).steps.at(0).verdict.isDifferent());
     }
 
     void theUsersDataReplacesTheRandomInputs() {

@@ -50,14 +50,14 @@ Attribute converted(const proto::Attribute& attribute) {
 bool changesNoResult(const proto::Node::Entry& entry) {
     static constexpr auto names =
         std::to_array<std::string_view>({"N", "shape", "message", "use_cudnn_on_gpu", "grad_a", "grad_b", "grad_x",
-                                         "grad_y", "exponential_avg_factor"});
+                                         "grad_y", "exponential_avg_factor", "incompatible_shape_error"});
     return entry.value().has_type() || !entry.value().list().type().empty() ||
            std::ranges::count(names, entry.key()) > 0;
 }
 
 bool takeAttributes(Node& node, const proto::Node& source) {
     const TableSpec* options = info(node.op).options;
-    for (const char* required : {"padding", "mode", "DstT", "num", "num_split"})
+    for (const char* required : {"padding", "mode", "DstT", "num", "num_split", "block_size", "equation"})
         if (options && options->find(required) && !attributeOf(source, required))
             fail("it lacks the attribute {}", required);
     return std::ranges::all_of(source.attr(), [&](const proto::Node::Entry& entry) {

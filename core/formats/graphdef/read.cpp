@@ -58,9 +58,8 @@ private:
         const proto::Attribute* type =
             op == Op::TfIdentityN ? nullptr : attributeOf(at(reader), op == Op::TfCast ? "SrcT" : "T");
         for (std::size_t slot = 0; const auto& [source, result] : _topology.operands[reader]) {
-            const bool isData = op && type &&
-                                (slot == (op == Op::TfSplit ? 1 : 0) || info(*op).family == Family::Arithmetic) &&
-                                op != Op::TfFill && op != Op::TfConv2DBackpropInput;
+            const bool isData = op && type && slot >= tf::dataSlotOf(*op) &&
+                                (slot == tf::dataSlotOf(*op) || info(*op).family == Family::Arithmetic);
             ++slot;
             if (!source)
                 continue;
@@ -174,9 +173,9 @@ private:
     }
 
     ElementType fallbackElementOf(const Node& node, const proto::Node& source) const {
-        if (node.op == Op::TfArgMax)
+        if (node.op == Op::TfArgMax || node.op == Op::TfArgMin)
             return get(node, attr::outputType);
-        const std::size_t data = node.op == Op::TfSplit || node.op == Op::TfFill ? 1 : 0;
+        const std::size_t data = tf::dataSlotOf(node.op);
         const bool hasData = data < node.operands.size() && node.operands[data];
         return declaredElement(source).value_or(hasData ? _parts.values[node.operands[data].index()].type.element
                                                         : ElementType::Float32);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ops/infer/operation.h"
+#include "core/ops/tensorflow.h"
 
 /// The type inference that the operator table names. Each function also checks all that a kernel relies on.
 namespace gs::infer {
@@ -79,12 +80,21 @@ Types tfBatchNorm(const Operation& op);
 Types tfResize(const Operation& op);
 Types tfCast(const Operation& op);
 Types tfFill(const Operation& op);
+Types tfBroadcastTo(const Operation& op);
 Types tfReshape(const Operation& op);
 Types tfStridedSlice(const Operation& op);
 Types tfDecodeWav(const Operation& op);
 Types tfSpectrogram(const Operation& op);
 Types tfMfcc(const Operation& op);
 Types tfRandomUniform(const Operation& op);
+
+// einsum.cpp
+Types tfEinsum(const Operation& op);
+
+template <Types (*exactly)(const Operation&)>
+Types withChannelsLast(const Operation& op) {
+    return op[tf::dataFormat] == tf::DataFormat::Nhwc ? exactly(op) : Types();
+}
 
 /// A GraphDef declares no types, so where sizes are computed while the model runs, at least the rank is told.
 template <Types (*exactly)(const Operation&)>

@@ -140,6 +140,14 @@ Types tfFill(const Operation& op) {
     return shapedAsFirstOperand(op, op.element(1));
 }
 
+Types tfBroadcastTo(const Operation& op) {
+    try {
+        return broadcastTo(op);
+    } catch (const Undecided&) {
+        return ofLength(op, 1, op.element(0));
+    }
+}
+
 Types tfReshape(const Operation& op) {
     try {
         return reshape(op);

@@ -1,3 +1,4 @@
+#include "core/ops/tensorflow.h"
 #include "core/verify/kernels/kernels.h"
 #include "core/verify/kernels/loops.h"
 
@@ -99,6 +100,10 @@ void gelu(Call& call) {
     });
 }
 
+float softplus(float x) {
+    return x > 32 ? x : std::log1p(std::exp(x));
+}
+
 void leakyRelu(Call& call) {
     mapFloats(call, [alpha = call[attr::alpha]](float x) { return x > 0 ? x : x * alpha; });
 }
@@ -122,7 +127,7 @@ void selectElements(Call& call) {
     const Shape& shape = call.resultShape();
     Shape conditionShape = call.shape(0);
     // The older operator lines its condition up with the first axis, not the last.
-    if (call.node().op == Op::Select)
+    if (call.actsAs(Op::Select))
         conditionShape.resize(shape.size(), 1);
     const auto condition = call.in<Flag>(0);
     const std::array sources{call.tensor(1).data.data(), call.tensor(2).data.data()};
@@ -181,6 +186,14 @@ std::vector<Row> elementwise() {
         {Op::HardSwish, unary<[](float x) { return x * std::clamp(x + 3, 0.0F, 6.0F) / 6; }>},
         {Op::LeakyRelu, leakyRelu},
         {Op::Gelu, gelu},
+        {Op::TfSelu, unary<[](float x) { return tf::seluScale * (x < 0 ? tf::seluAlpha * std::expm1(x) : x); }>},
+        {Op::TfSoftplus, unary<softplus>},
+        {Op::TfSoftsign, unary<[](float x) { return x / (1 + std::abs(x)); }>},
+        {Op::TfReciprocal, unary<[](float x) { return 1 / x; }>},
+        {Op::TfErf, unary<[](float x) { return std::erf(x); }>},
+        {Op::TfErfc, unary<[](float x) { return std::erfc(x); }>},
+        {Op::TfDivNoNan, binary<[](float a, float b) { return b == 0 ? 0 : a / b; }>},
+        {Op::TfOnesLike, unaryArithmetic<[]<class T>(T) { return T{1}; }>},
         {Op::Equal, comparison<std::equal_to<>>},
         {Op::NotEqual, comparison<std::not_equal_to<>>},
         {Op::Less, comparison<std::less<>>},

@@ -115,8 +115,8 @@ void exchangeDepthAndSpace(Call& call) {
         call.rawOut();
         return;
     }
-    View view{call.node().op == Op::DepthToSpace ? Shape{input[0], input[1], input[2], block, block, result[3]}
-                                                 : Shape{input[0], result[1], block, result[2], block, input[3]},
+    View view{call.actsAs(Op::DepthToSpace) ? Shape{input[0], input[1], input[2], block, block, result[3]}
+                                            : Shape{input[0], result[1], block, result[2], block, input[3]},
               {}};
     view.strides = stridesOf(view.shape);
     std::swap(view.shape[2], view.shape[3]);

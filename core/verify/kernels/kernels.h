@@ -20,6 +20,7 @@ std::vector<Row> elementwise();
 std::vector<Row> conversions();
 std::vector<Row> reductions();
 std::vector<Row> layers();
+std::vector<Row> contractions();
 std::vector<Row> movement();
 std::vector<Row> indexing();
 std::vector<Row> recurrent();

@@ -3,6 +3,7 @@
 #include "core/verify/kernels/kernels.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace gs::kernels {
 namespace {
@@ -24,12 +25,33 @@ void fusedBatchNorm(Call& call) {
                 (input[pixel + channel] - mean[channel]) / deviation[channel] * scale[channel] + offset[channel];
 }
 
+void localResponse(Call& call) {
+    const Dim channels = call.shape(0, 4)[3];
+    const Dim radius = atLeast(0, call[call.node().op == Op::TfLRN ? tf::depthRadius : attr::radius], "the radius");
+    const auto input = call.in<float>(0);
+    const auto result = call.out<float>();
+    call.machine().spend(workPerElement * static_cast<double>(result.size()) *
+                         static_cast<double>(std::min(2 * radius + 1, channels)));
+    const float bias = call[attr::bias];
+    const float alpha = call[attr::alpha];
+    const float beta = call[attr::beta];
+    for (Dim place = 0; place < std::ssize(result); ++place) {
+        const Dim before = std::min(radius, place % channels);
+        const Dim after = std::min(radius, channels - 1 - place % channels);
+        const auto near = input.subspan(place - before, before + 1 + after);
+        result[place] =
+            input[place] *
+            std::pow(bias + alpha * std::inner_product(near.begin(), near.end(), near.begin(), 0.0F), -beta);
+    }
+}
+
 } // namespace
 
 std::vector<Row> normalization() {
     return {{Op::TfFusedBatchNorm, fusedBatchNorm},
             {Op::TfFusedBatchNormV2, fusedBatchNorm},
-            {Op::TfFusedBatchNormV3, fusedBatchNorm}};
+            {Op::TfFusedBatchNormV3, fusedBatchNorm},
+            {Op::LocalResponseNormalization, localResponse}};
 }
 
 } // namespace gs::kernels

@@ -1,9 +1,13 @@
-"""Builds a small GraphDef around each operator, runs it in TensorFlow, and writes recorded.cases.
+"""Builds a small GraphDef around each operator, runs it in TensorFlow, and writes recorded.cases and idioms.cases.
 
 Each case is two entries: the graph as a .pbtxt, in which the node `y` is the operator, and then a model in the text
-form whose outputs are the inputs that were fed and the results that TensorFlow gave.
+form whose outputs are the inputs that were fed and the results that TensorFlow gave. Run it with
+TF_ENABLE_ONEDNN_OPTS=1: without oneDNN, TensorFlow has no dilated depthwise convolution.
 """
 import sys
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +40,7 @@ def ints(value: Any) -> np.ndarray:
 def cases() -> list[tuple[str, dict[str, Any]]]:
     x, image, positive = Fed(2, 3), Fed(1, 5, 4, 2), Fed(2, 3, least=0.1)
     margins = ints([[1, 0], [1, 2]])
+    flags = np.array([[True, False, True], [False, False, True]])
     explicit = {"padding": "EXPLICIT", "explicit_paddings": [0, 0, 1, 0, 0, 1, 0, 0]}
     same = {"strides": [1, 2, 2, 1], "padding": "SAME"}
     dilated = {"strides": [1, 1, 1, 1], "padding": "VALID", "dilations": [1, 2, 1, 1]}
@@ -92,11 +97,57 @@ def cases() -> list[tuple[str, dict[str, Any]]]:
         ("SplitV", {"value": x, "size_splits": ints([-1, 1]), "axis": ints(1), "num_split": 2}),
         ("SpaceToBatchND", {"input": image, "block_shape": ints([2, 2]), "paddings": ints([[1, 0], [0, 0]])}),
         ("BatchToSpaceND", {"input": Fed(4, 2, 2, 1), "block_shape": ints([2, 2]), "crops": ints([[1, 0], [0, 1]])}),
+        ("Snapshot", {"input": x}),
+        ("EnsureShape", {"input": x, "shape": [2, None]}),
+        ("BatchMatMul", {"x": Fed(2, 3, 2), "y": Fed(2, 3, 4), "adj_x": True}),
+        ("Einsum", {"inputs": [Fed(2, 3, 4), weights(4, 2, 3)], "equation": "abc,cde->abde"}),
+        ("Einsum", {"inputs": [weights(2, 3, 2), Fed(2, 2, 3, 2)], "equation": "cde,abdc->bea"}),
+        ("Einsum", {"inputs": [Fed(1, 3, 2, 2), Fed(1, 4, 2, 2)], "equation": "aecd,abcd->acbe"}),
+        ("Einsum", {"inputs": [Fed(2, 1, 2, 3), Fed(3, 3, 2)], "equation": "...ij,...jk->...ik"}),
+        ("Einsum", {"inputs": [Fed(3), Fed(2)], "equation": "i,j->ij"}),
+        ("LRN", {"input": Fed(1, 1, 2, 5), "depth_radius": 1, "bias": 2.0, "alpha": 0.1, "beta": 0.75}),
+        ("LRN", {"input": Fed(1, 1, 1, 8)}),
+        ("Ceil Round Sign Sin Cos Reciprocal OnesLike", {"x": x}),
+        ("Selu Softplus Softsign", {"features": Fed(4, 5)}),
+        ("Softplus", {"features": np.array([-200, 0, 200], np.float32)}),
+        ("DivNoNan", {"x": x, "y": np.array([0, -2, 0.5], np.float32)}),
+        ("FloorDiv FloorMod", {"x": ints([[-7], [7]]), "y": ints([2, -3])}),
+        ("Equal NotEqual Less LessEqual Greater GreaterEqual", {"x": x, "y": x.value[0]}),
+        ("LogicalAnd LogicalOr", {"x": flags, "y": flags[::-1]}),
+        ("LogicalNot", {"x": flags}),
+        ("Any All", {"input": flags, "axis": ints(0)}),
+        ("Select", {"condition": flags[:, 0], "x": x, "y": positive}),
+        ("SelectV2", {"condition": flags[0], "t": x, "e": Fed(2, 1)}),
+        ("ArgMin", {"input": x, "dimension": ints(0), "output_type": tf.int32}),
+        ("DepthToSpace SpaceToDepth", {"input": Fed(1, 2, 2, 8), "block_size": 2}),
+        ("ReverseV2", {"tensor": x, "axis": ints([-1])}),
+        ("BroadcastTo", {"input": Fed(2, 1), "shape": np.array([2, 2, 3], np.int64)}),
     ]
     return [(name, arguments) for names, arguments in groups for name in names.split()]
 
 
-def recorded(name: str, arguments: dict[str, Any]) -> list[str]:
+def idioms() -> list[tuple[str, Fed, Callable[[tf.Tensor], tf.Tensor]]]:
+    """Several operators that become fewer. Each is headed by what `lower-tf,cleanup` must leave of it."""
+    x, image, kernel, slopes = Fed(2, 8), Fed(1, 5, 6, 2), weights(2, 3, 2, 2), weights(8)
+
+    def in_blocks(convolve: Callable[..., tf.Tensor], padding: str) -> Callable[[tf.Tensor], tf.Tensor]:
+        return lambda x: tf.nn.with_space_to_batch(
+            x, [3, 2], padding, lambda part, _, inner: convolve(part, kernel, [1] * 4, inner), kernel.shape)
+
+    return [
+        ("GELU", x, tf.nn.gelu),
+        ("GELU", x, lambda x: x * (0.5 * (1 + tf.math.erf(x / tf.sqrt(2.0))))),
+        ("GELU MUL", x, lambda x: (tf.math.erf(x * 0.70710678) + 1) * x),
+        ("HARD_SWISH", x, lambda x: x * tf.nn.relu6(x + 3) * (1 / 6)),
+        ("PRELU", x, lambda x: tf.nn.relu(x) + -tf.constant(slopes) * tf.nn.relu(-x)),
+        ("CONV_2D", image, in_blocks(tf.nn.conv2d, "SAME")),
+        ("DEPTHWISE_CONV_2D", image, in_blocks(tf.nn.depthwise_conv2d, "VALID")),
+        ("EXPAND_DIMS CONV_2D SQUEEZE", Fed(1, 7, 2),
+         lambda x: tf.nn.convolution(x, kernel[0], padding="SAME", dilations=2)),
+    ]
+
+
+def recorded(heading: str, build: Callable[[Callable[[Any], Any]], list[tf.Tensor]]) -> list[str]:
     feed: dict[tf.Tensor, np.ndarray] = {}
 
     def operand(given: Any) -> Any:
@@ -107,12 +158,11 @@ def recorded(name: str, arguments: dict[str, Any]) -> list[str]:
         return [operand(item) for item in given] if isinstance(given, list) else given
 
     with tf.Graph().as_default() as graph, tf.compat.v1.Session() as session:
-        made = getattr(tf.raw_ops, name)(**{key: operand(given) for key, given in arguments.items()}, name="y")
-        results = [tf.identity(result, "out") for result in tf.nest.flatten(made)[: 1 if "Norm" in name else None]]
+        results = [tf.identity(result, "out") for result in build(operand)]
         arrays = [*feed.values(), *session.run(results, feed)]
-    definition = graph.as_graph_def()
+        definition = tf.compat.v1.graph_util.extract_sub_graph(graph.as_graph_def(), [out.op.name for out in results])
     return [
-        f"\n## {name}",
+        f"\n## {heading}",
         *(f"node {{ {text_format.MessageToString(node, as_one_line=True)} }}" for node in definition.node),
         f"versions {{ producer: {definition.versions.producer} }}",
         "## values",
@@ -122,11 +172,19 @@ def recorded(name: str, arguments: dict[str, Any]) -> list[str]:
     ]
 
 
+def alone(name: str, arguments: dict[str, Any], operand: Callable[[Any], Any]) -> list[tf.Tensor]:
+    made = getattr(tf.raw_ops, name)(**{key: operand(given) for key, given in arguments.items()}, name="y")
+    return tf.nest.flatten(made)[: 1 if "Norm" in name else None]
+
+
+def write(name: str, entries: list[list[str]]) -> None:
+    lines = [f"# Written by record.py, with TensorFlow {tf.__version__}.", *chain.from_iterable(entries)]
+    (HERE / name).write_text("\n".join(lines) + "\n")
+
+
 def main() -> None:
-    lines = [f"# Written by record.py, with TensorFlow {tf.__version__}."]
-    for name, arguments in cases():
-        lines += recorded(name, arguments)
-    (HERE / "recorded.cases").write_text("\n".join(lines) + "\n")
+    write("recorded.cases", [recorded(name, partial(alone, name, arguments)) for name, arguments in cases()])
+    write("idioms.cases", [recorded(left, lambda operand: [idiom(operand(fed))]) for left, fed, idiom in idioms()])
 
 
 if __name__ == "__main__":

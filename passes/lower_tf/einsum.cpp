@@ -1,0 +1,116 @@
+// An Einsum of two operands is one matrix product, once its axes are sorted into four groups:
+//
+//     left[batch, rows, depth] × right[batch, depth, columns] = result[batch, rows, columns]
+
+#include "core/ops/infer/einsum.h"
+#include "passes/common/guards.h"
+#include "passes/lower_tf/lowering.h"
+
+#include <algorithm>
+
+namespace gs::passes::lowering {
+namespace {
+
+using Labels = Contraction::Labels;
+
+struct Labelled {
+    ValueRef value;
+    Labels labels;
+};
+
+struct Groups {
+    Labels batch, rows, depth, columns;
+};
+
+bool hasLabel(const Labels& labels, char label) {
+    return labels.find(label) != Labels::npos;
+}
+
+OrMiss<Groups> groupsOf(NodeRef node, const Labels& left, const Labels& right, const Labels& result) {
+    for (const Labels& labels : {left, right}) {
+        for (const char label : labels) {
+            if (std::ranges::count(labels, label) > 1)
+                return miss(node, "it takes a diagonal, which no matrix product does");
+            if (!hasLabel(result, label) && !(hasLabel(left, label) && hasLabel(right, label)))
+                return miss(node, "it sums over an axis that only one operand has");
+        }
+    }
+    Groups groups;
+    for (const char label : left)
+        (!hasLabel(right, label) ? groups.rows : hasLabel(result, label) ? groups.batch : groups.depth) += label;
+    std::ranges::copy_if(right, std::back_inserter(groups.columns), [&](char label) { return !hasLabel(left, label); });
+    return groups;
+}
+
+Draft transposing(ValueRef value, const Labels& from, const Labels& to, Builder& patch) {
+    Ints order;
+    for (const char label : to)
+        order.push_back(static_cast<Dim>(from.find(label)));
+    return {Op::Transpose, {value, patch.integers(order)}};
+}
+
+/// With the axes of `kept` first, and then one axis for each of the `merged` groups.
+OrMiss<ValueRef> arranged(const Labelled& operand, const Labels& kept, std::initializer_list<Labels> merged,
+                          Builder& patch) {
+    Labels order = kept;
+    for (const Labels& group : merged)
+        order += group;
+    const ValueRef sorted = order == operand.labels
+                                ? operand.value
+                                : patch.add(transposing(operand.value, operand.labels, order, patch), "sorted");
+    if (std::ranges::all_of(merged, [](const Labels& group) { return group.size() == 1; }))
+        return sorted;
+    const Shape dims = sorted.shape();
+    Shape shape(dims.begin(), dims.begin() + std::ssize(kept));
+    for (std::size_t start = kept.size(); const Labels& group : merged)
+        shape.push_back(sizeOf(std::span(dims).subspan(std::exchange(start, start + group.size()), group.size())));
+    GS_TRY(reshape, reshapeTo(patch, sorted, shape));
+    return patch.add(reshape, "merged");
+}
+
+OrMiss<Draft> asDense(const Labelled& left, const Labelled& right, const Groups& groups, Builder& patch) {
+    GS_TRY(input, arranged(left, groups.rows, {groups.depth}, patch));
+    GS_TRY(weights, arranged(right, {}, {groups.columns, groups.depth}, patch));
+    return Draft(Op::FullyConnected, {input, weights}).set(attr::keepNumDims, groups.rows.size() != 1);
+}
+
+OrMiss<Draft> asBatched(const Labelled& left, const Labelled& right, const Groups& groups, Builder& patch) {
+    const bool endsInDepth = !right.labels.empty() && hasLabel(groups.depth, right.labels.back());
+    GS_TRY(x, arranged(left, groups.batch, {groups.rows, groups.depth}, patch));
+    GS_TRY(y, endsInDepth ? arranged(right, groups.batch, {groups.columns, groups.depth}, patch)
+                          : arranged(right, groups.batch, {groups.depth, groups.columns}, patch));
+    return Draft(Op::BatchMatMul, {x, y}).set(attr::adjointY, endsInDepth);
+}
+
+} // namespace
+
+Outcome einsum(NodeRef node, Builder& patch) {
+    constexpr std::size_t mostBatchAxes = 3;
+    GS_CHECK(fitsTfLite(node));
+    if (node->operands.size() != 2 || node[Slot{1}].element() != ElementType::Float32)
+        return miss(node, "it is not a product of two float tensors");
+    const Contraction contraction = contractionOf(node.operation());
+    Labelled left{node[Slot{0}], contraction.operands[0]};
+    Labelled right{node[Slot{1}], contraction.operands[1]};
+    // Weights go right. Otherwise, the one that has the result's last axis does, which often saves a Transpose.
+    if (left.value.isConstant() || (!right.value.isConstant() && !contraction.result.empty() &&
+                                    !hasLabel(right.labels, contraction.result.back())))
+        std::swap(left, right);
+    GS_TRY(groups, groupsOf(node, left.labels, right.labels, contraction.result));
+    if (groups.batch.size() > mostBatchAxes)
+        return miss(node, "it has {} batch axes, and BATCH_MATMUL takes up to {}", groups.batch.size(), mostBatchAxes);
+
+    const bool isDense = groups.batch.empty() && !groups.rows.empty() && right.value.isConstant();
+    GS_TRY(product, (isDense ? asDense : asBatched)(left, right, groups, patch));
+    Draft last = product;
+    const Labels order = groups.batch + groups.rows + groups.columns;
+    if (groups.columns.size() != 1 || (!isDense && groups.rows.size() != 1)) {
+        GS_TRY(parted, reshapeTo(patch, patch.add(last, "product"), contraction.shapeOf(order)));
+        last = parted;
+    }
+    if (order != contraction.result)
+        last = transposing(patch.add(last, "unsorted"), order, contraction.result, patch);
+    return finishAs(node, last, patch);
+}
+
+} // namespace gs::passes::lowering

@@ -1,0 +1,193 @@
+// Activations that TensorFlow spells with several operators, and TFLite has as one. The last operator is the root, and
+// those before it may be lowered already.
+
+#include "passes/lower_tf/lowering.h"
+#include "passes/rules.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace gs::passes {
+namespace {
+
+bool plainlyIs(NodeRef node, Op op) {
+    return node && info(node.op()).twin == op && node[attr::activation] == Activation::None;
+}
+
+/// The operator that gives the value, if nothing else needs that.
+NodeRef privateProducer(ValueRef value, Op op) {
+    return value.hasOneUse() && plainlyIs(value.producer(), op) ? value.producer() : NodeRef();
+}
+
+/// A float scalar, also where it is written as a square root.
+std::optional<double> numberIn(ValueRef value) {
+    const bool isRoot = plainlyIs(value.producer(), Op::Sqrt);
+    const ValueRef constant = isRoot ? value.producer()[Slot{0}] : value;
+    if (!constant.isConstant() || constant.element() != ElementType::Float32 || !constant.shape().empty())
+        return std::nullopt;
+    const double number = constant->data->load<float>(0);
+    return isRoot ? std::sqrt(number) : number;
+}
+
+/// As near as float32 comes.
+bool isAbout(double number, double exact) {
+    return std::abs(number / exact - 1) < 4 * std::numeric_limits<float>::epsilon();
+}
+
+/// The other operand of an Add of that number.
+ValueRef besides(double number, ValueRef sum) {
+    if (const NodeRef add = privateProducer(sum, Op::Add))
+        for (const std::size_t side : {0, 1})
+            if (numberIn(add[Slot{side}]) == number)
+                return add[Slot{1 - side}];
+    return {};
+}
+
+/// A product, however it is bracketed.
+struct Product {
+    double number = 1;
+    std::vector<ValueRef> tensors;
+    int operatorsLeft = 8;
+
+    /// Whether the operator multiplies, and so has been taken apart.
+    bool takeApart(NodeRef node) {
+        const auto divisor = plainlyIs(node, Op::Div) ? numberIn(node[Slot{1}]) : std::nullopt;
+        if (!(divisor || plainlyIs(node, Op::Mul) || plainlyIs(node, Op::Neg)) || --operatorsLeft < 0)
+            return false;
+        multiplyBy(node[Slot{0}]);
+        if (plainlyIs(node, Op::Mul))
+            multiplyBy(node[Slot{1}]);
+        else
+            number /= divisor.value_or(-1);
+        return true;
+    }
+
+    void multiplyBy(ValueRef value) {
+        if (const auto scalar = numberIn(value))
+            number *= *scalar;
+        else if (!value.hasOneUse() || !takeApart(value.producer()))
+            tensors.push_back(value);
+    }
+};
+
+bool isMultipleOf(ValueRef x, double number, ValueRef multiple) {
+    Product product;
+    product.multiplyBy(multiple);
+    return product.tensors == std::vector{x} && isAbout(product.number, number);
+}
+
+/// For c * x * gate(x), where activation(x) = x * gate(x) / `ceiling`.
+Outcome gatedInto(Op activation, double ceiling, bool (*isGate)(ValueRef gate, ValueRef x), NodeRef node,
+                  Builder& patch) {
+    Product product;
+    if (!product.takeApart(node) || product.tensors.size() != 2 || node.result().element() != ElementType::Float32)
+        return unrelated(node, "it is not a product of two float tensors");
+    if (isGate(product.tensors[0], product.tensors[1]))
+        std::swap(product.tensors[0], product.tensors[1]);
+    const ValueRef x = product.tensors[0];
+    const auto factor = static_cast<float>(product.number * ceiling);
+    if (!isGate(product.tensors[1], x) || !std::isnormal(factor))
+        return unrelated(node, "neither factor is that function of the other");
+    patch.cast(product.tensors[1].producer(), "gate");
+    const Draft activated(activation, {x});
+    return lowering::finishAs(
+        node,
+        isAbout(factor, 1) ? activated : Draft(Op::Mul, {patch.add(activated, "activated"), patch.scalar(factor)}),
+        patch);
+}
+
+/// 1 + erf(x / √2), or erfc(-x / √2).
+bool isErrorGate(ValueRef gate, ValueRef x) {
+    if (const NodeRef erfc = privateProducer(gate, Op::TfErfc))
+        return isMultipleOf(x, -1 / std::numbers::sqrt2, erfc[Slot{0}]);
+    const ValueRef term = besides(1, gate);
+    const NodeRef erf = term ? privateProducer(term, Op::TfErf) : NodeRef();
+    return erf && isMultipleOf(x, 1 / std::numbers::sqrt2, erf[Slot{0}]);
+}
+
+/// relu6(x + 3).
+bool isHardGate(ValueRef gate, ValueRef x) {
+    const NodeRef clamp = privateProducer(gate, Op::Relu6);
+    return clamp && besides(3, clamp[Slot{0}]) == x;
+}
+
+Outcome intoGelu(NodeRef node, Builder& patch) {
+    return gatedInto(Op::Gelu, 2, isErrorGate, node, patch);
+}
+
+Outcome intoHardSwish(NodeRef node, Builder& patch) {
+    return gatedInto(Op::HardSwish, 6, isHardGate, node, patch);
+}
+
+Outcome intoPRelu(NodeRef node, Builder& patch) {
+    constexpr std::size_t highestRank = 4;
+    const NodeRef above = privateProducer(node[Slot{0}], Op::Relu);
+    const NodeRef scaled = above ? privateProducer(node[Slot{1}], Op::Mul) : NodeRef();
+    const NodeRef below = scaled ? privateProducer(scaled[Slot{1}], Op::Relu) : NodeRef();
+    const NodeRef minus = below ? scaled[Slot{0}].producer() : NodeRef();
+    if (!plainlyIs(minus, Op::Neg) || !isMultipleOf(above[Slot{0}], -1, below[Slot{0}]))
+        return unrelated(node, "it does not add the two halves of one tensor");
+    const ValueRef x = above[Slot{0}];
+    const ValueRef slopes = minus[Slot{0}];
+    if (!slopes.isConstant() || x.element() != ElementType::Float32 || x.shape().size() > highestRank ||
+        broadcastShape(x.shape(), slopes.shape()) != x.shape())
+        return unrelated(node, "PRELU takes only constant float slopes that fit an input of up to rank 4");
+    patch.cast(above, "upper half");
+    patch.cast(below, "lower half");
+    return lowering::finishAs(node, Draft(Op::PRelu, {x, slopes}), patch);
+}
+
+const Rule productIntoGelu{
+    .name = "product-into-gelu",
+    .law = "x * (1 + erf(x / √2)) / 2 = gelu(x)",
+    .roots = {Op::TfMul},
+    .propose = intoGelu,
+    .example = R"(graph main(x: f32[8]) -> (y) {
+  half = const f32[] [0.5]
+  k = const f32[] [-0.70710678]
+  halved = MUL(half, x)
+  scaled = MUL(x, k)
+  gate = tf.Erfc(scaled)
+  y = tf.Mul(halved, gate)
+})",
+};
+
+const Rule productIntoHardSwish{
+    .name = "product-into-hard-swish",
+    .law = "x * relu6(x + 3) / 6 = hard_swish(x)",
+    .roots = {Op::TfMul},
+    .propose = intoHardSwish,
+    .example = R"(graph main(x: f32[8]) -> (y) {
+  three = const f32[] [3]
+  six = const f32[] [6]
+  raised = ADD(x, three)
+  gate = RELU6(raised)
+  share = DIV(gate, six)
+  y = tf.Mul(x, share)
+})",
+};
+
+const Rule halvesIntoPRelu{
+    .name = "halves-into-prelu",
+    .law = "relu(x) + -a * relu(-x) = prelu(x, a)",
+    .roots = {Op::TfAdd, Op::TfAddV2},
+    .propose = intoPRelu,
+    .example = R"(graph main(x: f32[4,2]) -> (y) {
+  a = const f32[2] [0.25, -2]
+  above = RELU(x)
+  minus_a = NEG(a)
+  minus_x = NEG(x)
+  below = RELU(minus_x)
+  scaled = MUL(minus_a, below)
+  y = tf.AddV2(above, scaled)
+})",
+};
+
+} // namespace
+
+Rules activationIdiomRules() {
+    return {&productIntoGelu, &productIntoHardSwish, &halvesIntoPRelu};
+}
+
+} // namespace gs::passes
