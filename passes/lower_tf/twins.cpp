@@ -133,8 +133,7 @@ Outcome explainOther(NodeRef node, Builder& /*patch*/) {
     if (!node.is(Op::TfUnknown))
         return miss(node, "TFLite has no builtin operator for it. Cut the front end off, with --inputs");
     if (node->customCode.ends_with("PartitionedCall"))
-        return miss(node,
-                    "it calls a function, which Graphstep does not read. Freeze the model with its calls inlined");
+        return miss(node, "it calls a function of the file's library, which Graphstep does not read");
     if (operatorNamed("tf." + node->customCode))
         return miss(node, "it has an attribute, or a value of one, that Graphstep does not know");
     return miss(node, "Graphstep does not know this operator. --inputs and --outputs can cut it off");
