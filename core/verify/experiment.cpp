@@ -10,6 +10,8 @@ namespace {
 
 /// An error within this many times what jitter causes is put down to rounding.
 constexpr double roundingMargin = 4;
+/// One number may hardly move, by chance. So small results are jittered again, until this many numbers have been seen.
+constexpr std::size_t noiseSamples = 16;
 
 class Trials {
 public:
@@ -116,9 +118,10 @@ private:
     }
 
     /// How far rounding alone moves the results of `before` in the last of these invocations.
-    double roundingNoise(const std::vector<std::vector<Tensor>>& history, const std::vector<Tensor>& expected) const {
+    double roundingNoise(const std::vector<std::vector<Tensor>>& history, const std::vector<Tensor>& expected,
+                         std::uint64_t seed) const {
         Machine machine(_options.budget);
-        machine.jitter();
+        machine.jitter(seed);
         std::vector<Tensor> moved;
         for (const std::vector<Tensor>& inputs : history) {
             if (_experiment.resetsBetweenInvocations)
@@ -170,7 +173,12 @@ private:
     Verdict explained(Verdict verdict, const std::vector<std::vector<Tensor>>& history,
                       const std::vector<Tensor>& expected) const {
         if (verdict.difference && !_options.tolerance && _experiment.precision != Precision::BitExact) {
-            const double noise = capture([&] { return roundingNoise(history, expected); }).value_or(0);
+            const std::size_t numbers =
+                std::max<std::size_t>(verdict.difference->before.data.size() / sizeof(float), 1);
+            double noise = 0;
+            for (std::size_t draw = 0; draw * numbers < noiseSamples; ++draw)
+                noise =
+                    std::max(noise, capture([&] { return roundingNoise(history, expected, draw + 1); }).value_or(0));
             if (verdict.error <= roundingMargin * noise)
                 return Verdict::notChecked(
                     fmt::format("the results are {:.1e} apart, but rounding alone moves the original by {:.1e}",

@@ -33,7 +33,7 @@ public:
     /// As TFLite's call of that name does: variable tensors become zero, and resource variables stay.
     void resetVariables() { _variables.clear(); }
     /// From now on, moves every computed float by about its last bit, to show what rounding alone can do.
-    void jitter() { _jitter.emplace(1); }
+    void jitter(std::uint64_t seed) { _jitter.emplace(seed); }
 
     // For kernels.
     std::vector<Tensor> run(const Program& program, std::span<const Tensor> inputs, const Observer& observe = {});

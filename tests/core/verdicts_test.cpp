@@ -91,6 +91,28 @@ private Q_SLOTS:
             R"("y"[1] is 6, but was 8)");
     }
 
+    void roundingInASingleNumberIsNoDifference() {
+        // Far below zero, 1 + erf keeps only a few bits.
+        const Model model = modelOf(R"(graph main(x: f32[1]) -> (y) {
+              half = const f32[] [0.5]
+              one = const f32[] [1]
+              two = const f32[] [2]
+              halved = tf.Mul(half, x)
+              root = tf.Sqrt(two)
+              scaled = tf.RealDiv(x, root)
+              error = tf.Erf(scaled)
+              gate = tf.AddV2(one, error)
+              y = tf.Mul(halved, gate)
+            })");
+        for (int notch = 0; notch < 64; ++notch) {
+            const Feed feed{{model.named("x"), floats({-4 - static_cast<float>(notch) / 64})}};
+            const Run run = runPasses(model, pipelineOf("lower-tf"), {.feed = feed});
+            QCOMPARE(run.steps.back().rule->name, "product-into-gelu");
+            for (const Verdict& verdict : {run.steps.back().verdict, run.verdict})
+                QVERIFY2(!verdict.isDifferent(), verdict.reason.c_str());
+        }
+    }
+
     void agreeingTakesNumbers() {
         QCOMPARE(kindOf({}, {}, Precision::PerElement), "not-checked");
         QCOMPARE(kindOf({NAN, NAN}, {NAN, NAN}, Precision::PerElement), "not-checked");
