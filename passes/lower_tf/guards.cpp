@@ -3,6 +3,8 @@
 #include "passes/common/dimensions.h"
 #include "passes/lower_tf/lowering.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace gs::passes::lowering {
@@ -48,9 +50,15 @@ OrMiss<void> fitsTfLite(NodeRef node, std::initializer_list<ElementType> element
         GS_CHECK(hasFittingRank(node, operand->type.shape, "input"));
     }
     const ValueRef data = node[tf::dataSlotOf(node.op())];
-    for (const ValueRef value : {data, node.is(Op::TfCast) ? node.result() : data})
-        if (elements.size() > 0 && std::ranges::count(elements, value.element()) == 0)
-            return miss(node, "it works on {}, which TFLite's kernel does not take", info(value.element()).name);
+    for (const ValueRef value : {data, node.is(Op::TfCast) ? node.result() : data}) {
+        if (elements.size() == 0 || std::ranges::count(elements, value.element()) > 0)
+            continue;
+        std::vector<std::string_view> names;
+        for (const ElementType element : elements)
+            names.push_back(info(element).name);
+        return miss(node, "it works on {}, and is lowered only for {}", info(value.element()).name,
+                    fmt::join(names, ", "));
+    }
     return {};
 }
 
