@@ -17,6 +17,21 @@ using views::Mark;
 using views::Placer;
 using views::Sides;
 
+/// Keeps where each text outside the cards is drawn.
+struct TextPlaces : views::Surface {
+    std::map<QString, QRectF> frames;
+
+    void box(const QRectF& /*frame*/, qreal /*corner*/, const QColor& /*fill*/,
+             const views::Stroke& /*outline*/) override {}
+    void path(const QPainterPath& /*path*/, const QColor& /*fill*/, const views::Stroke& /*outline*/) override {}
+    void text(const QRectF& frame, const QString& words, views::metrics::Type /*type*/, const QColor& /*colour*/,
+              Qt::AlignmentFlag /*alignment*/) override {
+        frames[words] = frame;
+    }
+    void stamp(const Stamp& /*stamp*/, const Drawing& /*draw*/) override {}
+    void shifted(QPointF /*origin*/, const Drawing& /*draw*/) override {}
+};
+
 class LayoutTest : public QObject {
     Q_OBJECT
 
@@ -175,6 +190,22 @@ private Q_SLOTS:
         const Diagram diagram = laidOut(unrolled(3).model, missing);
         QCOMPARE(diagram.trouble, "the layout process cannot be started");
         QCOMPARE(flawIn(diagram), "");
+    }
+
+    void aTagThatWouldBeCoveredStandsAboveItsCard() {
+        const Diagram diagram = laidOut(modelOf("graph main(x: f32[2]) -> (y) { y = RELU(x) }"), _placer);
+        const views::BoxId id(0);
+        const QRectF card = diagram.boxes[id].frame;
+        const views::Emphasis emphasis{.tags = {{id, {.text = "left unused"}}}};
+        const auto tagWith = [&](qreal coveredWidth) {
+            TextPlaces places;
+            drawCloseUp(places,
+                        {diagram, views::theme(), emphasis, {}, card.adjusted(-200, -200, 200, 200), coveredWidth},
+                        views::Detail::Everything);
+            return places.frames.at("left unused");
+        };
+        QVERIFY(tagWith(0).right() < card.left() && tagWith(0).top() > card.top());
+        QVERIFY(tagWith(160).bottom() < card.top());
     }
 
     void aStepMarksWhatItChanged() {

@@ -80,12 +80,14 @@ QString Canvas::toolTipAt(QPointF position) const {
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
     const Diagram& diagram = _stage.diagram();
+    const Gutter brackets = gutter();
     QPainter painter(this);
     painter.fillRect(rect(), theme().canvas);
     painter.setTransform(transform());
-    drawScene(painter, {diagram, theme(), _stage.emphasis(shownSide()), shownSide(), _camera.visible(_side)});
+    drawScene(painter, {diagram, theme(), _stage.emphasis(shownSide()), shownSide(), _camera.visible(_side),
+                        brackets.right() / _camera.zoom()});
     painter.resetTransform();
-    gutter().paint(painter, _hoveredBlock);
+    brackets.paint(painter, _hoveredBlock);
     paintGesture(painter);
     if (_stage.isSplit())
         paintNote(painter, _side == Side::Before ? "Before" : "After", Qt::AlignTop);

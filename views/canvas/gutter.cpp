@@ -34,6 +34,13 @@ BlockId Gutter::blockAt(QPointF position) const {
     return found == _brackets.end() ? BlockId() : found->block;
 }
 
+qreal Gutter::right() const {
+    qreal right = 0;
+    for (const Bracket& bracket : _brackets)
+        right = std::max(right, bracket.frame.right());
+    return right;
+}
+
 void Gutter::paint(QPainter& painter, BlockId hovered) const {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(interfaceFont(11));

@@ -14,6 +14,8 @@ public:
     Gutter(const Diagram& diagram, const QTransform& transform, const QRectF& area);
 
     BlockId blockAt(QPointF position) const;
+    /// Where the brackets end, or 0 without any.
+    qreal right() const;
     void paint(QPainter& painter, BlockId hovered) const;
 
 private:

@@ -113,6 +113,10 @@ public:
             if (scene.shows(_diagram.boxes[id].frame.adjusted(-12, -32, 12, 12)) &&
                 _diagram.boxes[id].cardOn(scene.side))
                 _boxes.push_back(id);
+        for (const auto& [id, tag] : scene.emphasis.tags)
+            if (const Box& box = _diagram.boxes[id];
+                scene.shows(box.frame.adjusted(-240, -32, 0, 0)) && box.cardOn(scene.side))
+                _tags.push_back({box, tag, detail == Detail::Everything ? frameOf(tag, box) : QRectF()});
     }
 
     void draw() {
@@ -123,13 +127,17 @@ public:
             drawLabels();
         for (const BoxId box : _boxes)
             drawBox(box);
-        for (const auto& [box, tag] : _scene.emphasis.tags)
-            if (_scene.shows(_diagram.boxes[box].frame.adjusted(-240, -32, 0, 0)) &&
-                _diagram.boxes[box].cardOn(_scene.side))
-                drawTag(_diagram.boxes[box], tag);
+        for (const PlacedTag& tag : _tags)
+            drawTag(tag);
     }
 
 private:
+    struct PlacedTag {
+        const Box& box;
+        const Tag& tag;
+        QRectF frame;
+    };
+
     const Card& cardOf(const Box& box) const { return _diagram.cards[box.cardOn(_scene.side)]; }
 
     /// A ring around the card, and around the stack behind a block's.
@@ -174,7 +182,9 @@ private:
             const Link& link = _diagram.links[id];
             if (!_scene.shows(link.bounds) || !link.isOn(_scene.side))
                 continue;
-            if (const QRectF& frame = link.trackOn(_scene.side).labelFrame; !frame.isEmpty() && _scene.shows(frame))
+            const QRectF& frame = link.trackOn(_scene.side).labelFrame;
+            const auto covers = [&](const PlacedTag& tag) { return tag.frame.intersects(frame); };
+            if (!frame.isEmpty() && _scene.shows(frame) && std::ranges::none_of(_tags, covers))
                 _surface.text(frame, _diagram.labels[link.labelOn(_scene.side)].text, Type::Label,
                               _scene.emphasis.isLinkLit.valueAt(id) ? _theme.accent.strong : _theme.muted,
                               Qt::AlignLeft);
@@ -210,15 +220,22 @@ private:
         });
     }
 
-    /// To the left of the card, or above it where a neighbour is in the way. From afar, it is a ring.
-    void drawTag(const Box& box, const Tag& tag) {
+    /// To the left of the card, or above it where a neighbour or the edge is in the way.
+    QRectF frameOf(const Tag& tag, const Box& box) const {
+        QRectF frame(0, 0, metrics::widthOf(tag.text, Type::Label) + 16, 20);
+        frame.moveTopRight(box.frame.topLeft() + QPointF(-10, 3));
+        if (frame.left() < _scene.visible.left() + _scene.coveredWidth ||
+            std::ranges::any_of(_boxes, [&](BoxId other) { return _diagram.boxes[other].frame.intersects(frame); }))
+            frame.moveBottomRight({box.frame.center().x() - 8, box.frame.top() - 6});
+        return frame;
+    }
+
+    /// From afar, it is a ring.
+    void drawTag(const PlacedTag& placed) {
+        const auto& [box, tag, frame] = placed;
         const Tone& tone = _scene.toneOf(tag.kind);
         if (_detail != Detail::Everything)
             return drawRing(box, 9, {}, {tone.strong, 5});
-        QRectF frame(0, 0, metrics::widthOf(tag.text, Type::Label) + 16, 20);
-        frame.moveTopRight(box.frame.topLeft() + QPointF(-10, 3));
-        if (std::ranges::any_of(_boxes, [&](BoxId other) { return _diagram.boxes[other].frame.intersects(frame); }))
-            frame.moveBottomRight({box.frame.center().x() - 8, box.frame.top() - 6});
         _surface.box(frame, frame.height() / 2, tone.pale, {tone.strong});
         _surface.text(frame, tag.text, Type::Label, tone.strong, Qt::AlignHCenter);
     }
@@ -230,6 +247,7 @@ private:
     Detail _detail;
     /// Those that can be seen.
     std::vector<BoxId> _boxes;
+    std::vector<PlacedTag> _tags;
 };
 
 } // namespace

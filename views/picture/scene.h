@@ -33,6 +33,8 @@ struct Scene {
     std::optional<Side> side;
     /// The part of the diagram that can be seen.
     QRectF visible;
+    /// How much of that, from its left edge on, is painted over.
+    qreal coveredWidth = 0;
 
     /// QRectF's own test is too slow to be asked of everything in every frame.
     bool shows(const QRectF& frame) const {
