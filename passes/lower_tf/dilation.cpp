@@ -61,7 +61,7 @@ Outcome dilateInstead(NodeRef gather, Builder& patch) {
     if (block != gathering.first || std::ranges::min(margins) < 0)
         return unrelated(gather, "it has another block than the SpaceToBatch, or crops more than that pads");
     if (conv[attr::padding] != Padding::Valid || !conv[conv2d::filter].hasStaticShape() ||
-        std::ranges::max({conv[attr::strideH], conv[attr::strideW], conv[attr::dilationH], conv[attr::dilationW]}) != 1)
+        std::max({conv[attr::strideH], conv[attr::strideW], conv[attr::dilationH], conv[attr::dilationW]}) != 1)
         return unrelated(conv, "it pads, strides or dilates already");
     GS_CHECK(isFloat32(conv));
     for (const NodeRef node : {conv, squeeze ? squeeze : conv})

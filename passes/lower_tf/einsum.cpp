@@ -60,7 +60,7 @@ OrMiss<ValueRef> arranged(const Labelled& operand, const Labels& kept, std::init
                                 : patch.add(transposing(operand.value, operand.labels, order, patch), "sorted");
     if (std::ranges::all_of(merged, [](const Labels& group) { return group.size() == 1; }))
         return sorted;
-    const Shape dims = sorted.shape();
+    const Shape& dims = sorted.shape();
     Shape shape(dims.begin(), dims.begin() + std::ssize(kept));
     for (std::size_t start = kept.size(); const Labels& group : merged)
         shape.push_back(sizeOf(std::span(dims).subspan(std::exchange(start, start + group.size()), group.size())));
