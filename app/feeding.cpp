@@ -27,7 +27,7 @@ Result<Tensor> loadInput(const Value& input, const std::filesystem::path& path) 
         Tensor loaded{array.type, array.data};
         return checkFeed(input, loaded).map([&] { return loaded; });
     });
-    return tensor ? tensor : error("{}: {}", shown(path), tensor.error().message);
+    return tensor ? tensor : error("{}: {}", printablePath(path), tensor.error().message);
 }
 
 } // namespace
@@ -59,7 +59,8 @@ Result<LoadedFeed> matchFeed(const Model& model, const std::vector<std::filesyst
             }
         }
         if (feed.size() == fed)
-            return firstMisfit ? tl::unexpected(*firstMisfit) : error("{}: no input is left for it", shown(path));
+            return firstMisfit ? tl::unexpected(*firstMisfit)
+                               : error("{}: no input is left for it", printablePath(path));
     }
     return loaded;
 }
@@ -91,8 +92,8 @@ Result<LoadedFeed> loadFeed(const Model& model, const std::vector<std::string>& 
         const auto next =
             std::ranges::find_if(model[main].inputs, [&](ValueId input) { return !files.contains(input); });
         if (next == model[main].inputs.end())
-            return error("{}: no input is left for it; the model has {}", shown(path),
-                         counted(model[main].inputs.size(), "input"));
+            return error("{}: no input is left for it; the model has {}", printablePath(path),
+                         formatCount(model[main].inputs.size(), "input"));
         files[*next] = path;
     }
     Feed feed;

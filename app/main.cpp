@@ -1,7 +1,7 @@
 #include "app/cli/console.h"
 #include "app/cli/headless.h"
 #include "app/window/launch.h"
-#include "views/layout/worker.h"
+#include "views/drawing/layout/worker.h"
 
 #include <mimalloc.h>
 

@@ -33,10 +33,10 @@ Feed inputsFor(const Excerpt& excerpt, const Model& before, const Step& step, co
     for (const auto& [original, copy] : excerpt.values)
         if (known.contains(original))
             feed[copy] = known.at(original);
-    Machine machine;
+    Interpreter interpreter;
     Random random(0);
     for (const ValueId input : excerpt.model[excerpt.model.graphs()[0]].inputs)
-        if (const auto drawn = attempt([&] { return drawTensor(machine, random, excerpt.model[input].type, {}); }))
+        if (const auto drawn = attempt([&] { return drawTensor(interpreter, random, excerpt.model[input].type, {}); }))
             feed.emplace(input, *drawn);
     return feed;
 }

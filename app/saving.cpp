@@ -19,7 +19,7 @@ Result<void> saveAtomically(const std::filesystem::path& path, const Pieces& pie
         return size == 0 || file.write(piece.view().data(), size) == size;
     };
     const auto failed = [&](const std::string& cause) {
-        return error("{}: cannot be written: {}", shown(path), printable(cause));
+        return error("{}: cannot be written: {}", printablePath(path), printable(cause));
     };
     // Committing ignores a failure to flush or to sync, and would put a cut file in the old one's place.
     if (!file.open(QIODevice::WriteOnly) || !std::ranges::all_of(pieces, write) || !file.flush())
@@ -33,7 +33,7 @@ Result<void> saveAtomically(const std::filesystem::path& path, const Pieces& pie
 
 Result<void> makeFolder(const std::filesystem::path& folder) {
     if (std::error_code problem; !std::filesystem::create_directories(folder, problem) && problem)
-        return error("{}: cannot be made: {}", shown(folder), problem.message());
+        return error("{}: cannot be made: {}", printablePath(folder), problem.message());
     return {};
 }
 

@@ -107,7 +107,8 @@ Result<const Rule*> ruleNamed(std::string_view name, std::span<const Pass* const
 Result<const Pass*> openOwnPass(const std::filesystem::path& path) {
     GS_TRY(pass, language::openRules(path));
     if (passNamed(pass->name) || pass->name == editPass().name)
-        return error("{}: its pass would have the name of the built-in {}. Rename the file.", shown(path), pass->name);
+        return error("{}: its pass would have the name of the built-in {}. Rename the file.", printablePath(path),
+                     pass->name);
     return pass;
 }
 

@@ -1,5 +1,5 @@
 #include "tests/support/suite.h"
-#include "views/theme.h"
+#include "views/panels/style.h"
 
 #include <QApplication>
 #include <QTemporaryDir>

@@ -4,7 +4,7 @@
 #include "core/base/words.h"
 #include "core/formats/files.h"
 #include "passes/catalog.h"
-#include "views/picture/picture.h"
+#include "views/drawing/picture/picture.h"
 
 #include <QCommandLineParser>
 #include <QFile>
@@ -195,13 +195,13 @@ private:
         command.picture = toPath(single("render"));
         command.workspace = toPath(single("save-workspace"));
         if (command.workspace && !workspace::isNamedSo(*command.workspace))
-            fail("{}: a workspace's name ends in {}", shown(*command.workspace), workspace::suffix);
+            fail("{}: a workspace's name ends in {}", printablePath(*command.workspace), workspace::suffix);
         if (command.picture)
             orFail(views::pictureFormatFor(*command.picture));
         if (command.output)
             orFail(formatFor(*command.output));
         if (command.report && (formatFor(*command.report) || workspace::isNamedSo(*command.report)))
-            fail("{}: a report is JSON, and must not take a model's place", shown(*command.report));
+            fail("{}: a report is JSON, and must not take a model's place", printablePath(*command.report));
         for (const QString& feed : _parser.values("feed"))
             command.feeds.push_back(QFile::encodeName(feed).toStdString());
     }

@@ -24,7 +24,7 @@ ExitStatus compareFiles(const Command& command, Console& console) {
     const auto open = [&](const std::filesystem::path& path) {
         Model model = orFail(workspace::openModelIn(path));
         if (!model.manifest().unreadable.empty())
-            console.complain(fmt::format("{}: what a newer schema added is not compared: {}", shown(path),
+            console.complain(fmt::format("{}: what a newer schema added is not compared: {}", printablePath(path),
                                          model.manifest().unreadable[0]));
         return model;
     };
@@ -52,7 +52,7 @@ ExitStatus compareFiles(const Command& command, Console& console) {
     const bool isSame = differences == 0 && !verdict.isDifferent();
     console.line(
         isSame ? "They are the same model."
-               : fmt::format("The models differ, in {}.", counted(std::max<std::size_t>(differences, 1), "place")));
+               : fmt::format("The models differ, in {}.", formatCount(std::max<std::size_t>(differences, 1), "place")));
     if (command.report)
         orFail(saveAtomically(*command.report, {Bytes::from(reportOf(found, verdict, isSame))}));
     if (command.picture) {

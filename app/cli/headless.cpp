@@ -45,7 +45,7 @@ public:
             reproduceLastStep(*_command.reproducerFolder);
         if (_itinerary.plan.hasEdits() && (_command.output || !(_command.prints || _command.picture)))
             if (const Result<void> sound = edit::expectNoProblems(_model, *_opened.original); !sound)
-                fail("{}: {}", shown(*_command.model), sound.error().message);
+                fail("{}: {}", printablePath(*_command.model), sound.error().message);
         if (!passedChecks())
             return ExitStatus::CheckFailed;
         if (_command.prints)
@@ -70,29 +70,29 @@ private:
             if (std::ranges::count(used, pass) == 0 && pass != _command.explained)
                 _console.complain(
                     fmt::format("the pass {} does not run, since --apply-passes does not name it", pass->name));
-        if (const std::size_t known = _opened.futures[_opened.place.future].line.size();
+        if (const std::size_t known = _opened.branches[_opened.place.branch].line.size();
             known > _itinerary.recorded.size() && !_command.stopAfter)
             tell(*_command.model, {fmt::format("Its cursor is after {} of {}. --stop-after picks another.",
-                                               _itinerary.recorded.size(), counted(known, "step"))});
+                                               _itinerary.recorded.size(), formatCount(known, "step"))});
     }
 
     /// With this run alone.
     void saveWorkspace(const std::filesystem::path& path) {
-        views::Future future{"As run", _itinerary.plan, {}, _ended};
+        views::Branch branch{"As run", _itinerary.plan, {}, _ended};
         views::Workspace saved{_opened.name, _opened.format, _opened.notices, _opened.original};
         for (const Step& step : _outcome.steps) {
-            saved.steps.push_back({future.line.empty() ? Timeline::Point() : future.line.back(), step});
-            future.line.emplace_back(future.line.size());
+            saved.steps.push_back({branch.line.empty() ? Timeline::Point() : branch.line.back(), step});
+            branch.line.emplace_back(branch.line.size());
         }
-        saved.place.position = StepNumber{future.line.size()};
-        saved.futures.push_back(std::move(future));
+        saved.place.position = StepNumber{branch.line.size()};
+        saved.branches.push_back(std::move(branch));
         orFail(workspace::save(saved, path));
-        _console.line(fmt::format("Wrote {}: {}", shown(path), counted(saved.steps.size(), "step")));
+        _console.line(fmt::format("Wrote {}: {}", printablePath(path), formatCount(saved.steps.size(), "step")));
     }
 
     void tell(const std::filesystem::path& file, const Notices& notices) {
         for (const std::string& notice : notices)
-            _console.complain(fmt::format("{}: {}", shown(file), notice));
+            _console.complain(fmt::format("{}: {}", printablePath(file), notice));
     }
 
     bool mustFinish() const {
@@ -157,8 +157,8 @@ private:
             return Runner::Flow::GoOn;
         });
         print(describeMisses(result.misses));
-        _console.line(fmt::format("It would make {}, and miss {}.", counted(result.steps, "step"),
-                                  counted(result.misses.size(), "place")));
+        _console.line(fmt::format("It would make {}, and miss {}.", formatCount(result.steps, "step"),
+                                  formatCount(result.misses.size(), "place")));
         _outcome.passes.push_back(
             {&pass, 0, Ending::Stopped, std::move(result.misses), {}, result.before, result.before});
     }
@@ -169,8 +169,8 @@ private:
         Model before = _model;
         before.revert(_lastStep->patch);
         const std::string command = orFail(saveReproducer(folder, before, *_lastStep, _options));
-        _console.line(fmt::format("Wrote step {} to {}. In there, run: {}", toCount(_lastStep->number), shown(folder),
-                                  printable(command)));
+        _console.line(fmt::format("Wrote step {} to {}. In there, run: {}", toCount(_lastStep->number),
+                                  printablePath(folder), printable(command)));
     }
 
     void rewrite() {
@@ -194,12 +194,12 @@ private:
         }
         if (!differingStep() && !asked.skip.empty() && *asked.skip.rbegin() > runner.lastNumber())
             _console.complain(fmt::format("--skip names step {}, but the run has {}", toCount(*asked.skip.rbegin()),
-                                          counted(toCount(runner.lastNumber()), "step")));
+                                          formatCount(toCount(runner.lastNumber()), "step")));
 
         if (const auto unmade = asked.byHand.upper_bound(runner.lastNumber());
             unmade != asked.byHand.end() && !differingStep())
             fail("--apply names step {}, but the run has {}", toCount(unmade->first),
-                 counted(toCount(runner.lastNumber()), "step"));
+                 formatCount(toCount(runner.lastNumber()), "step"));
         reportMisses();
         if (const Step* step = differingStep()) {
             _outcome.verdict = step->verdict;
@@ -245,7 +245,7 @@ private:
                                              inQuotes(place.node), place.reason));
         for (const auto& file : {_command.picture, _command.output})
             if (!complaints.empty() && file)
-                complaints.push_back(fmt::format("{} was not written", shown(*file)));
+                complaints.push_back(fmt::format("{} was not written", printablePath(*file)));
         for (const std::string& complaint : complaints)
             _console.complain(complaint);
         return complaints.empty();
@@ -253,11 +253,12 @@ private:
 
     void writeResults(const std::filesystem::path& folder) {
         const auto naming = [&](const Error& cause) {
-            return Error{fmt::format("{}: cannot be run: {}", shown(*_command.model), cause.message)};
+            return Error{fmt::format("{}: cannot be run: {}", printablePath(*_command.model), cause.message)};
         };
         const Graph& main = _model[_model.graphs()[0]];
         _console.progress("Running the model", true);
-        const std::vector<Tensor> results = orFail(runModel(_model, fitting(_model, _options.feed)).map_error(naming));
+        const std::vector<Tensor> results =
+            orFail(runModel(_model, matchFeedToInputs(_model, _options.feed)).map_error(naming));
         std::vector<Pieces> files;
         files.reserve(results.size());
         for (const Tensor& result : results)
@@ -271,32 +272,33 @@ private:
         for (std::size_t index = 0; index < results.size(); ++index) {
             const std::filesystem::path path = folder / fmt::format("output_{}.npy", index);
             orFail(saveAtomically(path, files[index]));
-            _console.line(fmt::format("Wrote {}: {}, {}", shown(path), inQuotes(_model[main.outputs[index]].name),
-                                      toString(results[index].type)));
+            _console.line(fmt::format("Wrote {}: {}, {}", printablePath(path),
+                                      inQuotes(_model[main.outputs[index]].name), toString(results[index].type)));
         }
     }
 
     void draw(const std::filesystem::path& path) {
         std::vector<const Patch*> patches(_outcome.steps.size());
         std::ranges::transform(_outcome.steps, patches.begin(), [](const Step& step) { return &step.patch; });
-        const Patch whole = composed(patches);
+        const Patch whole = composePatches(patches);
         render(path, _model, patches.empty() ? nullptr : &whole, _console);
     }
 
     void save(const std::filesystem::path& path) {
         const Result<Saved> saved = writeModel(_model, orFail(formatFor(path)));
         if (!saved)
-            fail("{}: cannot be saved as {}: {}", shown(*_command.model), shown(path), saved.error().message);
+            fail("{}: cannot be saved as {}: {}", printablePath(*_command.model), printablePath(path),
+                 saved.error().message);
         orFail(saveAtomically(path, saved->pieces));
         tell(path, saved->notices);
-        _console.line(fmt::format("Wrote {}: {}, {}", shown(path), counted(_model.nodeCount(), "operator"),
-                                  counted(totalSize(saved->pieces), "byte")));
+        _console.line(fmt::format("Wrote {}: {}, {}", printablePath(path), formatCount(_model.nodeCount(), "operator"),
+                                  formatCount(totalSize(saved->pieces), "byte")));
     }
 
     const Command& _command;
     Console& _console;
     views::Workspace _opened;
-    Itinerary _itinerary;
+    ResolvedPlan _itinerary;
     RunOptions& _options = _itinerary.plan.options;
     Model _model;
     RunOutcome _outcome;
@@ -317,7 +319,7 @@ void runHeadlessAndExit(const Command& command) {
         else
             status = capture([&] { return command.other ? compareFiles(command, console) : headless.run(); });
     } catch (const std::bad_alloc&) {
-        status = error("{}: there is not enough memory for it", shown(*command.model));
+        status = error("{}: there is not enough memory for it", printablePath(*command.model));
     }
     if (!console.flush() && status)
         status = error("standard output cannot be written");

@@ -8,22 +8,22 @@
 namespace gs::cli {
 namespace {
 
-Itinerary recordedIn(const views::Workspace& opened, const Command& command) {
-    const views::Future& future = opened.futures[opened.place.future];
-    if (future.comparison)
-        fail("{}: the workspace shows a comparison. Save it at a step of a run", shown(*command.model));
+ResolvedPlan recordedIn(const views::Workspace& opened, const Command& command) {
+    const views::Branch& branch = opened.branches[opened.place.branch];
+    if (branch.comparison)
+        fail("{}: the workspace shows a comparison. Save it at a step of a run", printablePath(*command.model));
     const StepNumber cursor = opened.place.position;
     const StepNumber last =
         !command.stopAfter
             ? cursor
-            : std::min(*command.stopAfter, command.plan.pipeline.empty() ? StepNumber{future.line.size()} : cursor);
+            : std::min(*command.stopAfter, command.plan.pipeline.empty() ? StepNumber{branch.line.size()} : cursor);
     const RunOptions& wanted = command.plan.options;
     if ((!wanted.skip.empty() && *wanted.skip.begin() <= last) ||
         (!wanted.byHand.empty() && wanted.byHand.begin()->first <= last))
-        fail("{}: its first {} are recorded, and can be changed only in the window", shown(*command.model),
-             counted(toCount(last), "step"));
-    Itinerary itinerary{endingAfter(future.plan, future.results, last), opened.stepsUpTo(last),
-                        stepsPerEntry(future.results, last)};
+        fail("{}: its first {} are recorded, and can be changed only in the window", printablePath(*command.model),
+             formatCount(toCount(last), "step"));
+    ResolvedPlan itinerary{endingAfter(branch.plan, branch.results, last), opened.stepsUpTo(last),
+                           stepsPerEntry(branch.results, last)};
     for (Step& step : itinerary.recorded)
         step.verdict = wanted.verifies ? step.verdict : Verdict::notChecked("checks are turned off");
     return itinerary;
@@ -40,9 +40,9 @@ void takeOptions(RunOptions& options, const RunOptions& wanted) {
 
 } // namespace
 
-Result<Itinerary> itineraryOf(const Command& command, const views::Workspace& opened) {
+Result<ResolvedPlan> itineraryOf(const Command& command, const views::Workspace& opened) {
     return capture([&] {
-        Itinerary itinerary = recordedIn(opened, command);
+        ResolvedPlan itinerary = recordedIn(opened, command);
         Plan& plan = itinerary.plan;
         takeOptions(plan.options, command.plan.options);
         if (!command.ports.empty() || !command.feeds.empty()) {

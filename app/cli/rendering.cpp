@@ -2,8 +2,8 @@
 
 #include "app/saving.h"
 #include "core/formats/files.h"
-#include "views/layout/layout.h"
-#include "views/picture/picture.h"
+#include "views/drawing/layout/layout.h"
+#include "views/drawing/picture/picture.h"
 
 #include <QGuiApplication>
 
@@ -33,7 +33,7 @@ void render(const std::filesystem::path& path, const Model& model, const Patch* 
         layOut(diagram, *placer);
     const Result<Saved> picture = pictureOf(diagram, format, Arrangement::SideBySide, theme());
     if (!picture)
-        fail("{}: {}", shown(path), picture.error().message);
+        fail("{}: {}", printablePath(path), picture.error().message);
     orFail(saveAtomically(path, picture->pieces));
 
     Notices notices = picture->notices;
@@ -42,8 +42,8 @@ void render(const std::filesystem::path& path, const Model& model, const Patch* 
     if (model.graphs().size() > 1)
         notices.emplace_back("It shows the main graph. File > Export picture in the window draws the others.");
     for (const std::string& notice : notices)
-        console.complain(fmt::format("{}: {}", shown(path), notice));
-    console.line(fmt::format("Wrote {}", shown(path)));
+        console.complain(fmt::format("{}: {}", printablePath(path), notice));
+    console.line(fmt::format("Wrote {}", printablePath(path)));
 }
 
 } // namespace gs::cli

@@ -32,7 +32,7 @@ OperatorCounts countOperators(const Model& model) {
 
 std::string describe(const Step& step) {
     return fmt::format("{:>6}  {:<24} {:<{}}  {}", toCount(step.number), step.rule->name,
-                       shortened(step.subject, nameWidth - 1), nameWidth,
+                       shortenText(step.subject, nameWidth - 1), nameWidth,
                        step.isSkipped ? "skipped" : toString(step.verdict));
 }
 
@@ -59,8 +59,8 @@ std::vector<std::string> describeMisses(std::span<const Missed> misses) {
         lines.push_back(fmt::format("  miss  {:<24} {}", group[0]->rule->name, group[0]->reason));
         for (const Missed* miss : std::span(group).first(std::min(group.size(), mostPlaces)))
             lines.push_back(fmt::format(
-                "{:33}at {} {}{}", "", miss->culpritTitle, inQuotes(shortened(miss->culpritName, nameWidth)),
-                miss->culprit == miss->root ? "" : ", for " + inQuotes(shortened(miss->node, nameWidth))));
+                "{:33}at {} {}{}", "", miss->culpritTitle, inQuotes(shortenText(miss->culpritName, nameWidth)),
+                miss->culprit == miss->root ? "" : ", for " + inQuotes(shortenText(miss->node, nameWidth))));
         if (group.size() > mostPlaces)
             lines.push_back(fmt::format("{:33}and {} more; --report lists them all", "", group.size() - mostPlaces));
     }

@@ -2,12 +2,12 @@
 
 #include "views/canvas/graph_view.h"
 #include "views/canvas/picking.h"
-#include "views/panels/timeline_menus.h"
-#include "views/places.h"
-#include "views/replanning.h"
-#include "views/search/search_field.h"
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/document/places.h"
+#include "views/document/replanning.h"
+#include "views/drawing/words.h"
+#include "views/panels/search_field.h"
+#include "views/panels/style.h"
+#include "views/timeline/timeline_menus.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -25,13 +25,14 @@ using Goal = views::Document::Goal;
 
 /// A comparison with another file can be neither edited nor exported.
 bool showsRun(const views::Document& document) {
-    return document.isLoaded() && !document.future().comparison;
+    return document.isLoaded() && !document.branch().comparison;
 }
 
 } // namespace
 
 Actions::Actions(QMainWindow& window, Targets targets)
-    : _window(window), _to(targets), _document(targets.stage.document()), _toolBar(window.addToolBar("Toolbar")) {
+    : _window(window), _to(targets), _document(targets.diagramModel.document()),
+      _toolBar(window.addToolBar("Toolbar")) {
     _toolBar->setObjectName("toolbar");
     _toolBar->setMovable(false);
     _toolBar->toggleViewAction()->setVisible(false);
@@ -44,7 +45,7 @@ Actions::Actions(QMainWindow& window, Targets targets)
     buildHelpMenu();
     connect(&_document, &views::Document::moved, this, &Actions::refresh);
     connect(&_document, &views::Document::progressed, this, &Actions::refresh);
-    connect(&_to.errands, &Errands::activityChanged, this, &Actions::refresh);
+    connect(&_to.fileTasks, &FileTasks::activityChanged, this, &Actions::refresh);
     refresh();
 }
 
@@ -96,9 +97,9 @@ void Actions::buildFileMenu() {
     add(menu, "Open the &sample", {}, [this] { _to.opener.openSample(); });
     menu.addSeparator();
     add(
-        menu, "Save &workspace", QKeySequence::Save, [this] { _to.keeper.save(); }, isLoaded);
+        menu, "Save &workspace", QKeySequence::Save, [this] { _to.saver.save(); }, isLoaded);
     add(
-        menu, "Save workspace &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { _to.keeper.askWhereToSave(); },
+        menu, "Save workspace &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { _to.saver.askWhereToSave(); },
         isLoaded);
     menu.addSeparator();
     add(
@@ -156,9 +157,9 @@ void Actions::buildRunMenu() {
     menu.addSeparator();
     advance("&Run", Qt::Key_F5, Goal::End, "Run");
     advance("Run to first &difference", Qt::CTRL | Qt::Key_F5, Goal::FirstDifference, "Run to first difference");
-    const auto stop = [this] { _to.errands.activity().isEmpty() ? _document.stop() : _to.errands.cancel(); };
+    const auto stop = [this] { _to.fileTasks.activity().isEmpty() ? _document.stop() : _to.fileTasks.cancel(); };
     add(menu, "S&top", Qt::SHIFT | Qt::Key_F5, stop,
-        [this] { return _document.isWorking() || !_to.errands.activity().isEmpty(); });
+        [this] { return _document.isWorking() || !_to.fileTasks.activity().isEmpty(); });
     add(
         menu, "Back to the ori&ginal", Qt::CTRL | Qt::SHIFT | Qt::Key_F5, [this] { _document.seek(StepNumber::None); },
         hasPast);
@@ -202,7 +203,7 @@ void Actions::askForTolerance() {
         if (const Result<double> typed = cli::parseTolerance(text); typed || text.isEmpty())
             views::replan::setTolerance(_document, typed ? std::optional(*typed) : std::nullopt);
         else
-            _to.errands.complaint("The tolerance stays as it was", typed.error())();
+            _to.fileTasks.complaint("The tolerance stays as it was", typed.error())();
     });
     dialog->open();
 }
@@ -219,11 +220,11 @@ void Actions::buildViewMenu() {
                                           {"&Overlay", Qt::Key_2, views::ViewMode::Overlay},
                                           {"&Graph", Qt::Key_3, views::ViewMode::Graph}}) {
         QAction* action = modes->addAction(add(
-            *_viewMenu, text, Qt::CTRL | key, [this, chosen = mode] { _to.stage.setMode(chosen); }, isLoaded));
+            *_viewMenu, text, Qt::CTRL | key, [this, chosen = mode] { _to.diagramModel.setMode(chosen); }, isLoaded));
         action->setCheckable(true);
-        action->setChecked(mode == _to.stage.mode());
-        connect(&_to.stage, &views::Stage::diagramChanged, action,
-                [this, action, own = mode] { action->setChecked(own == _to.stage.mode()); });
+        action->setChecked(mode == _to.diagramModel.mode());
+        connect(&_to.diagramModel, &views::DiagramModel::diagramChanged, action,
+                [this, action, own = mode] { action->setChecked(own == _to.diagramModel.mode()); });
         addToToolBar(action, action->objectName());
     }
     _viewMenu->addSeparator();
@@ -234,12 +235,13 @@ void Actions::buildViewMenu() {
     _viewMenu->addSeparator();
     constexpr qreal zoomStep = 1.25;
     add(
-        *_viewMenu, "Zoom &in", {}, [this] { _to.stage.camera().zoomBy(zoomStep); }, isLoaded)
+        *_viewMenu, "Zoom &in", {}, [this] { _to.diagramModel.camera().zoomBy(zoomStep); }, isLoaded)
         ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
     add(
-        *_viewMenu, "Zoom o&ut", QKeySequence::ZoomOut, [this] { _to.stage.camera().zoomBy(1 / zoomStep); }, isLoaded);
+        *_viewMenu, "Zoom o&ut", QKeySequence::ZoomOut, [this] { _to.diagramModel.camera().zoomBy(1 / zoomStep); },
+        isLoaded);
     add(
-        *_viewMenu, "&Fit", Qt::CTRL | Qt::Key_0, [this] { _to.stage.camera().fit(); }, isLoaded);
+        *_viewMenu, "&Fit", Qt::CTRL | Qt::Key_0, [this] { _to.diagramModel.camera().fit(); }, isLoaded);
     _viewMenu->addSeparator();
     addFolding();
     _viewMenu->addSeparator();
@@ -260,29 +262,34 @@ void Actions::buildViewMenu() {
 
 void Actions::addFolding() {
     using Others = views::Folding::Others;
-    views::Stage& stage = _to.stage;
-    const auto around = [&stage] { return views::blockAround(stage.diagram(), stage.selectedBox()); };
+    views::DiagramModel& diagramModel = _to.diagramModel;
+    const auto around = [&diagramModel] {
+        return views::blockAround(diagramModel.diagram(), diagramModel.selectedBox());
+    };
     add(
         *_viewMenu, "Fol&d", Qt::CTRL | Qt::Key_BracketLeft,
-        [&stage, around] { stage.setFold(around(), views::Fold::Closed); },
+        [&diagramModel, around] { diagramModel.setFold(around(), views::Fold::Closed); },
         [around] { return static_cast<bool>(around()); });
     add(
-        *_viewMenu, "U&nfold", Qt::CTRL | Qt::Key_BracketRight, [&stage] { stage.enter(stage.selectedBox()); },
-        [&stage] { return stage.selectedBox() && stage.diagram().boxes[stage.selectedBox()].block; });
+        *_viewMenu, "U&nfold", Qt::CTRL | Qt::Key_BracketRight,
+        [&diagramModel] { diagramModel.enter(diagramModel.selectedBox()); },
+        [&diagramModel] {
+            return diagramModel.selectedBox() && diagramModel.diagram().boxes[diagramModel.selectedBox()].block;
+        });
     for (const auto& [text, key, all] :
          {std::tuple("Fold a&ll", QKeySequence(Qt::CTRL | Qt::Key_BraceLeft), Others::Closed),
           {"Unfold all", Qt::CTRL | Qt::Key_BraceRight, Others::Open},
           {"Fold large unrollings only", {}, Others::Automatic}})
         add(
-            *_viewMenu, text, key, [&stage, chosen = all] { stage.foldAll(chosen); },
-            [&stage] { return !stage.diagram().outline.blocks.empty(); });
-    connect(&stage, &views::Stage::diagramChanged, this, &Actions::refresh);
+            *_viewMenu, text, key, [&diagramModel, chosen = all] { diagramModel.foldAll(chosen); },
+            [&diagramModel] { return !diagramModel.diagram().outline.blocks.empty(); });
+    connect(&diagramModel, &views::DiagramModel::diagramChanged, this, &Actions::refresh);
     connect(&_document, &views::Document::selectionChanged, this, &Actions::refresh);
 }
 
 void Actions::addSearching() {
     using Way = views::Search::Way;
-    views::Search& search = _to.stage.search();
+    views::Search& search = _to.diagramModel.search();
     auto* field = new views::SearchField(search, _document);
     _toolBar->addSeparator();
     _toolBar->addWidget(field);
@@ -312,14 +319,14 @@ void Actions::buildPassesMenu() {
             views::fillForPass(*menu->addMenu(views::qt(_document.plan().pipeline[index].pass->name)), _document,
                                index);
         menu->addSeparator();
-        views::fillWithCatalog(*menu->addMenu("&Add a pass"), _to.advisor);
+        views::fillWithCatalog(*menu->addMenu("&Add a pass"), _to.findingsCache);
         menu->addAction("&Load rules…", &_to.ruleFiles, &RuleFiles::askToLoad);
     });
 }
 
 void Actions::buildHelpMenu() {
     add(*_window.menuBar()->addMenu("&Help"), "&About Graphstep", {}, [this] {
-        QMessageBox* box = _to.errands.messageBox(
+        QMessageBox* box = _to.fileTasks.messageBox(
             "Graphstep " GRAPHSTEP_VERSION,
             "A graph editor and pass debugger for neural networks. graphstep --help shows how to use it without a "
             "window.\n\n"

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/learn/classroom.h"
+#include "app/window/classroom.h"
 #include "app/window/exporter.h"
 #include "app/window/extractor.h"
 #include "app/window/opener.h"
 #include "app/window/rule_files.h"
-#include "views/canvas/stage.h"
+#include "views/canvas/diagram_model.h"
 
 #include <QMainWindow>
 
@@ -17,11 +17,11 @@ class Actions : public QObject {
 
 public:
     struct Targets {
-        views::Stage& stage;
-        views::Advisor& advisor;
+        views::DiagramModel& diagramModel;
+        views::FindingsCache& findingsCache;
         views::Editing& editing;
-        Errands& errands;
-        Keeper& keeper;
+        FileTasks& fileTasks;
+        WorkspaceSaver& saver;
         Opener& opener;
         Exporter& exporter;
         Extractor& extractor;

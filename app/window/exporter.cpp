@@ -6,7 +6,7 @@
 #include "app/workspace/workspace_file.h"
 #include "core/edit/problems.h"
 #include "core/formats/files.h"
-#include "views/words.h"
+#include "views/drawing/words.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -23,8 +23,9 @@ void Exporter::askToExport() {
                                        ? edit::expectNoProblems(_document.model(), *_document.original())
                                        : Result<void>();
         !sound)
-        return _errands.complaint("Mend the problems first", {views::sentence(sound.error().message).toStdString()})();
-    QFileDialog* dialog = _errands.modelSaveDialog("Export the model as it is at this step", _document, exportEnding);
+        return _fileTasks.complaint("Mend the problems first",
+                                    {views::sentence(sound.error().message).toStdString()})();
+    QFileDialog* dialog = _fileTasks.modelSaveDialog("Export the model as it is at this step", _document, exportEnding);
     connect(dialog, &QFileDialog::fileSelected, this, &Exporter::exportTo);
     dialog->open();
 }
@@ -33,28 +34,28 @@ void Exporter::exportTo(const QString& path) {
     const QString headline = "The model cannot be exported as " + fileNameOf(path);
     const Result<Format> format = formatFor(pathOf(path));
     if (!format)
-        return _errands.complaint(headline, format.error())();
+        return _fileTasks.complaint(headline, format.error())();
     ExportRequest request{_document.original(),
                           endingAfter(_document.plan(), _document.results(), _document.position()),
                           {},
                           *format,
-                          _document.nextStep() ? std::nullopt : _document.future().verdict};
+                          _document.nextStep() ? std::nullopt : _document.branch().verdict};
     for (const Step* step : _document.steps(StepNumber::None, _document.position()))
         request.steps.push_back(*step);
     const Step* failed = _document.findStep([](const Step& step) { return step.verdict.fails(); });
-    _errands.begin("Checking " + fileNameOf(path),
-                   [=, this, failed = failed ? share(*failed) : nullptr](
-                       const std::stop_token& stop) mutable -> Errands::Delivery {
-                       Result<PreparedExport> prepared = prepareExport(request, stop);
-                       if (!prepared)
-                           return _errands.complaint(headline, prepared.error());
-                       return [=, this, ready = share(std::move(*prepared))] { confirm(path, ready, failed.get()); };
-                   });
+    _fileTasks.begin("Checking " + fileNameOf(path),
+                     [=, this, failed = failed ? share(*failed) : nullptr](
+                         const std::stop_token& stop) mutable -> FileTasks::Delivery {
+                         Result<PreparedExport> prepared = prepareExport(request, stop);
+                         if (!prepared)
+                             return _fileTasks.complaint(headline, prepared.error());
+                         return [=, this, ready = share(std::move(*prepared))] { confirm(path, ready, failed.get()); };
+                     });
 }
 
 void Exporter::confirm(const QString& path, const Shared<PreparedExport>& prepared, const Step* failed) {
     if (!prepared->finishing.empty())
-        _document.offerFuture(prepared->plan, "Finished for " + fileNameOf(path));
+        _document.offerBranch(prepared->plan, "Finished for " + fileNameOf(path));
     for (const Step& step : prepared->finishing)
         failed = !failed && step.verdict.isDifferent() ? &step : failed;
     if (!failed && !prepared->verdict.fails())
@@ -63,9 +64,9 @@ void Exporter::confirm(const QString& path, const Shared<PreparedExport>& prepar
     const QString headline =
         failed ? qt(fmt::format("Step {}, {}, changes the results", toCount(failed->number), failed->rule->name))
                : QString("After step %1, the whole model gives other results").arg(toCount(prepared->lastStep));
-    QMessageBox* box =
-        _errands.messageBox(headline, views::capitalized(qt((failed ? failed->verdict : prepared->verdict).reason)) +
-                                          ".\n\nThe exported model would not compute what the original does.");
+    QMessageBox* box = _fileTasks.messageBox(
+        headline, views::capitalizeText(qt((failed ? failed->verdict : prepared->verdict).reason)) +
+                      ".\n\nThe exported model would not compute what the original does.");
     QPushButton* anyway =
         box->addButton(failed ? QString("Export with step %1").arg(toCount(failed->number)) : "Export anyway",
                        QMessageBox::DestructiveRole);
@@ -75,9 +76,9 @@ void Exporter::confirm(const QString& path, const Shared<PreparedExport>& prepar
 }
 
 void Exporter::write(const QString& path, const Shared<PreparedExport>& prepared) {
-    _errands.begin("Writing " + fileNameOf(path), [=, this](const std::stop_token&) -> Errands::Delivery {
+    _fileTasks.begin("Writing " + fileNameOf(path), [=, this](const std::stop_token&) -> FileTasks::Delivery {
         if (const Result<void> written = saveAtomically(pathOf(path), prepared->saved.pieces); !written)
-            return _errands.complaint("The model was not exported", written.error());
+            return _fileTasks.complaint("The model was not exported", written.error());
         return [=, this] {
             QStringList notices;
             for (const std::string& notice : prepared->saved.notices)
@@ -85,12 +86,12 @@ void Exporter::write(const QString& path, const Shared<PreparedExport>& prepared
             if (!prepared->finishing.empty())
                 notices.append("The format has no operator for a cell or an iteration, so those that were left were "
                                "finished first. The timeline has these " +
-                               qt(counted(prepared->finishing.size(), "step")) + " under Futures.");
+                               qt(formatCount(prepared->finishing.size(), "step")) + " under Futures.");
             if (!notices.empty())
-                _errands.messageBox("Exported " + fileNameOf(path), notices.join("\n\n"))->open();
-            Q_EMIT _errands.told(QString("Exported %1: %2. Whole model: %3.")
-                                     .arg(fileNameOf(path), qt(counted(prepared->operators, "operator")),
-                                          qt(toString(prepared->verdict))));
+                _fileTasks.messageBox("Exported " + fileNameOf(path), notices.join("\n\n"))->open();
+            Q_EMIT _fileTasks.told(QString("Exported %1: %2. Whole model: %3.")
+                                       .arg(fileNameOf(path), qt(formatCount(prepared->operators, "operator")),
+                                            qt(toString(prepared->verdict))));
         };
     });
 }
@@ -98,7 +99,7 @@ void Exporter::write(const QString& path, const Shared<PreparedExport>& prepared
 void Exporter::askForReproducer() {
     const QString number = QString::number(toCount(_document.position()));
     QFileDialog* dialog =
-        _errands.saveDialog("Name a folder for the reproducer of step " + number, {"Folder (*)"}, "step_" + number);
+        _fileTasks.saveDialog("Name a folder for the reproducer of step " + number, {"Folder (*)"}, "step_" + number);
     connect(dialog, &QFileDialog::fileSelected, this, &Exporter::saveReproducerIn);
     dialog->open();
 }
@@ -106,34 +107,34 @@ void Exporter::askForReproducer() {
 void Exporter::saveReproducerIn(const QString& folder) {
     if (!_document.currentStep())
         return;
-    _errands.begin("Saving the reproducer",
-                   [=, this, model = _document.model(), step = *_document.currentStep(),
-                    options = _document.plan().options](const std::stop_token&) mutable -> Errands::Delivery {
-                       model.revert(step.patch);
-                       const Result<std::string> command = saveReproducer(pathOf(folder), model, step, options);
-                       if (!command)
-                           return _errands.complaint("The reproducer was not saved", command.error());
-                       return [=, this] {
-                           _errands
-                               .messageBox(
-                                   QString("Saved step %1 in %2").arg(toCount(step.number)).arg(fileNameOf(folder)),
-                                   "The folder has the step’s region, its inputs, and reproduce.sh, which runs:\n\n" +
-                                       qt(printable(*command)))
-                               ->open();
-                       };
-                   });
+    _fileTasks.begin("Saving the reproducer",
+                     [=, this, model = _document.model(), step = *_document.currentStep(),
+                      options = _document.plan().options](const std::stop_token&) mutable -> FileTasks::Delivery {
+                         model.revert(step.patch);
+                         const Result<std::string> command = saveReproducer(pathOf(folder), model, step, options);
+                         if (!command)
+                             return _fileTasks.complaint("The reproducer was not saved", command.error());
+                         return [=, this] {
+                             _fileTasks
+                                 .messageBox(
+                                     QString("Saved step %1 in %2").arg(toCount(step.number)).arg(fileNameOf(folder)),
+                                     "The folder has the step’s region, its inputs, and reproduce.sh, which runs:\n\n" +
+                                         qt(printable(*command)))
+                                 ->open();
+                         };
+                     });
 }
 
 /// Options cannot spell an edit, so this command starts from the saved workspace.
 void Exporter::copyWorkspaceCommand() {
-    if (!_keeper.file() || _keeper.hasUnsavedWork()) {
-        Q_EMIT _errands.told("Save the workspace first (Ctrl+S): the command takes the steps from there.");
+    if (!_saver.file() || _saver.hasUnsavedWork()) {
+        Q_EMIT _fileTasks.told("Save the workspace first (Ctrl+S): the command takes the steps from there.");
         return;
     }
-    _keeper.save([this] {
+    _saver.save([this] {
         QGuiApplication::clipboard()->setText(qt(cli::commandFor(
-            *_keeper.file(), *_document.original(), {}, {"-o", modelNameFor(_document, exportEnding).toStdString()})));
-        Q_EMIT _errands.told("Copied the command that exports the model from the workspace, as it is at this step.");
+            *_saver.file(), *_document.original(), {}, {"-o", modelNameFor(_document, exportEnding).toStdString()})));
+        Q_EMIT _fileTasks.told("Copied the command that exports the model from the workspace, as it is at this step.");
     });
 }
 
@@ -148,7 +149,7 @@ void Exporter::copyCommand() {
         more.insert(more.begin(), {"--stop-after", std::to_string(toCount(_document.position()))});
     QGuiApplication::clipboard()->setText(
         qt(cli::commandFor(_document.file(), *_document.original(), _document.plan(), more)));
-    Q_EMIT _errands.told(
+    Q_EMIT _fileTasks.told(
         _document.currentStep()
             ? QString("Copied the command that exports the model as it is after step %1.")
                   .arg(toCount(_document.position()))

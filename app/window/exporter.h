@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/window/errands.h"
 #include "app/window/exporting.h"
-#include "app/window/keeper.h"
+#include "app/window/file_tasks.h"
+#include "app/window/workspace_saver.h"
 
 namespace gs::app {
 
@@ -11,8 +11,8 @@ class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(views::Document& document, Errands& errands, Keeper& keeper)
-        : _document(document), _errands(errands), _keeper(keeper) {}
+    Exporter(views::Document& document, FileTasks& fileTasks, WorkspaceSaver& saver)
+        : _document(document), _fileTasks(fileTasks), _saver(saver) {}
 
     void askToExport();
     void askForReproducer();
@@ -26,8 +26,8 @@ private:
     void saveReproducerIn(const QString& folder);
 
     views::Document& _document;
-    Errands& _errands;
-    Keeper& _keeper;
+    FileTasks& _fileTasks;
+    WorkspaceSaver& _saver;
 };
 
 } // namespace gs::app

@@ -2,8 +2,8 @@
 
 #include "app/saving.h"
 #include "core/formats/files.h"
-#include "views/picture/picture.h"
-#include "views/words.h"
+#include "views/drawing/picture/picture.h"
+#include "views/drawing/words.h"
 
 #include <QRegularExpression>
 
@@ -20,17 +20,17 @@ QString harmlessFileName(std::string_view name) {
 } // namespace
 
 void Extractor::askForPicture() {
-    QFileDialog* dialog = _errands.saveDialog("Export a picture of the graph as it is shown",
-                                              {"SVG (*.svg)", "PNG (*.png)", "PDF (*.pdf)", "Graphviz (*.dot)"},
-                                              QFileInfo(_stage.document().name()).completeBaseName() + ".svg");
+    QFileDialog* dialog = _fileTasks.saveDialog("Export a picture of the graph as it is shown",
+                                                {"SVG (*.svg)", "PNG (*.png)", "PDF (*.pdf)", "Graphviz (*.dot)"},
+                                                QFileInfo(_diagramModel.document().name()).completeBaseName() + ".svg");
     connect(dialog, &QFileDialog::fileSelected, this, &Extractor::savePicture);
     dialog->open();
 }
 
 void Extractor::savePicture(const QString& path) {
     using views::Arrangement;
-    save(path, [path, diagram = _stage.sharedDiagram(), theme = views::theme(),
-                arrangement = _stage.isSplit() ? Arrangement::SideBySide : Arrangement::Overlaid] {
+    save(path, [path, diagram = _diagramModel.sharedDiagram(), theme = views::theme(),
+                arrangement = _diagramModel.isSplit() ? Arrangement::SideBySide : Arrangement::Overlaid] {
         return views::pictureFormatFor(pathOf(path)).and_then([&](views::PictureFormat format) {
             return views::pictureOf(*diagram, format, arrangement, theme);
         });
@@ -38,8 +38,9 @@ void Extractor::savePicture(const QString& path) {
 }
 
 void Extractor::askToSaveModel(const Shared<Model>& model) {
-    QFileDialog* dialog = _errands.modelSaveDialog(
-        "Extract " + views::qt(counted(model->nodeCount(), "operator")) + " as a model", _stage.document(), "_part");
+    QFileDialog* dialog =
+        _fileTasks.modelSaveDialog("Extract " + views::qt(formatCount(model->nodeCount(), "operator")) + " as a model",
+                                   _diagramModel.document(), "_part");
     connect(dialog, &QFileDialog::fileSelected, this, [this, model](const QString& path) {
         save(path, [path, model] {
             return formatFor(pathOf(path)).and_then([&](Format format) { return writeModel(*model, format); });
@@ -49,7 +50,7 @@ void Extractor::askToSaveModel(const Shared<Model>& model) {
 }
 
 void Extractor::askToSave(const views::Offer& offer) {
-    QFileDialog* dialog = _errands.saveDialog("Save as a file", {"All files (*)"}, harmlessFileName(offer.name));
+    QFileDialog* dialog = _fileTasks.saveDialog("Save as a file", {"All files (*)"}, harmlessFileName(offer.name));
     connect(dialog, &QFileDialog::fileSelected, this, [this, offer](const QString& path) {
         save(path, [offer] { return offer.contents().map([](Pieces pieces) { return Saved{std::move(pieces)}; }); });
     });
@@ -57,17 +58,17 @@ void Extractor::askToSave(const views::Offer& offer) {
 }
 
 void Extractor::save(const QString& path, std::function<Result<Saved>()> make) {
-    _errands.begin("Writing " + fileNameOf(path), [=, this](const std::stop_token& stop) -> Errands::Delivery {
+    _fileTasks.begin("Writing " + fileNameOf(path), [=, this](const std::stop_token& stop) -> FileTasks::Delivery {
         const Result<Saved> saved = make();
         const Result<void> written = saved.and_then([&](const Saved& file) {
             return stop.stop_requested() ? Result<void>() : saveAtomically(pathOf(path), file.pieces);
         });
         if (!written)
-            return _errands.complaint(fileNameOf(path) + " was not written", written.error());
+            return _fileTasks.complaint(fileNameOf(path) + " was not written", written.error());
         return [=, this, notices = saved->notices] {
             for (const std::string& notice : notices)
-                _errands.messageBox("Wrote " + fileNameOf(path), views::qt(notice))->open();
-            Q_EMIT _errands.told("Wrote " + fileNameOf(path) + '.');
+                _fileTasks.messageBox("Wrote " + fileNameOf(path), views::qt(notice))->open();
+            Q_EMIT _fileTasks.told("Wrote " + fileNameOf(path) + '.');
         };
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/errands.h"
+#include "app/window/file_tasks.h"
 #include "views/inspector/pages.h"
 
 namespace gs::app {
@@ -10,7 +10,8 @@ class Extractor : public QObject {
     Q_OBJECT
 
 public:
-    Extractor(views::Stage& stage, Errands& errands) : _stage(stage), _errands(errands) {}
+    Extractor(views::DiagramModel& diagramModel, FileTasks& fileTasks)
+        : _diagramModel(diagramModel), _fileTasks(fileTasks) {}
 
     void askForPicture();
     void askToSaveModel(const Shared<Model>& model);
@@ -20,8 +21,8 @@ private:
     void savePicture(const QString& path);
     void save(const QString& path, std::function<Result<Saved>()> make);
 
-    views::Stage& _stage;
-    Errands& _errands;
+    views::DiagramModel& _diagramModel;
+    FileTasks& _fileTasks;
 };
 
 } // namespace gs::app

@@ -3,7 +3,7 @@
 #include "app/cli/console.h"
 #include "app/window/main_window.h"
 #include "core/formats/files.h"
-#include "views/theme.h"
+#include "views/panels/style.h"
 
 #include <QApplication>
 

@@ -7,12 +7,12 @@
 #include "views/inspector/inspector.h"
 #include "views/panels/breadcrumb.h"
 #include "views/panels/rule_page.h"
-#include "views/panels/scrubber.h"
 #include "views/panels/start_page.h"
-#include "views/panels/state_choice.h"
 #include "views/panels/step_details.h"
 #include "views/panels/step_header.h"
-#include "views/panels/timeline_view.h"
+#include "views/timeline/scrubber.h"
+#include "views/timeline/state_choice.h"
+#include "views/timeline/timeline_view.h"
 
 #include <QDropEvent>
 #include <QInputDialog>
@@ -59,10 +59,10 @@ QStringList localFilesIn(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const QString& layoutProgram)
-    : _layoutProgram(layoutProgram), _placer(layoutProgram), _advisor(_document, passCatalog(), byHandPass()) {
+    : _layoutProgram(layoutProgram), _placer(layoutProgram), _findingsCache(_document, passCatalog(), byHandPass()) {
     setWindowTitle("Graphstep");
     setAcceptDrops(true);
-    setStatusBar(new StatusBar(_stage, _errands));
+    setStatusBar(new StatusBar(_diagramModel, _fileTasks));
     // With room for the frame.
     resize(QSize(1440, 880).boundedTo(screen()->availableSize() - QSize(0, 20)));
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
@@ -70,11 +70,12 @@ MainWindow::MainWindow(const QString& layoutProgram)
     pages->addWidget(buildStartPage());
     pages->addWidget(buildWorkArea());
     setCentralWidget(pages);
-    auto* inspector = new views::Inspector(_advisor, _editing);
+    auto* inspector = new views::Inspector(_findingsCache, _editing);
     connect(inspector, &views::Inspector::saveWanted, &_extractor, &Extractor::askToSave);
-    _docks.emplace(*this, Docks::Contents{columnOf({new views::Scrubber(_document), new views::TimelineView(_advisor),
-                                                    new views::StateChoice(_document)}),
-                                          columnOf({inspector}), &_classroom.lessonPanel(), &_classroom.playground()});
+    _docks.emplace(*this,
+                   Docks::Contents{columnOf({new views::Scrubber(_document), new views::TimelineView(_findingsCache),
+                                             new views::StateChoice(_document)}),
+                                   columnOf({inspector}), &_classroom.lessonPanel(), &_classroom.playground()});
     _actions.addFocusKey("Go to the ti&meline", Qt::ALT | Qt::Key_1, *findChild<views::TimelineView*>());
     _actions.addFocusKey("Go to the &canvas", Qt::ALT | Qt::Key_2, *findChild<views::GraphView*>());
     _actions.addFocusKey("Go to the inspecto&r", Qt::ALT | Qt::Key_3, *inspector);
@@ -87,8 +88,8 @@ MainWindow::MainWindow(const QString& layoutProgram)
             ->setFocus();
     });
     connect(&_document, &views::Document::replanned, this, [this] { closeStaleQuestions(*this); });
-    connect(&_keeper, &Keeper::changed, this, &MainWindow::showTitle);
-    connect(&_editing, &views::Editing::told, &_errands, &Errands::told);
+    connect(&_saver, &WorkspaceSaver::changed, this, &MainWindow::showTitle);
+    connect(&_editing, &views::Editing::told, &_fileTasks, &FileTasks::told);
     connect(&_editing, &views::Editing::extracted, &_extractor, &Extractor::askToSaveModel);
     connect(&_document, &views::Document::loaded, this, [this, pages] {
         pages->setCurrentIndex(1);
@@ -114,9 +115,9 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::showTitle() {
-    QString name = _keeper.file() ? fileNameOf(QFile::decodeName(_keeper.file()->c_str())) : _document.name();
+    QString name = _saver.file() ? fileNameOf(QFile::decodeName(_saver.file()->c_str())) : _document.name();
     // Qt takes "[*]" in a title for a placeholder, unless it is doubled.
-    setWindowTitle(name.replace("[*]", "[*][*]") + (_keeper.hasUnsavedWork() ? "*" : "") + " – Graphstep");
+    setWindowTitle(name.replace("[*]", "[*][*]") + (_saver.hasUnsavedWork() ? "*" : "") + " – Graphstep");
 }
 
 QWidget* MainWindow::buildStartPage() {
@@ -165,9 +166,9 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (_keeper.hasUnsavedWork() && !_mayClose) {
+    if (_saver.hasUnsavedWork() && !_mayClose) {
         event->ignore();
-        return _keeper.confirmLeaving([this] {
+        return _saver.confirmLeaving([this] {
             _mayClose = true;
             close();
         });

@@ -17,10 +17,10 @@ public:
     ~MainWindow() override;
 
     views::Document& document() { return _document; }
-    views::Stage& stage() { return _stage; }
-    views::Advisor& advisor() { return _advisor; }
+    views::DiagramModel& diagramModel() { return _diagramModel; }
+    views::FindingsCache& findingsCache() { return _findingsCache; }
     views::Placer& placer() { return _placer; }
-    Errands& errands() { return _errands; }
+    FileTasks& fileTasks() { return _fileTasks; }
     Recovery& recovery() { return _recovery; }
     learn::Classroom& classroom() { return _classroom; }
     Opener& opener() { return _opener; }
@@ -39,22 +39,23 @@ private:
     QString _layoutProgram;
     views::Document _document;
     views::Placer _placer;
-    views::Advisor _advisor;
+    views::FindingsCache _findingsCache;
     views::Search _search{_document};
     views::Problems _problems{_document};
-    views::Stage _stage{_advisor, _search, _problems, _placer};
-    views::Editing _editing{_stage, *this};
-    Errands _errands{*this};
-    Keeper _keeper{_stage, _errands};
-    Recovery _recovery{_stage, _keeper, _errands};
-    Opener _opener{_editing, _errands, _keeper};
-    SourceWatch _watch{_document, _opener, _errands};
-    Exporter _exporter{_document, _errands, _keeper};
-    Extractor _extractor{_stage, _errands};
-    RuleFiles _ruleFiles{_document, _errands};
-    learn::Classroom _classroom{_stage, _errands, std::bind_front(&MainWindow::openAnotherClassroom, this)};
-    Actions _actions{
-        *this, {_stage, _advisor, _editing, _errands, _keeper, _opener, _exporter, _extractor, _ruleFiles, _classroom}};
+    views::DiagramModel _diagramModel{_findingsCache, _search, _problems, _placer};
+    views::Editing _editing{_diagramModel, *this};
+    FileTasks _fileTasks{*this};
+    WorkspaceSaver _saver{_diagramModel, _fileTasks};
+    Recovery _recovery{_diagramModel, _saver, _fileTasks};
+    Opener _opener{_editing, _fileTasks, _saver};
+    SourceWatch _watch{_document, _opener, _fileTasks};
+    Exporter _exporter{_document, _fileTasks, _saver};
+    Extractor _extractor{_diagramModel, _fileTasks};
+    RuleFiles _ruleFiles{_document, _fileTasks};
+    learn::Classroom _classroom{_diagramModel, _fileTasks, std::bind_front(&MainWindow::openAnotherClassroom, this)};
+    Actions _actions{*this,
+                     {_diagramModel, _findingsCache, _editing, _fileTasks, _saver, _opener, _exporter, _extractor,
+                      _ruleFiles, _classroom}};
     std::optional<Docks> _docks;
     bool _mayClose = false;
 };

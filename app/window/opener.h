@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "app/window/keeper.h"
-#include "views/editing/editing.h"
+#include "app/window/workspace_saver.h"
+#include "views/canvas/editing/editing.h"
 
 namespace gs::app {
 
@@ -11,7 +11,7 @@ class Opener : public QObject {
     Q_OBJECT
 
 public:
-    Opener(views::Editing& editing, Errands& errands, Keeper& keeper);
+    Opener(views::Editing& editing, FileTasks& fileTasks, WorkspaceSaver& saver);
 
     void askToOpen();
     /// With the command's plan, feeds and second model, if it has any. Without passes, it gets suggested ones.
@@ -33,8 +33,8 @@ private:
 
     views::Editing& _editing;
     views::Document& _document;
-    Errands& _errands;
-    Keeper& _keeper;
+    FileTasks& _fileTasks;
+    WorkspaceSaver& _saver;
 };
 
 } // namespace gs::app

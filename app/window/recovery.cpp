@@ -1,7 +1,7 @@
 #include "app/window/recovery.h"
 
 #include "app/workspace/workspace_file.h"
-#include "views/words.h"
+#include "views/drawing/words.h"
 
 #include <QPushButton>
 #include <QStandardPaths>
@@ -22,14 +22,14 @@ QString lockFor(const QString& copy) {
 
 } // namespace
 
-Recovery::Recovery(views::Stage& stage, Keeper& keeper, Errands& errands)
-    : _stage(stage), _keeper(keeper), _errands(errands),
+Recovery::Recovery(views::DiagramModel& diagramModel, WorkspaceSaver& saver, FileTasks& fileTasks)
+    : _diagramModel(diagramModel), _saver(saver), _fileTasks(fileTasks),
       _copy(recoveryFolder().filePath(QUuid::createUuid().toString(QUuid::WithoutBraces) + workspace::suffix)),
       _lock(lockFor(_copy)) {
     _writer.setMaxThreadCount(1);
     _pause.setSingleShot(true);
     _pause.setInterval(200);
-    connect(&keeper, &Keeper::changed, &_pause, qOverload<>(&QTimer::start));
+    connect(&saver, &WorkspaceSaver::changed, &_pause, qOverload<>(&QTimer::start));
     connect(&_pause, &QTimer::timeout, this,
             [this] { _writer.activeThreadCount() > 0 ? _pause.start() : writeCopy(); });
 }
@@ -40,13 +40,14 @@ Recovery::~Recovery() {
 }
 
 void Recovery::writeCopy() {
-    if (!_keeper.hasUnsavedWork())
+    if (!_saver.hasUnsavedWork())
         return _writer.start([copy = _copy] { QFile::remove(copy); });
     if (!_lock.isLocked())
         _lock.tryLock();
-    _writer.start([this, work = share(_keeper.workspace())] {
+    _writer.start([this, work = share(_saver.workspace())] {
         if (const Result<void> saved = workspace::save(*work, pathOf(_copy)); !saved)
-            Q_EMIT _errands.told("Your work could not be recovered after a crash: " + views::qt(saved.error().message));
+            Q_EMIT _fileTasks.told("Your work could not be recovered after a crash: " +
+                                   views::qt(saved.error().message));
     });
 }
 
@@ -59,29 +60,29 @@ void Recovery::offer() {
         if (!lock->tryLock())
             continue;
         QMessageBox* box =
-            _errands.messageBox("Recover your unsaved work?",
-                                "Graphstep ended without saving it, on " +
-                                    QLocale::c().toString(copy.lastModified(), "d MMMM yyyy 'at' hh:mm") + '.');
+            _fileTasks.messageBox("Recover your unsaved work?",
+                                  "Graphstep ended without saving it, on " +
+                                      QLocale::c().toString(copy.lastModified(), "d MMMM yyyy 'at' hh:mm") + '.');
         QPushButton* yes = box->addButton("&Recover", QMessageBox::AcceptRole);
         QPushButton* discard = box->addButton("&Discard", QMessageBox::DestructiveRole);
         box->addButton("&Later", QMessageBox::RejectRole);
         box->setDefaultButton(yes);
         connect(yes, &QPushButton::clicked, this,
-                [=, this] { _keeper.confirmLeaving([=, this] { recover(path, lock); }); });
+                [=, this] { _saver.confirmLeaving([=, this] { recover(path, lock); }); });
         connect(discard, &QPushButton::clicked, this, [path] { QFile::remove(path); });
         return box->open();
     }
 }
 
 void Recovery::recover(const QString& path, const std::shared_ptr<QLockFile>& lock) {
-    _errands.begin("Recovering", [this, path, lock](const std::stop_token&) -> Errands::Delivery {
+    _fileTasks.begin("Recovering", [this, path, lock](const std::stop_token&) -> FileTasks::Delivery {
         const Result<views::Workspace> work = workspace::open(pathOf(path));
         if (!work)
-            return _errands.complaint("The work cannot be recovered", work.error());
+            return _fileTasks.complaint("The work cannot be recovered", work.error());
         return [this, path, lock, work = *work] {
-            _stage.document().load(work, {});
-            _stage.restore(work.viewpoint.value_or(views::Viewpoint()));
-            _keeper.markUnsaved();
+            _diagramModel.document().load(work, {});
+            _diagramModel.restore(work.viewpoint.value_or(views::Viewpoint()));
+            _saver.markUnsaved();
             // The old copy becomes this window's, so that there is always one.
             _lock.tryLock();
             _writer.start([this, path, lock] { std::rename(QFile::encodeName(path), QFile::encodeName(_copy)); });

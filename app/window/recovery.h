@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/keeper.h"
+#include "app/window/workspace_saver.h"
 
 #include <QLockFile>
 
@@ -11,7 +11,7 @@ class Recovery : public QObject {
     Q_OBJECT
 
 public:
-    Recovery(views::Stage& stage, Keeper& keeper, Errands& errands);
+    Recovery(views::DiagramModel& diagramModel, WorkspaceSaver& saver, FileTasks& fileTasks);
     ~Recovery() override;
 
     /// The latest, if there is any. The others wait for the next start.
@@ -22,9 +22,9 @@ private:
     void writeCopy();
     void recover(const QString& path, const std::shared_ptr<QLockFile>& lock);
 
-    views::Stage& _stage;
-    Keeper& _keeper;
-    Errands& _errands;
+    views::DiagramModel& _diagramModel;
+    WorkspaceSaver& _saver;
+    FileTasks& _fileTasks;
     QString _copy;
     /// A copy whose lock is stale has lost its window.
     QLockFile _lock;

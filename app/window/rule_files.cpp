@@ -1,12 +1,12 @@
 #include "app/window/rule_files.h"
 
 #include "passes/catalog.h"
-#include "views/replanning.h"
-#include "views/words.h"
+#include "views/document/replanning.h"
+#include "views/drawing/words.h"
 
 namespace gs::app {
 
-RuleFiles::RuleFiles(views::Document& document, Errands& errands) : _document(document), _errands(errands) {
+RuleFiles::RuleFiles(views::Document& document, FileTasks& fileTasks) : _document(document), _fileTasks(fileTasks) {
     _quiet.setSingleShot(true);
     _quiet.setInterval(200);
     connect(&_quiet, &QTimer::timeout, this, &RuleFiles::reload);
@@ -16,7 +16,7 @@ RuleFiles::RuleFiles(views::Document& document, Errands& errands) : _document(do
 }
 
 void RuleFiles::askToLoad() {
-    QFileDialog* dialog = _errands.fileDialog("Load rules", {"Rules (*.gsrule)"});
+    QFileDialog* dialog = _fileTasks.fileDialog("Load rules", {"Rules (*.gsrule)"});
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this, &RuleFiles::load);
     dialog->open();
@@ -25,7 +25,7 @@ void RuleFiles::askToLoad() {
 void RuleFiles::load(const QString& path) {
     const Result<const Pass*> pass = openOwnPass(pathOf(path));
     pass ? views::replan::takeRules(_document, **pass)
-         : _errands.complaint("The rules cannot be loaded", pass.error())();
+         : _fileTasks.complaint("The rules cannot be loaded", pass.error())();
 }
 
 void RuleFiles::watchThoseInUse() {
@@ -46,8 +46,8 @@ void RuleFiles::reload() {
         const Result<const Pass*> pass = openOwnPass(old->file);
         if (pass && *pass != old)
             views::replan::takeRules(_document, **pass);
-        Q_EMIT _errands.told(pass ? "Reloaded " + fileNameOf(file.filePath()) + '.'
-                                  : "Not reloaded: " + views::qt(pass.error().message).section('\n', 0, 0));
+        Q_EMIT _fileTasks.told(pass ? "Reloaded " + fileNameOf(file.filePath()) + '.'
+                                    : "Not reloaded: " + views::qt(pass.error().message).section('\n', 0, 0));
     }
 }
 

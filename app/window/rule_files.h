@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/errands.h"
+#include "app/window/file_tasks.h"
 
 #include <QFileSystemWatcher>
 
@@ -11,7 +11,7 @@ class RuleFiles : public QObject {
     Q_OBJECT
 
 public:
-    RuleFiles(views::Document& document, Errands& errands);
+    RuleFiles(views::Document& document, FileTasks& fileTasks);
 
     void askToLoad();
     void load(const QString& path);
@@ -21,7 +21,7 @@ private:
     void reload();
 
     views::Document& _document;
-    Errands& _errands;
+    FileTasks& _fileTasks;
     QFileSystemWatcher _watcher;
     /// When each was last read.
     std::map<QString, QDateTime> _seen;

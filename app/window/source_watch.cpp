@@ -6,8 +6,8 @@
 
 namespace gs::app {
 
-SourceWatch::SourceWatch(views::Document& document, Opener& opener, Errands& errands)
-    : _document(document), _opener(opener), _errands(errands) {
+SourceWatch::SourceWatch(views::Document& document, Opener& opener, FileTasks& fileTasks)
+    : _document(document), _opener(opener), _fileTasks(fileTasks) {
     _quiet.setSingleShot(true);
     _quiet.setInterval(400);
     connect(&_quiet, &QTimer::timeout, this, &SourceWatch::offerReload);
@@ -31,7 +31,7 @@ void SourceWatch::offerReload() {
     _watcher.addPath(_path);
     if (_offer)
         return;
-    _offer = _errands.messageBox(
+    _offer = _fileTasks.messageBox(
         _document.name() + " has changed on disk",
         "Reload it, and run the pipeline again? Your edits are made again as far as they still fit.");
     QPushButton* reload = _offer->addButton("&Reload", QMessageBox::AcceptRole);

@@ -12,14 +12,14 @@ class SourceWatch : public QObject {
     Q_OBJECT
 
 public:
-    SourceWatch(views::Document& document, Opener& opener, Errands& errands);
+    SourceWatch(views::Document& document, Opener& opener, FileTasks& fileTasks);
 
 private:
     void offerReload();
 
     views::Document& _document;
     Opener& _opener;
-    Errands& _errands;
+    FileTasks& _fileTasks;
     QString _path;
     QDateTime _seen;
     QFileSystemWatcher _watcher;

@@ -1,7 +1,7 @@
 #include "app/window/status_bar.h"
 
+#include "views/drawing/words.h"
 #include "views/panels/labels.h"
-#include "views/words.h"
 
 #include <QProgressBar>
 #include <QToolButton>
@@ -12,7 +12,7 @@ namespace {
 QString summaryOf(const views::Document& document) {
     if (!document.isLoaded())
         return {};
-    QStringList parts{document.name(), views::qt(counted(document.model().nodeCount(), "operator"))};
+    QStringList parts{document.name(), views::qt(formatCount(document.model().nodeCount(), "operator"))};
     if (document.currentStep())
         parts[1].prepend(QString("%1 → ").arg(document.original()->nodeCount()));
     // In the order of `State`.
@@ -34,8 +34,8 @@ QString workOf(const views::Document& document) {
 
 } // namespace
 
-StatusBar::StatusBar(views::Stage& stage, Errands& errands) {
-    views::Document& document = stage.document();
+StatusBar::StatusBar(views::DiagramModel& diagramModel, FileTasks& fileTasks) {
+    views::Document& document = diagramModel.document();
     setSizeGripEnabled(false);
     QLabel* summary = views::plainLabel({});
     summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -53,9 +53,9 @@ StatusBar::StatusBar(views::Stage& stage, Errands& errands) {
     for (QWidget* widget : std::initializer_list<QWidget*>{work, progress, cancel, zoom})
         addPermanentWidget(widget);
 
-    const auto refresh = [=, &document, &errands] {
+    const auto refresh = [=, &document, &fileTasks] {
         summary->setText(summaryOf(document));
-        work->setText(errands.activity().isEmpty() ? workOf(document) : errands.activity());
+        work->setText(fileTasks.activity().isEmpty() ? workOf(document) : fileTasks.activity());
         progress->setVisible(!work->text().isEmpty());
         cancel->setVisible(!work->text().isEmpty());
     };
@@ -63,14 +63,14 @@ StatusBar::StatusBar(views::Stage& stage, Errands& errands) {
     connect(&document, &views::Document::moved, this, refresh);
     connect(&document, &views::Document::moved, this, &QStatusBar::clearMessage);
     connect(&document, &views::Document::progressed, this, refresh);
-    connect(&errands, &Errands::activityChanged, this, refresh);
+    connect(&fileTasks, &FileTasks::activityChanged, this, refresh);
     const auto tell = [this](const QString& message) { showMessage("  " + message, 15'000); };
-    connect(&errands, &Errands::told, this, tell);
+    connect(&fileTasks, &FileTasks::told, this, tell);
     connect(&document, &views::Document::told, this, tell);
-    connect(&stage, &views::Stage::told, this, tell);
+    connect(&diagramModel, &views::DiagramModel::told, this, tell);
     connect(cancel, &QToolButton::clicked, this,
-            [&document, &errands] { errands.activity().isEmpty() ? document.stop() : errands.cancel(); });
-    connect(&stage.camera(), &views::Camera::moved, this, [zoom, &camera = stage.camera()] {
+            [&document, &fileTasks] { fileTasks.activity().isEmpty() ? document.stop() : fileTasks.cancel(); });
+    connect(&diagramModel.camera(), &views::Camera::moved, this, [zoom, &camera = diagramModel.camera()] {
         zoom->setText(QString("%1%").arg(camera.zoom() * 100, 0, 'f', camera.zoom() < 0.01 ? 2 : 0));
     });
 }

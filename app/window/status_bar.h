@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/window/errands.h"
-#include "views/canvas/stage.h"
+#include "app/window/file_tasks.h"
+#include "views/canvas/diagram_model.h"
 
 #include <QStatusBar>
 
@@ -12,7 +12,7 @@ class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(views::Stage& stage, Errands& errands);
+    StatusBar(views::DiagramModel& diagramModel, FileTasks& fileTasks);
 };
 
 } // namespace gs::app

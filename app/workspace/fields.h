@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/workspace.h"
+#include "views/document/workspace.h"
 
 // What a workspace file has of each struct, under which key. Writing and reading share this, so they cannot part.
 // Keys, and the orders of enums and variants, are the format: docs/workspaces.md says how it may change.
@@ -276,7 +276,7 @@ void fields(auto& field, views::Comparison& self) {
     field("distinctions", self.distinctions);
 }
 
-void fields(auto& field, views::Future& self) {
+void fields(auto& field, views::Branch& self) {
     field("label", self.label);
     field("plan", self.plan);
     field("line", self.line);
@@ -294,7 +294,7 @@ void fields(auto& field, views::Breakpoint& self) {
 }
 
 void fields(auto& field, views::Place& self) {
-    field("future", self.future);
+    field("future", self.branch);
     field("position", self.position);
 }
 
@@ -318,7 +318,7 @@ void fields(auto& field, views::Workspace& self) {
     field("format", self.format);
     field("notices", self.notices);
     field("steps", self.steps);
-    field("futures", self.futures);
+    field("futures", self.branches);
     field("place", self.place);
     field("past", self.history.past);
     field("undone", self.history.undone);

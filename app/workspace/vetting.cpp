@@ -1,9 +1,9 @@
 #include "app/workspace/vetting.h"
 
 #include "core/base/words.h"
+#include "core/interpreter/interpreter.h"
 #include "core/ir/assembly.h"
 #include "core/ir/validation.h"
-#include "core/verify/machine.h"
 
 #include <algorithm>
 #include <cmath>
@@ -81,11 +81,11 @@ void vetPlan(const Plan& plan) {
     require(plan.options.check.tolerance.value_or(0) >= 0, "the tolerance");
 }
 
-void vetRun(const views::Future& future, const views::Workspace& workspace) {
-    const std::vector<PipelineEntry>& pipeline = future.plan.pipeline;
-    const std::vector<std::size_t> counts = stepsPerEntry(future.results, StepNumber{future.line.size()});
-    require(counts.size() <= pipeline.size() && future.results.size() <= pipeline.size() &&
-                (!future.verdict || future.results.size() == pipeline.size()),
+void vetRun(const views::Branch& branch, const views::Workspace& workspace) {
+    const std::vector<PipelineEntry>& pipeline = branch.plan.pipeline;
+    const std::vector<std::size_t> counts = stepsPerEntry(branch.results, StepNumber{branch.line.size()});
+    require(counts.size() <= pipeline.size() && branch.results.size() <= pipeline.size() &&
+                (!branch.verdict || branch.results.size() == pipeline.size()),
             "a future");
     for (std::size_t index = 0, first = 0; index < pipeline.size(); ++index) {
         const PipelineEntry& entry = pipeline[index];
@@ -93,27 +93,27 @@ void vetRun(const views::Future& future, const views::Workspace& workspace) {
         const std::size_t most = !entry.isEnabled ? 0 : entry.pass == &editPass() ? entry.edits.size() : count;
         require(count <= std::min(most, entry.mostSteps.value_or(most)), "a pass");
         for (const std::size_t end = first + count; first < end; ++first)
-            require(workspace.steps[future.line[first].index()].step.pass == entry.pass, "a step");
-        if (index >= future.results.size())
+            require(workspace.steps[branch.line[first].index()].step.pass == entry.pass, "a step");
+        if (index >= branch.results.size())
             continue;
-        require(future.results[index].steps == count && future.results[index].pass == entry.pass, "a pass's result");
-        for (const Missed& miss : future.results[index].misses)
+        require(branch.results[index].steps == count && branch.results[index].pass == entry.pass, "a pass's result");
+        for (const Missed& miss : branch.results[index].misses)
             require(miss.rule && miss.pass, "a miss");
     }
 }
 
-void vetFuture(const views::Future& future, const views::Workspace& workspace) {
-    vetPlan(future.plan);
-    vetVerdict(future.verdict.value_or(Verdict()));
-    for (Timeline::Point parent; const Timeline::Point point : future.line)
+void vetFuture(const views::Branch& branch, const views::Workspace& workspace) {
+    vetPlan(branch.plan);
+    vetVerdict(branch.verdict.value_or(Verdict()));
+    for (Timeline::Point parent; const Timeline::Point point : branch.line)
         require(point.index() < workspace.steps.size() &&
                     workspace.steps[point.index()].parent == std::exchange(parent, point),
                 "a future");
-    if (!future.comparison)
-        return vetRun(future, workspace);
-    const auto isItsRun = [&](const views::Future& other) { return !other.comparison && other.plan == future.plan; };
-    require(future.line.size() == 1 && future.verdict && future.results.empty() &&
-                std::ranges::any_of(workspace.futures, isItsRun),
+    if (!branch.comparison)
+        return vetRun(branch, workspace);
+    const auto isItsRun = [&](const views::Branch& other) { return !other.comparison && other.plan == branch.plan; };
+    require(branch.line.size() == 1 && branch.verdict && branch.results.empty() &&
+                std::ranges::any_of(workspace.branches, isItsRun),
             "a comparison");
 }
 
@@ -129,13 +129,13 @@ void vet(views::Workspace& workspace, const Patch& original) {
     for (std::string& notice : workspace.notices)
         notice = printable(notice);
     vetSteps(workspace);
-    for (const views::Future& future : workspace.futures)
-        vetFuture(future, workspace);
+    for (const views::Branch& branch : workspace.branches)
+        vetFuture(branch, workspace);
     for (const std::vector<views::Place>& places :
          {{workspace.place}, workspace.history.past, workspace.history.undone})
         for (const views::Place& place : places)
-            require(place.future < workspace.futures.size() &&
-                        toCount(place.position) <= workspace.futures[place.future].line.size(),
+            require(place.branch < workspace.branches.size() &&
+                        toCount(place.position) <= workspace.branches[place.branch].line.size(),
                     "the cursor");
     if (const auto& view = workspace.viewpoint)
         require(std::abs(view->x) < 1e12 && std::abs(view->y) < 1e12 && view->zoom > 1e-9 && view->zoom < 100,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/workspace.h"
+#include "views/document/workspace.h"
 
 namespace gs::workspace {
 

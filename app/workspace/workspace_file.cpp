@@ -65,7 +65,8 @@ Result<views::Workspace> read(const Bytes& file) {
 
 Result<void> save(const views::Workspace& workspace, const std::filesystem::path& path) {
     const Result<Bytes> file = write(workspace);
-    return file ? saveAtomically(path, {*file}) : error("{}: cannot be written: {}", shown(path), file.error().message);
+    return file ? saveAtomically(path, {*file})
+                : error("{}: cannot be written: {}", printablePath(path), file.error().message);
 }
 
 bool isNamedSo(const std::filesystem::path& path) {
@@ -77,7 +78,7 @@ Result<views::Workspace> open(const std::filesystem::path& path) {
         return openModel(path).map([&](Opened&& opened) { return views::freshWorkspace(std::move(opened), path, {}); });
     GS_TRY(content, readFile(path));
     return read(content).map_error([&](const Error& cause) {
-        return Error{fmt::format("{}: the workspace cannot be opened: {}", shown(path), cause.message)};
+        return Error{fmt::format("{}: the workspace cannot be opened: {}", printablePath(path), cause.message)};
     });
 }
 

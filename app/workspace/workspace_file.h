@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/workspace.h"
+#include "views/document/workspace.h"
 
 /// `.graphstep` files. docs/workspaces.md has the format.
 namespace gs::workspace {

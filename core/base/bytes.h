@@ -32,7 +32,7 @@ public:
 
     /// Allocates without clearing; `fill` must write every byte.
     template <class Fill>
-    static Bytes filled(std::size_t size, Fill&& fill) {
+    static Bytes allocate(std::size_t size, Fill&& fill) {
         const std::shared_ptr<std::uint8_t> start(static_cast<std::uint8_t*>(::operator new(size)),
                                                   [](std::uint8_t* memory) { ::operator delete(memory); });
         fill(std::span(start.get(), size));
@@ -83,7 +83,7 @@ inline std::size_t totalSize(const Pieces& pieces) {
     return size;
 }
 
-inline Bytes joined(const Pieces& pieces) {
+inline Bytes joinPieces(const Pieces& pieces) {
     std::string whole;
     whole.reserve(totalSize(pieces));
     for (const Bytes& piece : pieces)

@@ -69,7 +69,7 @@ std::string stringLiteral(std::string_view text) {
     return '"' + escaped(text, "\"\\") + '"';
 }
 
-std::string shortened(std::string_view text, std::size_t most) {
+std::string shortenText(std::string_view text, std::size_t most) {
     if (text.size() <= most)
         return printable(text);
     std::size_t head = most / 2;
@@ -82,10 +82,10 @@ std::string shortened(std::string_view text, std::size_t most) {
 }
 
 std::string inQuotes(std::string_view name) {
-    return '"' + shortened(name) + '"';
+    return '"' + shortenText(name) + '"';
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
+std::string formatCount(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
 }
 
@@ -102,7 +102,7 @@ std::string suggestion(std::string_view mistyped, std::span<const std::string_vi
     std::string names;
     most = std::min(most, byDistance.size());
     for (auto entry = byDistance.begin(); most-- > 0; ++entry)
-        names += (names.empty() ? "" : most == 0 ? " or " : ", ") + shortened(entry->second);
+        names += (names.empty() ? "" : most == 0 ? " or " : ", ") + shortenText(entry->second);
     return names.empty() ? "" : fmt::format(" Did you mean {}?", names);
 }
 

@@ -14,11 +14,11 @@ std::string printable(std::string_view text);
 std::string stringLiteral(std::string_view text);
 
 /// For messages: printable, and shortened in the middle if it is very long.
-std::string shortened(std::string_view text, std::size_t most = 120);
+std::string shortenText(std::string_view text, std::size_t most = 120);
 std::string inQuotes(std::string_view name);
 
 /// "1 step", "2 steps".
-std::string counted(std::size_t count, std::string_view noun);
+std::string formatCount(std::size_t count, std::string_view noun);
 
 /// ` Did you mean X?` with at most so many candidates that are close to the mistyped name. Nothing if none is.
 std::string suggestion(std::string_view mistyped, std::span<const std::string_view> candidates, std::size_t most = 1);

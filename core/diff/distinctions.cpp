@@ -41,17 +41,17 @@ public:
                 compareGraphs(old->second, graph);
             } else {
                 add(Kind::Added, "graph " + inQuotes(_second[graph].name),
-                    counted(_second.nodesOf(graph).size(), "operator"));
+                    formatCount(_second.nodesOf(graph).size(), "operator"));
             }
         }
         for (const GraphId graph : _first.graphs())
             if (!keptGraphs.contains(graph))
                 add(Kind::Removed, "graph " + inQuotes(_first[graph].name),
-                    counted(_first.nodesOf(graph).size(), "operator"));
+                    formatCount(_first.nodesOf(graph).size(), "operator"));
         compareSignatures();
         compareAttachments();
         if (_renamed > 0)
-            add(Kind::Note, "names", "other in " + counted(_renamed, "inner tensor"));
+            add(Kind::Note, "names", "other in " + formatCount(_renamed, "inner tensor"));
         std::ranges::stable_sort(_found, {}, &Distinction::kind);
         return std::move(_found);
     }
@@ -138,7 +138,7 @@ private:
                 return attributes.has(field.name) ? std::optional(*attributes.find(field.name)) : field.defaultValue();
             };
             const auto spelled = [&](const Model& model, const Record& attributes) {
-                return valueIn(attributes) ? shortened(text::toString(model, *valueIn(attributes))) : "unset";
+                return valueIn(attributes) ? shortenText(text::toString(model, *valueIn(attributes))) : "unset";
             };
             // A Reshape that has the shape as an operand ignores the option.
             const bool isIgnored = old.op == Op::Reshape && old.operands.size() > 1 && now.operands.size() > 1 &&

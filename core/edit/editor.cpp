@@ -73,7 +73,7 @@ NodeId Editor::add(Node node) {
 ValueId Editor::add(Value value) {
     const ValueId id = _model.nextValueId();
     const std::string wanted = value.name;
-    for (int suffix = 2; _model.named(value.name); ++suffix)
+    for (int suffix = 2; _model.findValue(value.name); ++suffix)
         value.name = fmt::format("{}_{}", wanted, suffix);
     value.order = Order::Last;
     set(id, share(std::move(value)));
@@ -191,7 +191,7 @@ Edit Editor::finish(EditKind kind, std::string subject) {
     removeOrphans();
     std::vector<const Patch*> patches(_patches.size());
     std::ranges::transform(_patches, patches.begin(), [](const Patch& patch) { return &patch; });
-    Patch whole = composed(patches);
+    Patch whole = composePatches(patches);
     if (whole.empty())
         fail("{}", nothingToChange);
     _model.revert(whole);
@@ -209,11 +209,11 @@ Result<Edit> make(const Model& model, GraphId graph, EditKind kind, std::string 
 }
 
 std::string mention(const Model& model, NodeId node) {
-    return fmt::format("the {} {}", titleOf(model[node]), inQuotes(shortened(nameOf(model, model[node]), 40)));
+    return fmt::format("the {} {}", titleOf(model[node]), inQuotes(shortenText(nameOf(model, model[node]), 40)));
 }
 
 std::string subjectOf(const Model& model, const std::set<NodeId>& nodes) {
-    return nodes.size() == 1 ? nameOf(model, model[*nodes.begin()]) : counted(nodes.size(), "operator");
+    return nodes.size() == 1 ? nameOf(model, model[*nodes.begin()]) : formatCount(nodes.size(), "operator");
 }
 
 } // namespace gs::edit

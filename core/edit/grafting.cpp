@@ -97,7 +97,7 @@ Result<Edit> paste(const Model& model, GraphId graph, const Model& fragment, Val
         Grafter grafter(editor, fragment);
         Graph ports = model[graph];
         for (const ValueId input : fragment[main].inputs) {
-            const ValueId namesake = model.named(fragment[input].name);
+            const ValueId namesake = model.findValue(fragment[input].name);
             if (preferred)
                 grafter.bind(input, std::exchange(preferred, {}));
             else if (namesake && model[namesake].graph == graph &&

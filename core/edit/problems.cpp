@@ -68,7 +68,7 @@ void checkLayer(const Model& model, const Node& node) {
 
 void checkPassed(const Model& model, std::span<const ValueId> passed, std::span<const ValueId> ports) {
     if (passed.size() != ports.size())
-        fail("it passes {} where its graph has {}", counted(passed.size(), "tensor"), ports.size());
+        fail("it passes {} where its graph has {}", formatCount(passed.size(), "tensor"), ports.size());
     for (std::size_t index = 0; index < passed.size(); ++index)
         if (!passed[index] || !compatible(model[passed[index]].type, model[ports[index]].type))
             fail("its graph has {} as {}, which does not go with {}", inQuotes(model[ports[index]].name),
@@ -121,7 +121,7 @@ Result<void> expectNoProblems(const Model& model, const Model& original) {
     for (const Problem& problem : std::span(problems).first(std::min(problems.size(), mostNamed)))
         list += fmt::format("\n  at {}, {}", mention(model, problem.node), problem.reason);
     return problems.empty() ? Result<void>()
-                            : error("the edits leave {}:{}", counted(problems.size(), "problem"), list);
+                            : error("the edits leave {}:{}", formatCount(problems.size(), "problem"), list);
 }
 
 } // namespace gs::edit

@@ -1,7 +1,7 @@
 #include "core/base/words.h"
 #include "core/edit/editor.h"
+#include "core/interpreter/weights.h"
 #include "core/ir/assembly.h"
-#include "core/verify/weights.h"
 
 #include <algorithm>
 #include <cmath>
@@ -102,7 +102,7 @@ Result<Edit> setType(const Model& model, ValueId tensor, const TensorType& type)
         if (value.data && value.type != type) {
             if (!type.shape || elementCount(*type.shape) != elementCount(*value.type.shape))
                 fail("the constant has {}. To change their number, give it other values",
-                     counted(*elementCount(*value.type.shape), "element"));
+                     formatCount(*elementCount(*value.type.shape), "element"));
             storePlainly(value, type,
                          type.element == value.type.element && !value.isEncoded() ? *value.data
                                                                                   : converted(value, type.element));

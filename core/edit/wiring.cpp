@@ -75,7 +75,7 @@ Result<Edit> bypass(const Model& model, const std::set<NodeId>& nodes) {
         for (const NodeId id : schedule(model, nodes)) {
             if (now[id].results.size() != 1)
                 fail("{} has {}, and only one can be bypassed", mention(model, id),
-                     counted(now[id].results.size(), "result"));
+                     formatCount(now[id].results.size(), "result"));
             if (now.isPort(now[id].results[0]))
                 handOver(editor, now[id].results[0], flowingInto(now, id));
             editor.replaceUses(now[id].results[0], flowingInto(now, id));

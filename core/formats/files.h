@@ -20,6 +20,6 @@ Result<Format> formatFor(const std::filesystem::path& path);
 Result<Saved> writeModel(const Model& model, Format format);
 
 /// A path that is safe to print.
-std::string shown(const std::filesystem::path& path);
+std::string printablePath(const std::filesystem::path& path);
 
 } // namespace gs

@@ -43,7 +43,7 @@ Shape parseShape(std::string_view text) {
     for (std::size_t next = 0; (next = text.find_first_not_of(", L", next)) != std::string_view::npos;) {
         const auto [end, problem] = std::from_chars(&text[next], text.data() + text.size(), shape.emplace_back());
         if (problem != std::errc() || shape.size() > limits::rank || !elementCount(shape))
-            fail("its shape ({}) is impossible", shortened(text));
+            fail("its shape ({}) is impossible", shortenText(text));
         next = static_cast<std::size_t>(end - text.data());
     }
     return shape;

@@ -33,13 +33,14 @@ Result<Bytes> ZipReader::extract(std::string_view name, std::size_t mostBytes) c
     // Deflate cannot do better, so a larger claim is a lie, and must not get its memory.
     constexpr std::size_t bestRatio = 1032;
     if (entry->size > std::min(mostBytes, _archive.size() * bestRatio))
-        return error("its entry {} claims {}, which is past the limit", inQuotes(name), counted(entry->size, "byte"));
+        return error("its entry {} claims {}, which is past the limit", inQuotes(name),
+                     formatCount(entry->size, "byte"));
     const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
         zip_fopen_index(_handle.get(), static_cast<zip_uint64_t>(entry - _entries.begin()), 0), zip_fclose);
     if (!file)
         return error("its entry {} cannot be read: {}", inQuotes(name), zip_strerror(_handle.get()));
     bool isWhole = false;
-    Bytes content = Bytes::filled(entry->size, [&](std::span<std::uint8_t> memory) {
+    Bytes content = Bytes::allocate(entry->size, [&](std::span<std::uint8_t> memory) {
         // Only reading past the end checks the sum.
         char beyond = 0;
         isWhole = std::cmp_equal(zip_fread(file.get(), memory.data(), memory.size()), memory.size()) &&
@@ -77,7 +78,7 @@ Result<Bytes> zipOf(std::span<const ZipMember> members) {
     zip_stat_t written;
     if (zip_source_stat(memory.get(), &written) != 0 || zip_source_open(memory.get()) != 0)
         return error("the zip archive cannot be read back");
-    const Bytes file = Bytes::filled(written.size, [&](std::span<std::uint8_t> bytes) {
+    const Bytes file = Bytes::allocate(written.size, [&](std::span<std::uint8_t> bytes) {
         isWhole = std::cmp_equal(zip_source_read(memory.get(), bytes.data(), bytes.size()), bytes.size());
     });
     zip_source_close(memory.get());

@@ -113,10 +113,10 @@ Result<void> checkValue(const Value& value) {
         return error("constant {} has a dynamic shape", inQuotes(value.name));
     if (const auto needed = value.type.byteSize(); needed && value.data->size() < *needed)
         return error("tensor {} is {}, which needs {}, but its buffer holds {}", inQuotes(value.name),
-                     toString(value.type), counted(*needed, "byte"), value.data->size());
+                     toString(value.type), formatCount(*needed, "byte"), value.data->size());
     if (value.type.element == ElementType::String && !holdsStrings(*value.data, *count))
         return error("the buffer of tensor {} does not hold {}", inQuotes(value.name),
-                     counted(static_cast<std::size_t>(*count), "string"));
+                     formatCount(static_cast<std::size_t>(*count), "string"));
     return {};
 }
 

@@ -112,7 +112,7 @@ bool sameBits(std::span<const float> a, std::span<const float> b) {
     return std::ranges::equal(std::as_bytes(a), std::as_bytes(b));
 }
 
-Attribute packed(List items) {
+Attribute packSequence(List items) {
     if (auto ints = allOfType<std::int64_t>(items))
         return std::move(*ints);
     if (auto floats = allOfType<float>(items))
@@ -120,7 +120,7 @@ Attribute packed(List items) {
     return items;
 }
 
-std::optional<List> unpacked(const Attribute& sequence) {
+std::optional<List> unpackSequence(const Attribute& sequence) {
     if (const auto* ints = sequence.as<Ints>())
         return List(ints->begin(), ints->end());
     if (const auto* floats = sequence.as<Floats>())

@@ -110,8 +110,8 @@ std::optional<T> Record::take(std::string_view name) {
 bool sameBits(std::span<const float> a, std::span<const float> b);
 
 /// The one spelling of a sequence: Ints if it is empty or all integers, Floats if all floats, else a List.
-Attribute packed(List items);
+Attribute packSequence(List items);
 /// The items of Ints, Floats or a List; nothing for any other attribute.
-std::optional<List> unpacked(const Attribute& sequence);
+std::optional<List> unpackSequence(const Attribute& sequence);
 
 } // namespace gs

@@ -60,7 +60,7 @@ int Model::needs(ValueId id) const {
     return static_cast<int>(slot.uses.size()) + slot.ports + slot.mentions;
 }
 
-ValueId Model::named(std::string_view name) const {
+ValueId Model::findValue(std::string_view name) const {
     const std::size_t hash = hashOf(name);
     for (auto entry = _names.lower_bound({hash, ValueId(0)}); entry != _names.end() && entry->first == hash; ++entry)
         if ((*this)[entry->second].name == name)

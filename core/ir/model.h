@@ -50,7 +50,7 @@ public:
     int needs(ValueId id) const;
     int callers(GraphId id) const { return _graphs[id.index()].callers; }
     /// The oldest value of that name, in any graph.
-    ValueId named(std::string_view name) const;
+    ValueId findValue(std::string_view name) const;
 
     /// Ids from these on have never been in the model.
     NodeId nextNodeId() const { return NodeId(_nodes.size()); }

@@ -20,7 +20,7 @@ std::vector<Change<T>> composedChanges(std::span<const Patch* const> patches, st
 
 } // namespace
 
-Patch composed(std::span<const Patch* const> patches) {
+Patch composePatches(std::span<const Patch* const> patches) {
     Patch whole{composedChanges(patches, &Patch::nodes), composedChanges(patches, &Patch::values),
                 composedChanges(patches, &Patch::graphs), std::nullopt};
     for (const Patch* patch : patches)

@@ -40,6 +40,6 @@ struct Patch {
 };
 
 /// The one patch that does what these do in turn.
-Patch composed(std::span<const Patch* const> patches);
+Patch composePatches(std::span<const Patch* const> patches);
 
 } // namespace gs

@@ -14,8 +14,8 @@ struct Bindings {
     std::map<std::string, std::optional<Attribute>> attributes;
 };
 
-OrMiss<Bindings> match(const WrittenRule& rule, NodeRef root, Builder& patch);
-OrMiss<void> checkConditions(const WrittenRule& rule, const Bindings& bindings, Builder& patch);
-Outcome replace(const WrittenRule& rule, Bindings bindings, Builder& patch);
+OrMiss<Bindings> match(const WrittenRule& rule, NodeRef root, Builder& builder);
+OrMiss<void> checkConditions(const WrittenRule& rule, const Bindings& bindings, Builder& builder);
+Outcome replace(const WrittenRule& rule, Bindings bindings, Builder& builder);
 
 } // namespace gs::language

@@ -22,7 +22,7 @@ struct Answer {
 Answer answerFrom(const Attribute& value) {
     if (value.as<Symbol>() || value.as<std::string>())
         return {.word = value.as<Symbol>() ? value.as<Symbol>()->name : *value.as<std::string>()};
-    const std::optional<List> items = unpacked(value);
+    const std::optional<List> items = unpackSequence(value);
     Answer answer{.isList = items.has_value()};
     for (const Attribute& item : items.value_or(List{value})) {
         if (!item.as<bool>() && !item.as<float>() && !item.as<std::int64_t>())
@@ -73,8 +73,8 @@ Result<Answer> answerTo(const Question& question, ValueRef tensor, const std::st
     case Property::Constant: return either(tensor.isConstant(), " is a constant", " is not a constant");
     case Property::OneUse:
         return either(tensor.hasOneUse(), " has one use",
-                      tensor.isPort() ? " is an input or an output" : " is also used elsewhere");
-    case Property::Output: return either(tensor.isPort() && tensor.producer(), " is an output", " is not an output");
+                      tensor.isPinned() ? " is an input or an output" : " is also used elsewhere");
+    case Property::Output: return either(tensor.isPinned() && tensor.producer(), " is an output", " is not an output");
     case Property::Static: return either(tensor.hasStaticShape(), " has a fixed shape", " has a dynamic shape");
     case Property::Dtype:
         return saying(std::string(info(tensor.element()).name),
@@ -104,8 +104,8 @@ bool holds(const Answer& left, Relation relation, const Answer& right) {
 
 class Examiner {
 public:
-    Examiner(const WrittenRule& rule, const Bindings& bindings, Builder& patch)
-        : _rule(rule), _bindings(bindings), _patch(patch) {}
+    Examiner(const WrittenRule& rule, const Bindings& bindings, Builder& builder)
+        : _rule(rule), _bindings(bindings), _builder(builder) {}
 
     OrMiss<void> check(const Condition& condition) const {
         const Result<Answer> left = evaluate(condition.left);
@@ -116,13 +116,13 @@ public:
         if (left && right && !right->statement.empty())
             why += (why.empty() ? "" : ", and ") + right->statement;
         const auto* question = std::get_if<Question>(&condition.left);
-        return miss(question ? _bindings.culprits[question->of] : _patch.root(), "the condition {} does not hold{}{}",
+        return miss(question ? _bindings.culprits[question->of] : _builder.root(), "the condition {} does not hold{}{}",
                     condition.text, why.empty() ? "" : ": ", why);
     }
 
     /// On integers, the rounding and the kernels that runtimes have are others, and the check cannot run them all.
     OrMiss<void> checkElements() const {
-        const NodeRef root = _patch.root();
+        const NodeRef root = _builder.root();
         if (std::ranges::none_of(_rule.match, computes) && std::ranges::none_of(_rule.replacement, computes))
             return {};
         for (const ValueRef tensor :
@@ -156,18 +156,18 @@ private:
             return answerFrom(std::get<Attribute>(term));
         const Attribute value = _bindings.attributes.at(blank->name).value_or(Ints());
         return saying(value,
-                      fmt::format("${} is {}", blank->name, shortened(text::toString(_patch.model(), value), 60)));
+                      fmt::format("${} is {}", blank->name, shortenText(text::toString(_builder.model(), value), 60)));
     }
 
     const WrittenRule& _rule;
     const Bindings& _bindings;
-    Builder& _patch;
+    Builder& _builder;
 };
 
 } // namespace
 
-OrMiss<void> checkConditions(const WrittenRule& rule, const Bindings& bindings, Builder& patch) {
-    const Examiner examiner(rule, bindings, patch);
+OrMiss<void> checkConditions(const WrittenRule& rule, const Bindings& bindings, Builder& builder) {
+    const Examiner examiner(rule, bindings, builder);
     for (const Condition& condition : rule.conditions) {
         GS_CHECK(examiner.check(condition));
     }

@@ -9,7 +9,7 @@ namespace {
 
 class Matcher {
 public:
-    Matcher(const WrittenRule& rule, Builder& patch) : _rule(rule), _patch(patch) {
+    Matcher(const WrittenRule& rule, Builder& builder) : _rule(rule), _builder(builder) {
         _found.tensors.resize(rule.names.size());
         _found.culprits.resize(rule.names.size());
     }
@@ -21,15 +21,15 @@ public:
 
 private:
     std::string spelled(const std::optional<Attribute>& value) const {
-        return value ? shortened(text::toString(_patch.model(), *value), 60) : "not given";
+        return value ? shortenText(text::toString(_builder.model(), *value), 60) : "not given";
     }
 
     OrMiss<void> matchNode(const Statement& statement, NodeRef node) {
         const Call& call = std::get<Call>(statement.source);
         if (node->results.size() != statement.results.size())
-            return miss(node, "it has {}, but the rule names {}", counted(node->results.size(), "result"),
+            return miss(node, "it has {}, but the rule names {}", formatCount(node->results.size(), "result"),
                         statement.results.size());
-        _patch.cast(node, _rule.names[statement.results[0]]);
+        _builder.labelRole(node, _rule.names[statement.results[0]]);
         for (std::size_t index = 0; index < statement.results.size(); ++index) {
             const ValueRef result = _found.tensors[statement.results[index]] = node.result(index);
             _found.culprits[statement.results[index]] = node;
@@ -60,7 +60,7 @@ private:
             const Op wanted = std::get<Call>(definition->source).op;
             if (!value.producer().is(wanted))
                 return miss(reader, "its {} comes from {}, but {} in the rule comes from {}", role,
-                            value.producer() ? operatorNameOf(_patch.model()[value.producer().id()]) : "no operator",
+                            value.producer() ? operatorNameOf(_builder.model()[value.producer().id()]) : "no operator",
                             name, info(wanted).name);
             GS_CHECK(matchNode(*definition, value.producer()));
         } else if (!_found.tensors[variable]) {
@@ -104,14 +104,14 @@ private:
     }
 
     const WrittenRule& _rule;
-    Builder& _patch;
+    Builder& _builder;
     Bindings _found;
 };
 
 } // namespace
 
-OrMiss<Bindings> match(const WrittenRule& rule, NodeRef root, Builder& patch) {
-    return Matcher(rule, patch).run(root);
+OrMiss<Bindings> match(const WrittenRule& rule, NodeRef root, Builder& builder) {
+    return Matcher(rule, builder).run(root);
 }
 
 } // namespace gs::language

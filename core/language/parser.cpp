@@ -23,7 +23,8 @@ public:
 
     WrittenRule run() {
         _rule.name = parseName();
-        _rule.law = printable(_lexer.unquoted(_lexer.expect(Token::Kind::String, "the rule's law, in double quotes")));
+        _rule.law =
+            printable(_lexer.unquoteString(_lexer.expect(Token::Kind::String, "the rule's law, in double quotes")));
         _lexer.expect("{");
         parseMatch();
         while (_lexer.accept("where")) {
@@ -187,7 +188,7 @@ private:
         const Token name = _lexer.take();
         const auto* const found = std::ranges::find(propertyNames, name.text);
         if (found == propertyNames.end())
-            _lexer.failAt(name, fmt::format("there is no condition {}.{} There are {}.", shortened(name.text),
+            _lexer.failAt(name, fmt::format("there is no condition {}.{} There are {}.", shortenText(name.text),
                                             suggestion(name.text, propertyNames), fmt::join(propertyNames, ", ")));
         _lexer.expect("(");
         Question question{static_cast<Property>(found - propertyNames.begin()), read(Part::Replacement)};
@@ -273,7 +274,7 @@ std::vector<WrittenRule> parseRules(std::string_view source) {
         const Token name = lexer.peek();
         WrittenRule rule = RuleParser(lexer, literals).run();
         if (std::ranges::count(rules, rule.name, &WrittenRule::name) > 0)
-            lexer.failAt(name, fmt::format("there is a rule {} already", shortened(rule.name)));
+            lexer.failAt(name, fmt::format("there is a rule {} already", shortenText(rule.name)));
         rules.push_back(std::move(rule));
     } while (!lexer.sees(Token::Kind::End));
     return rules;

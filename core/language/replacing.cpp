@@ -1,7 +1,7 @@
+#include "core/interpreter/kernels/kernels.h"
 #include "core/ir/assembly.h"
 #include "core/language/applying.h"
 #include "core/ops/inference.h"
-#include "core/verify/kernels/kernels.h"
 #include "core/verify/model_check.h"
 
 #include <algorithm>
@@ -28,16 +28,16 @@ std::vector<Tensor> computed(Node node, const std::vector<ValueRef>& operands, c
 
 class Replacer {
 public:
-    Replacer(const WrittenRule& rule, Bindings bindings, Builder& patch)
-        : _rule(rule), _bound(std::move(bindings)), _patch(patch) {}
+    Replacer(const WrittenRule& rule, Bindings bindings, Builder& builder)
+        : _rule(rule), _bound(std::move(bindings)), _builder(builder) {}
 
     Outcome run() {
         for (const Statement& statement : _rule.replacement) {
             GS_CHECK(std::holds_alternative<Call>(statement.source) ? addCall(statement)
                                                                     : give(statement.results[0], tensorFor(statement)));
         }
-        _patch.assign(_olds, _news);
-        return _patch.finishWithoutRoot();
+        _builder.assign(_olds, _news);
+        return _builder.finishWithoutRoot();
     }
 
 private:
@@ -45,18 +45,18 @@ private:
     bool isReplaced(Variable result) const { return static_cast<bool>(_bound.tensors[result]); }
 
     ValueRef tensorFor(const Statement& statement) {
-        const std::string name = _patch.scoped(_rule.names[statement.results[0]]);
+        const std::string name = _builder.scopeName(_rule.names[statement.results[0]]);
         if (const auto* other = std::get_if<Variable>(&statement.source))
             return _bound.tensors[*other];
         if (const auto* constant = std::get_if<Value>(&statement.source))
-            return _patch.constant(name, *constant);
+            return _builder.constant(name, *constant);
         const std::string& blank = std::get<Blank>(statement.source).name;
         const Attribute value = _bound.attributes.at(blank).value_or(Ints());
         if (!value.as<float>() && !value.as<std::int64_t>() && !value.as<Ints>())
             fail("${} is no number, and so cannot be a constant", blank);
-        return value.as<float>()  ? _patch.floats(name, {}, {*value.as<float>()})
-               : value.as<Ints>() ? _patch.integers(*value.as<Ints>())
-                                  : _patch.integer(*value.as<std::int64_t>());
+        return value.as<float>()  ? _builder.floats(name, {}, {*value.as<float>()})
+               : value.as<Ints>() ? _builder.integers(*value.as<Ints>())
+                                  : _builder.integer(*value.as<std::int64_t>());
     }
 
     /// Where the original has a dynamic dimension, so must its replacement.
@@ -65,14 +65,14 @@ private:
         const auto fits = [](Dim was, Dim now) { return was == now || now == dynamicDim; };
         if (old.element != type.element || !type.shape ||
             (old.shape && !std::ranges::equal(*old.shape, *type.shape, fits) && !refinesOnly(result, type)))
-            return miss(_patch.root(), "the replacement makes {} {}, but it is {}", _rule.names[result], toString(type),
-                        toString(old));
+            return miss(_builder.root(), "the replacement makes {} {}, but it is {}", _rule.names[result],
+                        toString(type), toString(old));
         return {};
     }
 
     /// A file may declare less than follows from the operands.
     bool refinesOnly(Variable result, const TensorType& type) const {
-        const Types original = inferTypes(_patch.root().operation()).value_or(Types());
+        const Types original = inferTypes(_builder.root().operation()).value_or(Types());
         return compatible(_bound.tensors[result]->type, type) && std::ranges::count(original, type) > 0;
     }
 
@@ -90,7 +90,7 @@ private:
     OrMiss<void> expectSameScale(const Value& a, const Value& b) const {
         if (a.type.element != ElementType::Float32 &&
             (!a.quantization.sameMeaning(b.quantization) || a.quantization.scale.size() > 1))
-            return miss(_patch.root(), "the replacement would pass stored numbers on to a tensor of another scale");
+            return miss(_builder.root(), "the replacement would pass stored numbers on to a tensor of another scale");
         return {};
     }
 
@@ -125,7 +125,7 @@ private:
         }
         const Result<Types> types = inferTypes(Operation(node, std::move(known)));
         if (!types || types->empty())
-            return miss(_patch.root(), "the replacement's {} {}", operatorNameOf(node),
+            return miss(_builder.root(), "the replacement's {} {}", operatorNameOf(node),
                         types ? "has a result whose type cannot be inferred"
                               : "would be malformed: " + types.error().message);
         std::vector<Value> results;
@@ -138,7 +138,7 @@ private:
                 result.type.element = written->element;
             if (result.type.element == ElementType::Unknown ||
                 (!isReplaced(name) && written && !compatible(*written, result.type)))
-                return miss(_patch.root(), "the type of {} must be written as it comes out, with the shape {}",
+                return miss(_builder.root(), "the type of {} must be written as it comes out, with the shape {}",
                             _rule.names[name], toString(result.type.shape.value_or(Shape())));
             GS_CHECK(isReplaced(name) ? expectSameType(name, result.type) : OrMiss<void>());
             GS_CHECK(settleScale(result, isReplaced(name), node.op, operands));
@@ -152,7 +152,8 @@ private:
                 continue;
             if (info(op).family != Family::Movement) {
                 if (!operand->quantization.scale.empty() && result.quantization.scale.empty())
-                    return miss(_patch.root(), "the replacement's {} would need a scale for its result", info(op).name);
+                    return miss(_builder.root(), "the replacement's {} would need a scale for its result",
+                                info(op).name);
                 continue;
             }
             if (!std::exchange(isDeclared, true))
@@ -178,10 +179,10 @@ private:
             return isStoredAsIs(result.type.element) && result.quantization.scale.empty();
         };
         if (std::ranges::any_of(made, [](ValueRef old) { return bool(old); }))
-            made = _patch.define(made, Draft(node, operands));
+            made = _builder.define(made, Draft(node, operands));
         else if (!kernelFor(call.op) || !std::ranges::all_of(operands, isFixed) ||
                  !std::ranges::all_of(results, isStored))
-            made = _patch.addMany(Draft(node, operands), namesOf(statement), results);
+            made = _builder.addMany(Draft(node, operands), namesOf(statement), results);
         else
             GS_CHECK(fold(statement, computed(node, operands, results), made));
         for (std::size_t index = 0; index < made.size(); ++index)
@@ -192,8 +193,9 @@ private:
     OrMiss<void> fold(const Statement& statement, const std::vector<Tensor>& results,
                       std::vector<ValueRef>& constants) {
         for (std::size_t index = 0; index < results.size(); ++index) {
-            GS_CHECK(_patch.affords(0, static_cast<double>(results[index].data.size())));
-            constants[index] = _patch.constant(_patch.scoped(_rule.names[statement.results[index]]), results[index]);
+            GS_CHECK(_builder.affords(0, static_cast<double>(results[index].data.size())));
+            constants[index] =
+                _builder.constant(_builder.scopeName(_rule.names[statement.results[index]]), results[index]);
         }
         return {};
     }
@@ -206,7 +208,7 @@ private:
 
     const WrittenRule& _rule;
     Bindings _bound;
-    Builder& _patch;
+    Builder& _builder;
     /// The root's results that become tensors which are there already.
     std::vector<ValueRef> _olds;
     std::vector<ValueRef> _news;
@@ -214,8 +216,8 @@ private:
 
 } // namespace
 
-Outcome replace(const WrittenRule& rule, Bindings bindings, Builder& patch) {
-    return Replacer(rule, std::move(bindings), patch).run();
+Outcome replace(const WrittenRule& rule, Bindings bindings, Builder& builder) {
+    return Replacer(rule, std::move(bindings), builder).run();
 }
 
 } // namespace gs::language

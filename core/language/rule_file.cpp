@@ -12,10 +12,10 @@ namespace {
 
 /// Its texts are those of `written`, which it keeps.
 Rule ruleFrom(const Shared<WrittenRule>& written) {
-    const auto propose = [written](NodeRef root, Builder& patch) -> Outcome {
-        GS_TRY(bindings, match(*written, root, patch));
-        GS_CHECK(checkConditions(*written, bindings, patch));
-        return replace(*written, std::move(bindings), patch);
+    const auto propose = [written](NodeRef root, Builder& builder) -> Outcome {
+        GS_TRY(bindings, match(*written, root, builder));
+        GS_CHECK(checkConditions(*written, bindings, builder));
+        return replace(*written, std::move(bindings), builder);
     };
     Rule rule{written->name, written->law, {std::get<Call>(written->root().source).op}, propose};
     for (const Condition& condition : written->conditions)
@@ -53,8 +53,8 @@ Result<const Pass*> passFrom(const std::string& name, std::string_view source, c
         return &known->second.pass;
 
     GS_TRY(rules, rulesFrom(source));
-    RuleBook& book = shelf[key] = {printable(name), fmt::format("Holds {} of your own.", counted(rules.size(), "rule")),
-                                   std::move(rules)};
+    RuleBook& book = shelf[key] = {
+        printable(name), fmt::format("Holds {} of your own.", formatCount(rules.size(), "rule")), std::move(rules)};
     book.pass = {book.name, book.summary, {}, Bytes::from(std::string(source)), file};
     for (Rule& rule : book.rules) {
         rule.home = &book.pass;
@@ -66,14 +66,14 @@ Result<const Pass*> passFrom(const std::string& name, std::string_view source, c
 Result<const Pass*> openRules(const std::filesystem::path& path) {
     GS_TRY(content, readFile(path, limits::ruleFileBytes));
     return passFrom(path.stem().string(), content.view(), std::filesystem::absolute(path).string())
-        .map_error([&](const Error& cause) { return Error{fmt::format("{}:{}", shown(path), cause.message)}; });
+        .map_error([&](const Error& cause) { return Error{fmt::format("{}:{}", printablePath(path), cause.message)}; });
 }
 
 Rule builtIn(std::string_view source, std::string_view example) {
     Rule rule = orFail(rulesFrom(source)).front();
     // Unlike the author of a rule, its users need not hear of each operator that it starts from.
-    rule.propose = [propose = rule.propose](NodeRef root, Builder& patch) {
-        return propose(root, patch).map_error([](Miss missed) {
+    rule.propose = [propose = rule.propose](NodeRef root, Builder& builder) {
+        return propose(root, builder).map_error([](Miss missed) {
             return Miss{missed.culprit, std::move(missed.reason), false};
         });
     };

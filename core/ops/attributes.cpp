@@ -18,7 +18,7 @@ Result<const FieldSpec*> attributeNamed(const Node& node, std::string_view name)
     if (options)
         for (const FieldSpec& known : options->fields)
             names.push_back(known.name);
-    return error("{} has no attribute {}.{}", operatorNameOf(node), shortened(name), suggestion(name, names));
+    return error("{} has no attribute {}.{}", operatorNameOf(node), shortenText(name), suggestion(name, names));
 }
 
 std::optional<Attribute> attributeIn(const Node& node, const FieldSpec& field) {

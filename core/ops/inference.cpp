@@ -11,7 +11,7 @@ namespace {
 void checkCount(std::span<const Parameter> parameters, std::span<const ValueId> given, std::string_view noun) {
     const bool repeats = !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
     if (!repeats && given.size() > parameters.size())
-        fail("it takes {}, but has {}", counted(parameters.size(), noun), given.size());
+        fail("it takes {}, but has {}", formatCount(parameters.size(), noun), given.size());
     for (std::size_t index = 0; index < parameters.size(); ++index)
         if (parameters[index].arity == Parameter::Arity::One && (index >= given.size() || !given[index]))
             fail("its {} {} is missing", noun, parameters[index].name);
@@ -36,11 +36,11 @@ Result<Types> inferTypes(const Operation& operation) {
             return {};
         }
         if (!types.empty() && types.size() != node.results.size())
-            fail("it gives {}, but has {}", counted(types.size(), "result"), node.results.size());
+            fail("it gives {}, but has {}", formatCount(types.size(), "result"), node.results.size());
         for (const TensorType& type : types) {
             const auto isHuge = [](Dim dim) { return !std::in_range<std::int32_t>(dim); };
             if (type.shape && (type.shape->size() > limits::rank || std::ranges::any_of(*type.shape, isHuge)))
-                fail("its result would have the impossible shape {}", shortened(toString(*type.shape)));
+                fail("its result would have the impossible shape {}", shortenText(toString(*type.shape)));
             if (type.shape)
                 sizeOf(*type.shape);
         }

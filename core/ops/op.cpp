@@ -95,16 +95,16 @@ Result<Op> expectOperator(std::string_view name) {
     std::vector<std::string_view> names;
     for (const OpInfo& row : operatorTable())
         names.push_back(row.name);
-    return error("there is no operator {}.{}", shortened(name), suggestion(name, names));
+    return error("there is no operator {}.{}", shortenText(name), suggestion(name, names));
 }
 
 std::string titleOf(const Node& node) {
     if (!isKnown(node.op))
         return fmt::format("Operator {}", codeOf(node.op));
     if (node.op == Op::Custom && !node.customCode.empty())
-        return shortened(node.customCode);
+        return shortenText(node.customCode);
     if (node.op == Op::TfUnknown)
-        return "tf." + shortened(node.customCode);
+        return "tf." + shortenText(node.customCode);
     return std::string(info(node.op).title);
 }
 

@@ -103,7 +103,7 @@ std::int64_t FieldSpec::toNumber(const Attribute& value) const {
     if (const auto* symbol = value.as<Symbol>(); symbol && enumeration) {
         if (const auto* member = enumeration->find(symbol->name))
             return member->number;
-        fail("{} cannot be {}; it is one of {}", name, shortened(symbol->name), memberNames(*enumeration));
+        fail("{} cannot be {}; it is one of {}", name, shortenText(symbol->name), memberNames(*enumeration));
     }
     const auto* number = value.as<std::int64_t>();
     if (!number)
@@ -196,12 +196,12 @@ Result<Attribute> conform(const FieldSpec& field, const Attribute& value) {
                 fail("{} must be bytes, as in x\"00ff\"", field.name);
             return value;
         }
-        std::optional<List> items = unpacked(value);
+        std::optional<List> items = unpackSequence(value);
         if (!items)
             fail("{} must be a list, as in [1, 2]", field.name);
         for (Attribute& item : *items)
             item = conformElement(field, item);
-        return packed(std::move(*items));
+        return packSequence(std::move(*items));
     });
 }
 

@@ -46,19 +46,19 @@ Draft& Draft::set(std::string_view attribute, const Attribute& value) {
 }
 
 Builder::Builder(const Model& model, NodeId root, const RuleSettings& settings)
-    : _board(model, model[root].graph), _root(root), _settings(settings), _graph(model[root].graph) {}
+    : _overlay(model, model[root].graph), _root(root), _settings(settings), _graph(model[root].graph) {}
 
 OrMiss<void> Builder::affords(double operators, double bytes) {
-    if (operators > static_cast<double>(_settings.room.operators))
+    if (operators > static_cast<double>(_settings.growthBudget.operators))
         return miss(root(), "it would add about {:.0f} operators, and the budget has room for {}", operators,
-                    _settings.room.operators);
-    if (bytes > static_cast<double>(_settings.room.bytes))
+                    _settings.growthBudget.operators);
+    if (bytes > static_cast<double>(_settings.growthBudget.bytes))
         return miss(root(), "it would add {:.0f} MiB of constants, and the budget has room for {}",
-                    bytes / limits::mebibyte, _settings.room.bytes / limits::mebibyte);
+                    bytes / limits::mebibyte, _settings.growthBudget.bytes / limits::mebibyte);
     return {};
 }
 
-std::string Builder::scoped(std::string_view name) const {
+std::string Builder::scopeName(std::string_view name) const {
     constexpr std::size_t longestScope = 200;
     const std::string whole = nameOf(model(), model()[_root]);
     // TensorFlow's converter joins the names of all that it fused, with semicolons.
@@ -67,12 +67,12 @@ std::string Builder::scoped(std::string_view name) const {
 }
 
 std::string Builder::freshName(const std::string& name) const {
-    if (!_board.named(name))
+    if (!_overlay.findValue(name))
         return name;
     // The root's position spreads the names of a model in which all are alike.
     const std::string placed = fmt::format("{}_{}", name, static_cast<std::uint32_t>(model()[_root].order) + 1);
     std::string fresh = placed;
-    for (int suffix = 2; _board.named(fresh); ++suffix)
+    for (int suffix = 2; _overlay.findValue(fresh); ++suffix)
         fresh = fmt::format("{}_{}", placed, suffix);
     return fresh;
 }
@@ -81,16 +81,16 @@ ValueRef Builder::addValue(const std::string& name, Value value) {
     value.name = freshName(name);
     value.graph = _graph;
     value.order = Order::Last;
-    return ref(_board.add(std::move(value)));
+    return ref(_overlay.add(std::move(value)));
 }
 
 ValueRef Builder::constant(const std::string& name, Value value) {
     for (const std::string& candidate : {name, fmt::format("{}.{}", name, _graph.index())}) {
-        const ValueId id = _board.named(candidate);
+        const ValueId id = _overlay.findValue(candidate);
         if (!id)
             return addValue(candidate, std::move(value));
-        if (const auto& known = _board.view().find(id);
-            known && known->graph == _graph && sameContent(*known, value) && !_board.isPinned(id))
+        if (const auto& known = _overlay.view().find(id);
+            known && known->graph == _graph && sameContent(*known, value) && !_overlay.isPinned(id))
             return ref(id);
     }
     return addValue(name, std::move(value));
@@ -126,9 +126,9 @@ ValueRef Builder::integer(std::int64_t value) {
         constantValue({ElementType::Int32, Shape{}}, Bytes::from(std::vector{static_cast<std::int32_t>(value)})));
 }
 
-ValueRef Builder::revised(ValueRef old, Floats elements) {
+ValueRef Builder::reviseConstant(ValueRef old, Floats elements) {
     const ValueRef heir = addValue(old->name, constantValue(old->type, Bytes::from(std::move(elements))));
-    _board.succeeds(heir.id(), old.id());
+    _overlay.succeeds(heir.id(), old.id());
     return heir;
 }
 
@@ -141,7 +141,7 @@ Value Builder::resultFor(const Node& node, const TensorType* inferred, const Val
         value.type.element = declared->type.element;
         value.quantization = declared->quantization;
     } else if (info(node.op).family == Family::Movement) {
-        value.quantization = _board.view()[node.operands[node.op == Op::Split ? 1 : 0]].quantization;
+        value.quantization = _overlay.view()[node.operands[node.op == Op::Split ? 1 : 0]].quantization;
     }
     return value;
 }
@@ -150,28 +150,28 @@ void Builder::place(Node node, NodeId original) {
     node.graph = _graph;
     node.order = model()[_root].order;
     if (node.version)
-        node.version = std::max(*node.version, neededVersion(_board.view(), node));
+        node.version = std::max(*node.version, neededVersion(_overlay.view(), node));
     if (const auto* flags = node.details.get<List>("mutating_variable_inputs");
         flags && flags->size() != node.operands.size())
         node.details.erase("mutating_variable_inputs");
-    if (touchesState(_board.view(), node))
+    if (touchesState(_overlay.view(), node))
         fail("the new {} would read a variable at another time", titleOf(node));
-    const NodeId id = _board.add(std::move(node));
+    const NodeId id = _overlay.add(std::move(node));
     if (original && model().find(original) && model()[original].graph == _graph)
-        _board.succeeds(id, original);
+        _overlay.succeeds(id, original);
 }
 
 std::vector<ValueRef> Builder::addMany(const Draft& draft, const std::vector<std::string>& names,
                                        std::span<const Value> declared) {
     Node node = draft._node;
     node.results.assign(names.size(), ValueId(0));
-    const Result<Types> types = inferTypes(Operation(_board.view(), node));
+    const Result<Types> types = inferTypes(Operation(_overlay.view(), node));
     if (!types)
         fail("the new {} would be malformed: {}", titleOf(node), types.error().message);
     std::vector<ValueRef> results;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        results.push_back(addValue(scoped(names[index]), resultFor(node, types->empty() ? nullptr : &(*types)[index],
-                                                                   declared.empty() ? nullptr : &declared[index])));
+        results.push_back(addValue(scopeName(names[index]), resultFor(node, types->empty() ? nullptr : &(*types)[index],
+                                                                      declared.empty() ? nullptr : &declared[index])));
         node.results[index] = results.back().id();
     }
     place(std::move(node), draft._original);
@@ -180,20 +180,20 @@ std::vector<ValueRef> Builder::addMany(const Draft& draft, const std::vector<std
 
 ValueRef Builder::addLike(ValueRef old, const Draft& draft) {
     const ValueRef heir = addMany(draft, {"new"}, {&*old, 1})[0];
-    _board.succeeds(heir.id(), old.id());
+    _overlay.succeeds(heir.id(), old.id());
     return heir;
 }
 
 std::vector<ValueRef> Builder::define(std::vector<ValueRef> results, const Draft& draft) {
     Node node = draft._node;
     node.results.assign(results.size(), ValueId(0));
-    const Result<Types> types = inferTypes(Operation(_board.view(), node));
+    const Result<Types> types = inferTypes(Operation(_overlay.view(), node));
     if (!types)
         fail("the new {} would be malformed: {}", titleOf(node), types.error().message);
     for (std::size_t index = 0; index < results.size(); ++index) {
         const TensorType* type = types->empty() ? nullptr : &(*types)[index];
         if (!results[index])
-            results[index] = addValue(scoped(std::to_string(index)), resultFor(node, type, nullptr));
+            results[index] = addValue(scopeName(std::to_string(index)), resultFor(node, type, nullptr));
         else if (const auto conflict = type ? conflictOf(*results[index], *type) : std::nullopt)
             fail("the new {} would be malformed: {}", titleOf(node), *conflict);
         node.results[index] = results[index].id();
@@ -207,13 +207,13 @@ void Builder::makeConstant(ValueRef value, const Tensor& tensor) {
     constant.type = tensor.type;
     constant.data = tensor.data;
     constant.details = {};
-    _board.change(value.id(), std::move(constant));
+    _overlay.change(value.id(), std::move(constant));
 }
 
 void Builder::refine(ValueRef value, const Shape& shape) {
     Value refined = *value;
     refined.type.shape = shape;
-    _board.change(value.id(), std::move(refined));
+    _overlay.change(value.id(), std::move(refined));
 }
 
 OrMiss<void> Builder::redirect(ValueRef old, ValueRef replacement) {
@@ -223,22 +223,22 @@ OrMiss<void> Builder::redirect(ValueRef old, ValueRef replacement) {
         (old.element() != ElementType::Float32 && !old->quantization.sameMeaning(replacement->quantization)))
         return miss(root(), "it changes the scale or the type");
     const auto rewire = [&](NodeId id, std::vector<ValueId> Node::*side, ValueId from, ValueId to) {
-        Node node = _board.view()[id];
+        Node node = _overlay.view()[id];
         std::ranges::replace(node.*side, from, to);
         if (model().find(id))
-            _board.footprint().bystanders.insert(id);
-        _board.change(id, share(std::move(node)));
+            _overlay.footprint().bystanders.insert(id);
+        _overlay.change(id, share(std::move(node)));
     };
-    if (old.isPort()) {
+    if (old.isPinned()) {
         const NodeRef source = replacement.producer();
-        if (!source || replacement.isPort())
+        if (!source || replacement.isPinned())
             return miss(root(), "its result is an output, which must stay a tensor of its own");
         rewire(source.id(), &Node::results, replacement.id(), old.id());
         std::swap(old, replacement);
     }
     // A port's former producer is about to go, and must not claim it back.
-    for (const NodeId user : _board.users(old.id()))
-        if (const Node& node = _board.view()[user];
+    for (const NodeId user : _overlay.users(old.id()))
+        if (const Node& node = _overlay.view()[user];
             std::ranges::count(node.operands, old.id()) > 0 && std::ranges::count(node.results, replacement.id()) == 0)
             rewire(user, &Node::operands, old.id(), replacement.id());
     return {};
@@ -253,7 +253,7 @@ void Builder::assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> re
                     ? integers(replacement.shape())
                     : add(Draft(Op::Shape, {replacement}).set(attr::outType, ElementType::Int32), "shape");
             define(olds[index], Draft(Op::Reshape, {replacement, shape}));
-        } else if (olds[index].isPort()) {
+        } else if (olds[index].isPinned()) {
             // The port has taken the replacement's place.
             std::ranges::replace(replacements, replacement, olds[index]);
         }
@@ -261,7 +261,7 @@ void Builder::assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> re
 }
 
 void Builder::erase(NodeRef node) {
-    _board.change(node.id(), nullptr);
+    _overlay.change(node.id(), nullptr);
 }
 
 Outcome Builder::replace(NodeRef node, const Draft& draft) {
@@ -282,20 +282,20 @@ Outcome Builder::finishWithoutRoot() {
 }
 
 Outcome Builder::finish() {
-    _board.relyOn(_root);
-    Patch patch = _board.take();
+    _overlay.relyOn(_root);
+    Patch patch = _overlay.take();
     _roles.emplace(_root, "match");
     for (const Change<Node>& change : patch.nodes)
         if (change.before && !change.after)
             _roles.emplace(change.id, "left unused");
-    return Rewrite{std::move(patch), std::move(_board.footprint()), _state, std::move(_roles)};
+    return Rewrite{std::move(patch), std::move(_overlay.footprint()), _state, std::move(_roles)};
 }
 
 void Builder::addPort(ValueRef value, bool isInput) {
-    Graph graph = _board.graph(_graph);
+    Graph graph = _overlay.graph(_graph);
     (isInput ? graph.inputs : graph.outputs).push_back(value.id());
-    _board.change(_graph, std::move(graph));
-    Manifest manifest = _board.manifest();
+    _overlay.change(_graph, std::move(graph));
+    Manifest manifest = _overlay.manifest();
     for (Signature& signature : manifest.signatures) {
         auto& ports = isInput ? signature.inputs : signature.outputs;
         std::string name = value->name;
@@ -304,7 +304,7 @@ void Builder::addPort(ValueRef value, bool isInput) {
         if (signature.graph == _graph)
             ports.push_back({name, value.id()});
     }
-    _board.change(std::move(manifest));
+    _overlay.change(std::move(manifest));
 }
 
 ValueRef Builder::addInput(const std::string& name, TensorType type) {
@@ -318,12 +318,12 @@ ValueRef Builder::addInput(const std::string& name, TensorType type) {
 void Builder::addOutput(ValueRef value, const std::string& name) {
     Value renamed = *value;
     renamed.name = freshName(name);
-    _board.change(value.id(), std::move(renamed));
+    _overlay.change(value.id(), std::move(renamed));
     addPort(value, false);
 }
 
 GraphId Builder::addGraph(const std::string& name, const std::function<void()>& build) {
-    const GraphId added = _board.addGraph({.name = name});
+    const GraphId added = _overlay.addGraph({.name = name});
     const GraphId outer = std::exchange(_graph, added);
     build();
     _graph = outer;
@@ -332,7 +332,7 @@ GraphId Builder::addGraph(const std::string& name, const std::function<void()>& 
 
 void Builder::noteState(State state) {
     _state = state;
-    _board.footprint().forgetsState = state == State::Reset;
+    _overlay.footprint().forgetsState = state == State::Reset;
 }
 
 } // namespace gs

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rewrite/draftboard.h"
+#include "core/rewrite/patch_overlay.h"
 #include "core/rewrite/rule.h"
 
 namespace gs {
@@ -35,19 +35,19 @@ class Builder {
 public:
     Builder(const Model& model, NodeId root, const RuleSettings& settings);
 
-    NodeRef root() { return {_board, _root}; }
-    NodeRef ref(NodeId id) { return {_board, id}; }
-    ValueRef ref(ValueId id) { return {_board, id}; }
-    const Model& model() const { return _board.model(); }
+    NodeRef root() { return {_overlay, _root}; }
+    NodeRef ref(NodeId id) { return {_overlay, id}; }
+    ValueRef ref(ValueId id) { return {_overlay, id}; }
+    const Model& model() const { return _overlay.model(); }
     const RuleSettings& settings() const { return _settings; }
     /// Names the node's part in the match, for the user. The text must outlast the program's steps.
-    void cast(NodeRef node, std::string_view role) { _roles[node.id()] = role; }
+    void labelRole(NodeRef node, std::string_view role) { _roles[node.id()] = role; }
 
     /// To be asked before anything large is made.
     OrMiss<void> affords(double operators, double bytes = 0);
 
     /// New names go under the root's name, unless they are given another scope.
-    std::string scoped(std::string_view name) const;
+    std::string scopeName(std::string_view name) const;
 
     /// Constants of one name and content are made only once in a graph.
     ValueRef constant(const std::string& name, Value value);
@@ -58,7 +58,7 @@ public:
     ValueRef integers(const Ints& elements);
     ValueRef integer(std::int64_t value);
     /// With other data. It gets the old one's name if the patch removes that.
-    ValueRef revised(ValueRef old, Floats elements);
+    ValueRef reviseConstant(ValueRef old, Floats elements);
 
     ValueRef add(const Draft& draft, std::string_view name) { return addMany(draft, {std::string(name)})[0]; }
     /// With a result that is declared as `old` is, and gets its name if the patch removes that.
@@ -89,12 +89,12 @@ public:
     ValueRef addInput(const std::string& name, TensorType type);
     /// The value must be new, and gets the name.
     void addOutput(ValueRef value, const std::string& name);
-    const Manifest& manifest() const { return _board.manifest(); }
-    void change(Manifest manifest) { _board.change(std::move(manifest)); }
+    const Manifest& manifest() const { return _overlay.manifest(); }
+    void change(Manifest manifest) { _overlay.change(std::move(manifest)); }
     /// What `build` adds goes into a new graph without inputs or outputs.
     GraphId addGraph(const std::string& name, const std::function<void()>& build);
     void noteState(State state);
-    bool isNameFree(const std::string& name) const { return !_board.named(name); }
+    bool isNameFree(const std::string& name) const { return !_overlay.findValue(name); }
 
 private:
     std::string freshName(const std::string& name) const;
@@ -103,7 +103,7 @@ private:
     void place(Node node, NodeId original);
     void addPort(ValueRef value, bool isInput);
 
-    Draftboard _board;
+    PatchOverlay _overlay;
     NodeId _root;
     const RuleSettings& _settings;
     GraphId _graph;

@@ -117,9 +117,9 @@ Plan withEdit(const Plan& plan, std::span<const PassResult> results, StepNumber 
     return changed;
 }
 
-Parting partFrom(const Plan& old, std::span<const PassResult> results, std::size_t stepCount, Plan& changed) {
+SharedPast partFrom(const Plan& old, std::span<const PassResult> results, std::size_t stepCount, Plan& changed) {
     const std::size_t samePasses = firstChangedPass(old, changed);
-    Parting parting{samePasses > results.size() ? stepCount : 0, 0};
+    SharedPast parting{samePasses > results.size() ? stepCount : 0, 0};
     for (std::size_t index = 0; samePasses <= results.size() && index < samePasses; ++index)
         parting.steps += results[index].steps;
 

@@ -34,7 +34,7 @@ Plan withEdit(const Plan& plan, std::span<const PassResult> results, StepNumber 
               const Model& edited);
 
 /// Where the run of a changed plan parts from that of an old one.
-struct Parting {
+struct SharedPast {
     /// The steps and the passes before this are the same in both.
     std::size_t steps = 0;
     std::size_t passes = 0;
@@ -42,6 +42,6 @@ struct Parting {
 
 /// `results` and `stepCount` are what is known of the old run. Steps that `changed` skips or makes by hand beyond the
 /// parting are dropped from it, since their numbers would mean other steps there.
-Parting partFrom(const Plan& old, std::span<const PassResult> results, std::size_t stepCount, Plan& changed);
+SharedPast partFrom(const Plan& old, std::span<const PassResult> results, std::size_t stepCount, Plan& changed);
 
 } // namespace gs

@@ -5,14 +5,14 @@
 
 namespace gs {
 
-class Draftboard;
+class PatchOverlay;
 class NodeRef;
 
 /// A rule's handle on a value. Asking an absent one for anything but its truth ends the rule with a miss.
 class ValueRef {
 public:
     ValueRef() = default;
-    ValueRef(Draftboard& board, ValueId id) : _board(&board), _id(id) {}
+    ValueRef(PatchOverlay& overlay, ValueId id) : _overlay(&overlay), _id(id) {}
 
     explicit operator bool() const { return static_cast<bool>(_id); }
     bool operator==(const ValueRef& other) const { return _id == other._id; }
@@ -31,10 +31,10 @@ public:
     std::vector<NodeRef> users() const;
     /// Whether one operand is all that needs the value.
     bool hasOneUse() const;
-    bool isPort() const;
+    bool isPinned() const;
 
 private:
-    Draftboard* _board = nullptr;
+    PatchOverlay* _overlay = nullptr;
     ValueId _id;
 };
 
@@ -43,7 +43,7 @@ private:
 class NodeRef {
 public:
     NodeRef() = default;
-    NodeRef(Draftboard& board, NodeId id) : _board(&board), _id(id) {}
+    NodeRef(PatchOverlay& overlay, NodeId id) : _overlay(&overlay), _id(id) {}
 
     explicit operator bool() const { return static_cast<bool>(_id); }
     bool operator==(const NodeRef& other) const { return _id == other._id; }
@@ -72,7 +72,7 @@ public:
 private:
     const Node& peek() const;
 
-    Draftboard* _board = nullptr;
+    PatchOverlay* _overlay = nullptr;
     NodeId _id;
 };
 

@@ -14,7 +14,7 @@ std::optional<State> stateNamed(std::string_view name);
 std::string_view consequenceOf(State state);
 
 /// How much a rule may add to the model.
-struct Room {
+struct GrowthBudget {
     std::size_t operators = limits::addedOperators;
     std::size_t bytes = limits::addedBytes;
 };
@@ -22,7 +22,7 @@ struct Room {
 struct RuleSettings {
     /// Nothing if the user made no choice.
     std::optional<State> state;
-    Room room;
+    GrowthBudget growthBudget;
 };
 
 /// The nodes of a match, each with the part that it plays, such as "Mul with gamma".
@@ -68,7 +68,7 @@ struct Rule {
     /// The operators that it starts from. None stands for all.
     std::vector<Op> roots;
     /// Null for one that only names steps.
-    std::function<Outcome(NodeRef root, Builder& patch)> propose;
+    std::function<Outcome(NodeRef root, Builder& builder)> propose;
     /// A small graph in the text form, to which it applies. None if it only explains.
     std::string_view example;
     /// Other rules are never shown a node that reads or writes a variable, or has another effect.

@@ -22,8 +22,8 @@ void RunOptions::forgetStepsAfter(StepNumber last) {
 }
 
 Runner::Runner(Model& model, RunOptions options)
-    : _model(model), _options(std::move(options)), _mostOperators(model.nodeCount() + _options.room.operators),
-      _bytesLeft(static_cast<std::int64_t>(_options.room.bytes)) {
+    : _model(model), _options(std::move(options)), _mostOperators(model.nodeCount() + _options.growthBudget.operators),
+      _bytesLeft(static_cast<std::int64_t>(_options.growthBudget.bytes)) {
     if (_options.verifies)
         _options.check.budget = budgetFor(model, _options.check.budget);
     // Expanding compressed weights takes room in proportion to what there is.
@@ -168,7 +168,7 @@ Verdict Runner::checkAgainst(const Model& original) const {
         const Model& start = part.start ? *part.start : original;
         Verdict verdict =
             checkModel(start, part.end ? *part.end : _model, part.hasResetState ? Resets::Yes : Resets::No,
-                       _options.check, fitting(start, _options.feed));
+                       _options.check, matchFeedToInputs(start, _options.feed));
         if (!gravest || verdict.gravity() > gravest->gravity())
             gravest = std::move(verdict);
     }
@@ -196,8 +196,9 @@ Verdict Runner::followEdit(const Step& step) {
     if (!_options.verifies)
         return step.verdict.isPending ? Verdict::notChecked("checks are turned off") : step.verdict;
 
-    Verdict verdict = mustCheck ? checkEdit(*_parts.back().end, _model, _options.check, fitting(_model, _options.feed))
-                                : step.verdict;
+    Verdict verdict =
+        mustCheck ? checkEdit(*_parts.back().end, _model, _options.check, matchFeedToInputs(_model, _options.feed))
+                  : step.verdict;
     if (!_gravestEdit || verdict.gravity() > _gravestEdit->gravity()) {
         _gravestEdit = verdict;
         _gravestEdit->reason = fmt::format("in step {}, {}", toCount(step.number), verdict.reason);
@@ -233,13 +234,14 @@ Step Runner::take(const Pass& pass, Proposal proposal) {
     std::optional<StepCheck> check;
     if (_options.verifies) {
         if (_known.empty() && !_options.feed.empty())
-            _known = record(_model, _model.graphs()[0], fitting(_model, _options.feed), _options.check.budget);
+            _known =
+                record(_model, _model.graphs()[0], matchFeedToInputs(_model, _options.feed), _options.check.budget);
         check.emplace(_model, step.patch, step.footprint);
     }
     apply(step);
     step.verdict = check ? check->finish(_model, _options.check, _known) : Verdict::notChecked("checks are turned off");
     if (check && step.verdict.wantsOtherInputs)
-        step.verdict = merged(step.verdict, _samples.recheck(*check, _model, _options.check));
+        step.verdict = mergeVerdicts(step.verdict, _samples.recheck(*check, _model, _options.check));
     forgetRemoved(step.patch);
     return step;
 }

@@ -36,7 +36,7 @@ struct RunOptions {
     bool verifies = true;
     CheckOptions check;
     /// For the whole run.
-    Room room;
+    GrowthBudget growthBudget;
     /// The user's data for inputs of the main graph.
     Feed feed;
 

@@ -93,7 +93,7 @@ Comparison compare(const std::string& name, const Tensor& before, const Tensor& 
     return comparison;
 }
 
-Verdict merged(Verdict first, Verdict second) {
+Verdict mergeVerdicts(Verdict first, Verdict second) {
     const auto weight = [](const Verdict& verdict) {
         return std::pair{verdict.isDifferent() ? 2 : verdict.agrees() ? 1 : 0, verdict.error};
     };

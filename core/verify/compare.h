@@ -26,6 +26,6 @@ Comparison compare(const std::string& name, const Tensor& before, const Tensor& 
                    double tolerance);
 
 /// One verdict for two: a difference outweighs an agreement, which outweighs having had nothing to compare.
-Verdict merged(Verdict first, Verdict second);
+Verdict mergeVerdicts(Verdict first, Verdict second);
 
 } // namespace gs

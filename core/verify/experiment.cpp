@@ -16,7 +16,7 @@ constexpr std::size_t noiseSamples = 16;
 class Trials {
 public:
     Trials(const Experiment& experiment, const CheckOptions& options, const Feed& feed,
-           const Machine::Observer& observe)
+           const Interpreter::Observer& observe)
         : _experiment(experiment), _options(options), _feed(feed), _observe(observe) {
         for (const Program::Instruction& instruction : experiment.before.instructions()) {
             const Node& node = *instruction.node;
@@ -36,7 +36,7 @@ public:
         int sizesCompared = 0;
         for (const Draw size : std::span(sizes).first(isDynamic ? sizes.size() : 1)) {
             const Verdict outcome = atEachMagnitude(size);
-            verdict = verdict ? merged(*verdict, outcome) : outcome;
+            verdict = verdict ? mergeVerdicts(*verdict, outcome) : outcome;
             if (outcome.isDifferent() || (outcome.agrees() && ++sizesCompared == 2))
                 break;
         }
@@ -69,19 +69,19 @@ private:
             !drawsAny([](auto&) { return true; }))
             return verdict;
         draw.spread = _hasCell ? 3 : static_cast<float>(std::clamp(24 / std::max(_largest, 1e-3), 4.0, 1e4));
-        verdict = merged(std::move(verdict), trial(draw));
+        verdict = mergeVerdicts(std::move(verdict), trial(draw));
         const bool hasClip = std::ranges::any_of(_cellClips, [](const auto& entry) { return entry.second > 0; });
         if (verdict.isDifferent() || _experiment.precision == Precision::BitExact || (_hasCell && !hasClip))
             return verdict;
         // A cell's state passes its clip only if it is far beyond it, and the forget gate is not shut.
         draw.spread = 1.0F / 64;
         _overfillsCells = true;
-        verdict = merged(std::move(verdict), trial(draw));
+        verdict = mergeVerdicts(std::move(verdict), trial(draw));
         _overfillsCells = false;
         return verdict;
     }
 
-    std::vector<Tensor> inputsOf(const Program& program, Feed& drawn, Machine& machine, Draw draw) {
+    std::vector<Tensor> inputsOf(const Program& program, Feed& drawn, Interpreter& interpreter, Draw draw) {
         std::vector<Tensor> inputs;
         for (const Program::Register place : program.inputs()) {
             const auto alias = _experiment.aliases.find(program[place].id);
@@ -91,8 +91,8 @@ private:
             if (const auto clip = _cellClips.find(id); clip != _cellClips.end() && (draw.spread > 1 || _overfillsCells))
                 own.spread = std::clamp(clip->second, 6.0F, 1e6F) * (_overfillsCells ? 16 : 1);
             if (!drawn.contains(id))
-                drawn[id] =
-                    _feed.contains(id) ? _feed.at(id) : drawTensor(machine, _random, program[place].value->type, own);
+                drawn[id] = _feed.contains(id) ? _feed.at(id)
+                                               : drawTensor(interpreter, _random, program[place].value->type, own);
             inputs.push_back(drawn[id]);
         }
         return inputs;
@@ -112,7 +112,7 @@ private:
             Comparison comparison = compare(old.name, expected[index], actual[index], _experiment.precision,
                                             _options.tolerance.value_or(defaultTolerance));
             _largest = std::max(_largest, comparison.largest);
-            verdict = merged(std::move(verdict), std::move(comparison.verdict));
+            verdict = mergeVerdicts(std::move(verdict), std::move(comparison.verdict));
         }
         return verdict;
     }
@@ -120,13 +120,13 @@ private:
     /// How far rounding alone moves the results of `before` in the last of these invocations.
     double roundingNoise(const std::vector<std::vector<Tensor>>& history, const std::vector<Tensor>& expected,
                          std::uint64_t seed) const {
-        Machine machine(_options.budget);
-        machine.jitter(seed);
+        Interpreter interpreter(_options.budget);
+        interpreter.jitter(seed);
         std::vector<Tensor> moved;
         for (const std::vector<Tensor>& inputs : history) {
             if (_experiment.resetsBetweenInvocations)
-                machine.resetVariables();
-            moved = machine.invoke(_experiment.before, inputs);
+                interpreter.resetVariables();
+            moved = interpreter.invoke(_experiment.before, inputs);
         }
         double noise = 0;
         for (std::size_t index = 0; index < expected.size(); ++index)
@@ -135,8 +135,8 @@ private:
     }
 
     Verdict trial(Draw draw) {
-        Machine original(_options.budget);
-        Machine rewritten(_options.budget);
+        Interpreter original(_options.budget);
+        Interpreter rewritten(_options.budget);
         std::vector<std::vector<Tensor>> history;
         std::vector<Tensor> states;
         for (const Experiment::Carried& state : _experiment.carried)
@@ -145,8 +145,8 @@ private:
         std::optional<Verdict> verdict;
         for (std::size_t invocation = 0; invocation < _experiment.invocations; ++invocation) {
             if (_experiment.resetsBetweenInvocations)
-                for (Machine* machine : {&original, &rewritten})
-                    machine->resetVariables();
+                for (Interpreter* interpreter : {&original, &rewritten})
+                    interpreter->resetVariables();
             Feed drawn;
             history.push_back(inputsOf(_experiment.before, drawn, original, draw));
             const auto expected = capture([&] { return original.invoke(_experiment.before, history.back()); });
@@ -165,7 +165,7 @@ private:
             Verdict outcome = compareOutputs(*expected, *actual);
             if (outcome.isDifferent())
                 return explained(std::move(outcome), history, *expected);
-            verdict = verdict ? merged(*verdict, outcome) : outcome;
+            verdict = verdict ? mergeVerdicts(*verdict, outcome) : outcome;
         }
         return *verdict;
     }
@@ -198,7 +198,7 @@ private:
     const Experiment& _experiment;
     const CheckOptions& _options;
     const Feed& _feed;
-    const Machine::Observer& _observe;
+    const Interpreter::Observer& _observe;
     Random _random{0};
     std::map<ValueId, float> _cellClips;
     bool _hasCell = false;
@@ -210,7 +210,8 @@ private:
 
 } // namespace
 
-Verdict Experiment::run(const CheckOptions& options, const Feed& feed, const Machine::Observer& observeAfter) const {
+Verdict Experiment::run(const CheckOptions& options, const Feed& feed,
+                        const Interpreter::Observer& observeAfter) const {
     const Result<Verdict> verdict = attempt([&] { return Trials(*this, options, feed, observeAfter).run(); });
     return verdict ? *verdict : Verdict::notChecked(verdict.error().message);
 }

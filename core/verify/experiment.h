@@ -29,7 +29,8 @@ struct Experiment {
     bool resetsBetweenInvocations = false;
 
     /// On made-up inputs, of several sizes and magnitudes. The feed replaces those that it has.
-    Verdict run(const CheckOptions& options, const Feed& feed = {}, const Machine::Observer& observeAfter = {}) const;
+    Verdict run(const CheckOptions& options, const Feed& feed = {},
+                const Interpreter::Observer& observeAfter = {}) const;
 };
 
 } // namespace gs

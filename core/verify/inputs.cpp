@@ -8,12 +8,12 @@
 
 namespace gs {
 
-Tensor drawTensor(Machine& machine, Random& random, const TensorType& type, Draw draw) {
+Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& type, Draw draw) {
     Shape shape = type.shape.value_or(Shape{});
     for (Dim& dim : shape)
         if (dim == dynamicDim)
             dim = draw.isUneven ? draw.dynamicSize++ : draw.dynamicSize;
-    const auto [tensor, memory] = machine.allocate({type.element, std::move(shape)});
+    const auto [tensor, memory] = interpreter.allocate({type.element, std::move(shape)});
     const ElementType element = type.element;
     if (element == ElementType::Float32) {
         // A large tensor repeats itself, with a prime period that no stride shares.
@@ -47,7 +47,7 @@ Result<void> checkFeed(const Value& input, const Tensor& tensor) {
     return {};
 }
 
-Feed fitting(const Model& model, Feed feed) {
+Feed matchFeedToInputs(const Model& model, Feed feed) {
     std::erase_if(feed, [&](const auto& entry) {
         return std::ranges::count(model[model.graphs()[0]].inputs, entry.first) == 0 ||
                !checkFeed(model[entry.first], entry.second);
@@ -56,7 +56,7 @@ Feed fitting(const Model& model, Feed feed) {
 }
 
 Feed record(const Model& model, GraphId graph, Feed feed, const Budget& budget) {
-    Machine machine(budget);
+    Interpreter interpreter(budget);
     // Node by node, so that one without a kernel hides only what depends on it.
     for (const NodeId id : schedule(model, graph)) {
         attempt([&] {
@@ -67,7 +67,7 @@ Feed record(const Model& model, GraphId graph, Feed feed, const Budget& budget) 
                     return;
                 inputs.push_back(feed[program[place].id]);
             }
-            machine.run(program, inputs, [&](ValueId value, const Tensor& tensor) { feed[value] = tensor; });
+            interpreter.run(program, inputs, [&](ValueId value, const Tensor& tensor) { feed[value] = tensor; });
         });
     }
     return feed;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verify/machine.h"
+#include "core/interpreter/interpreter.h"
 
 namespace gs {
 
@@ -17,13 +17,13 @@ struct Draw {
     bool isUneven = false;
 };
 
-Tensor drawTensor(Machine& machine, Random& random, const TensorType& type, Draw draw);
+Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& type, Draw draw);
 
 /// The tensors that an input takes: `type`, or for a dynamic one any size. Names both in the error.
 Result<void> checkFeed(const Value& input, const Tensor& tensor);
 
 /// The part of the feed that the main graph, as it is now, can take.
-Feed fitting(const Model& model, Feed feed);
+Feed matchFeedToInputs(const Model& model, Feed feed);
 
 /// Every value of a graph that Graphstep can compute from the feed.
 Feed record(const Model& model, GraphId graph, Feed feed, const Budget& budget);

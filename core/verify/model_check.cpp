@@ -35,7 +35,7 @@ Verdict checkEntries(const Model& original, const std::function<Experiment(Graph
         if (verdict.isDifferent())
             return verdict;
         std::optional<Verdict>& kind = verdict.agrees() ? agreement : gap;
-        kind = kind ? merged(*kind, verdict) : verdict;
+        kind = kind ? mergeVerdicts(*kind, verdict) : verdict;
     }
     return gap ? *gap : *agreement;
 }
@@ -49,18 +49,18 @@ Budget budgetFor(const Model& model, Budget budget) {
 }
 
 std::vector<Tensor> evaluate(const Model& model, NodeId node) {
-    return Machine().invoke(Program::ofNodes(model, {node}, model[node].results), {});
+    return Interpreter().invoke(Program::ofNodes(model, {node}, model[node].results), {});
 }
 
 Result<std::vector<Tensor>> runModel(const Model& model, const Feed& feed, const Budget& budget) {
     return attempt([&] {
         const GraphId main = model.graphs()[0];
-        Machine machine(budgetFor(model, budget));
+        Interpreter interpreter(budgetFor(model, budget));
         Random random(0);
         std::vector<Tensor> inputs;
         for (const ValueId id : model[main].inputs)
-            inputs.push_back(feed.contains(id) ? feed.at(id) : drawTensor(machine, random, model[id].type, {}));
-        return machine.invoke(Program::ofGraph(model, main), inputs);
+            inputs.push_back(feed.contains(id) ? feed.at(id) : drawTensor(interpreter, random, model[id].type, {}));
+        return interpreter.invoke(Program::ofGraph(model, main), inputs);
     });
 }
 

@@ -15,7 +15,7 @@ Verdict SampleRuns::recheck(const StepCheck& check, const Model& after, const Ch
     Verdict verdict = Verdict::notChecked("no run of the model reaches it");
     for (Feed& run : _runs)
         if (suffices(run))
-            verdict = merged(std::move(verdict), check.finish(after, options, run));
+            verdict = mergeVerdicts(std::move(verdict), check.finish(after, options, run));
     return verdict;
 }
 
@@ -25,10 +25,10 @@ void SampleRuns::renew(const Model& model, const Budget& budget) {
     _runs.clear();
     for (const Dim size : {1, 3}) {
         attempt([&] {
-            Machine machine(budget);
+            Interpreter interpreter(budget);
             Feed inputs;
             for (const ValueId id : model[main].inputs)
-                inputs[id] = drawTensor(machine, random, model[id].type, {.dynamicSize = size});
+                inputs[id] = drawTensor(interpreter, random, model[id].type, {.dynamicSize = size});
             _runs.push_back(record(model, main, std::move(inputs), budget));
         });
     }

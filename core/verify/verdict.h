@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/interpreter/tensor.h"
 #include "core/ir/patch.h"
-#include "core/verify/tensor.h"
 
 #include <map>
 

@@ -37,14 +37,14 @@ OrMiss<Norm> composed(NodeRef earlier, const Norm& later) {
     return both;
 }
 
-ValueRef channelConstant(Builder& patch, std::string_view name, Floats values) {
+ValueRef channelConstant(Builder& builder, std::string_view name, Floats values) {
     const bool isUniform = std::ranges::count(values, values[0]) == std::ssize(values);
     values.resize(isUniform ? 1 : values.size());
     const Shape shape = isUniform ? Shape{} : Shape{std::ssize(values)};
-    return patch.floats(patch.scoped(name), shape, std::move(values));
+    return builder.floats(builder.scopeName(name), shape, std::move(values));
 }
 
-Outcome mergeChain(NodeRef node, Builder& patch) {
+Outcome mergeChain(NodeRef node, Builder& builder) {
     if (!normInput(node) || !normInput(normInput(node).producer()))
         return unrelated(node, "it is not part of a chain of constant Muls and Adds");
     if (node.is(Op::Add, Op::Sub) && normInput(node).producer().is(Op::Mul) &&
@@ -65,15 +65,15 @@ Outcome mergeChain(NodeRef node, Builder& patch) {
         norm = std::move(longer);
     }
 
-    patch.cast(last.input.producer(), "earlier norm");
-    patch.cast(node, "later norm");
+    builder.labelRole(last.input.producer(), "earlier norm");
+    builder.labelRole(node, "later norm");
     std::optional<Draft> merged;
     if (!norm.scale.empty())
-        merged = Draft(Op::Mul, {norm.input, channelConstant(patch, "scale", norm.scale)});
+        merged = Draft(Op::Mul, {norm.input, channelConstant(builder, "scale", norm.scale)});
     if (!norm.shift.empty())
-        merged = Draft(
-            Op::Add, {merged ? patch.add(*merged, "scaled") : norm.input, channelConstant(patch, "shift", norm.shift)});
-    return patch.replace(node, merged->set(attr::activation, node[attr::activation]));
+        merged = Draft(Op::Add, {merged ? builder.add(*merged, "scaled") : norm.input,
+                                 channelConstant(builder, "shift", norm.shift)});
+    return builder.replace(node, merged->set(attr::activation, node[attr::activation]));
 }
 
 const Rule mergeNorms{

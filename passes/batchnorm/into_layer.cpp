@@ -47,17 +47,17 @@ bool movesWholePixels(NodeRef batchToSpace, Dim channels) {
     return batchToSpace[Slot{1}].shape() == Shape{std::ssize(shape) - 2} && shape.back() == channels;
 }
 
-void castRoles(const Source& source, NodeRef norm, Builder& patch) {
-    patch.cast(source.layer, "producer");
+void castRoles(const Source& source, NodeRef norm, Builder& builder) {
+    builder.labelRole(source.layer, "producer");
     for (const NodeRef reshape : source.reshapes)
-        patch.cast(reshape, "keeps the channels");
-    patch.cast(norm, roleOfNorm(norm));
+        builder.labelRole(reshape, "keeps the channels");
+    builder.labelRole(norm, roleOfNorm(norm));
     // The other half of the batch norm. It is only named, since it has a step of its own.
     if (const NodeRef next = norm.result().hasOneUse() ? norm.result().users()[0] : NodeRef();
         norm.is(Op::Mul, Op::Div) && next.is(Op::Add, Op::Sub))
-        if (std::ranges::any_of(patch.model()[next.id()].operands,
-                                [&](ValueId id) { return id && patch.model()[id].data; }))
-            patch.cast(next, roleOfNorm(next));
+        if (std::ranges::any_of(builder.model()[next.id()].operands,
+                                [&](ValueId id) { return id && builder.model()[id].data; }))
+            builder.labelRole(next, roleOfNorm(next));
 }
 
 void applyAfter(const Norm& norm, LayerWeights& weights, const Shape& filter, std::size_t axis) {
@@ -73,7 +73,7 @@ void applyAfter(const Norm& norm, LayerWeights& weights, const Shape& filter, st
 }
 
 template <Op layerOp>
-Outcome foldIntoLayer(NodeRef node, Builder& patch) {
+Outcome foldIntoLayer(NodeRef node, Builder& builder) {
     GS_TRY(source, sourceOf(node, layerOp));
     GS_CHECK(passesStraightThrough(source, node));
     GS_TRY(norm, asNorm(node));
@@ -87,17 +87,17 @@ Outcome foldIntoLayer(NodeRef node, Builder& patch) {
     for (const NodeRef reshape : source.reshapes)
         if (reshape.is(Op::BatchToSpaceND) && !movesWholePixels(reshape, filter[layout.outputAxis]))
             return miss(reshape, "it does not keep the channels as the last axis");
-    castRoles(source, node, patch);
+    castRoles(source, node, builder);
     applyAfter(norm, weights, filter, layout.outputAxis);
-    GS_TRY(folded, weights.stored(patch, !norm.scale.empty()));
+    GS_TRY(folded, weights.stored(builder, !norm.scale.empty()));
     // Runtimes before 2023 ignore a transposed convolution's activation.
     const Activation activation = node[attr::activation];
     const bool staysApart = layerOp == Op::TransposeConv && activation != Activation::None;
     Draft last = staysApart ? folded : folded.set(attr::activation, activation);
     ValueRef old = source.layer.result();
     for (const NodeRef reshape : source.reshapes)
-        last = Draft(reshape).set(reshape::input, patch.addLike(std::exchange(old, reshape.result()), last));
-    return patch.replace(node, staysApart ? activationOf(activation, patch.addLike(old, last)) : last);
+        last = Draft(reshape).set(reshape::input, builder.addLike(std::exchange(old, reshape.result()), last));
+    return builder.replace(node, staysApart ? activationOf(activation, builder.addLike(old, last)) : last);
 }
 
 const Rule mulIntoConv{

@@ -41,12 +41,12 @@ void applyBefore(const Norm& norm, LayerWeights& weights, NodeRef layer) {
         weights.bias[output] = static_cast<float>(weights.bias[output] + shifts[output]);
 }
 
-Outcome foldIntoNextLayer(NodeRef node, Builder& patch) {
+Outcome foldIntoNextLayer(NodeRef node, Builder& builder) {
     if (!normInput(node))
         return unrelated(node, "it has no constant to fold");
     const NodeRef layer = node.result().hasOneUse() ? node.result().users()[0] : NodeRef();
     if (!layer.is(Op::Conv2D, Op::DepthwiseConv2D, Op::FullyConnected) || layer[conv2d::input] != node.result() ||
-        touchesState(patch.model(), *layer))
+        touchesState(builder.model(), *layer))
         return unrelated(node, "its result does not go to one layer alone");
     if (node[attr::activation] != Activation::None)
         return unrelated(node, "its {} runs before the {}", toString(node[attr::activation]), layer.title());
@@ -59,11 +59,11 @@ Outcome foldIntoNextLayer(NodeRef node, Builder& patch) {
         GS_CHECK(neverPads(layer));
     }
 
-    patch.cast(node, roleOfNorm(node));
-    patch.cast(layer, "next layer");
+    builder.labelRole(node, roleOfNorm(node));
+    builder.labelRole(layer, "next layer");
     applyBefore(norm, weights, layer);
-    GS_TRY(folded, weights.stored(patch, !norm.scale.empty()));
-    return patch.replace(layer, folded.set(conv2d::input, norm.input));
+    GS_TRY(folded, weights.stored(builder, !norm.scale.empty()));
+    return builder.replace(layer, folded.set(conv2d::input, norm.input));
 }
 
 const Rule normIntoNextLayer{

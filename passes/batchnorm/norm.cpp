@@ -99,7 +99,7 @@ OrMiss<LayerWeights> LayerWeights::of(NodeRef layer, bool readsFilter) {
     return weights;
 }
 
-OrMiss<Draft> LayerWeights::stored(Builder& patch, bool filterChanged) const {
+OrMiss<Draft> LayerWeights::stored(Builder& builder, bool filterChanged) const {
     constexpr std::size_t mostSharers = 8;
     const LayerLayout layout = LayerLayout::of(_layer.op());
     if (!allFinite(filter) || !allFinite(bias))
@@ -107,16 +107,16 @@ OrMiss<Draft> LayerWeights::stored(Builder& patch, bool filterChanged) const {
     Draft layer(_layer);
     if (filterChanged) {
         const ValueRef old = _layer[layout.filter];
-        if (const std::size_t sharers = patch.model().uses(old.id()).size(); sharers > mostSharers)
+        if (const std::size_t sharers = builder.model().uses(old.id()).size(); sharers > mostSharers)
             return miss(_layer, "its filter is shared by {} operators, and a copy for each would bloat the file",
                         sharers);
-        GS_CHECK(patch.affords(0, old.hasOneUse() ? 0 : static_cast<double>(old->data->size())));
-        layer.set(layout.filter, patch.revised(old, filter));
+        GS_CHECK(builder.affords(0, old.hasOneUse() ? 0 : static_cast<double>(old->data->size())));
+        layer.set(layout.filter, builder.reviseConstant(old, filter));
     }
     if (_layer[layout.bias])
-        layer.set(layout.bias, patch.revised(_layer[layout.bias], bias));
+        layer.set(layout.bias, builder.reviseConstant(_layer[layout.bias], bias));
     else if (!bias.empty())
-        layer.set(layout.bias, patch.floats(patch.scoped("bias"), {std::ssize(bias)}, bias));
+        layer.set(layout.bias, builder.floats(builder.scopeName("bias"), {std::ssize(bias)}, bias));
     return layer;
 }
 

@@ -45,7 +45,7 @@ public:
     Floats bias;
 
     /// A copy of the layer with the new weights.
-    OrMiss<Draft> stored(Builder& patch, bool filterChanged) const;
+    OrMiss<Draft> stored(Builder& builder, bool filterChanged) const;
 
 private:
     NodeRef _layer;

@@ -10,7 +10,7 @@ using Dimensions = std::vector<Dimension>;
 
 class Tracer {
 public:
-    explicit Tracer(Builder& patch) : _patch(patch) {}
+    explicit Tracer(Builder& builder) : _builder(builder) {}
 
     std::optional<Dimensions> trace(ValueRef value) {
         const bool isInteger = value.element() == ElementType::Int32 || value.element() == ElementType::Int64;
@@ -81,7 +81,7 @@ private:
 
     std::optional<Dimensions> ofShape(NodeRef node) {
         const ValueRef input = node[Slot{0}];
-        if (!input->type.shape || !hasTrueShape(node, input, _patch))
+        if (!input->type.shape || !hasTrueShape(node, input, _builder))
             return std::nullopt;
         Dimensions dimensions;
         for (const Dim dim : input.shape())
@@ -113,14 +113,14 @@ private:
         return dimensions;
     }
 
-    Builder& _patch;
+    Builder& _builder;
     int _nodesLeft = 64;
 };
 
 } // namespace
 
-std::optional<std::vector<Dimension>> traceDimensions(ValueRef value, Builder& patch) {
-    return Tracer(patch).trace(value);
+std::optional<std::vector<Dimension>> traceDimensions(ValueRef value, Builder& builder) {
+    return Tracer(builder).trace(value);
 }
 
 } // namespace gs::passes

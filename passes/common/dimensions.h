@@ -14,6 +14,6 @@ struct Dimension {
 
 /// The elements of a small integer tensor, traced through the operators that take shapes apart and together.
 /// Nothing if even their number is unknown.
-std::optional<std::vector<Dimension>> traceDimensions(ValueRef value, Builder& patch);
+std::optional<std::vector<Dimension>> traceDimensions(ValueRef value, Builder& builder);
 
 } // namespace gs::passes

@@ -18,7 +18,7 @@ OrMiss<Floats> floatConstant(NodeRef owner, ValueRef value, std::string_view rol
 }
 
 OrMiss<void> usedOnce(NodeRef node) {
-    if (node.result().isPort())
+    if (node.result().isPinned())
         return miss(node, "its result is also an output");
     if (!node.result().hasOneUse())
         return miss(node, "its result is also used elsewhere");
@@ -41,9 +41,9 @@ OrMiss<void> sameScale(NodeRef culprit, ValueRef a, ValueRef b) {
     return {};
 }
 
-OrMiss<void> hasTrueShape(NodeRef reader, ValueRef value, Builder& patch) {
+OrMiss<void> hasTrueShape(NodeRef reader, ValueRef value, Builder& builder) {
     constexpr int farthest = 24;
-    const Model& model = patch.model();
+    const Model& model = builder.model();
     ValueId id = value.id();
     // A writer that sets has_rank also marks dynamic dimensions.
     for (int step = 0; step < farthest && id && model[id].details.has("has_rank") && model.producer(id); ++step) {
@@ -65,12 +65,12 @@ bool sameShapeGivenSize(const Shape& a, const Shape& b) {
     return a == b && (open == 0 || (open == 1 && std::ranges::count(a, 0) == 0));
 }
 
-OrMiss<Draft> reshapeTo(Builder& patch, ValueRef input, const Shape& shape) {
+OrMiss<Draft> reshapeTo(Builder& builder, ValueRef input, const Shape& shape) {
     constexpr std::size_t mostInOptions = 8;
     if (!sameShapeGivenSize(shape, shape))
-        return miss(patch.root(), "a Reshape to {} would need a shape that is computed while the model runs",
+        return miss(builder.root(), "a Reshape to {} would need a shape that is computed while the model runs",
                     toString(shape));
-    Draft reshape(Op::Reshape, {input, patch.integers(shape)});
+    Draft reshape(Op::Reshape, {input, builder.integers(shape)});
     // Some runtimes read only the option. There, [0] means a scalar.
     if (shape.size() <= mostInOptions && shape != Shape{0})
         reshape.set(attr::newShape, shape);

@@ -16,13 +16,13 @@ OrMiss<void> isFloat32(NodeRef node);
 OrMiss<void> sameScale(NodeRef culprit, ValueRef a, ValueRef b);
 
 /// Old converters declare a fixed shape even where the data decides it. This looks for such a cause upstream.
-OrMiss<void> hasTrueShape(NodeRef reader, ValueRef value, Builder& patch);
+OrMiss<void> hasTrueShape(NodeRef reader, ValueRef value, Builder& builder);
 
 /// Whether the two have one shape whenever they have as many elements.
 bool sameShapeGivenSize(const Shape& a, const Shape& b);
 
 /// A RESHAPE to a shape with at most one dynamic dimension.
-OrMiss<Draft> reshapeTo(Builder& patch, ValueRef input, const Shape& shape);
+OrMiss<Draft> reshapeTo(Builder& builder, ValueRef input, const Shape& shape);
 
 /// RESHAPE, SQUEEZE or EXPAND_DIMS.
 bool onlyReshapes(NodeRef node);

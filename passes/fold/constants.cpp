@@ -1,8 +1,8 @@
 // What depends on constants and static shapes alone is computed now.
 
+#include "core/interpreter/kernels/kernels.h"
 #include "core/ir/elements.h"
 #include "core/ops/inference.h"
-#include "core/verify/kernels/kernels.h"
 #include "core/verify/model_check.h"
 #include "passes/common/dimensions.h"
 #include "passes/common/guards.h"
@@ -14,7 +14,7 @@ namespace gs::passes {
 namespace {
 
 OrMiss<void> givesNoOutput(NodeRef node) {
-    if (std::ranges::any_of(node.results(), &ValueRef::isPort))
+    if (std::ranges::any_of(node.results(), &ValueRef::isPinned))
         return miss(node, "its result is an output, which not every runtime allows to be a constant");
     return {};
 }
@@ -34,18 +34,18 @@ OrMiss<double> sizeOfResults(NodeRef node) {
     return size;
 }
 
-Outcome replaceByResults(NodeRef node, Builder& patch) {
-    patch.cast(node, "constant");
-    const std::vector<Tensor> results = evaluate(patch.model(), node.id());
+Outcome replaceByResults(NodeRef node, Builder& builder) {
+    builder.labelRole(node, "constant");
+    const std::vector<Tensor> results = evaluate(builder.model(), node.id());
     for (std::size_t index = 0; index < results.size(); ++index)
-        patch.makeConstant(node.result(index), results[index]);
-    return patch.finishWithoutRoot();
+        builder.makeConstant(node.result(index), results[index]);
+    return builder.finishWithoutRoot();
 }
 
-Outcome computeNow(NodeRef node, Builder& patch) {
+Outcome computeNow(NodeRef node, Builder& builder) {
     // About what the operator itself takes in a file, with its name and its tensors.
     constexpr double allowance = 1024;
-    const Model& model = patch.model();
+    const Model& model = builder.model();
     const auto isConstant = [&](ValueId id) { return !id || model[id].isPlainConstant(); };
     const std::vector<ValueId>& operands = model[node.id()].operands;
     if (operands.empty() || !std::ranges::all_of(operands, isConstant) || info(node.op()).effect != Effect::Pure)
@@ -58,12 +58,12 @@ Outcome computeNow(NodeRef node, Builder& patch) {
         size -= operand && operand.hasOneUse() ? static_cast<double>(operand->data->size()) : 0;
     if (size > allowance)
         return miss(node, "its result would make the file {:.0f} bytes larger", size);
-    return replaceByResults(node, patch);
+    return replaceByResults(node, builder);
 }
 
-Outcome computeShape(NodeRef node, Builder& patch) {
+Outcome computeShape(NodeRef node, Builder& builder) {
     const bool readsShape = node.is(Op::Shape) || node[Slot{0}].producer().is(Op::Shape);
-    const auto dimensions = readsShape ? traceDimensions(node.result(), patch) : std::nullopt;
+    const auto dimensions = readsShape ? traceDimensions(node.result(), builder) : std::nullopt;
     if (!dimensions ||
         !std::ranges::all_of(*dimensions, [](const Dimension& dimension) { return dimension.known.has_value(); }))
         return unrelated(node, "it does not give static dimensions alone");
@@ -71,14 +71,14 @@ Outcome computeShape(NodeRef node, Builder& patch) {
     std::string bytes;
     for (const Dimension& dimension : *dimensions)
         appendNumber(bytes, node.result().element(), *dimension.known);
-    patch.makeConstant(node.result(), {node.result()->type, Bytes::from(std::move(bytes))});
-    return patch.finishWithoutRoot();
+    builder.makeConstant(node.result(), {node.result()->type, Bytes::from(std::move(bytes))});
+    return builder.finishWithoutRoot();
 }
 
-Outcome declareStaticShape(NodeRef node, Builder& patch) {
+Outcome declareStaticShape(NodeRef node, Builder& builder) {
     const auto results = node.results();
     const auto isOpen = [](ValueRef result) {
-        return result->type.shape && !result.hasStaticShape() && !result.isPort();
+        return result->type.shape && !result.hasStaticShape() && !result.isPinned();
     };
     if (!std::ranges::any_of(results, isOpen) || info(node.op()).family == Family::Recurrent)
         return unrelated(node, "its results have no dynamic dimension to narrow");
@@ -90,28 +90,28 @@ Outcome declareStaticShape(NodeRef node, Builder& patch) {
         Shape shape = results[index].shape();
         std::ranges::transform(shape, *types[index].shape, shape.begin(), std::ranges::max);
         if (shape != results[index].shape()) {
-            patch.refine(results[index], shape);
+            builder.refine(results[index], shape);
             isNarrower = true;
         }
     }
     if (!isNarrower)
         return unrelated(node, "its dynamic dimensions are known only when the model runs");
     for (const ValueRef operand : node.operands())
-        if (operand && !hasTrueShape(node, operand, patch))
+        if (operand && !hasTrueShape(node, operand, builder))
             return unrelated(node, "the shape of one of its operands may differ from what the file declares");
-    return patch.finish();
+    return builder.finish();
 }
 
-Outcome expandWeights(NodeRef node, Builder& patch) {
+Outcome expandWeights(NodeRef node, Builder& builder) {
     if (!node[Slot{0}]->data)
         return unrelated(node, "its input is not a constant");
     GS_CHECK(givesNoOutput(node));
     GS_TRY(size, sizeOfResults(node));
-    GS_CHECK(patch.affords(0, size));
-    return replaceByResults(node, patch);
+    GS_CHECK(builder.affords(0, size));
+    return replaceByResults(node, builder);
 }
 
-Outcome dropInitializer(NodeRef node, Builder& patch) {
+Outcome dropInitializer(NodeRef node, Builder& builder) {
     const ValueRef first = node[Slot{0}];
     if (!node.result()->isVariable || !first.isConstant())
         return unrelated(node, "it does not give a variable its first value");
@@ -119,7 +119,7 @@ Outcome dropInitializer(NodeRef node, Builder& patch) {
         first->data->view().find_first_not_of('\0') != std::string_view::npos ||
         node.result()->type.shape != first->type.shape)
         return miss(node, "it gives a variable a first value other than zero, which a file cannot store");
-    return patch.finishWithoutRoot();
+    return builder.finishWithoutRoot();
 }
 
 const Rule foldOperator{

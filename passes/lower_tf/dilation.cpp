@@ -50,7 +50,7 @@ OrMiss<std::pair<Ints, Ints>> blockingOf(NodeRef node, bool isSequence) {
     return std::pair(block, margins);
 }
 
-Outcome dilateInstead(NodeRef gather, Builder& patch) {
+Outcome dilateInstead(NodeRef gather, Builder& builder) {
     GS_TRY(detour, detourBefore(gather));
     const auto [spread, expand, conv, squeeze] = detour;
     GS_TRY(spreading, blockingOf(spread, bool(squeeze)));
@@ -67,8 +67,8 @@ Outcome dilateInstead(NodeRef gather, Builder& patch) {
     for (const NodeRef node : {conv, squeeze ? squeeze : conv})
         if (!node.result().hasOneUse())
             return unrelated(node, "its result is also used elsewhere");
-    patch.cast(spread, "spreads");
-    patch.cast(conv, "convolution");
+    builder.labelRole(spread, "spreads");
+    builder.labelRole(conv, "convolution");
 
     Ints same;
     for (const std::size_t axis : {0, 1}) {
@@ -77,16 +77,16 @@ Outcome dilateInstead(NodeRef gather, Builder& patch) {
     }
     ValueRef image = spread[Slot{0}];
     if (expand)
-        image = patch.add(Draft(Op::ExpandDims, {image, expand[Slot{1}]}), "row");
+        image = builder.add(Draft(Op::ExpandDims, {image, expand[Slot{1}]}), "row");
     if (margins != same && margins != Ints(4))
-        image = patch.add(Draft(Op::Pad, {image, lowering::imageMargins(margins, patch)}), "padded");
+        image = builder.add(Draft(Op::Pad, {image, lowering::imageMargins(margins, builder)}), "padded");
     const Draft dilated = Draft(conv)
                               .set(conv2d::input, image)
                               .set(attr::padding, margins == same ? Padding::Same : Padding::Valid)
                               .set(attr::dilationH, block[0])
                               .set(attr::dilationW, block[1]);
-    return lowering::finishAs(gather, squeeze ? Draft(squeeze).set(Slot{0}, patch.add(dilated, "dilated")) : dilated,
-                              patch);
+    return lowering::finishAs(gather, squeeze ? Draft(squeeze).set(Slot{0}, builder.add(dilated, "dilated")) : dilated,
+                              builder);
 }
 
 const Rule blocksIntoDilation{

@@ -42,49 +42,49 @@ OrMiss<Groups> groupsOf(NodeRef node, const Labels& left, const Labels& right, c
     return groups;
 }
 
-Draft transposing(ValueRef value, const Labels& from, const Labels& to, Builder& patch) {
+Draft transposing(ValueRef value, const Labels& from, const Labels& to, Builder& builder) {
     Ints order;
     for (const char label : to)
         order.push_back(static_cast<Dim>(from.find(label)));
-    return {Op::Transpose, {value, patch.integers(order)}};
+    return {Op::Transpose, {value, builder.integers(order)}};
 }
 
 /// With the axes of `kept` first, and then one axis for each of the `merged` groups.
 OrMiss<ValueRef> arranged(const Labelled& operand, const Labels& kept, std::initializer_list<Labels> merged,
-                          Builder& patch) {
+                          Builder& builder) {
     Labels order = kept;
     for (const Labels& group : merged)
         order += group;
     const ValueRef sorted = order == operand.labels
                                 ? operand.value
-                                : patch.add(transposing(operand.value, operand.labels, order, patch), "sorted");
+                                : builder.add(transposing(operand.value, operand.labels, order, builder), "sorted");
     if (std::ranges::all_of(merged, [](const Labels& group) { return group.size() == 1; }))
         return sorted;
     const Shape& dims = sorted.shape();
     Shape shape(dims.begin(), dims.begin() + std::ssize(kept));
     for (std::size_t start = kept.size(); const Labels& group : merged)
         shape.push_back(sizeOf(std::span(dims).subspan(std::exchange(start, start + group.size()), group.size())));
-    GS_TRY(reshape, reshapeTo(patch, sorted, shape));
-    return patch.add(reshape, "merged");
+    GS_TRY(reshape, reshapeTo(builder, sorted, shape));
+    return builder.add(reshape, "merged");
 }
 
-OrMiss<Draft> asDense(const Labelled& left, const Labelled& right, const Groups& groups, Builder& patch) {
-    GS_TRY(input, arranged(left, groups.rows, {groups.depth}, patch));
-    GS_TRY(weights, arranged(right, {}, {groups.columns, groups.depth}, patch));
+OrMiss<Draft> asDense(const Labelled& left, const Labelled& right, const Groups& groups, Builder& builder) {
+    GS_TRY(input, arranged(left, groups.rows, {groups.depth}, builder));
+    GS_TRY(weights, arranged(right, {}, {groups.columns, groups.depth}, builder));
     return Draft(Op::FullyConnected, {input, weights}).set(attr::keepNumDims, groups.rows.size() != 1);
 }
 
-OrMiss<Draft> asBatched(const Labelled& left, const Labelled& right, const Groups& groups, Builder& patch) {
+OrMiss<Draft> asBatched(const Labelled& left, const Labelled& right, const Groups& groups, Builder& builder) {
     const bool endsInDepth = !right.labels.empty() && hasLabel(groups.depth, right.labels.back());
-    GS_TRY(x, arranged(left, groups.batch, {groups.rows, groups.depth}, patch));
-    GS_TRY(y, endsInDepth ? arranged(right, groups.batch, {groups.columns, groups.depth}, patch)
-                          : arranged(right, groups.batch, {groups.depth, groups.columns}, patch));
+    GS_TRY(x, arranged(left, groups.batch, {groups.rows, groups.depth}, builder));
+    GS_TRY(y, endsInDepth ? arranged(right, groups.batch, {groups.columns, groups.depth}, builder)
+                          : arranged(right, groups.batch, {groups.depth, groups.columns}, builder));
     return Draft(Op::BatchMatMul, {x, y}).set(attr::adjointY, endsInDepth);
 }
 
 } // namespace
 
-Outcome einsum(NodeRef node, Builder& patch) {
+Outcome einsum(NodeRef node, Builder& builder) {
     constexpr std::size_t mostBatchAxes = 3;
     GS_CHECK(fitsTfLite(node));
     if (node->operands.size() != 2 || node[Slot{1}].element() != ElementType::Float32)
@@ -101,16 +101,16 @@ Outcome einsum(NodeRef node, Builder& patch) {
         return miss(node, "it has {} batch axes, and BATCH_MATMUL takes up to {}", groups.batch.size(), mostBatchAxes);
 
     const bool isDense = groups.batch.empty() && !groups.rows.empty() && right.value.isConstant();
-    GS_TRY(product, (isDense ? asDense : asBatched)(left, right, groups, patch));
+    GS_TRY(product, (isDense ? asDense : asBatched)(left, right, groups, builder));
     Draft last = product;
     const Labels order = groups.batch + groups.rows + groups.columns;
     if (groups.columns.size() != 1 || (!isDense && groups.rows.size() != 1)) {
-        GS_TRY(parted, reshapeTo(patch, patch.add(last, "product"), contraction.shapeOf(order)));
+        GS_TRY(parted, reshapeTo(builder, builder.add(last, "product"), contraction.shapeOf(order)));
         last = parted;
     }
     if (order != contraction.result)
-        last = transposing(patch.add(last, "unsorted"), order, contraction.result, patch);
-    return finishAs(node, last, patch);
+        last = transposing(builder.add(last, "unsorted"), order, contraction.result, builder);
+    return finishAs(node, last, builder);
 }
 
 } // namespace gs::passes::lowering

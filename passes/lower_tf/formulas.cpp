@@ -5,53 +5,53 @@
 
 namespace gs::passes::lowering {
 
-Outcome selu(NodeRef node, Builder& patch) {
+Outcome selu(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
     const ValueRef x = node[Slot{0}];
-    const ValueRef below = patch.add(Draft(Op::Minimum, {x, patch.scalar(0)}), "below");
-    const ValueRef curve = patch.add(Draft(Op::Elu, {below}), "curve");
-    const ValueRef deepened = patch.add(Draft(Op::Mul, {curve, patch.scalar(tf::seluAlpha)}), "deepened");
-    const ValueRef above = patch.add(Draft(Op::Relu, {x}), "above");
-    const ValueRef both = patch.add(Draft(Op::Add, {above, deepened}), "both");
-    return finishAs(node, Draft(Op::Mul, {both, patch.scalar(tf::seluScale)}), patch);
+    const ValueRef below = builder.add(Draft(Op::Minimum, {x, builder.scalar(0)}), "below");
+    const ValueRef curve = builder.add(Draft(Op::Elu, {below}), "curve");
+    const ValueRef deepened = builder.add(Draft(Op::Mul, {curve, builder.scalar(tf::seluAlpha)}), "deepened");
+    const ValueRef above = builder.add(Draft(Op::Relu, {x}), "above");
+    const ValueRef both = builder.add(Draft(Op::Add, {above, deepened}), "both");
+    return finishAs(node, Draft(Op::Mul, {both, builder.scalar(tf::seluScale)}), builder);
 }
 
 /// The plain log(1 + exp(x)) would overflow from 89 on.
-Outcome softplus(NodeRef node, Builder& patch) {
+Outcome softplus(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
     const ValueRef x = node[Slot{0}];
-    const ValueRef size = patch.add(Draft(Op::Abs, {x}), "size");
-    const ValueRef decay = patch.add(Draft(Op::Exp, {patch.add(Draft(Op::Neg, {size}), "negated")}), "decay");
-    const ValueRef raised = patch.add(Draft(Op::Add, {decay, patch.scalar(1)}), "raised");
-    const ValueRef bend = patch.add(Draft(Op::Log, {raised}), "bend");
-    return finishAs(node, Draft(Op::Add, {patch.add(Draft(Op::Relu, {x}), "above"), bend}), patch);
+    const ValueRef size = builder.add(Draft(Op::Abs, {x}), "size");
+    const ValueRef decay = builder.add(Draft(Op::Exp, {builder.add(Draft(Op::Neg, {size}), "negated")}), "decay");
+    const ValueRef raised = builder.add(Draft(Op::Add, {decay, builder.scalar(1)}), "raised");
+    const ValueRef bend = builder.add(Draft(Op::Log, {raised}), "bend");
+    return finishAs(node, Draft(Op::Add, {builder.add(Draft(Op::Relu, {x}), "above"), bend}), builder);
 }
 
-Outcome softsign(NodeRef node, Builder& patch) {
+Outcome softsign(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
-    const ValueRef size = patch.add(Draft(Op::Abs, {node[Slot{0}]}), "size");
-    const ValueRef raised = patch.add(Draft(Op::Add, {size, patch.scalar(1)}), "raised");
-    return finishAs(node, Draft(Op::Div, {node[Slot{0}], raised}), patch);
+    const ValueRef size = builder.add(Draft(Op::Abs, {node[Slot{0}]}), "size");
+    const ValueRef raised = builder.add(Draft(Op::Add, {size, builder.scalar(1)}), "raised");
+    return finishAs(node, Draft(Op::Div, {node[Slot{0}], raised}), builder);
 }
 
-Outcome reciprocal(NodeRef node, Builder& patch) {
+Outcome reciprocal(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
-    return finishAs(node, Draft(Op::Div, {patch.scalar(1), node[Slot{0}]}), patch);
+    return finishAs(node, Draft(Op::Div, {builder.scalar(1), node[Slot{0}]}), builder);
 }
 
-Outcome divNoNan(NodeRef node, Builder& patch) {
+Outcome divNoNan(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
-    const ValueRef zero = patch.scalar(0);
-    const ValueRef isZero = patch.add(Draft(Op::Equal, {node[Slot{1}], zero}), "is_zero");
-    const ValueRef quotient = patch.add(Draft(Op::Div, node.operands()), "quotient");
-    return finishAs(node, Draft(Op::SelectV2, {isZero, zero, quotient}), patch);
+    const ValueRef zero = builder.scalar(0);
+    const ValueRef isZero = builder.add(Draft(Op::Equal, {node[Slot{1}], zero}), "is_zero");
+    const ValueRef quotient = builder.add(Draft(Op::Div, node.operands()), "quotient");
+    return finishAs(node, Draft(Op::SelectV2, {isZero, zero, quotient}), builder);
 }
 
-Outcome onesLike(NodeRef node, Builder& patch) {
+Outcome onesLike(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node, {ElementType::Float32, ElementType::Int32}));
-    const ValueRef zeros = patch.add(Draft(Op::ZerosLike, {node[Slot{0}]}), "zeros");
-    const ValueRef one = zeros.element() == ElementType::Int32 ? patch.integer(1) : patch.scalar(1);
-    return finishAs(node, Draft(Op::Add, {zeros, one}), patch);
+    const ValueRef zeros = builder.add(Draft(Op::ZerosLike, {node[Slot{0}]}), "zeros");
+    const ValueRef one = zeros.element() == ElementType::Int32 ? builder.integer(1) : builder.scalar(1);
+    return finishAs(node, Draft(Op::Add, {zeros, one}), builder);
 }
 
 } // namespace gs::passes::lowering

@@ -62,26 +62,26 @@ OrMiss<void> fitsTfLite(NodeRef node, std::initializer_list<ElementType> element
     return {};
 }
 
-ValueRef asIndices(ValueRef value, Builder& patch) {
+ValueRef asIndices(ValueRef value, Builder& builder) {
     std::vector<std::int32_t> known;
     if (value.isConstant() && value.element() == ElementType::Int64)
         std::ranges::copy(tensorOf(*value).as<std::int64_t>(), std::back_inserter(known));
     else if (!value.isConstant())
-        for (const Dimension& dimension : traceDimensions(value, patch).value_or(std::vector<Dimension>()))
+        for (const Dimension& dimension : traceDimensions(value, builder).value_or(std::vector<Dimension>()))
             if (dimension.known && std::in_range<std::int32_t>(*dimension.known))
                 known.push_back(static_cast<std::int32_t>(*dimension.known));
     if (std::ssize(known) == sizeOf(value.shape()))
-        return patch.constant(value->name + "/i32", Tensor{{ElementType::Int32, value.shape()}, Bytes::from(known)});
+        return builder.constant(value->name + "/i32", Tensor{{ElementType::Int32, value.shape()}, Bytes::from(known)});
     if (value.element() == ElementType::Int32)
         return value;
     const Value narrow{.type = {ElementType::Int32, value.shape()}};
-    return patch.addMany(
+    return builder.addMany(
         Draft(Op::Cast, {value}).set(attr::castFrom, value.element()).set(attr::castTo, ElementType::Int32), {"i32"},
         {&narrow, 1})[0];
 }
 
-std::optional<Shape> tracedShape(ValueRef target, Builder& patch) {
-    const auto dimensions = traceDimensions(target, patch);
+std::optional<Shape> tracedShape(ValueRef target, Builder& builder) {
+    const auto dimensions = traceDimensions(target, builder);
     if (!dimensions)
         return std::nullopt;
     Shape shape;
@@ -90,10 +90,10 @@ std::optional<Shape> tracedShape(ValueRef target, Builder& patch) {
     return shape;
 }
 
-Outcome finishAs(NodeRef node, const Draft& draft, Builder& patch, const std::optional<Shape>& traced) {
+Outcome finishAs(NodeRef node, const Draft& draft, Builder& builder, const std::optional<Shape>& traced) {
     const std::vector<ValueRef> results = node.results();
     const Types asItWas = inferTypes(node.operation()).value_or(Types());
-    patch.define(results, draft);
+    builder.define(results, draft);
     const Types asItIs = inferTypes(results[0].producer().operation()).value_or(Types());
     for (std::size_t index = 0; index < results.size(); ++index) {
         std::optional<Shape> shape = results[index]->type.shape;
@@ -102,10 +102,10 @@ Outcome finishAs(NodeRef node, const Draft& draft, Builder& patch, const std::op
         sharpen(shape, traced);
         GS_CHECK(hasFittingRank(node, shape, "result"));
         if (shape != results[index]->type.shape)
-            patch.refine(results[index], *shape);
+            builder.refine(results[index], *shape);
     }
-    patch.cast(node, "to lower");
-    return patch.finishWithoutRoot();
+    builder.labelRole(node, "to lower");
+    return builder.finishWithoutRoot();
 }
 
 } // namespace gs::passes::lowering

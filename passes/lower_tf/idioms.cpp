@@ -79,7 +79,7 @@ bool isMultipleOf(ValueRef x, double number, ValueRef multiple) {
 
 /// For c * x * gate(x), where activation(x) = x * gate(x) / `ceiling`.
 Outcome gatedInto(Op activation, double ceiling, bool (*isGate)(ValueRef gate, ValueRef x), NodeRef node,
-                  Builder& patch) {
+                  Builder& builder) {
     Product product;
     if (!product.takeApart(node) || product.tensors.size() != 2 || node.result().element() != ElementType::Float32)
         return unrelated(node, "it is not a product of two float tensors");
@@ -89,12 +89,12 @@ Outcome gatedInto(Op activation, double ceiling, bool (*isGate)(ValueRef gate, V
     const auto factor = static_cast<float>(product.number * ceiling);
     if (!isGate(product.tensors[1], x) || !std::isnormal(factor))
         return unrelated(node, "neither factor is that function of the other");
-    patch.cast(product.tensors[1].producer(), "gate");
+    builder.labelRole(product.tensors[1].producer(), "gate");
     const Draft activated(activation, {x});
     return lowering::finishAs(
         node,
-        isAbout(factor, 1) ? activated : Draft(Op::Mul, {patch.add(activated, "activated"), patch.scalar(factor)}),
-        patch);
+        isAbout(factor, 1) ? activated : Draft(Op::Mul, {builder.add(activated, "activated"), builder.scalar(factor)}),
+        builder);
 }
 
 /// 1 + erf(x / √2), or erfc(-x / √2).
@@ -112,15 +112,15 @@ bool isHardGate(ValueRef gate, ValueRef x) {
     return clamp && besides(3, clamp[Slot{0}]) == x;
 }
 
-Outcome intoGelu(NodeRef node, Builder& patch) {
-    return gatedInto(Op::Gelu, 2, isErrorGate, node, patch);
+Outcome intoGelu(NodeRef node, Builder& builder) {
+    return gatedInto(Op::Gelu, 2, isErrorGate, node, builder);
 }
 
-Outcome intoHardSwish(NodeRef node, Builder& patch) {
-    return gatedInto(Op::HardSwish, 6, isHardGate, node, patch);
+Outcome intoHardSwish(NodeRef node, Builder& builder) {
+    return gatedInto(Op::HardSwish, 6, isHardGate, node, builder);
 }
 
-Outcome intoPRelu(NodeRef node, Builder& patch) {
+Outcome intoPRelu(NodeRef node, Builder& builder) {
     constexpr std::size_t highestRank = 4;
     const NodeRef above = privateProducer(node[Slot{0}], Op::Relu);
     const NodeRef scaled = above ? privateProducer(node[Slot{1}], Op::Mul) : NodeRef();
@@ -133,9 +133,9 @@ Outcome intoPRelu(NodeRef node, Builder& patch) {
     if (!slopes.isConstant() || x.element() != ElementType::Float32 || x.shape().size() > highestRank ||
         broadcastShape(x.shape(), slopes.shape()) != x.shape())
         return unrelated(node, "PRELU takes only constant float slopes that fit an input of up to rank 4");
-    patch.cast(above, "upper half");
-    patch.cast(below, "lower half");
-    return lowering::finishAs(node, Draft(Op::PRelu, {x, slopes}), patch);
+    builder.labelRole(above, "upper half");
+    builder.labelRole(below, "lower half");
+    return lowering::finishAs(node, Draft(Op::PRelu, {x, slopes}), builder);
 }
 
 const Rule productIntoGelu{

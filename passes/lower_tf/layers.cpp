@@ -12,7 +12,7 @@ namespace gs::passes::lowering {
 namespace {
 
 /// With that axis first. Of a constant, that is a constant.
-ValueRef withAxisFirst(ValueRef value, std::ptrdiff_t axis, Builder& patch) {
+ValueRef withAxisFirst(ValueRef value, std::ptrdiff_t axis, Builder& builder) {
     Shape shape = value.shape();
     Ints order(shape.size());
     std::iota(order.begin(), order.end(), 0);
@@ -20,7 +20,7 @@ ValueRef withAxisFirst(ValueRef value, std::ptrdiff_t axis, Builder& patch) {
     for (Ints* each : {&shape, &order})
         std::rotate(each->begin(), each->begin() + axis, each->begin() + axis + 1);
     if (!value.isConstant())
-        return patch.add(Draft(Op::Transpose, {value, patch.integers(order)}), "transposed");
+        return builder.add(Draft(Op::Transpose, {value, builder.integers(order)}), "transposed");
     const Tensor tensor = tensorOf(*value);
     const auto from = tensor.as<float>();
     Floats to;
@@ -28,16 +28,16 @@ ValueRef withAxisFirst(ValueRef value, std::ptrdiff_t axis, Builder& patch) {
     for (Dim slice = 0; slice < shape[0] && !from.empty(); ++slice)
         for (Dim place = slice * run; place < std::ssize(from); place += shape[0] * run)
             std::copy_n(&from[place], run, std::back_inserter(to));
-    return patch.floats(value->name + "/transposed", shape, std::move(to));
+    return builder.floats(value->name + "/transposed", shape, std::move(to));
 }
 
 /// [rows, columns, channels, multiplier] and [1, rows, columns, channels × multiplier] have their elements alike.
-OrMiss<ValueRef> depthwiseFilter(ValueRef filter, Builder& patch) {
+OrMiss<ValueRef> depthwiseFilter(ValueRef filter, Builder& builder) {
     const Shape shape{1, filter.shape()[0], filter.shape()[1], filter.shape()[2] * filter.shape()[3]};
     if (filter.isConstant())
-        return patch.constant(filter->name + "/merged", Tensor{{ElementType::Float32, shape}, *filter->data});
-    GS_TRY(reshaped, reshapeTo(patch, filter, shape));
-    return patch.add(reshaped, "filter");
+        return builder.constant(filter->name + "/merged", Tensor{{ElementType::Float32, shape}, *filter->data});
+    GS_TRY(reshaped, reshapeTo(builder, filter, shape));
+    return builder.add(reshaped, "filter");
 }
 
 /// Whether the last step of the window stops short of the image's end.
@@ -47,7 +47,7 @@ bool leavesRest(const Window& window, Dim extent) {
 
 /// TFLite has no explicit padding, so that becomes an operator of its own. So does SAME where a filter larger than one
 /// pixel leaves a rest, since XNNPACK then pads wrongly.
-Draft slidingOver(NodeRef node, Op op, const Window2D& window, Builder& patch) {
+Draft slidingOver(NodeRef node, Op op, const Window2D& window, Builder& builder) {
     const auto& [rows, columns] = window;
     ValueRef image = node[conv2d::input];
     const bool misleads = info(op).family == Family::Layer && rows.size * columns.size > 1 &&
@@ -56,12 +56,13 @@ Draft slidingOver(NodeRef node, Op op, const Window2D& window, Builder& patch) {
     const bool isExplicit = node[tf::padding] == tf::Padding::Explicit || misleads;
     if (const Ints margins{rows.paddingBefore, rows.paddingAfter, columns.paddingBefore, columns.paddingAfter};
         isExplicit && margins != Ints(margins.size())) {
-        const ValueRef paddings = imageMargins(margins, patch);
-        image = patch.add(op == Op::MaxPool2D
-                              ? Draft(Op::PadV2, {image, paddings,
-                                                  patch.floats("lowest", {}, {std::numeric_limits<float>::lowest()})})
-                              : Draft(Op::Pad, {image, paddings}),
-                          "padded");
+        const ValueRef paddings = imageMargins(margins, builder);
+        image =
+            builder.add(op == Op::MaxPool2D
+                            ? Draft(Op::PadV2, {image, paddings,
+                                                builder.floats("lowest", {}, {std::numeric_limits<float>::lowest()})})
+                            : Draft(Op::Pad, {image, paddings}),
+                        "padded");
     }
     return Draft(op, {image})
         .set(attr::padding, isExplicit ? Padding::Valid : node[attr::padding])
@@ -79,7 +80,7 @@ struct Affine {
     ValueRef shift;
 };
 
-Affine computedNow(NodeRef norm, Builder& patch) {
+Affine computedNow(NodeRef norm, Builder& builder) {
     const auto valuesOf = [&](Slot slot) { return *floatConstant(norm, norm[slot], "parameter"); };
     Floats factor = valuesOf(tf::batchNorm::scale);
     Floats shift = valuesOf(tf::batchNorm::offset);
@@ -91,27 +92,28 @@ Affine computedNow(NodeRef norm, Builder& patch) {
         shift[channel] = static_cast<float>(shift[channel] - mean[channel] * exact);
     }
     const Shape shape{std::ssize(factor)};
-    return {patch.floats(patch.scoped("factor"), shape, factor), patch.floats(patch.scoped("shift"), shape, shift)};
+    return {builder.floats(builder.scopeName("factor"), shape, factor),
+            builder.floats(builder.scopeName("shift"), shape, shift)};
 }
 
-Affine computedAtRunTime(NodeRef norm, Builder& patch) {
+Affine computedAtRunTime(NodeRef norm, Builder& builder) {
     const ValueRef spread =
-        patch.add(Draft(Op::Add, {norm[tf::batchNorm::variance], patch.scalar(norm[tf::epsilon])}), "spread");
-    const ValueRef inverse = patch.add(Draft(Op::Rsqrt, {spread}), "inverse");
-    const ValueRef factor = patch.add(Draft(Op::Mul, {inverse, norm[tf::batchNorm::scale]}), "factor");
-    const ValueRef centre = patch.add(Draft(Op::Mul, {norm[tf::batchNorm::mean], factor}), "centre");
-    return {factor, patch.add(Draft(Op::Sub, {norm[tf::batchNorm::offset], centre}), "shift")};
+        builder.add(Draft(Op::Add, {norm[tf::batchNorm::variance], builder.scalar(norm[tf::epsilon])}), "spread");
+    const ValueRef inverse = builder.add(Draft(Op::Rsqrt, {spread}), "inverse");
+    const ValueRef factor = builder.add(Draft(Op::Mul, {inverse, norm[tf::batchNorm::scale]}), "factor");
+    const ValueRef centre = builder.add(Draft(Op::Mul, {norm[tf::batchNorm::mean], factor}), "centre");
+    return {factor, builder.add(Draft(Op::Sub, {norm[tf::batchNorm::offset], centre}), "shift")};
 }
 
 } // namespace
 
-ValueRef imageMargins(const Ints& margins, Builder& patch) {
+ValueRef imageMargins(const Ints& margins, Builder& builder) {
     std::vector<std::int32_t> all(8);
     std::ranges::copy(margins, all.begin() + 2);
-    return patch.constant(patch.scoped("paddings"), Tensor{{ElementType::Int32, Shape{4, 2}}, Bytes::from(all)});
+    return builder.constant(builder.scopeName("paddings"), Tensor{{ElementType::Int32, Shape{4, 2}}, Bytes::from(all)});
 }
 
-Outcome absorbPadding(NodeRef node, Builder& patch) {
+Outcome absorbPadding(NodeRef node, Builder& builder) {
     const NodeRef pad = node[conv2d::input].producer();
     if (!pad.is(Op::Pad, Op::TfPad) || node[tf::padding] != tf::Padding::Valid ||
         node[tf::dataFormat] != tf::DataFormat::Nhwc)
@@ -125,11 +127,11 @@ Outcome absorbPadding(NodeRef node, Builder& patch) {
     const Window2D window = convolutionWindow(node);
     if (margins[0] + margins[1] + margins[6] + margins[7] > 0 || !isSame(window.rows, 1) || !isSame(window.columns, 2))
         return unrelated(pad, "it pads otherwise than SAME would");
-    patch.cast(pad, "pads as SAME does");
-    return patch.replace(node, Draft(node).set(conv2d::input, pad[Slot{0}]).set(tf::padding, tf::Padding::Same));
+    builder.labelRole(pad, "pads as SAME does");
+    return builder.replace(node, Draft(node).set(conv2d::input, pad[Slot{0}]).set(tf::padding, tf::Padding::Same));
 }
 
-Outcome convolution(NodeRef node, Builder& patch) {
+Outcome convolution(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
     const ValueRef filter = node[conv2d::filter];
     if (!filter.hasStaticShape() || filter.element() != ElementType::Float32)
@@ -137,48 +139,49 @@ Outcome convolution(NodeRef node, Builder& patch) {
     const Window2D window = convolutionWindow(node);
     const bool isDepthwise = node.is(Op::TfDepthwiseConv2dNative);
     const Dim channels = filter.shape()[3] * (isDepthwise ? filter.shape()[2] : 1);
-    GS_CHECK(patch.affords(3, static_cast<double>(channels) * sizeof(float)));
-    GS_TRY(weights, isDepthwise ? depthwiseFilter(filter, patch) : withAxisFirst(filter, 3, patch));
-    Draft draft = slidingOver(node, isDepthwise ? Op::DepthwiseConv2D : Op::Conv2D, window, patch);
+    GS_CHECK(builder.affords(3, static_cast<double>(channels) * sizeof(float)));
+    GS_TRY(weights, isDepthwise ? depthwiseFilter(filter, builder) : withAxisFirst(filter, 3, builder));
+    Draft draft = slidingOver(node, isDepthwise ? Op::DepthwiseConv2D : Op::Conv2D, window, builder);
     draft.set(conv2d::filter, weights)
-        .set(conv2d::bias, patch.floats(patch.scoped("bias"), {channels}, Floats(static_cast<std::size_t>(channels))))
+        .set(conv2d::bias,
+             builder.floats(builder.scopeName("bias"), {channels}, Floats(static_cast<std::size_t>(channels))))
         .set(attr::dilationH, window.rows.dilation)
         .set(attr::dilationW, window.columns.dilation);
-    return finishAs(node, isDepthwise ? draft.set(attr::depthMultiplier, filter.shape()[3]) : draft, patch);
+    return finishAs(node, isDepthwise ? draft.set(attr::depthMultiplier, filter.shape()[3]) : draft, builder);
 }
 
-Outcome transposeConv(NodeRef node, Builder& patch) {
+Outcome transposeConv(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
     const ValueRef filter = node[conv2d::filter];
     const auto [rows, columns] = windowOf(node.operation(), Shape(4, dynamicDim), filter.shape()[0], filter.shape()[1]);
     if (node[tf::padding] == tf::Padding::Explicit || rows.dilation * columns.dilation != 1)
         return miss(node, "it is dilated or padded explicitly, which TRANSPOSE_CONV cannot be");
-    const ValueRef shape = asIndices(node[Slot{0}], patch);
-    Draft draft(Op::TransposeConv, {shape, withAxisFirst(filter, 2, patch), node[Slot{2}]});
+    const ValueRef shape = asIndices(node[Slot{0}], builder);
+    Draft draft(Op::TransposeConv, {shape, withAxisFirst(filter, 2, builder), node[Slot{2}]});
     draft.set(attr::padding, node[attr::padding]).set(attr::strideH, rows.stride).set(attr::strideW, columns.stride);
-    return finishAs(node, draft, patch, tracedShape(shape, patch));
+    return finishAs(node, draft, builder, tracedShape(shape, builder));
 }
 
-Outcome pool(NodeRef node, Builder& patch) {
+Outcome pool(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
     const Window2D window = poolWindowOf(node.operation(), node[Slot{0}].shape());
-    Draft draft = slidingOver(node, info(node.op()).twin, window, patch);
-    return finishAs(node, draft.set(attr::filterH, window.rows.size).set(attr::filterW, window.columns.size), patch);
+    Draft draft = slidingOver(node, info(node.op()).twin, window, builder);
+    return finishAs(node, draft.set(attr::filterH, window.rows.size).set(attr::filterW, window.columns.size), builder);
 }
 
-Outcome matMul(NodeRef node, Builder& patch) {
+Outcome matMul(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node));
     const ValueRef a = node[Slot{0}];
     const ValueRef b = node[Slot{1}];
     if (b.element() != a.element())
         return miss(node, "its operands differ in type");
     return finishAs(node,
-                    Draft(Op::FullyConnected, {node[tf::transposeA] ? withAxisFirst(a, 1, patch) : a,
-                                               node[tf::transposeB] ? b : withAxisFirst(b, 1, patch)}),
-                    patch);
+                    Draft(Op::FullyConnected, {node[tf::transposeA] ? withAxisFirst(a, 1, builder) : a,
+                                               node[tf::transposeB] ? b : withAxisFirst(b, 1, builder)}),
+                    builder);
 }
 
-Outcome batchNorm(NodeRef node, Builder& patch) {
+Outcome batchNorm(NodeRef node, Builder& builder) {
     if (node[tf::isTraining])
         return miss(node,
                     "it is in training mode, where it uses each batch's own mean. Freeze the model for inference");
@@ -189,9 +192,9 @@ Outcome batchNorm(NodeRef node, Builder& patch) {
     const bool isFixed = std::all_of(operands.begin() + 1, operands.end(), [&](ValueRef parameter) {
         return floatConstant(node, parameter, "parameter").has_value();
     });
-    const auto [factor, shift] = isFixed ? computedNow(node, patch) : computedAtRunTime(node, patch);
-    const ValueRef scaled = patch.add(Draft(Op::Mul, {node[tf::batchNorm::input], factor}), "scaled");
-    return finishAs(node, Draft(Op::Add, {scaled, shift}), patch);
+    const auto [factor, shift] = isFixed ? computedNow(node, builder) : computedAtRunTime(node, builder);
+    const ValueRef scaled = builder.add(Draft(Op::Mul, {node[tf::batchNorm::input], factor}), "scaled");
+    return finishAs(node, Draft(Op::Add, {scaled, shift}), builder);
 }
 
 } // namespace gs::passes::lowering

@@ -9,45 +9,45 @@ namespace gs::passes::lowering {
 /// That TFLite's kernels take its element, its ranks and its layout.
 OrMiss<void> fitsTfLite(NodeRef node, std::initializer_list<ElementType> elements = {ElementType::Float32});
 /// Sizes, axes and their like as int32, and as a constant where they follow from static shapes.
-ValueRef asIndices(ValueRef value, Builder& patch);
+ValueRef asIndices(ValueRef value, Builder& builder);
 /// What is known of a shape that is given as a tensor.
-std::optional<Shape> tracedShape(ValueRef target, Builder& patch);
+std::optional<Shape> tracedShape(ValueRef target, Builder& builder);
 /// Puts the draft in the node's place. A GraphDef declares no types, so the results get the shapes that are known now.
-Outcome finishAs(NodeRef node, const Draft& draft, Builder& patch, const std::optional<Shape>& traced = {});
+Outcome finishAs(NodeRef node, const Draft& draft, Builder& builder, const std::optional<Shape>& traced = {});
 
 // twins.cpp
-Outcome floatTwin(NodeRef node, Builder& patch);
+Outcome floatTwin(NodeRef node, Builder& builder);
 /// Also for int32 and int64.
-Outcome numberTwin(NodeRef node, Builder& patch);
+Outcome numberTwin(NodeRef node, Builder& builder);
 /// Also for bytes and bools.
-Outcome anyTwin(NodeRef node, Builder& patch);
-Outcome integerTwin(NodeRef node, Builder& patch);
-Outcome boolTwin(NodeRef node, Builder& patch);
-Outcome alias(NodeRef node, Builder& patch);
-Outcome explainOther(NodeRef node, Builder& patch);
+Outcome anyTwin(NodeRef node, Builder& builder);
+Outcome integerTwin(NodeRef node, Builder& builder);
+Outcome boolTwin(NodeRef node, Builder& builder);
+Outcome alias(NodeRef node, Builder& builder);
+Outcome explainOther(NodeRef node, Builder& builder);
 
 // formulas.cpp
-Outcome selu(NodeRef node, Builder& patch);
-Outcome softplus(NodeRef node, Builder& patch);
-Outcome softsign(NodeRef node, Builder& patch);
-Outcome reciprocal(NodeRef node, Builder& patch);
-Outcome divNoNan(NodeRef node, Builder& patch);
-Outcome onesLike(NodeRef node, Builder& patch);
+Outcome selu(NodeRef node, Builder& builder);
+Outcome softplus(NodeRef node, Builder& builder);
+Outcome softsign(NodeRef node, Builder& builder);
+Outcome reciprocal(NodeRef node, Builder& builder);
+Outcome divNoNan(NodeRef node, Builder& builder);
+Outcome onesLike(NodeRef node, Builder& builder);
 
 // einsum.cpp
-Outcome einsum(NodeRef node, Builder& patch);
+Outcome einsum(NodeRef node, Builder& builder);
 
 // slices.cpp
-Outcome stridedSlice(NodeRef node, Builder& patch);
+Outcome stridedSlice(NodeRef node, Builder& builder);
 
 // layers.cpp
 /// A Pad's operand, for the margins above, below, left and right.
-ValueRef imageMargins(const Ints& margins, Builder& patch);
-Outcome absorbPadding(NodeRef node, Builder& patch);
-Outcome convolution(NodeRef node, Builder& patch);
-Outcome transposeConv(NodeRef node, Builder& patch);
-Outcome pool(NodeRef node, Builder& patch);
-Outcome matMul(NodeRef node, Builder& patch);
-Outcome batchNorm(NodeRef node, Builder& patch);
+ValueRef imageMargins(const Ints& margins, Builder& builder);
+Outcome absorbPadding(NodeRef node, Builder& builder);
+Outcome convolution(NodeRef node, Builder& builder);
+Outcome transposeConv(NodeRef node, Builder& builder);
+Outcome pool(NodeRef node, Builder& builder);
+Outcome matMul(NodeRef node, Builder& builder);
+Outcome batchNorm(NodeRef node, Builder& builder);
 
 } // namespace gs::passes::lowering

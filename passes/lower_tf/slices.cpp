@@ -61,7 +61,7 @@ Draft sliceWith(std::span<const ValueRef> operands, std::int64_t beginMask, std:
 
 } // namespace
 
-Outcome stridedSlice(NodeRef node, Builder& patch) {
+Outcome stridedSlice(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(
         node, {ElementType::Float32, ElementType::Int32, ElementType::Int64, ElementType::UInt8, ElementType::Bool}));
     if (node.result().element() == ElementType::Float32 &&
@@ -70,21 +70,21 @@ Outcome stridedSlice(NodeRef node, Builder& patch) {
     std::vector<ValueRef> operands = node.operands();
     if (node[attr::ellipsisMask] == 0 && node[attr::newAxisMask] == 0) {
         for (ValueRef& bound : std::span(operands).subspan(1))
-            bound = asIndices(bound, patch);
+            bound = asIndices(bound, builder);
         return finishAs(
-            node, sliceWith(operands, node[attr::beginMask], node[attr::endMask], node[attr::shrinkAxisMask]), patch);
+            node, sliceWith(operands, node[attr::beginMask], node[attr::endMask], node[attr::shrinkAxisMask]), builder);
     }
     if (!std::all_of(operands.begin() + 1, operands.end(), std::mem_fn(&ValueRef::isConstant)))
         return miss(node, "it has an ellipsis or a new axis, and bounds that are computed while the model runs");
     const PlainSlice plain = spelledOut(node.operation());
     std::optional<Draft> last;
     if (!plain.begin.empty())
-        last = sliceWith(std::array{operands[0], patch.integers(plain.begin), patch.integers(plain.end),
-                                    patch.integers(plain.strides)},
+        last = sliceWith(std::array{operands[0], builder.integers(plain.begin), builder.integers(plain.end),
+                                    builder.integers(plain.strides)},
                          plain.beginMask, plain.endMask, plain.shrinkMask);
     for (const Dim axis : plain.newAxes)
-        last = Draft(Op::ExpandDims, {last ? patch.add(*last, "sliced") : operands[0], patch.integer(axis)});
-    return last ? finishAs(node, *last, patch) : alias(node, patch);
+        last = Draft(Op::ExpandDims, {last ? builder.add(*last, "sliced") : operands[0], builder.integer(axis)});
+    return last ? finishAs(node, *last, builder) : alias(node, builder);
 }
 
 } // namespace gs::passes::lowering

@@ -56,21 +56,21 @@ OrMiss<void> meansTheSameInTfLite(NodeRef node) {
     return {};
 }
 
-Outcome becomeTwin(NodeRef node, Builder& patch, std::initializer_list<ElementType> elements) {
+Outcome becomeTwin(NodeRef node, Builder& builder, std::initializer_list<ElementType> elements) {
     GS_CHECK(fitsTfLite(node, elements));
     GS_CHECK(meansTheSameInTfLite(node));
     std::vector<ValueRef> operands = node.operands();
     const bool reducesNothing = info(node.op()).family == Family::Reduction && sizeOf(operands[1].shape()) == 0;
     if (reducesNothing || (node.is(Op::TfAddN) && operands.size() == 1))
-        return alias(node, patch);
+        return alias(node, builder);
     if (node.is(Op::TfConcatV2, Op::TfGatherV2))
         operands.pop_back();
     for (std::size_t slot = 0; slot < operands.size(); ++slot)
         if (holdsIndices(node, slot))
-            operands[slot] = asIndices(operands[slot], patch);
+            operands[slot] = asIndices(operands[slot], builder);
     if (node.is(Op::TfReverseV2))
         operands[1] =
-            patch.integers({static_cast<Dim>(axisIn(node.operation().integer(1), operands[0].shape().size()))});
+            builder.integers({static_cast<Dim>(axisIn(node.operation().integer(1), operands[0].shape().size()))});
     Draft draft(info(node.op()).twin, operands);
     translateAttributes(node, draft);
     // TFLite's kernel is wrong where it both transposes and broadcasts its first operand.
@@ -78,54 +78,54 @@ Outcome becomeTwin(NodeRef node, Builder& patch, std::initializer_list<ElementTy
         Ints order(operands[0].shape().size());
         std::iota(order.begin(), order.end(), 0);
         std::swap(order.end()[-1], order.end()[-2]);
-        draft.set(Slot{0}, patch.add(Draft(Op::Transpose, {operands[0], patch.integers(order)}), "transposed"))
+        draft.set(Slot{0}, builder.add(Draft(Op::Transpose, {operands[0], builder.integers(order)}), "transposed"))
             .set(attr::adjointX, false);
     }
     if (!node.is(Op::TfReshape, Op::TfFill, Op::TfBroadcastTo))
-        return finishAs(node, draft, patch);
+        return finishAs(node, draft, builder);
     const ValueRef target = operands[node.is(Op::TfFill) ? 0 : 1];
-    const std::optional<Shape> shape = tracedShape(target, patch);
+    const std::optional<Shape> shape = tracedShape(target, builder);
     if (node.is(Op::TfReshape) && target.isConstant() && shape)
-        draft = reshapeTo(patch, operands[0], *shape).value_or(draft);
-    return finishAs(node, draft, patch, shape);
+        draft = reshapeTo(builder, operands[0], *shape).value_or(draft);
+    return finishAs(node, draft, builder, shape);
 }
 
 } // namespace
 
-Outcome floatTwin(NodeRef node, Builder& patch) {
-    return becomeTwin(node, patch, {ElementType::Float32});
+Outcome floatTwin(NodeRef node, Builder& builder) {
+    return becomeTwin(node, builder, {ElementType::Float32});
 }
 
-Outcome numberTwin(NodeRef node, Builder& patch) {
-    return becomeTwin(node, patch, {ElementType::Float32, ElementType::Int32, ElementType::Int64});
+Outcome numberTwin(NodeRef node, Builder& builder) {
+    return becomeTwin(node, builder, {ElementType::Float32, ElementType::Int32, ElementType::Int64});
 }
 
-Outcome integerTwin(NodeRef node, Builder& patch) {
-    return becomeTwin(node, patch, {ElementType::Int32});
+Outcome integerTwin(NodeRef node, Builder& builder) {
+    return becomeTwin(node, builder, {ElementType::Int32});
 }
 
-Outcome boolTwin(NodeRef node, Builder& patch) {
-    return becomeTwin(node, patch, {ElementType::Bool});
+Outcome boolTwin(NodeRef node, Builder& builder) {
+    return becomeTwin(node, builder, {ElementType::Bool});
 }
 
-Outcome anyTwin(NodeRef node, Builder& patch) {
+Outcome anyTwin(NodeRef node, Builder& builder) {
     using enum ElementType;
-    return becomeTwin(node, patch, {Float32, Int32, Int64, UInt8, Int8, Bool});
+    return becomeTwin(node, builder, {Float32, Int32, Int64, UInt8, Int8, Bool});
 }
 
-Outcome alias(NodeRef node, Builder& patch) {
+Outcome alias(NodeRef node, Builder& builder) {
     GS_CHECK(fitsTfLite(node, {}));
     const std::vector<ValueRef> results = node.results();
     const std::vector<ValueRef> inputs = node.operands();
     for (std::size_t index = 0; index < results.size(); ++index)
-        if (results[index].isPort() && results[index]->type.shape != inputs[index]->type.shape)
-            patch.refine(results[index], inputs[index].shape());
-    patch.cast(node, "changes nothing");
-    patch.assign(results, inputs);
-    return patch.finishWithoutRoot();
+        if (results[index].isPinned() && results[index]->type.shape != inputs[index]->type.shape)
+            builder.refine(results[index], inputs[index].shape());
+    builder.labelRole(node, "changes nothing");
+    builder.assign(results, inputs);
+    return builder.finishWithoutRoot();
 }
 
-Outcome explainOther(NodeRef node, Builder& /*patch*/) {
+Outcome explainOther(NodeRef node, Builder& /*builder*/) {
     if (node.is(Op::TfRandomUniform))
         return miss(node, "it draws random numbers, as a dropout does in training. Bypass that");
     if (node.is(Op::TfErf, Op::TfErfc))

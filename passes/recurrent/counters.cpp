@@ -1,8 +1,8 @@
 #include "passes/recurrent/counters.h"
 
+#include "core/interpreter/kernels/kernels.h"
 #include "core/ops/inference.h"
 #include "core/ops/schedule.h"
-#include "core/verify/kernels/kernels.h"
 
 #include <algorithm>
 
@@ -54,7 +54,7 @@ Feed CounterSlice::run(std::span<const std::optional<Tensor>> inputs) const {
     std::vector<Tensor> given;
     for (const Program::Register place : _program->inputs())
         given.push_back(computed.at((*_program)[place].id));
-    Machine({.work = 1e9, .bytes = std::size_t{64} << 10})
+    Interpreter({.work = 1e9, .bytes = std::size_t{64} << 10})
         .invoke(*_program, given, [&](ValueId id, const Tensor& tensor) { computed[id] = tensor; });
     return computed;
 }
@@ -63,8 +63,8 @@ Tensor CounterSlice::valueIn(const Feed& computed, ValueId value) const {
     return computed.contains(value) ? computed.at(value) : tensorOf(_model[value]);
 }
 
-OrMiss<CounterHistory> traceCounters(NodeRef loop, Builder& patch) {
-    const Model& model = patch.model();
+OrMiss<CounterHistory> traceCounters(NodeRef loop, Builder& builder) {
+    const Model& model = builder.model();
     const GraphId body = loop[attr::loopBody];
     const GraphId condition = loop[attr::loopCondition];
     std::vector<bool> isCounter;
@@ -93,7 +93,7 @@ OrMiss<CounterHistory> traceCounters(NodeRef loop, Builder& patch) {
             return miss(loop, "its condition is not one bool");
         if (goesOn.data.data()[0] == 0)
             return history;
-        if (history.size() * iterationSize > patch.settings().room.operators)
+        if (history.size() * iterationSize > builder.settings().growthBudget.operators)
             return miss(loop, "it runs more than {} times, which is all that the budget has room for",
                         history.size() - 1);
         const Feed computed = advance->run(history.back());

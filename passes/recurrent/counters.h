@@ -28,6 +28,6 @@ private:
 using CounterHistory = std::vector<std::vector<std::optional<Tensor>>>;
 
 /// Runs the loop on its counters alone. A miss if they do not decide when it ends.
-OrMiss<CounterHistory> traceCounters(NodeRef loop, Builder& patch);
+OrMiss<CounterHistory> traceCounters(NodeRef loop, Builder& builder);
 
 } // namespace gs::passes

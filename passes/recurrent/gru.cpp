@@ -11,24 +11,24 @@ namespace {
 constexpr double operatorsPerGruCell = 22;
 
 /// Omitted biases are zero.
-ValueRef joinBiases(NodeRef layer, Builder& patch, Slot first, std::size_t count, const std::string& name) {
+ValueRef joinBiases(NodeRef layer, Builder& builder, Slot first, std::size_t count, const std::string& name) {
     if (givenOperands(layer, first, count).empty())
         return {};
     std::vector<ValueRef> parts;
     for (std::size_t gate = 0; gate < count; ++gate)
-        parts.push_back(layer[first + gate] ? layer[first + gate] : zeros(patch, "no_bias", {layer[attr::numUnits]}));
-    return joinWeights(patch, parts, 0, name);
+        parts.push_back(layer[first + gate] ? layer[first + gate] : zeros(builder, "no_bias", {layer[attr::numUnits]}));
+    return joinWeights(builder, parts, 0, name);
 }
 
-Draft gruCellOf(NodeRef layer, Builder& patch) {
+Draft gruCellOf(NodeRef layer, Builder& builder) {
     using namespace sequenceGru;
     const std::size_t recurrentGates = layer[attr::resetAfter] ? gateCount : gateCount - 1;
     Draft cell(Op::GRUCell, {});
-    cell.set(gruCell::weights, joinWeights(patch, givenOperands(layer, weights, gateCount), 0, "weights"))
+    cell.set(gruCell::weights, joinWeights(builder, givenOperands(layer, weights, gateCount), 0, "weights"))
         .set(gruCell::recurrentWeights,
-             joinWeights(patch, givenOperands(layer, recurrentWeights, recurrentGates), 0, "recurrent_weights"))
-        .set(gruCell::bias, joinBiases(layer, patch, biases, gateCount, "bias"))
-        .set(gruCell::recurrentBias, joinBiases(layer, patch, recurrentBiases, recurrentGates, "recurrent_bias"))
+             joinWeights(builder, givenOperands(layer, recurrentWeights, recurrentGates), 0, "recurrent_weights"))
+        .set(gruCell::bias, joinBiases(layer, builder, biases, gateCount, "bias"))
+        .set(gruCell::recurrentBias, joinBiases(layer, builder, recurrentBiases, recurrentGates, "recurrent_bias"))
         .set(attr::gruActivation, layer[attr::gruActivation])
         .set(attr::gateActivation, layer[attr::gateActivation]);
     if (!layer[attr::resetAfter])
@@ -37,21 +37,21 @@ Draft gruCellOf(NodeRef layer, Builder& patch) {
     return cell;
 }
 
-Outcome unrollGru(NodeRef layer, Builder& patch) {
+Outcome unrollGru(NodeRef layer, Builder& builder) {
     GS_CHECK(isFloatLayer(layer));
-    GS_TRY(time, TimeAxis::of(layer, patch, layer[attr::timeMajor], operatorsPerGruCell));
+    GS_TRY(time, TimeAxis::of(layer, builder, layer[attr::timeMajor], operatorsPerGruCell));
     const ValueRef x = layer[sequenceGru::input];
     ValueRef h = layer[sequenceGru::h];
     std::optional<States> states;
     if (h && h->isVariable) {
-        GS_TRY(remembered, States::of(layer, patch, time, {{h, layer[attr::numUnits], "h"}}));
+        GS_TRY(remembered, States::of(layer, builder, time, {{h, layer[attr::numUnits], "h"}}));
         states = std::move(remembered);
     } else if (!h) {
-        h = zeros(patch, "initial_h", {x.shape()[layer[attr::timeMajor] ? 1 : 0], layer[attr::numUnits]});
+        h = zeros(builder, "initial_h", {x.shape()[layer[attr::timeMajor] ? 1 : 0], layer[attr::numUnits]});
     }
 
-    const Draft cell = gruCellOf(layer, patch);
-    const auto outputs = chainCells(patch, cell, time.split(x, "x"), states ? states->current() : std::span(&h, 1));
+    const Draft cell = gruCellOf(layer, builder);
+    const auto outputs = chainCells(builder, cell, time.split(x, "x"), states ? states->current() : std::span(&h, 1));
     if (states) {
         GS_CHECK(states->save());
     }
@@ -60,11 +60,11 @@ Outcome unrollGru(NodeRef layer, Builder& patch) {
         time.give(layer.result(), outputs);
         lastStates.erase(lastStates.begin());
     }
-    patch.assign(lastStates, std::vector(lastStates.size(), outputs.back()));
-    return patch.finishWithoutRoot();
+    builder.assign(lastStates, std::vector(lastStates.size(), outputs.back()));
+    return builder.finishWithoutRoot();
 }
 
-Outcome unrollCircleGru(NodeRef layer, Builder& patch) {
+Outcome unrollCircleGru(NodeRef layer, Builder& builder) {
     using namespace circleGru;
     GS_CHECK(isFloatLayer(layer));
     if (layer[attr::returnSequences])
@@ -75,64 +75,65 @@ Outcome unrollCircleGru(NodeRef layer, Builder& patch) {
     if (layer[input].shape()[1] != 1)
         return miss(layer, "ONE's kernels take only [time, 1, features], and its input is {}",
                     toString(layer[input].shape()));
-    GS_TRY(time, TimeAxis::of(layer, patch, true, operatorsPerGruCell));
+    GS_TRY(time, TimeAxis::of(layer, builder, true, operatorsPerGruCell));
     const Shape stateShape{1, layer[recurrentWeights].shape()[1]};
     ValueRef state = layer[h];
     // The kernels never write the state back.
     if (state->isVariable) {
-        GS_CHECK(retireVariable(layer, patch, state));
-        state = zeros(patch, "initial_h", stateShape);
+        GS_CHECK(retireVariable(layer, builder, state));
+        state = zeros(builder, "initial_h", stateShape);
     } else if (state.shape() != stateShape) {
-        GS_TRY(flattened, reshapeTo(patch, state, stateShape));
-        state = patch.add(flattened, "initial_h");
+        GS_TRY(flattened, reshapeTo(builder, state, stateShape));
+        state = builder.add(flattened, "initial_h");
     }
 
     const Draft cell(Op::GRUCell, {{}, {}, layer[weights], layer[recurrentWeights], layer[bias], layer[recurrentBias]});
-    chainCells(patch, cell, time.split(layer[input], "x"), {&state, 1});
-    GS_TRY(last, reshapeTo(patch, state, {1, 1, stateShape[1]}));
-    return patch.replace(layer, last);
+    chainCells(builder, cell, time.split(layer[input], "x"), {&state, 1});
+    GS_TRY(last, reshapeTo(builder, state, {1, 1, stateShape[1]}));
+    return builder.replace(layer, last);
 }
 
-ValueRef activated(Builder& patch, GruActivation activation, const Draft& sum, const std::string& name) {
+ValueRef activated(Builder& builder, GruActivation activation, const Draft& sum, const std::string& name) {
     if (activation == GruActivation::None)
-        return patch.add(sum, name);
-    const ValueRef input = patch.add(sum, name + "_sum");
+        return builder.add(sum, name);
+    const ValueRef input = builder.add(sum, name + "_sum");
     if (activation == GruActivation::Sigmoid)
-        return patch.add({Op::Logistic, {input}}, name);
+        return builder.add({Op::Logistic, {input}}, name);
     if (activation != GruActivation::HardSigmoid)
-        return patch.add(activationOf(static_cast<Activation>(activation), input), name);
-    const ValueRef sloped = patch.add({Op::Mul, {input, patch.scalar(0.2F)}}, name + "_sloped");
-    const ValueRef raised = patch.add(
-        Draft(Op::Add, {sloped, patch.scalar(0.5F)}).set(attr::activation, Activation::Relu), name + "_raised");
-    return patch.add({Op::Minimum, {raised, patch.scalar(1)}}, name);
+        return builder.add(activationOf(static_cast<Activation>(activation), input), name);
+    const ValueRef sloped = builder.add({Op::Mul, {input, builder.scalar(0.2F)}}, name + "_sloped");
+    const ValueRef raised = builder.add(
+        Draft(Op::Add, {sloped, builder.scalar(0.5F)}).set(attr::activation, Activation::Relu), name + "_raised");
+    return builder.add({Op::Minimum, {raised, builder.scalar(1)}}, name);
 }
 
-Outcome expandGruCell(NodeRef cell, Builder& patch) {
+Outcome expandGruCell(NodeRef cell, Builder& builder) {
     using namespace gruCell;
     GS_CHECK(isFloatLayer(cell));
-    patch.cast(cell, "one timestep");
+    builder.labelRole(cell, "one timestep");
     const auto gatesFrom = [&](Slot source, Slot matrix, Slot offset, const std::vector<std::string>& names) {
-        const ValueRef all = patch.add({Op::FullyConnected, {cell[source], cell[matrix], cell[offset]}},
-                                       source == h ? "from_h" : "from_x");
-        return patch.addMany(Draft(Op::Split, {patch.integer(1), all}).set(attr::numSplits, std::ssize(names)), names);
+        const ValueRef all = builder.add({Op::FullyConnected, {cell[source], cell[matrix], cell[offset]}},
+                                         source == h ? "from_h" : "from_x");
+        return builder.addMany(Draft(Op::Split, {builder.integer(1), all}).set(attr::numSplits, std::ssize(names)),
+                               names);
     };
     const auto ofX = gatesFrom(input, weights, bias, {"update_x", "reset_x", "candidate_x"});
     std::vector<std::string> names{"update_h", "reset_h", "candidate_h"};
     names.resize(cell[candidateWeights] ? 2 : 3);
     const auto ofH = gatesFrom(h, recurrentWeights, recurrentBias, names);
 
-    const ValueRef z = activated(patch, cell[attr::gateActivation], {Op::Add, {ofX[0], ofH[0]}}, "update");
-    const ValueRef r = activated(patch, cell[attr::gateActivation], {Op::Add, {ofX[1], ofH[1]}}, "reset");
-    ValueRef recalled = patch.add({Op::Mul, {r, cell[candidateWeights] ? cell[h] : ofH[2]}}, "recalled");
+    const ValueRef z = activated(builder, cell[attr::gateActivation], {Op::Add, {ofX[0], ofH[0]}}, "update");
+    const ValueRef r = activated(builder, cell[attr::gateActivation], {Op::Add, {ofX[1], ofH[1]}}, "reset");
+    ValueRef recalled = builder.add({Op::Mul, {r, cell[candidateWeights] ? cell[h] : ofH[2]}}, "recalled");
     if (cell[candidateWeights])
         recalled =
-            patch.add({Op::FullyConnected, {recalled, cell[candidateWeights], cell[candidateBias]}}, "candidate_h");
-    const ValueRef n = activated(patch, cell[attr::gruActivation], {Op::Add, {ofX[2], recalled}}, "candidate");
+            builder.add({Op::FullyConnected, {recalled, cell[candidateWeights], cell[candidateBias]}}, "candidate_h");
+    const ValueRef n = activated(builder, cell[attr::gruActivation], {Op::Add, {ofX[2], recalled}}, "candidate");
 
-    const ValueRef kept = patch.add({Op::Mul, {z, cell[h]}}, "kept");
+    const ValueRef kept = builder.add({Op::Mul, {z, cell[h]}}, "kept");
     const ValueRef written =
-        patch.add({Op::Mul, {patch.add({Op::Sub, {patch.scalar(1), z}}, "renewal"), n}}, "written");
-    return patch.replace(cell, Draft(Op::Add, {kept, written}));
+        builder.add({Op::Mul, {builder.add({Op::Sub, {builder.scalar(1), z}}, "renewal"), n}}, "written");
+    return builder.replace(cell, Draft(Op::Add, {kept, written}));
 }
 
 const Rule gruIntoCells{

@@ -50,20 +50,20 @@ OrMiss<void> isCopyable(NodeRef caller, const Model& model, GraphId graph) {
     return {};
 }
 
-Outcome unrollLoop(NodeRef loop, Builder& patch) {
-    const Model& model = patch.model();
+Outcome unrollLoop(NodeRef loop, Builder& builder) {
+    const Model& model = builder.model();
     std::vector<ValueRef> values = loop.operands();
     if (loop.results().size() != values.size())
-        return miss(loop, "it has {} and {}", counted(values.size(), "operand"),
-                    counted(loop.results().size(), "result"));
+        return miss(loop, "it has {} and {}", formatCount(values.size(), "operand"),
+                    formatCount(loop.results().size(), "result"));
     for (const auto& [graph, results] :
          {std::pair{loop[attr::loopBody], values.size()}, {loop[attr::loopCondition], 1}}) {
         GS_CHECK(takesOperandsOf(loop, model, graph, results));
         GS_CHECK(isCopyable(loop, model, graph));
     }
-    GS_TRY(history, traceCounters(loop, patch));
+    GS_TRY(history, traceCounters(loop, builder));
 
-    patch.cast(loop, "loop");
+    builder.labelRole(loop, "loop");
     const Graph& body = model[loop[attr::loopBody]];
     std::vector<Value> declared;
     for (const ValueId output : body.outputs)
@@ -73,24 +73,24 @@ Outcome unrollLoop(NodeRef loop, Builder& patch) {
         for (std::size_t index = 0; index < values.size(); ++index)
             names.push_back(fmt::format("t{}/{}", trip - 1, index));
         const auto results =
-            patch.addMany(Draft(Op::Iteration, values).set(attr::body, loop[attr::loopBody]), names, declared);
+            builder.addMany(Draft(Op::Iteration, values).set(attr::body, loop[attr::loopBody]), names, declared);
         for (std::size_t index = 0; index < values.size(); ++index)
             if (body.outputs[index] != body.inputs[index])
-                values[index] = history[trip][index]
-                                    ? patch.constant(patch.scoped(names[index] + "/counter"), *history[trip][index])
-                                    : results[index];
+                values[index] = history[trip][index] ? builder.constant(builder.scopeName(names[index] + "/counter"),
+                                                                        *history[trip][index])
+                                                     : results[index];
     }
-    patch.assign(loop.results(), values);
-    return patch.finishWithoutRoot();
+    builder.assign(loop.results(), values);
+    return builder.finishWithoutRoot();
 }
 
-Outcome copyBody(NodeRef iteration, Builder& patch) {
-    const Model& model = patch.model();
+Outcome copyBody(NodeRef iteration, Builder& builder) {
+    const Model& model = builder.model();
     const GraphId body = iteration[attr::body];
     GS_CHECK(takesOperandsOf(iteration, model, body, iteration.results().size()));
     GS_CHECK(isCopyable(iteration, model, body));
 
-    patch.cast(iteration, "one trip");
+    builder.labelRole(iteration, "one trip");
     // What follows from the counters is computed here, so that the copies have constant indices and static shapes.
     std::map<ValueId, ValueRef> copies;
     std::vector<bool> isCounter;
@@ -106,8 +106,8 @@ Outcome copyBody(NodeRef iteration, Builder& patch) {
         for (const ValueId id : originals) {
             if (id && !copies.contains(id))
                 copies[id] = computed.contains(id)
-                                 ? patch.constant(patch.scoped(leafName(model[id].name)), computed.at(id))
-                                 : patch.constant(model[id].name, model[id]);
+                                 ? builder.constant(builder.scopeName(leafName(model[id].name)), computed.at(id))
+                                 : builder.constant(model[id].name, model[id]);
             values.push_back(id ? copies[id] : ValueRef());
         }
         return values;
@@ -122,12 +122,12 @@ Outcome copyBody(NodeRef iteration, Builder& patch) {
             names.push_back(leafName(model[result].name));
             declared.push_back(model[result]);
         }
-        const auto results = patch.addMany(Draft(node, copiesOf(node.operands)), names, declared);
+        const auto results = builder.addMany(Draft(node, copiesOf(node.operands)), names, declared);
         for (std::size_t index = 0; index < results.size(); ++index)
             copies[node.results[index]] = results[index];
     }
-    patch.assign(iteration.results(), copiesOf(model[body].outputs));
-    return patch.finishWithoutRoot();
+    builder.assign(iteration.results(), copiesOf(model[body].outputs));
+    return builder.finishWithoutRoot();
 }
 
 const Rule loopIntoIterations{

@@ -33,16 +33,16 @@ std::vector<States::Variable> variablesOf(NodeRef layer, const LstmSlots& slots,
 }
 
 /// All timesteps share the weights, which are joined here once.
-Draft lstmCellOf(NodeRef layer, Builder& patch, const LstmSlots& slots, Direction direction) {
+Draft lstmCellOf(NodeRef layer, Builder& builder, const LstmSlots& slots, Direction direction) {
     const bool isCoupled = !layer[slots.weights];
     const auto joinedGates = [&](Slot first, const std::string& name) {
         const std::size_t skipped = isCoupled ? 1 : 0;
-        return joinWeights(patch, givenOperands(layer, first + skipped, lstm::gateCount - skipped), 0,
+        return joinWeights(builder, givenOperands(layer, first + skipped, lstm::gateCount - skipped), 0,
                            prefixOf(direction) + name);
     };
     ValueRef weights = joinedGates(slots.weights, "weights");
     if (slots.auxiliaryWeights && layer[bidirectionalLstm::auxiliary] && layer[*slots.auxiliaryWeights + 1])
-        weights = joinWeights(patch, std::array{weights, joinedGates(*slots.auxiliaryWeights, "aux_weights")}, 1,
+        weights = joinWeights(builder, std::array{weights, joinedGates(*slots.auxiliaryWeights, "aux_weights")}, 1,
                               prefixOf(direction) + "all_weights");
 
     Draft cell(Op::LSTMCell, {});
@@ -65,38 +65,38 @@ Draft lstmCellOf(NodeRef layer, Builder& patch, const LstmSlots& slots, Directio
     return cell;
 }
 
-Outcome unrollLstm(NodeRef layer, Builder& patch) {
+Outcome unrollLstm(NodeRef layer, Builder& builder) {
     GS_CHECK(isUnrollableLstm(layer));
-    GS_TRY(time, TimeAxis::of(layer, patch, layer[attr::timeMajor], operatorsPerLstmCell(layer, lstm::slots)));
-    GS_TRY(states, States::of(layer, patch, time, variablesOf(layer, lstm::slots, Direction::Only)));
+    GS_TRY(time, TimeAxis::of(layer, builder, layer[attr::timeMajor], operatorsPerLstmCell(layer, lstm::slots)));
+    GS_TRY(states, States::of(layer, builder, time, variablesOf(layer, lstm::slots, Direction::Only)));
 
-    const Draft cell = lstmCellOf(layer, patch, lstm::slots, Direction::Only);
-    const auto outputs = chainCells(patch, cell, time.split(layer[lstm::input], "x"), states.current());
+    const Draft cell = lstmCellOf(layer, builder, lstm::slots, Direction::Only);
+    const auto outputs = chainCells(builder, cell, time.split(layer[lstm::input], "x"), states.current());
     GS_CHECK(states.save());
     time.give(layer.result(), outputs);
-    return patch.finishWithoutRoot();
+    return builder.finishWithoutRoot();
 }
 
-Outcome unrollBidirectionalLstm(NodeRef layer, Builder& patch) {
+Outcome unrollBidirectionalLstm(NodeRef layer, Builder& builder) {
     using namespace bidirectionalLstm;
     GS_CHECK(isUnrollableLstm(layer));
     if (layer[attr::mergeOutputs] && !layer[attr::timeMajor] && layer[lstm::input].shape()[0] != 1)
         return miss(
             layer,
             "it is batch-major and merges its outputs, where TFLite's kernel overruns its state for a batch above 1");
-    GS_TRY(time, TimeAxis::of(layer, patch, layer[attr::timeMajor], 2 * operatorsPerLstmCell(layer, forward)));
+    GS_TRY(time, TimeAxis::of(layer, builder, layer[attr::timeMajor], 2 * operatorsPerLstmCell(layer, forward)));
     auto variables = variablesOf(layer, forward, Direction::Forward);
     std::ranges::copy(variablesOf(layer, backward, Direction::Backward), std::back_inserter(variables));
-    GS_TRY(states, States::of(layer, patch, time, variables));
-    GS_TRY(inputs, splitInputs(layer, patch, time, auxiliary, *forward.auxiliaryWeights + 1));
+    GS_TRY(states, States::of(layer, builder, time, variables));
+    GS_TRY(inputs, splitInputs(layer, builder, time, auxiliary, *forward.auxiliaryWeights + 1));
 
-    const auto ahead = chainCells(patch, lstmCellOf(layer, patch, forward, Direction::Forward), inputs.forward,
+    const auto ahead = chainCells(builder, lstmCellOf(layer, builder, forward, Direction::Forward), inputs.forward,
                                   states.current().first(2), Direction::Forward);
-    const auto back = chainCells(patch, lstmCellOf(layer, patch, backward, Direction::Backward), inputs.backward,
+    const auto back = chainCells(builder, lstmCellOf(layer, builder, backward, Direction::Backward), inputs.backward,
                                  states.current().last(2), Direction::Backward);
     GS_CHECK(states.save());
     time.give(layer, ahead, back);
-    return patch.finishWithoutRoot();
+    return builder.finishWithoutRoot();
 }
 
 const Rule lstmIntoCells{

@@ -12,15 +12,16 @@ constexpr std::array<std::string_view, lstm::gateCount> gateNames{"input", "forg
 
 class LstmGates {
 public:
-    LstmGates(NodeRef cell, Builder& patch)
-        : _cell(cell), _patch(patch), _first(cell[attr::coupledGates] ? ForgetGate : InputGate) {
+    LstmGates(NodeRef cell, Builder& builder)
+        : _cell(cell), _builder(builder), _first(cell[attr::coupledGates] ? ForgetGate : InputGate) {
         const ValueRef fromInput =
             add({Op::FullyConnected, {cell[lstmCell::input], cell[lstmCell::weights], cell[lstmCell::bias]}}, "from_x");
         const ValueRef all = add({Op::Add, {fromInput, add(fromState(), "from_h")}}, "gates");
         std::vector<std::string> names;
         for (std::size_t gate = _first; gate < lstm::gateCount; ++gate)
             names.push_back(fmt::format("{}_sum", gateNames[gate]));
-        _sums = patch.addMany(Draft(Op::Split, {patch.integer(1), all}).set(attr::numSplits, std::ssize(names)), names);
+        _sums =
+            builder.addMany(Draft(Op::Split, {builder.integer(1), all}).set(attr::numSplits, std::ssize(names)), names);
     }
 
     /// The gate's value. Its peephole, if it has one, looks at `state`.
@@ -39,12 +40,12 @@ public:
     Draft clipped(const Draft& value, float bound, const std::string& name) {
         if (!(bound > 0))
             return value;
-        const ValueRef capped = add({Op::Minimum, {add(value, name), _patch.scalar(bound)}}, name + "_capped");
-        return {Op::Maximum, {capped, _patch.scalar(-bound)}};
+        const ValueRef capped = add({Op::Minimum, {add(value, name), _builder.scalar(bound)}}, name + "_capped");
+        return {Op::Maximum, {capped, _builder.scalar(-bound)}};
     }
 
 private:
-    ValueRef add(const Draft& draft, std::string_view name) { return _patch.add(draft, name); }
+    ValueRef add(const Draft& draft, std::string_view name) { return _builder.add(draft, name); }
 
     Draft fromState() {
         const ValueRef h = _cell[lstmCell::h];
@@ -57,44 +58,44 @@ private:
 
     ValueRef normalized(ValueRef sum, Gate gate, const std::string& name) {
         const auto mean = [&](ValueRef of) {
-            return Draft(Op::Mean, {of, _patch.integers({1})}).set(attr::keepDims, true);
+            return Draft(Op::Mean, {of, _builder.integers({1})}).set(attr::keepDims, true);
         };
         const ValueRef centred = add({Op::Sub, {sum, add(mean(sum), name + "_mean")}}, name + "_centred");
         const ValueRef variance = add(mean(add({Op::Mul, {centred, centred}}, name + "_squares")), name + "_variance");
-        const ValueRef guarded = add({Op::Add, {variance, _patch.scalar(1e-8F)}}, name + "_guarded");
+        const ValueRef guarded = add({Op::Add, {variance, _builder.scalar(1e-8F)}}, name + "_guarded");
         const ValueRef unit = add({Op::Mul, {centred, add({Op::Rsqrt, {guarded}}, name + "_inverse")}}, name + "_unit");
         const ValueRef scaled = add({Op::Mul, {unit, _cell[lstmCell::layerNorms + int{gate}]}}, name + "_scaled");
         return add({Op::Add, {scaled, _cell[lstmCell::normBiases + int{gate}]}}, name + "_normalized");
     }
 
     NodeRef _cell;
-    Builder& _patch;
+    Builder& _builder;
     Gate _first;
     std::vector<ValueRef> _sums;
 };
 
-Outcome expandLstmCell(NodeRef cell, Builder& patch) {
+Outcome expandLstmCell(NodeRef cell, Builder& builder) {
     GS_CHECK(isFloatLayer(cell));
-    patch.cast(cell, "one timestep");
-    LstmGates gates(cell, patch);
+    builder.labelRole(cell, "one timestep");
+    LstmGates gates(cell, builder);
     const ValueRef oldC = cell[lstmCell::c];
     const ValueRef i = cell[attr::coupledGates] ? ValueRef() : gates(InputGate, oldC);
     const ValueRef f = gates(ForgetGate, oldC);
     const ValueRef g = gates(CellGate, {});
-    const ValueRef kept = patch.add({Op::Mul, {f, oldC}}, "kept");
+    const ValueRef kept = builder.add({Op::Mul, {f, oldC}}, "kept");
     const ValueRef written =
-        patch.add({Op::Mul, {i ? i : patch.add({Op::Sub, {patch.scalar(1), f}}, "input"), g}}, "written");
+        builder.add({Op::Mul, {i ? i : builder.add({Op::Sub, {builder.scalar(1), f}}, "input"), g}}, "written");
     const ValueRef c =
-        patch.define(cell.result(1), gates.clipped({Op::Add, {kept, written}}, cell[attr::cellClip], "state"));
+        builder.define(cell.result(1), gates.clipped({Op::Add, {kept, written}}, cell[attr::cellClip], "state"));
 
     const ValueRef o = gates(OutputGate, c);
-    Draft h(Op::Mul, {o, patch.add(activationOf(cell[attr::cellActivation], c), "activated")});
+    Draft h(Op::Mul, {o, builder.add(activationOf(cell[attr::cellActivation], c), "activated")});
     if (cell[lstmCell::projection])
         h = gates.clipped({Op::FullyConnected,
-                           {patch.add(h, "unprojected"), cell[lstmCell::projection], cell[lstmCell::projectionBias]}},
+                           {builder.add(h, "unprojected"), cell[lstmCell::projection], cell[lstmCell::projectionBias]}},
                           cell[attr::projectionClip], "projected");
-    patch.define(cell.result(0), h);
-    return patch.finishWithoutRoot();
+    builder.define(cell.result(0), h);
+    return builder.finishWithoutRoot();
 }
 
 const Rule lstmCellIntoGates{

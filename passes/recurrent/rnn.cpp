@@ -26,51 +26,52 @@ Draft rnnCellOf(NodeRef layer, Slot weights) {
         .set(attr::cellActivation, layer[attr::activation]);
 }
 
-Outcome unrollRnn(NodeRef layer, Builder& patch) {
+Outcome unrollRnn(NodeRef layer, Builder& builder) {
     GS_CHECK(isUnrollableRnn(layer));
-    GS_TRY(time, TimeAxis::of(layer, patch, layer[attr::timeMajor], operatorsPerRnnCell));
-    GS_TRY(states, States::of(layer, patch, time, {variableOf(layer, rnn::weights, Direction::Only)}));
+    GS_TRY(time, TimeAxis::of(layer, builder, layer[attr::timeMajor], operatorsPerRnnCell));
+    GS_TRY(states, States::of(layer, builder, time, {variableOf(layer, rnn::weights, Direction::Only)}));
 
     const auto outputs =
-        chainCells(patch, rnnCellOf(layer, rnn::weights), time.split(layer[Slot{0}], "x"), states.current());
+        chainCells(builder, rnnCellOf(layer, rnn::weights), time.split(layer[Slot{0}], "x"), states.current());
     GS_CHECK(states.save());
     time.give(layer.result(), outputs);
-    return patch.finishWithoutRoot();
+    return builder.finishWithoutRoot();
 }
 
-Outcome unrollBidirectionalRnn(NodeRef layer, Builder& patch) {
+Outcome unrollBidirectionalRnn(NodeRef layer, Builder& builder) {
     using namespace bidirectionalRnn;
     GS_CHECK(isUnrollableRnn(layer));
-    GS_TRY(time, TimeAxis::of(layer, patch, layer[attr::timeMajor], 2 * operatorsPerRnnCell));
-    GS_TRY(states, States::of(layer, patch, time,
+    GS_TRY(time, TimeAxis::of(layer, builder, layer[attr::timeMajor], 2 * operatorsPerRnnCell));
+    GS_TRY(states, States::of(layer, builder, time,
                               {variableOf(layer, forward, Direction::Forward),
                                variableOf(layer, backward, Direction::Backward)}));
-    GS_TRY(inputs, splitInputs(layer, patch, time, auxiliary, auxiliaryWeights));
+    GS_TRY(inputs, splitInputs(layer, builder, time, auxiliary, auxiliaryWeights));
 
     const auto cellOf = [&](Slot weights, Slot moreWeights, Direction direction) {
         Draft cell = rnnCellOf(layer, weights);
         if (layer[auxiliary] && layer[auxiliaryWeights])
-            cell.set(rnnCell::weights, joinWeights(patch, std::array{layer[weights], layer[moreWeights]}, 1,
+            cell.set(rnnCell::weights, joinWeights(builder, std::array{layer[weights], layer[moreWeights]}, 1,
                                                    prefixOf(direction) + "weights"));
         return cell;
     };
-    const auto ahead = chainCells(patch, cellOf(forward, auxiliaryWeights, Direction::Forward), inputs.forward,
+    const auto ahead = chainCells(builder, cellOf(forward, auxiliaryWeights, Direction::Forward), inputs.forward,
                                   states.current().first(1), Direction::Forward);
-    const auto back = chainCells(patch, cellOf(backward, auxiliaryWeights + 1, Direction::Backward), inputs.backward,
+    const auto back = chainCells(builder, cellOf(backward, auxiliaryWeights + 1, Direction::Backward), inputs.backward,
                                  states.current().last(1), Direction::Backward);
     GS_CHECK(states.save());
     time.give(layer, ahead, back);
-    return patch.finishWithoutRoot();
+    return builder.finishWithoutRoot();
 }
 
-Outcome expandRnnCell(NodeRef cell, Builder& patch) {
+Outcome expandRnnCell(NodeRef cell, Builder& builder) {
     using namespace rnnCell;
     GS_CHECK(isFloatLayer(cell));
-    patch.cast(cell, "one timestep");
-    const Draft sum(Op::Add, {patch.add({Op::FullyConnected, {cell[input], cell[weights], cell[bias]}}, "from_x"),
-                              patch.add({Op::FullyConnected, {cell[h], cell[recurrentWeights], {}}}, "from_h")});
+    builder.labelRole(cell, "one timestep");
+    const Draft sum(Op::Add, {builder.add({Op::FullyConnected, {cell[input], cell[weights], cell[bias]}}, "from_x"),
+                              builder.add({Op::FullyConnected, {cell[h], cell[recurrentWeights], {}}}, "from_h")});
     const Activation activation = cell[attr::cellActivation];
-    return patch.replace(cell, activation == Activation::None ? sum : activationOf(activation, patch.add(sum, "sum")));
+    return builder.replace(cell,
+                           activation == Activation::None ? sum : activationOf(activation, builder.add(sum, "sum")));
 }
 
 const Rule rnnIntoCells{

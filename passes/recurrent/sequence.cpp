@@ -44,18 +44,18 @@ OrMiss<void> isFloatLayer(NodeRef layer) {
     return {};
 }
 
-OrMiss<TimeAxis> TimeAxis::of(NodeRef layer, Builder& patch, bool isTimeMajor, double operatorsPerStep) {
-    patch.cast(layer, "sequence");
+OrMiss<TimeAxis> TimeAxis::of(NodeRef layer, Builder& builder, bool isTimeMajor, double operatorsPerStep) {
+    builder.labelRole(layer, "sequence");
     const Shape& shape = layer[Slot{0}].shape();
     if (shape.size() == 2)
-        return TimeAxis(patch, std::nullopt, 1);
+        return TimeAxis(builder, std::nullopt, 1);
     const Dim axis = isTimeMajor ? 0 : 1;
     if (shape[axis] == dynamicDim)
         return miss(layer, "its number of timesteps is known only when the model runs");
     if (shape[axis] == 0)
         return miss(layer, "it has no timesteps");
-    GS_CHECK(patch.affords(static_cast<double>(shape[axis]) * operatorsPerStep));
-    return TimeAxis(patch, axis, shape[axis]);
+    GS_CHECK(builder.affords(static_cast<double>(shape[axis]) * operatorsPerStep));
+    return TimeAxis(builder, axis, shape[axis]);
 }
 
 std::vector<ValueRef> TimeAxis::split(ValueRef sequence, std::string_view name) const {
@@ -64,7 +64,7 @@ std::vector<ValueRef> TimeAxis::split(ValueRef sequence, std::string_view name) 
     std::vector<std::string> names;
     for (Dim step = 0; step < _steps; ++step)
         names.push_back(fmt::format("t{}/{}", step, name));
-    return _patch->addMany(Draft(Op::Unpack, {sequence}).set(attr::num, _steps).set(attr::axis, *_axis), names);
+    return _builder->addMany(Draft(Op::Unpack, {sequence}).set(attr::num, _steps).set(attr::axis, *_axis), names);
 }
 
 Draft TimeAxis::stack(std::span<const ValueRef> timesteps) const {
@@ -73,16 +73,16 @@ Draft TimeAxis::stack(std::span<const ValueRef> timesteps) const {
 
 void TimeAxis::give(ValueRef result, std::span<const ValueRef> timesteps) const {
     if (_axis)
-        _patch->define(result, stack(timesteps));
+        _builder->define(result, stack(timesteps));
     else
-        _patch->assign({result}, {timesteps[0]});
+        _builder->assign({result}, {timesteps[0]});
 }
 
 void TimeAxis::give(NodeRef layer, std::span<const ValueRef> forward, std::span<const ValueRef> backward) const {
     if (layer[attr::mergeOutputs]) {
         const Draft both(Op::Concatenation,
-                         {_patch->add(stack(forward), "forward"), _patch->add(stack(backward), "backward")});
-        _patch->define(layer.result(), Draft(both).set(attr::axis, 2));
+                         {_builder->add(stack(forward), "forward"), _builder->add(stack(backward), "backward")});
+        _builder->define(layer.result(), Draft(both).set(attr::axis, 2));
     } else {
         give(layer.result(0), forward);
         give(layer.result(1), backward);
@@ -93,7 +93,7 @@ std::string prefixOf(Direction direction) {
     return direction == Direction::Only ? "" : direction == Direction::Forward ? "forward/" : "backward/";
 }
 
-std::vector<ValueRef> chainCells(Builder& patch, Draft cell, std::span<const ValueRef> inputs,
+std::vector<ValueRef> chainCells(Builder& builder, Draft cell, std::span<const ValueRef> inputs,
                                  std::span<ValueRef> states, Direction direction) {
     std::vector<ValueRef> outputs(inputs.size());
     for (std::size_t turn = 0; turn < inputs.size(); ++turn) {
@@ -104,38 +104,39 @@ std::vector<ValueRef> chainCells(Builder& patch, Draft cell, std::span<const Val
             cell.set(Slot{1 + state}, states[state]);
             names.push_back(fmt::format("{}t{}/{}", prefixOf(direction), step, state == 0 ? 'h' : 'c'));
         }
-        std::ranges::copy(patch.addMany(cell, names), states.begin());
+        std::ranges::copy(builder.addMany(cell, names), states.begin());
         outputs[step] = states[0];
     }
     return outputs;
 }
 
-ValueRef joinWeights(Builder& patch, std::span<const ValueRef> parts, Dim axis, const std::string& name) {
+ValueRef joinWeights(Builder& builder, std::span<const ValueRef> parts, Dim axis, const std::string& name) {
     if (parts.size() == 1)
         return parts[0];
     for (const ValueRef part : parts)
         if (part.shape().size() != parts[0].shape().size())
             fail("some of its recurrent weights are a diagonal, and some are not");
     if (std::ranges::all_of(parts, &ValueRef::isConstant))
-        return patch.constant(patch.scoped(name), joinedTensor(parts, axis));
+        return builder.constant(builder.scopeName(name), joinedTensor(parts, axis));
     std::vector<ValueRef> halves;
     for (const ValueRef part : parts)
         if (const NodeRef source = part.producer(); source.is(Op::Dequantize) && source[Slot{0}].isConstant() &&
                                                     source[Slot{0}].element() == ElementType::Float16)
             halves.push_back(source[Slot{0}]);
     if (halves.size() == parts.size())
-        return patch.add(
-            Draft(Op::Dequantize, {patch.constant(patch.scoped(name + "_f16"), joinedTensor(halves, axis))}), name);
-    return patch.add(Draft(Op::Concatenation, parts).set(attr::axis, axis), name);
+        return builder.add(
+            Draft(Op::Dequantize, {builder.constant(builder.scopeName(name + "_f16"), joinedTensor(halves, axis))}),
+            name);
+    return builder.add(Draft(Op::Concatenation, parts).set(attr::axis, axis), name);
 }
 
-OrMiss<BidirectionalInputs> splitInputs(NodeRef layer, Builder& patch, const TimeAxis& time, Slot auxiliary,
+OrMiss<BidirectionalInputs> splitInputs(NodeRef layer, Builder& builder, const TimeAxis& time, Slot auxiliary,
                                         Slot auxiliaryWeights) {
     ValueRef input = layer[Slot{0}];
     if (layer[auxiliary] && layer[auxiliaryWeights]) {
         if (layer[auxiliary].shape() != input.shape())
             return miss(layer, "its auxiliary input has another size than its input, which TFLite's kernel misreads");
-        input = patch.add(Draft(Op::Concatenation, {input, layer[auxiliary]}).set(attr::axis, 2), "inputs");
+        input = builder.add(Draft(Op::Concatenation, {input, layer[auxiliary]}).set(attr::axis, 2), "inputs");
     }
     const std::vector<ValueRef> forward = time.split(input, "x");
     return BidirectionalInputs{
@@ -150,13 +151,13 @@ std::vector<ValueRef> givenOperands(NodeRef layer, Slot first, std::size_t count
     return operands;
 }
 
-ValueRef zeros(Builder& patch, const std::string& name, const Shape& shape) {
+ValueRef zeros(Builder& builder, const std::string& name, const Shape& shape) {
     const Dim count = sizeOf(shape);
-    if (const auto affordable = patch.affords(0, static_cast<double>(count) * sizeof(float)); !affordable)
+    if (const auto affordable = builder.affords(0, static_cast<double>(count) * sizeof(float)); !affordable)
         fail("{}", affordable.error().reason);
     if (count == dynamicDim)
         fail("the size of its state is known only when the model runs");
-    return patch.floats(patch.scoped(name), shape, Floats(static_cast<std::size_t>(count)));
+    return builder.floats(builder.scopeName(name), shape, Floats(static_cast<std::size_t>(count)));
 }
 
 } // namespace gs::passes

@@ -14,7 +14,7 @@ public:
         std::string name;
     };
 
-    static OrMiss<States> of(NodeRef layer, Builder& patch, const TimeAxis& time,
+    static OrMiss<States> of(NodeRef layer, Builder& builder, const TimeAxis& time,
                              const std::vector<Variable>& variables);
 
     /// At first the states that an invocation starts from. The cells replace them.
@@ -23,12 +23,12 @@ public:
     OrMiss<void> save();
 
 private:
-    States(Builder& patch, State mode) : _patch(&patch), _mode(mode) {}
+    States(Builder& builder, State mode) : _builder(&builder), _mode(mode) {}
 
     void readResources(const std::vector<Variable>& variables, const std::vector<Shape>& shapes);
     ValueRef handle(const std::string& name, const std::string& sharedName);
 
-    Builder* _patch;
+    Builder* _builder;
     State _mode;
     std::vector<ValueRef> _current;
     /// Handles for `keep`, and inputs for `io`.
@@ -36,6 +36,6 @@ private:
 };
 
 /// That the variable starts as zeros, and nothing but the layer knows of it. Its initialiser, if any, is erased.
-OrMiss<void> retireVariable(NodeRef layer, Builder& patch, ValueRef variable);
+OrMiss<void> retireVariable(NodeRef layer, Builder& builder, ValueRef variable);
 
 } // namespace gs::passes

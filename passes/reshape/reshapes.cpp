@@ -15,20 +15,20 @@ bool hasConstantTarget(NodeRef node) {
 }
 
 /// The result's shape, as far as both the operands and the file tell it.
-OrMiss<Shape> targetOf(NodeRef node, Builder& patch) {
+OrMiss<Shape> targetOf(NodeRef node, Builder& builder) {
     if (!hasConstantTarget(node))
         return unrelated(node, "its shape is computed while the model runs");
-    GS_CHECK(hasTrueShape(node, node[reshape::input], patch));
+    GS_CHECK(hasTrueShape(node, node[reshape::input], builder));
     const Types inferred = info(node.op()).infer(node.operation());
     return *inferred[0].shape;
 }
 
 /// Reshape(x, Shape(x)), however the shape is taken apart and put together.
-bool asksForOwnShape(NodeRef node, Builder& patch) {
+bool asksForOwnShape(NodeRef node, Builder& builder) {
     const ValueRef input = node[reshape::input];
     const auto target = node.is(Op::Reshape) && node[reshape::shape].element() == ElementType::Int32 &&
                                 node[reshape::shape].shape().size() == 1
-                            ? traceDimensions(node[reshape::shape], patch)
+                            ? traceDimensions(node[reshape::shape], builder)
                             : std::nullopt;
     if (!target || target->size() != input.shape().size())
         return false;
@@ -41,52 +41,52 @@ bool asksForOwnShape(NodeRef node, Builder& patch) {
     return true;
 }
 
-Outcome removeSameShape(NodeRef node, Builder& patch) {
+Outcome removeSameShape(NodeRef node, Builder& builder) {
     const ValueRef input = node[reshape::input];
     if (!input->type.shape || (node.result()->type.shape && !compatible(input->type, node.result()->type)))
         return unrelated(node, "it changes the shape");
-    if (hasConstantTarget(node) || !asksForOwnShape(node, patch)) {
-        GS_TRY(target, targetOf(node, patch));
+    if (hasConstantTarget(node) || !asksForOwnShape(node, builder)) {
+        GS_TRY(target, targetOf(node, builder));
         if (!compatible(input->type, {input.element(), target}))
             return unrelated(node, "it changes the shape");
         if (!sameShapeGivenSize(input.shape(), target))
             return miss(node, "{} and {} are not sure to be the same shape", toString(input.shape()), toString(target));
     }
-    patch.cast(node, "changes nothing");
-    return patch.replace(node, input);
+    builder.labelRole(node, "changes nothing");
+    return builder.replace(node, input);
 }
 
-Outcome mergeChainOfReshapes(NodeRef node, Builder& patch) {
+Outcome mergeChainOfReshapes(NodeRef node, Builder& builder) {
     const NodeRef earlier = node[reshape::input].producer();
     if (!onlyReshapes(earlier))
         return unrelated(node, "its input does not come from another reshape");
-    patch.cast(earlier, "first reshape");
-    patch.cast(node, "last reshape");
+    builder.labelRole(earlier, "first reshape");
+    builder.labelRole(node, "last reshape");
     const ValueRef source = earlier[reshape::input];
     GS_CHECK(sameScale(earlier, source, earlier.result()));
     GS_CHECK(sameScale(node, earlier.result(), node.result()));
-    GS_TRY(target, targetOf(node, patch));
+    GS_TRY(target, targetOf(node, builder));
     if (!hasConstantTarget(earlier)) {
         if (!node.is(Op::Reshape))
             return miss(earlier, "its shape is computed while the model runs");
-        traceDimensions(earlier[reshape::shape], patch);
+        traceDimensions(earlier[reshape::shape], builder);
     }
-    if (source->type.shape && sameShapeGivenSize(source.shape(), target) && hasTrueShape(earlier, source, patch) &&
-        patch.redirect(node.result(), source))
-        return patch.finishWithoutRoot();
+    if (source->type.shape && sameShapeGivenSize(source.shape(), target) && hasTrueShape(earlier, source, builder) &&
+        builder.redirect(node.result(), source))
+        return builder.finishWithoutRoot();
     if (!earlier.result().hasOneUse())
         return unrelated(earlier, "its result is also used elsewhere, so merging would save nothing");
     if (node.is(Op::Reshape))
-        return patch.replace(node, Draft(node).set(reshape::input, source));
-    GS_TRY(merged, reshapeTo(patch, source, target));
-    return patch.replace(node, merged);
+        return builder.replace(node, Draft(node).set(reshape::input, source));
+    GS_TRY(merged, reshapeTo(builder, source, target));
+    return builder.replace(node, merged);
 }
 
-Outcome fixTarget(NodeRef node, Builder& patch) {
+Outcome fixTarget(NodeRef node, Builder& builder) {
     const ValueRef shape = node[reshape::shape];
     if (hasConstantTarget(node) || shape.element() != ElementType::Int32 || shape.shape().size() != 1)
         return unrelated(node, "its shape is not computed");
-    const auto dimensions = traceDimensions(shape, patch);
+    const auto dimensions = traceDimensions(shape, builder);
     if (!dimensions || !shape.producer().is(Op::Pack, Op::Concatenation, Op::Shape))
         return unrelated(node, "its shape is not put together from parts");
     Shape target;
@@ -94,11 +94,11 @@ Outcome fixTarget(NodeRef node, Builder& patch) {
         target.push_back(dimension.known.value_or(dynamicDim));
     if (!sameShapeGivenSize(target, target))
         return unrelated(node, "more than one of its dimensions is known only when the model runs");
-    GS_TRY(fixed, reshapeTo(patch, node[reshape::input], target));
-    return patch.replace(node, fixed);
+    GS_TRY(fixed, reshapeTo(builder, node[reshape::input], target));
+    return builder.replace(node, fixed);
 }
 
-Outcome letDenseFlatten(NodeRef node, Builder& patch) {
+Outcome letDenseFlatten(NodeRef node, Builder& builder) {
     const std::vector<NodeRef> users = node.result().users();
     if (users.empty() || !users[0].is(Op::FullyConnected) || users[0][conv2d::input] != node.result())
         return unrelated(node, "its result is not the input of a FullyConnected");
@@ -108,15 +108,15 @@ Outcome letDenseFlatten(NodeRef node, Builder& patch) {
     if (dense[attr::keepNumDims] || !input->type.shape || input.shape().size() < 2 || input.shape().size() > 4 ||
         input.shape().back() != dense[conv2d::filter].shape().back())
         return unrelated(dense, "it needs rows of another length than the input of the {} has", node.title());
-    GS_CHECK(targetOf(node, patch));
+    GS_CHECK(targetOf(node, builder));
     GS_CHECK(usedOnce(node));
     GS_CHECK(sameScale(node, input, node.result()));
-    patch.cast(node, "flattens");
-    patch.cast(dense, "flattens anyway");
-    return patch.replace(dense, Draft(dense).set(conv2d::input, input));
+    builder.labelRole(node, "flattens");
+    builder.labelRole(dense, "flattens anyway");
+    return builder.replace(dense, Draft(dense).set(conv2d::input, input));
 }
 
-Outcome keepReducedAxes(NodeRef node, Builder& patch) {
+Outcome keepReducedAxes(NodeRef node, Builder& builder) {
     const NodeRef reduction = node[reshape::input].producer();
     if (!reduction.is(Op::Mean, Op::Sum, Op::ReduceMax, Op::ReduceMin) || reduction[attr::keepDims] ||
         !reduction[Slot{1}].isConstant() || !reduction[Slot{0}]->type.shape || reduction[Slot{0}].shape().empty())
@@ -124,17 +124,17 @@ Outcome keepReducedAxes(NodeRef node, Builder& patch) {
     Shape kept = reduction[Slot{0}].shape();
     for (const Dim axis : reduction.operation().integers(1))
         kept[axisIn(axis, kept.size())] = 1;
-    GS_TRY(target, targetOf(node, patch));
+    GS_TRY(target, targetOf(node, builder));
     if (!sameShapeGivenSize(kept, target))
         return unrelated(node, "it does more than put the reduced axes back");
     GS_CHECK(isFloat32(reduction));
     GS_CHECK(usedOnce(reduction));
-    patch.cast(reduction, "drops axes");
-    patch.cast(node, "puts them back");
-    return patch.replace(node, Draft(reduction).set(attr::keepDims, true));
+    builder.labelRole(reduction, "drops axes");
+    builder.labelRole(node, "puts them back");
+    return builder.replace(node, Draft(reduction).set(attr::keepDims, true));
 }
 
-Outcome packInstead(NodeRef concat, Builder& patch) {
+Outcome packInstead(NodeRef concat, Builder& builder) {
     const auto parts = concat.operands();
     const auto isReshaped = [](ValueRef part) { return onlyReshapes(part.producer()) && part.hasStaticShape(); };
     if (parts.size() < 2 || !std::ranges::all_of(parts, isReshaped) || concat[attr::activation] != Activation::None)
@@ -149,12 +149,12 @@ Outcome packInstead(NodeRef concat, Builder& patch) {
             return unrelated(concat, "its parts are more than rows with a new axis");
         GS_CHECK(sameScale(concat, rows.back(), concat.result()));
         GS_CHECK(sameScale(concat, part, concat.result()));
-        GS_CHECK(hasTrueShape(concat, rows.back(), patch));
+        GS_CHECK(hasTrueShape(concat, rows.back(), builder));
     }
-    GS_CHECK(isOutermostConcat(concat, patch));
+    GS_CHECK(isOutermostConcat(concat, builder));
     if (!isPackable(concat.result().element()))
         return miss(concat, "not every runtime can pack {}", info(concat.result().element()).name);
-    return patch.replace(
+    return builder.replace(
         concat, Draft(Op::Pack, rows).set(attr::valuesCount, std::ssize(rows)).set(attr::axis, static_cast<Dim>(axis)));
 }
 

@@ -1,6 +1,6 @@
 // Transposes compose, and operators that work element by element do not mind them.
 
-#include "core/verify/kernels/loops.h"
+#include "core/interpreter/kernels/loops.h"
 #include "passes/common/guards.h"
 #include "passes/rules.h"
 
@@ -28,29 +28,30 @@ Permutation combined(const Permutation& first, const Permutation& second) {
     return axes;
 }
 
-Outcome removeIdentity(NodeRef transpose, Builder& patch) {
+Outcome removeIdentity(NodeRef transpose, Builder& builder) {
     if (!std::ranges::is_sorted(permutationOf(transpose)))
         return unrelated(transpose, "it moves axes");
-    return patch.replace(transpose, transpose[Slot{0}]);
+    return builder.replace(transpose, transpose[Slot{0}]);
 }
 
-Outcome mergeChainOfTransposes(NodeRef transpose, Builder& patch) {
+Outcome mergeChainOfTransposes(NodeRef transpose, Builder& builder) {
     const NodeRef earlier = transpose[Slot{0}].producer();
     if (!earlier.is(Op::Transpose))
         return unrelated(transpose, "its input does not come from another Transpose");
     GS_CHECK(sameScale(earlier, earlier[Slot{0}], earlier.result()));
     GS_CHECK(sameScale(transpose, earlier.result(), transpose.result()));
-    patch.cast(earlier, "first transpose");
-    patch.cast(transpose, "second transpose");
+    builder.labelRole(earlier, "first transpose");
+    builder.labelRole(transpose, "second transpose");
     const Permutation both = combined(permutationOf(earlier), permutationOf(transpose));
-    if (std::ranges::is_sorted(both) && patch.redirect(transpose.result(), earlier[Slot{0}]))
-        return patch.finishWithoutRoot();
+    if (std::ranges::is_sorted(both) && builder.redirect(transpose.result(), earlier[Slot{0}]))
+        return builder.finishWithoutRoot();
     if (!earlier.result().hasOneUse())
         return unrelated(earlier, "its result is also used elsewhere, so merging would save nothing");
-    return patch.replace(transpose, Draft(transpose).set(Slot{0}, earlier[Slot{0}]).set(Slot{1}, patch.integers(both)));
+    return builder.replace(transpose,
+                           Draft(transpose).set(Slot{0}, earlier[Slot{0}]).set(Slot{1}, builder.integers(both)));
 }
 
-Outcome reshapeInstead(NodeRef transpose, Builder& patch) {
+Outcome reshapeInstead(NodeRef transpose, Builder& builder) {
     const ValueRef input = transpose[Slot{0}];
     Permutation moved;
     Shape target;
@@ -62,9 +63,9 @@ Outcome reshapeInstead(NodeRef transpose, Builder& patch) {
     if (!std::ranges::is_sorted(moved))
         return unrelated(transpose, "it moves data");
     GS_CHECK(sameScale(transpose, input, transpose.result()));
-    GS_CHECK(hasTrueShape(transpose, input, patch));
-    GS_TRY(reshape, reshapeTo(patch, input, target));
-    return patch.replace(transpose, reshape);
+    GS_CHECK(hasTrueShape(transpose, input, builder));
+    GS_TRY(reshape, reshapeTo(builder, input, target));
+    return builder.replace(transpose, reshape);
 }
 
 bool isElementwise(NodeRef node) {
@@ -77,7 +78,7 @@ bool isElementwise(NodeRef node) {
 /// Moves a transpose up through a tree of elementwise operators, until it meets its inverse or a constant.
 class Hoist {
 public:
-    Hoist(Builder& patch, Permutation axes) : _patch(patch), _axes(std::move(axes)) {}
+    Hoist(Builder& builder, Permutation axes) : _builder(builder), _axes(std::move(axes)) {}
 
     OrMiss<Draft> through(NodeRef node) {
         if (--_nodesLeft < 0 || node.result().element() != ElementType::Float32 ||
@@ -85,7 +86,7 @@ public:
             return unrelated(node, "it is too far from a Transpose, or not f32 of the same rank");
         if (!node.result().hasOneUse())
             return unrelated(node, "its result is also used elsewhere");
-        _patch.cast(node, "elementwise");
+        _builder.labelRole(node, "elementwise");
         Draft moved(node);
         for (std::size_t index = 0; const ValueRef operand : node.operands()) {
             GS_TRY(replacement, transposed(node, operand));
@@ -102,7 +103,7 @@ private:
         if (source.is(Op::Transpose) && source[Slot{0}].shape().size() == _axes.size() &&
             std::ranges::is_sorted(combined(permutationOf(source), _axes))) {
             _metInverse = true;
-            _patch.cast(source, "inverse");
+            _builder.labelRole(source, "inverse");
             return source[Slot{0}];
         }
         if (value.isConstant())
@@ -110,7 +111,7 @@ private:
         if (!isElementwise(source))
             return unrelated(reader, "one of its operands does not come from the inverse Transpose");
         GS_TRY(moved, through(source));
-        return _patch.addLike(value, moved);
+        return _builder.addLike(value, moved);
     }
 
     ValueRef transposedConstant(ValueRef constant) {
@@ -121,24 +122,24 @@ private:
         Floats elements;
         kernels::walk<1>(shape, {combined(kernels::stridesOf(padded), _axes)},
                          [&](const auto& at) { elements.push_back(source.as<float>()[at[0]]); });
-        return _patch.floats(constant->name + "/transposed", shape, std::move(elements));
+        return _builder.floats(constant->name + "/transposed", shape, std::move(elements));
     }
 
-    Builder& _patch;
+    Builder& _builder;
     Permutation _axes;
     int _nodesLeft = 16;
     bool _metInverse = false;
 };
 
-Outcome cancelAroundElementwise(NodeRef transpose, Builder& patch) {
+Outcome cancelAroundElementwise(NodeRef transpose, Builder& builder) {
     const NodeRef source = transpose[Slot{0}].producer();
     if (!isElementwise(source))
         return unrelated(transpose, "its input does not come from an elementwise operator");
-    Hoist hoist(patch, permutationOf(transpose));
+    Hoist hoist(builder, permutationOf(transpose));
     GS_TRY(moved, hoist.through(source));
     if (!hoist.metInverse())
         return unrelated(transpose, "there is no inverse Transpose before it");
-    return patch.replace(transpose, moved);
+    return builder.replace(transpose, moved);
 }
 
 const Rule identityTranspose{

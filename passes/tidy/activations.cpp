@@ -17,7 +17,7 @@ bool canClampResult(NodeRef node) {
                    Op::AveragePool2D, Op::MaxPool2D);
 }
 
-Outcome fuseIntoProducer(NodeRef node, Builder& patch) {
+Outcome fuseIntoProducer(NodeRef node, Builder& builder) {
     GS_TRY(clamping, asClamping(node));
     const NodeRef source = clamping.input.producer();
     if (!canClampResult(source))
@@ -28,12 +28,12 @@ Outcome fuseIntoProducer(NodeRef node, Builder& patch) {
         return unrelated(node, "no fused activation clamps to that range");
     GS_CHECK(isFloat32(source));
     GS_CHECK(usedOnce(source));
-    patch.cast(source, "producer");
-    patch.cast(node, "activation");
-    return patch.replace(node, Draft(source).set(attr::activation, *both));
+    builder.labelRole(source, "producer");
+    builder.labelRole(node, "activation");
+    return builder.replace(node, Draft(source).set(attr::activation, *both));
 }
 
-Outcome mergeTwoClamps(NodeRef node, Builder& patch) {
+Outcome mergeTwoClamps(NodeRef node, Builder& builder) {
     GS_TRY(later, asClamping(node));
     const NodeRef source = later.input.producer();
     if (!source || std::ranges::count(clampOps, source.op()) == 0)
@@ -44,9 +44,9 @@ Outcome mergeTwoClamps(NodeRef node, Builder& patch) {
         return unrelated(node, "no activation clamps to that range");
     GS_CHECK(isFloat32(source));
     GS_CHECK(usedOnce(source));
-    patch.cast(source, "first clamp");
-    patch.cast(node, "second clamp");
-    return patch.replace(node, activationOf(*both, earlier.input));
+    builder.labelRole(source, "first clamp");
+    builder.labelRole(node, "second clamp");
+    return builder.replace(node, activationOf(*both, earlier.input));
 }
 
 std::optional<Clamp> rangeOfResult(NodeRef node) {
@@ -57,15 +57,15 @@ std::optional<Clamp> rangeOfResult(NodeRef node) {
     return clamping ? std::optional(clamping->clamp) : std::nullopt;
 }
 
-Outcome removeIdleClamp(NodeRef node, Builder& patch) {
+Outcome removeIdleClamp(NodeRef node, Builder& builder) {
     GS_TRY(clamping, asClamping(node));
     const auto range = rangeOfResult(clamping.input.producer());
     if (!range || range->then(clamping.clamp) != *range)
         return unrelated(node, "its input may lie outside its range");
     GS_CHECK(isFloat32(node));
-    patch.cast(clamping.input.producer(), "clamps already");
-    patch.cast(node, "changes nothing");
-    return patch.replace(node, clamping.input);
+    builder.labelRole(clamping.input.producer(), "clamps already");
+    builder.labelRole(node, "changes nothing");
+    return builder.replace(node, clamping.input);
 }
 
 const Rule fuseActivation{

@@ -48,18 +48,18 @@ NodeId firstTwin(const Model& model, NodeId id) {
     return first;
 }
 
-Outcome reuseTwin(NodeRef node, Builder& patch) {
+Outcome reuseTwin(NodeRef node, Builder& builder) {
     const NodeRef twin =
-        patch.ref(info(node.op()).effect == Effect::Pure ? firstTwin(patch.model(), node.id()) : node.id());
+        builder.ref(info(node.op()).effect == Effect::Pure ? firstTwin(builder.model(), node.id()) : node.id());
     if (twin == node)
         return unrelated(node, "nothing before it computes the same");
-    patch.cast(twin, "original");
-    patch.cast(node, "duplicate");
+    builder.labelRole(twin, "original");
+    builder.labelRole(node, "duplicate");
     const std::vector<ValueId> results = twin->results;
     for (std::size_t index = 0; index < results.size(); ++index) {
-        GS_CHECK(patch.redirect(node.result(index), patch.ref(results[index])));
+        GS_CHECK(builder.redirect(node.result(index), builder.ref(results[index])));
     }
-    return patch.finishWithoutRoot();
+    return builder.finishWithoutRoot();
 }
 
 struct Row {
@@ -96,8 +96,8 @@ std::optional<Row> rowTakenBy(const Model& model, const Node& node, ValueId sour
     return Row{axis, selection.strides[axis].begin};
 }
 
-Outcome unpackInstead(NodeRef node, Builder& patch) {
-    const Model& model = patch.model();
+Outcome unpackInstead(NodeRef node, Builder& builder) {
+    const Model& model = builder.model();
     const ValueRef source = node[Slot{0}];
     const auto own = source->type.shape ? rowTakenBy(model, *node, source.id()) : std::nullopt;
     if (!own || own->index != 0 || source->data)
@@ -114,17 +114,18 @@ Outcome unpackInstead(NodeRef node, Builder& patch) {
         return unrelated(node, "not every row of its input is taken");
     if (!isPackable(source.element()))
         return miss(node, "not every runtime can unpack {}", info(source.element()).name);
-    GS_CHECK(hasTrueShape(node, source, patch));
+    GS_CHECK(hasTrueShape(node, source, builder));
 
     std::vector<ValueRef> rows;
     for (const NodeRef taker : takers) {
         GS_CHECK(sameScale(taker, taker[Slot{0}], taker.result()));
         rows.push_back(taker.result());
-        patch.cast(taker, "takes a row");
-        patch.erase(taker);
+        builder.labelRole(taker, "takes a row");
+        builder.erase(taker);
     }
-    patch.define(rows, Draft(Op::Unpack, {source}).set(attr::num, count).set(attr::axis, static_cast<Dim>(own->axis)));
-    return patch.finish();
+    builder.define(rows,
+                   Draft(Op::Unpack, {source}).set(attr::num, count).set(attr::axis, static_cast<Dim>(own->axis)));
+    return builder.finish();
 }
 
 const Rule mergeTwins{

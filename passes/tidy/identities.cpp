@@ -20,7 +20,7 @@ bool isFilledWith(ValueRef value, double number) {
     return true;
 }
 
-Outcome removeNeutral(NodeRef node, Builder& patch) {
+Outcome removeNeutral(NodeRef node, Builder& builder) {
     const double neutral = node.is(Op::Add, Op::Sub) ? 0 : 1;
     const bool isRight = isFilledWith(node[Slot{1}], neutral);
     if (!isRight && !(node.is(Op::Add, Op::Mul) && isFilledWith(node[Slot{0}], neutral)))
@@ -32,9 +32,9 @@ Outcome removeNeutral(NodeRef node, Builder& patch) {
         return miss(node, "it also applies a {}", toString(node[attr::activation]));
     if (broadcastShape(input.shape(), node[Slot{isRight ? 1U : 0U}].shape()) != input.shape())
         return miss(node, "its constant makes the result larger than the input");
-    patch.cast(node, "changes nothing");
-    GS_CHECK(hasTrueShape(node, input, patch));
-    return patch.replace(node, input);
+    builder.labelRole(node, "changes nothing");
+    GS_CHECK(hasTrueShape(node, input, builder));
+    return builder.replace(node, input);
 }
 
 bool takesEverything(NodeRef slice) {
@@ -64,26 +64,26 @@ bool givesInputBack(NodeRef node) {
     }
 }
 
-Outcome removeIdle(NodeRef node, Builder& patch) {
+Outcome removeIdle(NodeRef node, Builder& builder) {
     if (!givesInputBack(node))
         return unrelated(node, "it changes its input");
     const ValueRef input = node[Slot{node.is(Op::Split) ? 1U : 0U}];
     if (node.is(Op::Slice, Op::StridedSlice, Op::BroadcastTo)) {
-        GS_CHECK(hasTrueShape(node, input, patch));
+        GS_CHECK(hasTrueShape(node, input, builder));
     }
-    return patch.replace(node, input);
+    return builder.replace(node, input);
 }
 
-Outcome removeUnused(NodeRef node, Builder& patch) {
-    const Model& model = patch.model();
+Outcome removeUnused(NodeRef node, Builder& builder) {
+    const Model& model = builder.model();
     const std::vector<ValueId>& results = model[node.id()].results;
     if (std::ranges::any_of(results, [&](ValueId result) { return model.needs(result) > 0; }))
         return unrelated(node, "its result is used");
     const Overlay view(model);
     if (Effects(view).in(model[node.id()]))
         return unrelated(node, "it does more than compute its results");
-    patch.cast(node, "left unused");
-    return patch.finishWithoutRoot();
+    builder.labelRole(node, "left unused");
+    return builder.finishWithoutRoot();
 }
 
 const Rule neutralOperand{

@@ -22,13 +22,13 @@ std::size_t axisOfConcat(NodeRef concat) {
     return axisIn(concat[attr::axis], concat[Slot{0}].shape().size());
 }
 
-Outcome replaceByParts(NodeRef node, Builder& patch, const std::vector<ValueRef>& parts, std::size_t axis) {
+Outcome replaceByParts(NodeRef node, Builder& builder, const std::vector<ValueRef>& parts, std::size_t axis) {
     if (parts.size() == 1)
-        return patch.replace(node, parts[0]);
-    return patch.replace(node, Draft(Op::Concatenation, parts).set(attr::axis, static_cast<Dim>(axis)));
+        return builder.replace(node, parts[0]);
+    return builder.replace(node, Draft(Op::Concatenation, parts).set(attr::axis, static_cast<Dim>(axis)));
 }
 
-Outcome skipPackAndUnpack(NodeRef unpack, Builder& patch) {
+Outcome skipPackAndUnpack(NodeRef unpack, Builder& builder) {
     const NodeRef pack = unpack[Slot{0}].producer();
     if (!pack.is(Op::Pack))
         return unrelated(unpack, "its input does not come from a Pack");
@@ -36,19 +36,19 @@ Outcome skipPackAndUnpack(NodeRef unpack, Builder& patch) {
     if (axisIn(pack[attr::axis], rank) != axisIn(unpack[attr::axis], rank) ||
         pack->operands.size() != unpack.results().size())
         return unrelated(unpack, "it cuts along another axis than the Pack joined");
-    patch.cast(pack, "joins");
-    patch.cast(unpack, "cuts");
+    builder.labelRole(pack, "joins");
+    builder.labelRole(unpack, "cuts");
     const auto rows = pack.operands();
     for (std::size_t index = 0; index < rows.size(); ++index) {
         GS_CHECK(sameScale(pack, rows[index], pack.result()));
-        if (unpack.result(index).isPort())
+        if (unpack.result(index).isPinned())
             return miss(unpack, "one of its results is an output, which must stay a tensor of its own");
-        GS_CHECK(patch.redirect(unpack.result(index), rows[index]));
+        GS_CHECK(builder.redirect(unpack.result(index), rows[index]));
     }
-    return patch.finishWithoutRoot();
+    return builder.finishWithoutRoot();
 }
 
-Outcome skipCutAndJoin(NodeRef join, Builder& patch) {
+Outcome skipCutAndJoin(NodeRef join, Builder& builder) {
     const NodeRef cut = join[Slot{0}].producer();
     const bool isInverse = join.is(Op::Pack) ? cut.is(Op::Unpack) : cut.is(Op::Split, Op::SplitV);
     if (!isInverse || cut.results() != join.operands() || join[attr::activation] != Activation::None)
@@ -60,12 +60,12 @@ Outcome skipCutAndJoin(NodeRef join, Builder& patch) {
     for (const ValueRef part : join.operands()) {
         GS_CHECK(sameScale(join, part, whole));
     }
-    patch.cast(cut, "cuts");
-    patch.cast(join, "joins");
-    return patch.replace(join, whole);
+    builder.labelRole(cut, "cuts");
+    builder.labelRole(join, "joins");
+    return builder.replace(join, whole);
 }
 
-Outcome sliceParts(NodeRef slice, Builder& patch) {
+Outcome sliceParts(NodeRef slice, Builder& builder) {
     const NodeRef concat = slice[Slot{0}].producer();
     if (!concat.is(Op::Concatenation) || !isPlainConcat(concat))
         return unrelated(slice, "its input does not come from a Concatenation that only copies");
@@ -76,8 +76,8 @@ Outcome sliceParts(NodeRef slice, Builder& patch) {
     if (whole[axis] == dynamicDim)
         return unrelated(concat, "the size of its parts is known only when the model runs");
     GS_CHECK(sameScale(slice, concat.result(), slice.result()));
-    patch.cast(concat, "joins");
-    patch.cast(slice, "cuts");
+    builder.labelRole(concat, "joins");
+    builder.labelRole(slice, "cuts");
     bool cutsOtherAxes = false;
     for (std::size_t other = 0; other < whole.size(); ++other)
         cutsOtherAxes |= other != axis && (begin[other] != 0 || (size[other] != -1 && size[other] != whole[other]));
@@ -86,15 +86,16 @@ Outcome sliceParts(NodeRef slice, Builder& patch) {
     const Dim end = size[axis] == -1 ? whole[axis] : first + size[axis];
     std::vector<ValueRef> taken;
     for (Dim start = 0; const ValueRef part : concat.operands()) {
-        GS_CHECK(hasTrueShape(slice, part, patch));
+        GS_CHECK(hasTrueShape(slice, part, builder));
         const Dim stop = start + part.shape()[axis];
         const bool isWhole = start >= first && stop <= end && !cutsOtherAxes;
         if (start <= first && end <= stop && !isWhole) {
             begin[axis] = first - start;
             size[axis] = end - first;
-            return patch.replace(
-                slice,
-                Draft(slice).set(Slot{0}, part).set(Slot{1}, patch.integers(begin)).set(Slot{2}, patch.integers(size)));
+            return builder.replace(slice, Draft(slice)
+                                              .set(Slot{0}, part)
+                                              .set(Slot{1}, builder.integers(begin))
+                                              .set(Slot{2}, builder.integers(size)));
         }
         if (start < stop && start < end && first < stop) {
             if (!isWhole)
@@ -105,26 +106,26 @@ Outcome sliceParts(NodeRef slice, Builder& patch) {
     }
     if (taken.empty())
         return unrelated(slice, "it takes nothing");
-    return replaceByParts(slice, patch, taken, axis);
+    return replaceByParts(slice, builder, taken, axis);
 }
 
-Outcome dropEmpties(NodeRef concat, Builder& patch) {
+Outcome dropEmpties(NodeRef concat, Builder& builder) {
     if (!isPlainConcat(concat))
         return unrelated(concat, "it does more than copy");
     const std::size_t axis = axisOfConcat(concat);
     std::vector<ValueRef> parts = concat.operands();
-    const auto isEmpty = [&](ValueRef part) { return part.shape()[axis] == 0 && hasTrueShape(concat, part, patch); };
+    const auto isEmpty = [&](ValueRef part) { return part.shape()[axis] == 0 && hasTrueShape(concat, part, builder); };
     if (std::erase_if(parts, isEmpty) == 0 || parts.empty())
         return unrelated(concat, "it has no empty part to spare");
-    return replaceByParts(concat, patch, parts, axis);
+    return replaceByParts(concat, builder, parts, axis);
 }
 
-Outcome flatten(NodeRef concat, Builder& patch) {
+Outcome flatten(NodeRef concat, Builder& builder) {
     const auto isNested = [](ValueRef part) { return part.hasOneUse() && part.producer().is(Op::Concatenation); };
     if (!std::ranges::any_of(concat.operands(), isNested) || !isPlainConcat(concat))
         return unrelated(concat, "none of its parts is a Concatenation for it alone");
     const std::size_t axis = axisOfConcat(concat);
-    GS_CHECK(isOutermostConcat(concat, patch));
+    GS_CHECK(isOutermostConcat(concat, builder));
 
     std::vector<ValueRef> parts;
     bool hasOpened = false;
@@ -142,7 +143,7 @@ Outcome flatten(NodeRef concat, Builder& patch) {
     }
     if (!hasOpened)
         return unrelated(concat, "its parts are joined along another axis");
-    return replaceByParts(concat, patch, parts, axis);
+    return replaceByParts(concat, builder, parts, axis);
 }
 
 const Rule unpackOfPack{
@@ -206,11 +207,11 @@ const Rule flattenConcats{
 
 } // namespace
 
-OrMiss<void> isOutermostConcat(NodeRef concat, Builder& patch) {
+OrMiss<void> isOutermostConcat(NodeRef concat, Builder& builder) {
     const auto comesFirst = [&](NodeRef user) {
         return user.is(Op::Concatenation)
                    ? concat.result().hasOneUse() && isPlainConcat(user) && axisOfConcat(user) == axisOfConcat(concat)
-                   : user.is(Op::Slice) && propose(sliceOfConcat, patch.model(), user.id());
+                   : user.is(Op::Slice) && propose(sliceOfConcat, builder.model(), user.id());
     };
     if (std::ranges::any_of(concat.result().users(), comesFirst))
         return unrelated(concat, "what reads its result is rewritten first");

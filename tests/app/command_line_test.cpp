@@ -41,7 +41,7 @@ class CommandLineTest : public QObject {
 
     void writeArray(const QString& name, Floats values) const {
         const Bytes file =
-            joined(orFail(npy::write({{ElementType::Float32, Shape{std::ssize(values)}}, Bytes::from(values)})));
+            joinPieces(orFail(npy::write({{ElementType::Float32, Shape{std::ssize(values)}}, Bytes::from(values)})));
         writeFile(at(name), file);
     }
 

@@ -3,10 +3,10 @@
 #include "tests/support/models.h"
 #include "tests/support/planted.h"
 #include "tests/support/suite.h"
-#include "views/panels/scrubber.h"
 #include "views/panels/step_header.h"
 #include "views/panels/text_diff.h"
-#include "views/panels/timeline_view.h"
+#include "views/timeline/scrubber.h"
+#include "views/timeline/timeline_view.h"
 
 #include <QClipboard>
 #include <QInputDialog>
@@ -48,7 +48,7 @@ class DebuggerTest : public QObject {
 
     QStringList tags(std::optional<Side> side) {
         QStringList texts;
-        for (const auto& entry : _ui->window().stage().tags(side))
+        for (const auto& entry : _ui->window().diagramModel().tags(side))
             texts.append(entry.second.text);
         return texts;
     }
@@ -65,7 +65,8 @@ private Q_SLOTS:
     void aRewriteBrokeMyAccuracy() {
         Floats audio(120);
         std::iota(audio.begin(), audio.end(), -60.3F);
-        const Bytes file = joined(orFail(npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(audio)})));
+        const Bytes file =
+            joinPieces(orFail(npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(audio)})));
         writeFile(_folder->filePath("it's audio.npy"), file);
         _ui->drop(_folder->filePath("it's audio.npy"));
         _ui->choose({"Passes", "unroll-lstm", "Enabled"});
@@ -174,7 +175,9 @@ private Q_SLOTS:
         QCOMPARE(title(), "Steps 9 to 10 of 10, as one change");
         _ui->chooseInContext("fold-batchnorm", "Show as one change");
         QCOMPARE(title(), "Steps 5 to 8 of 10, as one change");
-        QCOMPARE(std::ranges::count(_ui->window().stage().diagram().boxes, views::Mark::Removed, &views::Box::mark), 4);
+        QCOMPARE(
+            std::ranges::count(_ui->window().diagramModel().diagram().boxes, views::Mark::Removed, &views::Box::mark),
+            4);
     }
 
     void matchesAreMarked() {

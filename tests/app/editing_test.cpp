@@ -142,8 +142,8 @@ private Q_SLOTS:
         _ui->clickButton("OK");
 
         writeFile(_ui->scratchFile("k.npy"),
-                  joined(orFail(npy::write({{ElementType::Float32, Shape{2}}, Bytes::from(Floats{7, 8})}))));
-        _ui->document().select({.tensor = model().named("k")});
+                  joinPieces(orFail(npy::write({{ElementType::Float32, Shape{2}}, Bytes::from(Floats{7, 8})}))));
+        _ui->document().select({.tensor = model().findValue("k")});
         _ui->settle();
         _ui->clickLink("Load from .npy…");
         _ui->typeFileName(_ui->scratchFile("k.npy"));
@@ -166,7 +166,7 @@ private Q_SLOTS:
         _ui->openText(chain);
         _ui->press(Qt::SHIFT | Qt::Key_B);
         _ui->answer("5");
-        const views::Diagram& diagram = _ui->stage().diagram();
+        const views::Diagram& diagram = _ui->diagramModel().diagram();
         for (const views::Link& link : diagram.links) {
             QCOMPARE(diagram.labels[link.labelOn(Side::Before)].text, "1×2");
             QCOMPARE(diagram.labels[link.labelOn(Side::After)].text, "5×2");

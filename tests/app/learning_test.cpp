@@ -1,8 +1,8 @@
-#include "app/learn/verbs.h"
 #include "tests/support/driver.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 #include "views/learn/code_editor.h"
+#include "views/learn/verbs.h"
 #include "views/panels/rule_page.h"
 #include "views/panels/rule_sketch.h"
 
@@ -84,11 +84,11 @@ private Q_SLOTS:
 
     void thePlaygroundFollowsTheTyping() {
         _ui->clickButton("Open the playground");
-        QCOMPARE(_ui->stage().tags({}).begin()->second.text, "✓ square");
+        QCOMPARE(_ui->diagramModel().tags({}).begin()->second.text, "✓ square");
         retype("SQUARE", "SQUAER");
         GS_CONTAINS(_ui->find<QLabel>("refusal").text(), "Line 4: there is no operator SQUAER. Did you mean SQUARE?");
         QCOMPARE(_ui->find<views::CodeEditor>("Rules").extraSelections().at(1).cursor.selectedText(), "SQUAER");
-        QVERIFY(_ui->stage().tags({}).empty());
+        QVERIFY(_ui->diagramModel().tags({}).empty());
 
         retype("SQUAER", "logi");
         for (int count = 0; count < 3; ++count)
@@ -126,7 +126,7 @@ private Q_SLOTS:
         GS_CONTAINS(_ui->find<views::RulePage>().findChild<QLabel*>("muted")->text(),
                     "constant(c)\n•  dtype(x) == f32");
         writeFile(_ui->scratchFile("algebra.gsrule"), QByteArray(rules).replace("SQUARE", "ABS"));
-        QTRY_COMPARE(_ui->document().future().label, "Reloaded algebra");
+        QTRY_COMPARE(_ui->document().branch().label, "Reloaded algebra");
         _ui->press(Qt::Key_F5);
         QVERIFY(_ui->document().currentStep()->verdict.fails());
     }

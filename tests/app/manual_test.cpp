@@ -1,8 +1,8 @@
-#include "app/learn/lesson.h"
 #include "core/formats/npy.h"
 #include "core/language/rule_file.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
+#include "views/learn/lesson.h"
 
 #include <QDir>
 #include <QProcess>
@@ -35,7 +35,7 @@ class ManualTest : public QObject {
         QFile::copy(projectPath("tests/data/graphdef/tiny_cnn.pb"), folder.filePath("frozen.pb"));
         writeFile(
             folder.filePath("audio.npy"),
-            joined(orFail(npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(Floats(120, 0.5))}))));
+            joinPieces(orFail(npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(Floats(120, 0.5))}))));
     }
 
 private Q_SLOTS:

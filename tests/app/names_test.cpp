@@ -3,7 +3,7 @@
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 #include "views/inspector/inspector.h"
-#include "views/panels/timeline_view.h"
+#include "views/timeline/timeline_view.h"
 
 #include <QAccessible>
 #include <QDirIterator>
@@ -60,7 +60,7 @@ private Q_SLOTS:
         QVERIFY2(shell.exitCode() == 0, output);
         QVERIFY(
             std::ranges::none_of(QString(output), [](QChar letter) { return letter != '\n' && !letter.isPrint(); }));
-        QVERIFY(modelAt(folder.filePath("ü ö.tflite")).named(name.toStdString() + 'y'));
+        QVERIFY(modelAt(folder.filePath("ü ö.tflite")).findValue(name.toStdString() + 'y'));
         QVERIFY(QJsonDocument::fromJson(contentsOf(folder.filePath("r.json"))).isObject());
         QXmlStreamReader svg(contentsOf(folder.filePath("é.svg")));
         while (!svg.atEnd())
@@ -84,7 +84,7 @@ private Q_SLOTS:
         GS_CONTAINS(
             QTextDocumentFragment::fromHtml(ui.row("neutral-operand").data(Qt::ToolTipRole).toString()).toPlainText(),
             shown);
-        ui.document().select({.tensor = ui.document().model().named(name.toStdString() + 'k')});
+        ui.document().select({.tensor = ui.document().model().findValue(name.toStdString() + 'k')});
         ui.settle();
         ui.clickLink("Save as .npy…");
         QVERIFY(!ui.find<QLineEdit>("fileNameEdit").text().contains('/'));

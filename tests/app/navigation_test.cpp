@@ -23,7 +23,7 @@ class NavigationTest : public QObject {
 
     std::optional<Driver> _ui;
 
-    const views::Diagram& diagram() { return _ui->stage().diagram(); }
+    const views::Diagram& diagram() { return _ui->diagramModel().diagram(); }
 
     QString selected() {
         const views::Selection& selection = _ui->document().selection();
@@ -76,7 +76,7 @@ private Q_SLOTS:
         _ui->press(Qt::Key_F5);
         _ui->clickButton("Graph");
         QCOMPARE(diagram().boxes.size(), 3U);
-        const QString count = toQt(counted(_ui->document().model().nodeCount(), "operator"));
+        const QString count = toQt(formatCount(_ui->document().model().nodeCount(), "operator"));
         QCOMPARE(rowsOf("UnidirectionalSequenceLSTM"), (QStringList{"12 timesteps", count, "inside +13  −1"}));
 
         _ui->doubleClickNode("UnidirectionalSequenceLSTM");
@@ -139,12 +139,12 @@ private Q_SLOTS:
         for (const QString& name : found + QStringList{found[0]}) {
             _ui->press(Qt::Key_Return);
             QCOMPARE(selected(), name);
-            QVERIFY(!diagram().boxes[_ui->stage().selectedBox()].block);
+            QVERIFY(!diagram().boxes[_ui->diagramModel().selectedBox()].block);
         }
         _ui->press(Qt::SHIFT | Qt::Key_F3);
         QCOMPARE(selected(), found.back());
         _ui->press(Qt::Key_Escape);
-        QVERIFY(_ui->stage().search().matches().empty() && _ui->canvas().hasFocus());
+        QVERIFY(_ui->diagramModel().search().matches().empty() && _ui->canvas().hasFocus());
     }
 
     void theMinimapMarksChangesAndMatchesAndLeadsThere() {
@@ -184,7 +184,7 @@ private Q_SLOTS:
         QVERIFY(_ui->inspected().startsWith("Tensor\ntop"));
         QStringList lit;
         for (const views::BoxId box : diagram().boxes.ids())
-            if (_ui->stage().emphasis({}).isLit[box])
+            if (_ui->diagramModel().emphasis({}).isLit[box])
                 lit.append(toQt(diagram().boxes[box].namesake->name));
         QCOMPARE(lit, (QStringList{"top", "arm/left", "arm/right"}));
     }
@@ -201,7 +201,7 @@ private Q_SLOTS:
         _ui->press(Qt::Key_Return);
         QCOMPARE(diagram().graph, body);
         _ui->clickButton("main");
-        QCOMPARE(diagram().boxes[_ui->stage().selectedBox()].node, loop);
+        QCOMPARE(diagram().boxes[_ui->diagramModel().selectedBox()].node, loop);
 
         QTest::keyClick(_ui->find<views::Breadcrumb>().findChild<QComboBox*>(), Qt::Key_End);
         _ui->settle();

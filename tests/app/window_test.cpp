@@ -5,9 +5,9 @@
 #include "tests/support/suite.h"
 #include "views/canvas/canvas.h"
 #include "views/panels/error_plot.h"
-#include "views/panels/state_choice.h"
 #include "views/panels/step_header.h"
 #include "views/panels/text_diff.h"
+#include "views/timeline/state_choice.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
@@ -89,7 +89,8 @@ private Q_SLOTS:
         _ui->open(sample);
         _ui->clickRow("5 mul-into-conv");
         const auto removed = [&] {
-            return std::ranges::count(_ui->window().stage().diagram().boxes, views::Mark::Removed, &views::Box::mark);
+            return std::ranges::count(_ui->window().diagramModel().diagram().boxes, views::Mark::Removed,
+                                      &views::Box::mark);
         };
         const QWidget& before = _ui->find<views::Canvas>("before");
         _ui->clickButton("Overlay");
@@ -106,13 +107,14 @@ private Q_SLOTS:
         QTest::mousePress(&canvas, Qt::LeftButton, {}, {100, 100});
         QTest::mouseMove(&canvas, {160, 60});
         QTest::mouseRelease(&canvas, Qt::LeftButton, {}, {160, 60});
-        const qreal zoom = _ui->window().stage().camera().zoom();
+        const qreal zoom = _ui->window().diagramModel().camera().zoom();
         QWheelEvent wheel({160, 60}, {}, {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
         QCoreApplication::sendEvent(&canvas, &wheel);
-        QVERIFY(_ui->window().stage().camera().zoom() > zoom);
+        QVERIFY(_ui->window().diagramModel().camera().zoom() > zoom);
         QVERIFY(QLineF(canvas.transform().map(grabbed), {160, 60}).length() < 2);
         _ui->press(Qt::CTRL | Qt::Key_0);
-        QVERIFY(QRectF(canvas.rect()).contains(canvas.transform().mapRect(_ui->window().stage().diagram().bounds)));
+        QVERIFY(
+            QRectF(canvas.rect()).contains(canvas.transform().mapRect(_ui->window().diagramModel().diagram().bounds)));
     }
 
     void exportsHaveTheHeadlessBytes() {
@@ -162,7 +164,7 @@ private Q_SLOTS:
 
     void inputDataIsLoadedOrRefused() {
         for (const Dim frames : {12, 13}) {
-            const Bytes file = joined(orFail(
+            const Bytes file = joinPieces(orFail(
                 npy::write({{ElementType::Float32, Shape{1, frames, 10}}, Bytes::from(Floats(frames * 10, 0.5))})));
             writeFile(_ui->scratchFile(QString("%1.npy").arg(frames)),
                       QByteArray(file.view().data(), std::ssize(file)));
@@ -185,7 +187,7 @@ private Q_SLOTS:
         GS_CONTAINS(_ui->row("Result").data().toString(), "stopped");
         _ui->press(Qt::Key_F5);
         QCOMPARE(title(), "Step 4 of 4 · lstm-cell-into-gates");
-        QVERIFY(_ui->document().future().verdict->agrees());
+        QVERIFY(_ui->document().branch().verdict->agrees());
     }
 
     void aBadFileLeavesTheOpenModel() {

@@ -104,9 +104,9 @@ private Q_SLOTS:
         QCOMPARE(document.currentStep()->rule->name, "add-into-conv");
         QCOMPARE(document.breakpoints().size(), 1U);
         QCOMPARE(document.plan().options.feed.size(), 1U);
-        QVERIFY(ui.stage().viewpoint().mode == views::ViewMode::Overlay);
+        QVERIFY(ui.diagramModel().viewpoint().mode == views::ViewMode::Overlay);
         ui.clickRow("Compared with");
-        QVERIFY(!document.future().comparison->distinctions.empty());
+        QVERIFY(!document.branch().comparison->distinctions.empty());
         ui.clickRow("As opened");
         QVERIFY(bytesOf(document.model(), Format::TFLite) ==
                 bytesOf(modelAt("tests/data/traps/batchnorm_conv_has_relu.tflite"), Format::TFLite));
@@ -133,8 +133,8 @@ private Q_SLOTS:
                 }));
             refused += read ? 0 : 1;
             views::Document document;
-            for (std::size_t future = 0; read && future < read->futures.size(); ++future) {
-                future == 0 ? document.load(*read, {}) : document.switchTo(future);
+            for (std::size_t branch = 0; read && branch < read->branches.size(); ++branch) {
+                branch == 0 ? document.load(*read, {}) : document.switchTo(branch);
                 finish(document);
                 document.seek(StepNumber{document.stepCount()});
                 GS_CONTAINS(textOf(document.model()), "graph");

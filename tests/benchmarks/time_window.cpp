@@ -1,6 +1,7 @@
 // Works the real window on a model, without a display, and prints its times in seconds as JSON.
 #include "app/window/main_window.h"
 #include "core/rewrite/builder.h"
+#include "views/panels/style.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -25,14 +26,14 @@ Outcome negateSome(NodeRef node, Builder& patch) {
 
 class Stopwatch {
 public:
-    explicit Stopwatch(app::MainWindow& window) : _window(window), _stage(window.stage()) {}
+    explicit Stopwatch(app::MainWindow& window) : _window(window), _diagramModel(window.diagramModel()) {}
 
     /// From the action until the window has painted all that follows from it.
     double time(const std::function<void()>& act) {
         QElapsedTimer timer;
         timer.start();
         act();
-        waitUntil([&] { return _stage.document().isLoaded() && !_stage.isLayingOut(); });
+        waitUntil([&] { return _diagramModel.document().isLoaded() && !_diagramModel.isLayingOut(); });
         QApplication::processEvents();
         return static_cast<double>(timer.nsecsElapsed()) / 1e9;
     }
@@ -46,7 +47,7 @@ public:
 
     /// At the beginning, in the middle and at the end of the run.
     double slowestStep() {
-        views::Document& document = _stage.document();
+        views::Document& document = _diagramModel.document();
         constexpr std::size_t stepsInARow = 5;
         double slowest = 0;
         const std::size_t lastStart = document.stepCount() - std::min(document.stepCount(), stepsInARow);
@@ -60,7 +61,7 @@ public:
 
     /// From the whole graph to the closest zoom. At each, it takes the median of a few pans and zooms.
     double slowestFrame() {
-        views::Camera& camera = _stage.camera();
+        views::Camera& camera = _diagramModel.camera();
         double slowest = 0;
         for (camera.fit(); camera.zoom() < 3; camera.zoomBy(1.2)) {
             std::vector<double> frames;
@@ -76,7 +77,7 @@ public:
 
 private:
     app::MainWindow& _window;
-    views::Stage& _stage;
+    views::DiagramModel& _diagramModel;
 };
 
 double peakMebibytes(qint64 process) {
@@ -111,8 +112,8 @@ int main(int argc, char** argv) {
     if (document.stepCount() == 0)
         document.changePlan({{{&pass}}, {.verifies = false}}, "Negated");
     stopwatch.waitUntil([&] { return !document.isWorking(); });
-    window.stage().foldAll(views::Folding::Others::Open);
-    window.stage().camera().resetZoom();
+    window.diagramModel().foldAll(views::Folding::Others::Open);
+    window.diagramModel().camera().resetZoom();
     times["steps"] = static_cast<qint64>(document.stepCount());
     times["step"] = stopwatch.slowestStep();
     times["frame"] = std::max(times["frame"].toDouble(), stopwatch.slowestFrame());

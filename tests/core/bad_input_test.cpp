@@ -24,8 +24,8 @@ class BadInputTest : public QObject {
         const Record root{{"version", std::int64_t{3}},
                           {"operator_codes", List{Record{}}},
                           {"buffers", List{Record{}, Record{{"data", Bytes::from(Floats{1})}}}},
-                          {"subgraphs", List{Record{{"tensors", tensors}, {"operators", packed(tables)}}}}};
-        return joined(flat::encode(root, Schema::tflite().root(), "TFL3"));
+                          {"subgraphs", List{Record{{"tensors", tensors}, {"operators", packSequence(tables)}}}}};
+        return joinPieces(flat::encode(root, Schema::tflite().root(), "TFL3"));
     }
 
 private Q_SLOTS:
@@ -59,7 +59,7 @@ private Q_SLOTS:
         TableSpec newer = Schema::tflite().root();
         newer.fields.push_back({.name = "future", .slot = 40, .width = 4});
         const Record root{{"version", std::int64_t{3}}, {"subgraphs", List{Record{}}}, {"future", std::int64_t{1}}};
-        const Opened opened = orFail(reading(joined(flat::encode(root, newer, "TFL3"))));
+        const Opened opened = orFail(reading(joinPieces(flat::encode(root, newer, "TFL3"))));
         QVERIFY(!opened.notices.empty());
         GS_CONTAINS(capture([&] { return bytesOf(opened.model, Format::TFLite); }).error().message, "newer schema");
     }

@@ -73,7 +73,7 @@ private Q_SLOTS:
 
     void sharedBuffersStayShared() {
         const Model model = savedAndRead(modelAt("tests/data/released/version_1.gsir"), Format::TFLite);
-        QVERIFY(model[model.named("w")].data->identity() == model[model.named("twin")].data->identity());
+        QVERIFY(model[model.findValue("w")].data->identity() == model[model.findValue("twin")].data->identity());
     }
 
     void dataOutsideTheFlatbufferStaysThere() {
@@ -81,7 +81,7 @@ private Q_SLOTS:
             savedAndRead(modelOf("graph main() -> (c) { c = const u8[4] [87, 88, 89, 90] }\nmodel {data_outside=true}"),
                          Format::TFLite);
         QVERIFY(model.manifest().storesDataOutside);
-        QCOMPARE(model[model.named("c")].data->view(), "WXYZ");
+        QCOMPARE(model[model.findValue("c")].data->view(), "WXYZ");
     }
 
     void attachedFilesAreFoundAfterTheModelShrinks() {
@@ -112,7 +112,7 @@ private Q_SLOTS:
         QCOMPARE(savedAndRead(model, Format::TFLite).manifest().metadata.size(), 1U);
         const Saved saved = orFail(writeModel(cleaned(model), Format::TFLite));
         GS_CONTAINS(saved.notices.at(0), "OfflineMemoryAllocation");
-        QVERIFY(orFail(reading(joined(saved.pieces))).model.manifest().metadata.empty());
+        QVERIFY(orFail(reading(joinPieces(saved.pieces))).model.manifest().metadata.empty());
     }
 
     void whatAFormatLacksIsRefusedByName() {

@@ -59,9 +59,9 @@ private Q_SLOTS:
         for (const Step& step : run.steps)
             patches.push_back(&step.patch);
         Model model = _sample;
-        model.apply(composed(patches));
+        model.apply(composePatches(patches));
         QVERIFY(model == run.model);
-        model.revert(composed(patches));
+        model.revert(composePatches(patches));
         QVERIFY(model == _sample);
     }
 

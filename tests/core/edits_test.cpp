@@ -12,7 +12,7 @@ class EditsTest : public QObject {
     Model _original;
     Model _model;
 
-    ValueId tensor(const char* name) const { return _model.named(name); }
+    ValueId tensor(const char* name) const { return _model.findValue(name); }
     NodeId node(const char* name) const { return _model.producer(tensor(name)); }
     std::string typeOf(const char* name) const { return toString(_model[tensor(name)].type); }
     GraphId graph() const { return _model.graphs()[0]; }

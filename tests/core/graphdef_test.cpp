@@ -1,6 +1,6 @@
 #include "core/formats/files.h"
+#include "core/interpreter/kernels/kernels.h"
 #include "core/verify/compare.h"
-#include "core/verify/kernels/kernels.h"
 #include "core/verify/model_check.h"
 #include "passes/catalog.h"
 #include "tests/support/cases.h"

@@ -1,5 +1,5 @@
+#include "core/interpreter/kernels/kernels.h"
 #include "core/verify/compare.h"
-#include "core/verify/kernels/kernels.h"
 #include "core/verify/model_check.h"
 #include "tests/support/cases.h"
 #include "tests/support/models.h"
@@ -33,9 +33,9 @@ private Q_SLOTS:
         const Model model = modelOf(_cases[index].text);
         const Model recorded = modelOf(_recorded[index].text);
         const Program program = Program::ofGraph(model, model.graphs()[0]);
-        Machine machine;
-        machine.invoke(program, {});
-        const std::vector<Tensor> results = machine.invoke(program, {});
+        Interpreter interpreter;
+        interpreter.invoke(program, {});
+        const std::vector<Tensor> results = interpreter.invoke(program, {});
         const std::vector<ValueId>& expected = recorded[recorded.graphs()[0]].outputs;
         QCOMPARE(results.size(), expected.size());
         for (std::size_t output = 0; output < results.size(); ++output) {

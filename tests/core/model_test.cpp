@@ -12,9 +12,9 @@ class ModelTest : public QObject {
 private Q_SLOTS:
     void useListsFollowAPatchBothWays() {
         Model model = modelOf("graph main(x: f32[2], z: f32[2]) -> (y) { y = ADD(x, x) }");
-        const ValueId x = model.named("x");
-        const ValueId z = model.named("z");
-        const NodeId add = model.producer(model.named("y"));
+        const ValueId x = model.findValue("x");
+        const ValueId z = model.findValue("z");
+        const NodeId add = model.producer(model.findValue("y"));
         Node changed = model[add];
         changed.operands[0] = z;
         const Patch patch{.nodes = {{add, model.find(add), share(changed)}}};
@@ -69,7 +69,7 @@ private Q_SLOTS:
                                       pipelineOf("fold-batchnorm"))
                                 .model;
         // The bias came with version 3.
-        QCOMPARE(versionOf(model, model[model.producer(model.named("y"))]), 3);
+        QCOMPARE(versionOf(model, model[model.producer(model.findValue("y"))]), 3);
     }
 };
 GS_SUITE(ModelTest, "model");

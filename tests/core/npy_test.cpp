@@ -25,7 +25,7 @@ private Q_SLOTS:
     }
 
     void writesWhatNumPyReads() {
-        const Bytes file = joined(orFail(npy::write({{ElementType::Float32, Shape{1}}, Bytes::from(Floats{1})})));
+        const Bytes file = joinPieces(orFail(npy::write({{ElementType::Float32, Shape{1}}, Bytes::from(Floats{1})})));
         GS_CONTAINS(file.view().substr(10, 60), "{'descr': '<f4', 'fortran_order': False, 'shape': (1,");
         QCOMPARE(file.size() % 64, sizeof(float));
         QCOMPARE(file.load<float>(file.size() - sizeof(float)), 1.0F);

@@ -20,7 +20,7 @@ private Q_SLOTS:
 
     void resultTypesAreInferred() {
         const Model model = modelAt("tests/data/examples/conv_batchnorm.gsir");
-        QCOMPARE(toString(model[model.named("y")].type), "f32[1,8,8,4]");
+        QCOMPARE(toString(model[model.findValue("y")].type), "f32[1,8,8,4]");
     }
 
     void aShapeGetsTheOptionThatRuntimesNeed() {
@@ -30,25 +30,25 @@ private Q_SLOTS:
     void floatsSurviveBitForBit() {
         const std::vector<std::uint32_t> bits{0x80000000, 0x00000001, 0x7f7fffff, 0xff800000, 0x7fc00001, 0x3dcccccd};
         Model model = modelOf("graph main() -> (c) { c = const f32[6] random(1) }");
-        Value odd = model[model.named("c")];
+        Value odd = model[model.findValue("c")];
         odd.data = Bytes::from(bits);
-        model.apply({.values = {{model.named("c"), model.find(model.named("c")), share(odd)}}});
+        model.apply({.values = {{model.findValue("c"), model.find(model.findValue("c")), share(odd)}}});
         const Model read = savedAndRead(model, Format::Text);
-        QCOMPARE(read[read.named("c")].data->elements<std::uint32_t>(6), bits);
+        QCOMPARE(read[read.findValue("c")].data->elements<std::uint32_t>(6), bits);
     }
 
     void namesStayText() {
         const Model model =
             modelOf("graph main(\"a\\x1b[2J\\\"b\\n\": f32[1]) -> (y) { y = TANH(\"a\\x1b[2J\\\"b\\n\") }");
-        QVERIFY(model.named("a\x1b[2J\"b\n"));
+        QVERIFY(model.findValue("a\x1b[2J\"b\n"));
         QVERIFY(textOf(model).find('\x1b') == std::string::npos);
-        QVERIFY(savedAndRead(model, Format::Text).named("a\x1b[2J\"b\n"));
+        QVERIFY(savedAndRead(model, Format::Text).findValue("a\x1b[2J\"b\n"));
     }
 
     /// SplitMix64 from the seed 0 starts with 0xe220a8397b1dcdaf. Its top 24 bits are the element.
     void randomConstantsNeverChange() {
         const Model model = modelOf("graph main() -> (c) { c = const f32[1] random(0) }");
-        QVERIFY(model[model.named("c")].data->load<float>(0) == 0xe220a8 / 8388608.0F - 1);
+        QVERIFY(model[model.findValue("c")].data->load<float>(0) == 0xe220a8 / 8388608.0F - 1);
     }
 
     void releasedVersionsOpenWhole() {

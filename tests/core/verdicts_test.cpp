@@ -84,10 +84,11 @@ private Q_SLOTS:
     void theUsersDataReplacesTheRandomInputs() {
         const Model model = modelOf("graph main(x: f32[2]) -> (y) { y = RELU(x) }");
         const Pass mistake{"mistake", "", {&planted::relu6ForRelu}};
-        QVERIFY(
-            runPasses(model, {&mistake}, {.feed = {{model.named("x"), floats({1, 5})}}}).steps.at(0).verdict.agrees());
+        QVERIFY(runPasses(model, {&mistake}, {.feed = {{model.findValue("x"), floats({1, 5})}}})
+                    .steps.at(0)
+                    .verdict.agrees());
         QCOMPARE(
-            runPasses(model, {&mistake}, {.feed = {{model.named("x"), floats({1, 8})}}}).steps.at(0).verdict.reason,
+            runPasses(model, {&mistake}, {.feed = {{model.findValue("x"), floats({1, 8})}}}).steps.at(0).verdict.reason,
             R"("y"[1] is 6, but was 8)");
     }
 
@@ -105,7 +106,7 @@ private Q_SLOTS:
               y = tf.Mul(halved, gate)
             })");
         for (int notch = 0; notch < 64; ++notch) {
-            const Feed feed{{model.named("x"), floats({-4 - static_cast<float>(notch) / 64})}};
+            const Feed feed{{model.findValue("x"), floats({-4 - static_cast<float>(notch) / 64})}};
             const Run run = runPasses(model, pipelineOf("lower-tf"), {.feed = feed});
             QCOMPARE(run.steps.back().rule->name, "product-into-gelu");
             for (const Verdict& verdict : {run.steps.back().verdict, run.verdict})

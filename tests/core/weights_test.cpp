@@ -1,4 +1,4 @@
-#include "core/verify/weights.h"
+#include "core/interpreter/weights.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 

@@ -13,7 +13,7 @@ namespace {
 std::string faultInSaving(const Model& model) {
     for (const Format format : {Format::TFLite, Format::Text})
         if (const Result<Saved> saved = writeModel(model, format))
-            if (const Result<Opened> read = readModel(joined(saved->pieces), "saved"); !read)
+            if (const Result<Opened> read = readModel(joinPieces(saved->pieces), "saved"); !read)
                 return read.error().message;
     return {};
 }
@@ -25,7 +25,7 @@ std::string faultUnder(const Model& model, std::span<const Pass> passes) {
     Model rewritten = model;
     Runner runner(rewritten, {.state = static_cast<State>(model.nextValueId().index() % 3),
                               .check = {.budget = {.work = 2e7, .bytes = 8 * limits::mebibyte}},
-                              .room = {.operators = 2000, .bytes = 8 * limits::mebibyte}});
+                              .growthBudget = {.operators = 2000, .bytes = 8 * limits::mebibyte}});
     std::vector<Patch> patches;
     for (const Pass& pass : passes)
         runner.run({&pass}, [&](Step step) {

@@ -92,8 +92,8 @@ private Q_SLOTS:
         })"),
                                       pipelineOf("fold-batchnorm"))
                                 .model;
-        QCOMPARE(model[model.named("w")].data->elements<float>(4), (Floats{2, 4, -3, -4}));
-        QCOMPARE(model[model.named("b")].data->elements<float>(2), (Floats{20.5, -19.75}));
+        QCOMPARE(model[model.findValue("w")].data->elements<float>(4), (Floats{2, 4, -3, -4}));
+        QCOMPARE(model[model.findValue("b")].data->elements<float>(2), (Floats{20.5, -19.75}));
     }
 };
 GS_SUITE(RulesTest, "rules");

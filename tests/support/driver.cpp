@@ -2,7 +2,7 @@
 
 #include "tests/support/models.h"
 #include "views/inspector/inspector.h"
-#include "views/panels/timeline_view.h"
+#include "views/timeline/timeline_view.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -25,10 +25,10 @@ void Driver::settle() {
     // For what is queued to begin.
     constexpr int pause = 45;
     const auto isIdle = [&] {
-        return _window.errands().activity().isEmpty() && !_window.classroom().playground().isBehind() &&
-               !_window.advisor().isAsking() && !document().isWorking() && !document().isHoldingNews() &&
-               !_window.stage().isLayingOut() && !_window.stage().problems().isLooking() &&
-               !_window.stage().search().isSearching() && !_window.findChild<views::Inspector*>()->isWorking();
+        return _window.fileTasks().activity().isEmpty() && !_window.classroom().playground().isBehind() &&
+               !_window.findingsCache().isAsking() && !document().isWorking() && !document().isHoldingNews() &&
+               !_window.diagramModel().isLayingOut() && !_window.diagramModel().problems().isLooking() &&
+               !_window.diagramModel().search().isSearching() && !_window.findChild<views::Inspector*>()->isWorking();
     };
     do {
         if (!QTest::qWaitFor(isIdle, patience))
@@ -125,7 +125,7 @@ views::Canvas& Driver::canvas(Side side) {
 
 const views::Box& Driver::box(std::string_view name, Side side) {
     const Overlay view = document().view(side);
-    const views::Diagram& diagram = _window.stage().diagram();
+    const views::Diagram& diagram = _window.diagramModel().diagram();
     for (const views::Box& box : diagram.boxes)
         if (box.block ? diagram.outline.blocks[box.block].label == name
                       : view.find(box.node) && nameOf(view, view[box.node]) == name)

@@ -17,7 +17,7 @@ public:
     app::MainWindow& window() { return _window; }
     views::Document& document() { return _window.document(); }
 
-    views::Stage& stage() { return _window.stage(); }
+    views::DiagramModel& diagramModel() { return _window.diagramModel(); }
     /// In a folder that goes with the driver.
     QString scratchFile(const QString& name) const { return _folder.filePath(name); }
 

@@ -56,7 +56,7 @@ QString operatorsOf(const Model& model) {
 }
 
 Bytes bytesOf(const Model& model, Format format) {
-    return joined(orFail(writeModel(model, format)).pieces);
+    return joinPieces(orFail(writeModel(model, format)).pieces);
 }
 
 Result<Opened> reading(const Bytes& bytes, const char* name) {

@@ -11,8 +11,8 @@ namespace {
 
 using passes::floatConstant;
 
-Outcome swapGates(NodeRef cell, Builder& patch) {
-    GS_TRY(rewrite, passes::lstmCellRules().front()->propose(cell, patch));
+Outcome swapGates(NodeRef cell, Builder& builder) {
+    GS_TRY(rewrite, passes::lstmCellRules().front()->propose(cell, builder));
     for (Change<Node>& change : rewrite.patch.nodes) {
         if (change.after && change.after->op == Op::Split) {
             Node split = *change.after;
@@ -24,11 +24,11 @@ Outcome swapGates(NodeRef cell, Builder& patch) {
 }
 
 /// The real expansion, but of a cell without its clip.
-Outcome dropClip(NodeRef cell, Builder& patch) {
-    const Shared<Node> clipped = patch.model().find(cell.id());
+Outcome dropClip(NodeRef cell, Builder& builder) {
+    const Shared<Node> clipped = builder.model().find(cell.id());
     Node unclipped = *clipped;
     orFail(set(unclipped, attr::cellClip, 0));
-    Model model = patch.model();
+    Model model = builder.model();
     model.apply({.nodes = {{cell.id(), clipped, share(std::move(unclipped))}}});
     GS_TRY(rewrite, propose(*passes::lstmCellRules().front(), model, cell.id()));
     std::ranges::find(rewrite.patch.nodes, cell.id(), &Change<Node>::id)->before = clipped;
@@ -38,7 +38,7 @@ Outcome dropClip(NodeRef cell, Builder& patch) {
 enum class Mistake : std::uint8_t { IgnoresRelu, WrongAxis, WrongBias };
 
 template <Mistake mistake>
-Outcome foldMul(NodeRef mul, Builder& patch) {
+Outcome foldMul(NodeRef mul, Builder& builder) {
     const NodeRef conv = mul[Slot{0}].producer();
     if (!conv.is(Op::Conv2D) || (conv[attr::activation] == Activation::None) == (mistake == Mistake::IgnoresRelu))
         return unrelated(mul, "it is not the place for the mistake");
@@ -50,13 +50,13 @@ Outcome foldMul(NodeRef mul, Builder& patch) {
             scale[mistake == Mistake::WrongAxis ? index % scale.size() : index * scale.size() / filter.size()];
     for (std::size_t index = 0; index < bias.size(); ++index)
         bias[index] *= scale[index] * (mistake == Mistake::WrongBias ? 1.001F : 1);
-    return patch.replace(mul, Draft(conv)
-                                  .set(conv2d::filter, patch.revised(conv[conv2d::filter], filter))
-                                  .set(conv2d::bias, patch.revised(conv[conv2d::bias], bias)));
+    return builder.replace(mul, Draft(conv)
+                                    .set(conv2d::filter, builder.reviseConstant(conv[conv2d::filter], filter))
+                                    .set(conv2d::bias, builder.reviseConstant(conv[conv2d::bias], bias)));
 }
 
-Outcome capRelu(NodeRef relu, Builder& patch) {
-    return patch.replace(relu, Draft(Op::Relu6, {relu[Slot{0}]}));
+Outcome capRelu(NodeRef relu, Builder& builder) {
+    return builder.replace(relu, Draft(Op::Relu6, {relu[Slot{0}]}));
 }
 
 } // namespace

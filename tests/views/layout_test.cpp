@@ -1,8 +1,8 @@
 #include "core/base/random.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
-#include "views/layout/layout.h"
-#include "views/picture/close_up.h"
+#include "views/drawing/layout/layout.h"
+#include "views/drawing/picture/close_up.h"
 
 #include <fmt/ranges.h>
 
@@ -128,7 +128,7 @@ private Q_SLOTS:
             std::vector<const Patch*> patches;
             for (const Step& step : run.steps)
                 patches.push_back(&step.patch);
-            const Patch patch = composed(patches);
+            const Patch patch = composePatches(patches);
             for (const auto& [sides, others] : {std::pair(Sides::AfterOnly, Folding::Others::Open),
                                                 {Sides::Both, Folding::Others::Open},
                                                 {Sides::Both, Folding::Others::Closed}}) {

@@ -2,73 +2,74 @@
 #include "views/canvas/canvas.h"
 
 #include "views/canvas/picking.h"
-#include "views/picture/overview.h"
-#include "views/words.h"
+#include "views/drawing/picture/overview.h"
+#include "views/drawing/words.h"
 
 #include <QPainter>
 
 namespace gs::views {
 
 Canvas::Canvas(Editing& editing, Side side, QWidget* parent)
-    : QWidget(parent), _editing(editing), _stage(editing.stage()), _camera(_stage.camera()), _side(side) {
+    : QWidget(parent), _editing(editing), _diagramModel(editing.diagramModel()), _camera(_diagramModel.camera()),
+      _side(side) {
     setObjectName(side == Side::Before ? "before" : "after");
     setAccessibleName(side == Side::Before ? "Graph before the step" : "Graph");
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setAttribute(Qt::WA_OpaquePaintEvent);
-    connect(&_stage, &Stage::diagramChanged, this, [this] {
+    connect(&_diagramModel, &DiagramModel::diagramChanged, this, [this] {
         _fork = {};
         hover({});
         _wire ? dropGesture() : update();
     });
-    connect(&_stage.document(), &Document::moved, this, &Canvas::dropGesture);
+    connect(&_diagramModel.document(), &Document::moved, this, &Canvas::dropGesture);
     connect(&editing, &Editing::placeWanted, this, [this](QPoint& place) {
         if (hasFocus())
             place = mapToGlobal(placeOfSelection());
     });
-    connect(&_stage, &Stage::emphasisChanged, this, qOverload<>(&Canvas::update));
+    connect(&_diagramModel, &DiagramModel::emphasisChanged, this, qOverload<>(&Canvas::update));
     connect(&_camera, &Camera::moved, this, qOverload<>(&Canvas::update));
 }
 
 /// Of two canvases, the left one has it, below its caption.
 Gutter Canvas::gutter() const {
-    const QRectF area = QRectF(rect()).adjusted(8, _stage.isSplit() ? 36 : 8, 0, -8);
-    return {_stage.diagram(), transform(), shownSide() == Side::After ? QRectF() : area};
+    const QRectF area = QRectF(rect()).adjusted(8, _diagramModel.isSplit() ? 36 : 8, 0, -8);
+    return {_diagramModel.diagram(), transform(), shownSide() == Side::After ? QRectF() : area};
 }
 
 BoxId Canvas::boxUnder(QPointF position) const {
-    return boxAt(_stage.diagram(), transform().inverted().map(position), shownSide());
+    return boxAt(_diagramModel.diagram(), transform().inverted().map(position), shownSide());
 }
 
 LinkId Canvas::linkUnder(QPointF position) const {
     if (detailAt(_camera.zoom()) == Detail::Colours)
         return {};
-    return linkAt(_stage.diagram(), transform().inverted().map(position), 5 / _camera.zoom(), shownSide());
+    return linkAt(_diagramModel.diagram(), transform().inverted().map(position), 5 / _camera.zoom(), shownSide());
 }
 
 Selection Canvas::selectionUnder(QPointF position) const {
     if (const BoxId box = boxUnder(position))
-        return selectionOf(_stage.diagram(), box, shownSide());
+        return selectionOf(_diagramModel.diagram(), box, shownSide());
     const LinkId id = linkUnder(position);
     if (!id)
         return {};
-    const Link& link = _stage.diagram().links[id];
-    return {{}, link.value, link.mark == Mark::Removed ? Side::Before : Side::After, {},
-            {}, {},         socketOf(_stage.diagram(), _editing.model(), link)};
+    const Link& link = _diagramModel.diagram().links[id];
+    return {{}, link.value, link.mark == Mark::Removed ? Side::Before : Side::After,  {},
+            {}, {},         socketOf(_diagramModel.diagram(), _editing.model(), link)};
 }
 
 QPoint Canvas::placeOfSelection() const {
-    const BoxId box = _stage.selectedBox();
+    const BoxId box = _diagramModel.selectedBox();
     const QPointF place =
-        box ? transform().map(_stage.diagram().boxes[box].frame.bottomLeft()) + QPointF(0, 10) : middle();
+        box ? transform().map(_diagramModel.diagram().boxes[box].frame.bottomLeft()) + QPointF(0, 10) : middle();
     return (QRectF(rect()).contains(place) ? place : middle()).toPoint();
 }
 
 QString Canvas::toolTipAt(QPointF position) const {
-    const Diagram& diagram = _stage.diagram();
+    const Diagram& diagram = _diagramModel.diagram();
     if (const BlockId block = gutter().blockAt(position))
         return toolTipFor("Fold " + qtName(diagram.outline.blocks[block].label) + '\n' +
-                          qt(counted(diagram.outline.blocks[block].size, "operator")));
+                          qt(formatCount(diagram.outline.blocks[block].size, "operator")));
     if (const BoxId box = boxUnder(position))
         return toolTipFor(diagram.describe(box, shownSide()) +
                           (diagram.boxes[box].block ? "\nDouble-click to unfold." : ""));
@@ -79,24 +80,24 @@ QString Canvas::toolTipAt(QPointF position) const {
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
-    const Diagram& diagram = _stage.diagram();
+    const Diagram& diagram = _diagramModel.diagram();
     const Gutter brackets = gutter();
     QPainter painter(this);
     painter.fillRect(rect(), theme().canvas);
     painter.setTransform(transform());
-    drawScene(painter, {diagram, theme(), _stage.emphasis(shownSide()), shownSide(), _camera.visible(_side),
+    drawScene(painter, {diagram, theme(), _diagramModel.emphasis(shownSide()), shownSide(), _camera.visible(_side),
                         brackets.right() / _camera.zoom()});
     painter.resetTransform();
     brackets.paint(painter, _hoveredBlock);
     paintGesture(painter);
-    if (_stage.isSplit())
+    if (_diagramModel.isSplit())
         paintNote(painter, _side == Side::Before ? "Before" : "After", Qt::AlignTop);
     if (!diagram.trouble.isEmpty() && _side == Side::After)
         paintNote(painter, "Roughly placed: " + diagram.trouble, Qt::AlignBottom);
     if (diagram.boxes.empty()) {
         painter.setPen(theme().muted);
         painter.drawText(rect(), Qt::AlignCenter,
-                         _stage.isLayingOut() ? "Laying out the graph…" : "This graph is empty.");
+                         _diagramModel.isLayingOut() ? "Laying out the graph…" : "This graph is empty.");
     }
 }
 
@@ -116,8 +117,9 @@ void Canvas::paintNote(QPainter& painter, const QString& note, Qt::Alignment cor
 std::vector<Handle> Canvas::handles() const {
     if (!canEdit() || detailAt(_camera.zoom()) != Detail::Everything)
         return {};
-    std::vector<Handle> all = handlesOf(_stage.diagram(), _editing.model(), _hoveredBox);
-    std::ranges::copy(handlesOf(_stage.diagram(), _editing.model(), _stage.selectedBox()), std::back_inserter(all));
+    std::vector<Handle> all = handlesOf(_diagramModel.diagram(), _editing.model(), _hoveredBox);
+    std::ranges::copy(handlesOf(_diagramModel.diagram(), _editing.model(), _diagramModel.selectedBox()),
+                      std::back_inserter(all));
     return all;
 }
 

@@ -31,7 +31,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    std::optional<Side> shownSide() const { return _stage.isSplit() ? std::optional(_side) : std::nullopt; }
+    std::optional<Side> shownSide() const { return _diagramModel.isSplit() ? std::optional(_side) : std::nullopt; }
     QPointF middle() const { return QRectF(rect()).center(); }
     Gutter gutter() const;
     BoxId boxUnder(QPointF position) const;
@@ -39,7 +39,9 @@ private:
     Selection selectionUnder(QPointF position) const;
     QString toolTipAt(QPointF position) const;
     QPoint placeOfSelection() const;
-    bool canEdit() const { return _editing.isPossible() && !_stage.isLayingOut() && shownSide() != Side::Before; }
+    bool canEdit() const {
+        return _editing.isPossible() && !_diagramModel.isLayingOut() && shownSide() != Side::Before;
+    }
     std::vector<Handle> handles() const;
     std::optional<Handle> handleUnder(QPointF position) const;
     void paintGesture(QPainter& painter) const;
@@ -53,7 +55,7 @@ private:
     void followEdge(Heading heading);
 
     Editing& _editing;
-    Stage& _stage;
+    DiagramModel& _diagramModel;
     Camera& _camera;
     Side _side;
     std::optional<QPointF> _grabbed;

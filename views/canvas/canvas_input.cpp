@@ -2,7 +2,7 @@
 #include "views/canvas/canvas.h"
 #include "views/canvas/canvas_menu.h"
 #include "views/canvas/picking.h"
-#include "views/places.h"
+#include "views/document/places.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -83,22 +83,22 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
 
 void Canvas::selectWithin(const QRectF& area) {
     std::set<BoxId> boxes;
-    for (const BoxId box : _stage.diagram().boxes.ids())
-        if (_stage.diagram().boxes[box].frame.intersects(area))
+    for (const BoxId box : _diagramModel.diagram().boxes.ids())
+        if (_diagramModel.diagram().boxes[box].frame.intersects(area))
             boxes.insert(box);
-    _stage.document().select(selectionOf(_stage.nodesIn(boxes)));
+    _diagramModel.document().select(selectionOf(_diagramModel.nodesIn(boxes)));
 }
 
 void Canvas::toggleSelection(BoxId box) {
     std::set<NodeId> nodes;
-    std::ranges::set_symmetric_difference(_stage.selectedNodes(), _stage.nodesIn({box}),
+    std::ranges::set_symmetric_difference(_diagramModel.selectedNodes(), _diagramModel.nodesIn({box}),
                                           std::inserter(nodes, nodes.end()));
-    _stage.document().select(selectionOf(nodes));
+    _diagramModel.document().select(selectionOf(nodes));
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     // While a layout is under way, the boxes are those of another state.
-    const bool counts = _grabbed && event->button() == Qt::LeftButton && !_stage.isLayingOut();
+    const bool counts = _grabbed && event->button() == Qt::LeftButton && !_diagramModel.isLayingOut();
     std::optional<Result<Edit>> rewiring = _wire ? _wire->takeEdit() : std::nullopt;
     const std::optional<QRectF> band = _band;
     dropGesture();
@@ -115,15 +115,15 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void Canvas::click(QPointF position, Qt::KeyboardModifiers modifiers) {
     if (_hoveredBlock)
-        _stage.setFold(_hoveredBlock, Fold::Closed);
+        _diagramModel.setFold(_hoveredBlock, Fold::Closed);
     else if (!(modifiers & (Qt::ControlModifier | Qt::ShiftModifier)))
-        _stage.document().select(selectionUnder(position));
+        _diagramModel.document().select(selectionUnder(position));
     else if (const BoxId box = boxUnder(position))
         toggleSelection(box);
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
-    _stage.enter(boxUnder(event->position()));
+    _diagramModel.enter(boxUnder(event->position()));
 }
 
 void Canvas::leaveEvent(QEvent* /*event*/) {
@@ -131,17 +131,17 @@ void Canvas::leaveEvent(QEvent* /*event*/) {
 }
 
 void Canvas::contextMenuEvent(QContextMenuEvent* event) {
-    if (_stage.isLayingOut())
+    if (_diagramModel.isLayingOut())
         return;
     QPoint place = event->pos();
     if (event->reason() != QContextMenuEvent::Mouse)
         place = placeOfSelection();
-    else if (!_stage.emphasis(shownSide()).isSelected.valueAt(boxUnder(place)))
-        _stage.document().select(selectionUnder(place));
+    else if (!_diagramModel.emphasis(shownSide()).isSelected.valueAt(boxUnder(place)))
+        _diagramModel.document().select(selectionUnder(place));
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     // Its items hold places in this diagram.
-    connect(&_stage, &Stage::diagramChanged, menu, &QMenu::close);
+    connect(&_diagramModel, &DiagramModel::diagramChanged, menu, &QMenu::close);
     fillForSelection(*menu, _editing);
     menu->popup(mapToGlobal(place));
 }
@@ -157,11 +157,11 @@ void Canvas::wheelEvent(QWheelEvent* event) {
 
 /// With nothing selected, it begins in the middle of the view, or at either end of the selected edge.
 void Canvas::followEdge(Heading heading) {
-    if (_stage.isLayingOut())
+    if (_diagramModel.isLayingOut())
         return;
-    const Diagram& diagram = _stage.diagram();
-    const BoxId from = _stage.selectedBox();
-    const ValueId tensor = _stage.document().selection().tensor;
+    const Diagram& diagram = _diagramModel.diagram();
+    const BoxId from = _diagramModel.selectedBox();
+    const ValueId tensor = _diagramModel.document().selection().tensor;
     const auto link = tensor ? std::ranges::find(diagram.links, tensor, &Link::value) : diagram.links.end();
     BoxId to;
     if (from)
@@ -175,7 +175,7 @@ void Canvas::followEdge(Heading heading) {
         return;
     if (heading == Heading::Up || heading == Heading::Down)
         _fork = from;
-    _stage.document().select(selectionOf(diagram, to, shownSide()));
+    _diagramModel.document().select(selectionOf(diagram, to, shownSide()));
     _camera.bringIntoView(diagram.boxes[to].frame.adjusted(0, -40, 0, 40), _side);
 }
 
@@ -185,8 +185,9 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
         event->modifiers() & Qt::ShiftModifier ? _camera.pan(pixels) : followEdge(heading);
     };
     const auto goToEnd = [&](qreal y) {
-        if (const BoxId box = boxNearest(_stage.diagram(), {_camera.centre().x(), y}, [](BoxId) { return true; }))
-            _camera.bringIntoView(_stage.diagram().boxes[box].frame);
+        if (const BoxId box =
+                boxNearest(_diagramModel.diagram(), {_camera.centre().x(), y}, [](BoxId) { return true; }))
+            _camera.bringIntoView(_diagramModel.diagram().boxes[box].frame);
     };
     switch (event->key()) {
     case Qt::Key_Left: return go(Heading::Left, {stride, 0});
@@ -195,12 +196,12 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Down: return go(Heading::Down, {0, -stride});
     case Qt::Key_PageUp: return _camera.pan({0, height() - stride});
     case Qt::Key_PageDown: return _camera.pan({0, stride - height()});
-    case Qt::Key_Home: return goToEnd(_stage.diagram().bounds.top());
-    case Qt::Key_End: return goToEnd(_stage.diagram().bounds.bottom());
+    case Qt::Key_Home: return goToEnd(_diagramModel.diagram().bounds.top());
+    case Qt::Key_End: return goToEnd(_diagramModel.diagram().bounds.bottom());
     case Qt::Key_Return:
-    case Qt::Key_Enter: return _stage.enter(_stage.selectedBox());
-    case Qt::Key_Backspace: return leaveGraph(_stage.document());
-    case Qt::Key_Escape: return _grabbed ? dropGesture() : _stage.document().select({});
+    case Qt::Key_Enter: return _diagramModel.enter(_diagramModel.selectedBox());
+    case Qt::Key_Backspace: return leaveGraph(_diagramModel.document());
+    case Qt::Key_Escape: return _grabbed ? dropGesture() : _diagramModel.document().select({});
     default: QWidget::keyPressEvent(event);
     }
 }

@@ -1,8 +1,8 @@
 #include "views/canvas/canvas_menu.h"
 
 #include "views/canvas/picking.h"
-#include "views/places.h"
-#include "views/words.h"
+#include "views/document/places.h"
+#include "views/drawing/words.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -11,12 +11,12 @@
 namespace gs::views {
 namespace {
 
-void addFolds(QMenu& menu, Stage& stage) {
-    const Diagram& diagram = stage.diagram();
-    const BoxId box = stage.selectedBox();
+void addFolds(QMenu& menu, DiagramModel& diagramModel) {
+    const Diagram& diagram = diagramModel.diagram();
+    const BoxId box = diagramModel.selectedBox();
     const auto add = [&](const QString& verb, BlockId block, Fold fold, const QString& key) {
         menu.addAction(verb + withoutMnemonics(qtName(diagram.outline.blocks[block].label, 40)) + key,
-                       [&stage, block, fold] { stage.setFold(block, fold); });
+                       [&diagramModel, block, fold] { diagramModel.setFold(block, fold); });
     };
     if (box && diagram.boxes[box].block)
         add("Unfold ", diagram.boxes[box].block, Fold::Open, "\tEnter");
@@ -27,15 +27,15 @@ void addFolds(QMenu& menu, Stage& stage) {
 } // namespace
 
 void fillForSelection(QMenu& menu, Editing& editing) {
-    Stage& stage = editing.stage();
-    Document& document = stage.document();
+    DiagramModel& diagramModel = editing.diagramModel();
+    Document& document = diagramModel.document();
     const Selection& selection = document.selection();
     const Model& model = document.model();
     if (model.find(selection.node))
         for (const GraphId graph : calledGraphs(model[selection.node]))
             menu.addAction("Show " + withoutMnemonics(graphLabel(model, graph, 40)),
                            [&document, graph] { document.showGraph(graph); });
-    addFolds(menu, stage);
+    addFolds(menu, diagramModel);
     menu.addSeparator();
     for (QAction* action : editing.actions())
         if (action->isEnabled())
@@ -53,9 +53,9 @@ void fillForSelection(QMenu& menu, Editing& editing) {
                        [&document] { document.toggleBreakpoint(breakpointOnSelection(document)); });
     if (selection)
         return;
-    menu.addAction("Fit\tCtrl+0", [&stage] { stage.camera().fit(); });
-    menu.addAction("Fold all\tCtrl+{", [&stage] { stage.foldAll(Folding::Others::Closed); });
-    menu.addAction("Unfold all\tCtrl+}", [&stage] { stage.foldAll(Folding::Others::Open); });
+    menu.addAction("Fit\tCtrl+0", [&diagramModel] { diagramModel.camera().fit(); });
+    menu.addAction("Fold all\tCtrl+{", [&diagramModel] { diagramModel.foldAll(Folding::Others::Closed); });
+    menu.addAction("Unfold all\tCtrl+}", [&diagramModel] { diagramModel.foldAll(Folding::Others::Open); });
     if (model.isCalled(document.shownGraph()))
         menu.addAction("Back to the caller\tBackspace", [&document] { leaveGraph(document); });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/editing/editing.h"
+#include "views/canvas/editing/editing.h"
 
 class QMenu;
 

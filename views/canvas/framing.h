@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/canvas/camera.h"
-#include "views/layout/diagram.h"
+#include "views/drawing/layout/diagram.h"
 
 // Where the camera goes when a new diagram arrives.
 

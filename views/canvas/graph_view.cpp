@@ -7,13 +7,13 @@
 namespace gs::views {
 
 GraphView::GraphView(Editing& editing)
-    : _stage(editing.stage()), _before(new Canvas(editing, Side::Before, this)),
+    : _diagramModel(editing.diagramModel()), _before(new Canvas(editing, Side::Before, this)),
       _after(new Canvas(editing, Side::After, this)) {
     setFocusProxy(_after);
     setMinimumSize(240, 160);
     addActions(editing.actions());
-    connect(&_stage, &Stage::diagramChanged, this, &GraphView::arrange);
-    new Minimap(_stage, _after);
+    connect(&_diagramModel, &DiagramModel::diagramChanged, this, &GraphView::arrange);
+    new Minimap(_diagramModel, _after);
 }
 
 void GraphView::resizeEvent(QResizeEvent* /*event*/) {
@@ -26,11 +26,11 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
 
 /// By hand, since the camera must know the canvases' size before a layout manager would have set it.
 void GraphView::arrange() {
-    const int half = _stage.isSplit() ? width() / 2 : 0;
-    _before->setVisible(_stage.isSplit());
+    const int half = _diagramModel.isSplit() ? width() / 2 : 0;
+    _before->setVisible(_diagramModel.isSplit());
     _before->setGeometry(0, 0, std::max(half - 1, 0), height());
     _after->setGeometry(half, 0, width() - half, height());
-    _stage.camera().setViewSize(_after->size());
+    _diagramModel.camera().setViewSize(_after->size());
 }
 
 } // namespace gs::views

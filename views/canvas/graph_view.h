@@ -17,7 +17,7 @@ protected:
 private:
     void arrange();
 
-    Stage& _stage;
+    DiagramModel& _diagramModel;
     Canvas* _before;
     Canvas* _after;
 };

@@ -1,7 +1,7 @@
 #include "views/canvas/gutter.h"
 
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #include "views/canvas/minimap.h"
 
-#include "views/picture/overview.h"
+#include "views/drawing/picture/overview.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -12,13 +12,13 @@ constexpr int mapPadding = 7;
 
 } // namespace
 
-Minimap::Minimap(Stage& stage, QWidget* parent) : QWidget(parent), _stage(stage) {
+Minimap::Minimap(DiagramModel& diagramModel, QWidget* parent) : QWidget(parent), _diagramModel(diagramModel) {
     setAccessibleName("Minimap");
     setCursor(Qt::PointingHandCursor);
     hide();
-    connect(&stage, &Stage::diagramChanged, this, &Minimap::outdate);
-    connect(&stage, &Stage::emphasisChanged, this, &Minimap::outdate);
-    connect(&stage.camera(), &Camera::moved, this, &Minimap::follow);
+    connect(&diagramModel, &DiagramModel::diagramChanged, this, &Minimap::outdate);
+    connect(&diagramModel, &DiagramModel::emphasisChanged, this, &Minimap::outdate);
+    connect(&diagramModel.camera(), &Camera::moved, this, &Minimap::follow);
 }
 
 void Minimap::outdate() {
@@ -28,7 +28,7 @@ void Minimap::outdate() {
 
 void Minimap::follow() {
     constexpr int margin = 12;
-    const QRectF& bounds = _stage.diagram().bounds;
+    const QRectF& bounds = _diagramModel.diagram().bounds;
     const QRect room = parentWidget()->rect().adjusted(margin, margin, -margin, -margin);
     const QSizeF largest(std::min(130, room.width() / 3), std::min(200, room.height() / 3));
     QRect frame(
@@ -38,12 +38,12 @@ void Minimap::follow() {
     if (frame.size() != size())
         _picture = {};
     setGeometry(frame);
-    setVisible(!bounds.isEmpty() && !_stage.camera().visible().contains(bounds));
+    setVisible(!bounds.isEmpty() && !_diagramModel.camera().visible().contains(bounds));
     update();
 }
 
 QTransform Minimap::transform() const {
-    const QRectF& bounds = _stage.diagram().bounds;
+    const QRectF& bounds = _diagramModel.diagram().bounds;
     const QSizeF room = size().shrunkBy({mapPadding, mapPadding, mapPadding, mapPadding});
     const qreal down = room.height() / bounds.height();
     // A card is never more than a dash, however narrow the graph is.
@@ -63,8 +63,9 @@ void Minimap::drawPicture() {
     painter.setBrush(theme().surface);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     painter.setWorldTransform(transform());
-    const Emphasis& emphasis = _stage.emphasis(_stage.isSplit() ? std::optional(Side::After) : std::nullopt);
-    drawOverview(painter, {_stage.diagram(), theme(), emphasis, {}, _stage.diagram().bounds}, Tint::Grey);
+    const Emphasis& emphasis =
+        _diagramModel.emphasis(_diagramModel.isSplit() ? std::optional(Side::After) : std::nullopt);
+    drawOverview(painter, {_diagramModel.diagram(), theme(), emphasis, {}, _diagramModel.diagram().bounds}, Tint::Grey);
 }
 
 void Minimap::changeEvent(QEvent* event) {
@@ -81,16 +82,16 @@ void Minimap::paintEvent(QPaintEvent* /*event*/) {
     wash.setAlphaF(0.12F);
     painter.setPen(theme().accent.strong);
     painter.setBrush(wash);
-    const QRect seen = transform().mapRect(_stage.camera().visible()).toAlignedRect().adjusted(0, -1, 0, 0);
+    const QRect seen = transform().mapRect(_diagramModel.camera().visible()).toAlignedRect().adjusted(0, -1, 0, 0);
     painter.drawRect(seen & rect().adjusted(3, 3, -4, -4));
 }
 
 void Minimap::mousePressEvent(QMouseEvent* event) {
-    const QRectF& bounds = _stage.diagram().bounds;
+    const QRectF& bounds = _diagramModel.diagram().bounds;
     const QPointF point = transform().inverted().map(event->position());
-    _stage.camera().moveTo(
+    _diagramModel.camera().moveTo(
         {std::clamp(point.x(), bounds.left(), bounds.right()), std::clamp(point.y(), bounds.top(), bounds.bottom())},
-        _stage.camera().zoom());
+        _diagramModel.camera().zoom());
 }
 
 void Minimap::mouseMoveEvent(QMouseEvent* event) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/canvas/stage.h"
+#include "views/canvas/diagram_model.h"
 
 #include <QWidget>
 
@@ -11,7 +11,7 @@ class Minimap : public QWidget {
     Q_OBJECT
 
 public:
-    Minimap(Stage& stage, QWidget* parent);
+    Minimap(DiagramModel& diagramModel, QWidget* parent);
 
     /// From the diagram to the widget.
     QTransform transform() const;
@@ -27,7 +27,7 @@ private:
     void follow();
     void drawPicture();
 
-    Stage& _stage;
+    DiagramModel& _diagramModel;
     /// Null until it is next needed.
     QImage _picture;
 };

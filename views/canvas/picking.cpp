@@ -1,6 +1,6 @@
 #include "views/canvas/picking.h"
 
-#include "views/picture/close_up.h"
+#include "views/drawing/picture/close_up.h"
 
 namespace gs::views {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/layout/diagram.h"
-#include "views/selection.h"
+#include "views/document/selection.h"
+#include "views/drawing/layout/diagram.h"
 
 // From a place in a diagram to what is selected there, and back. A side of nothing means both.
 

@@ -1,18 +1,18 @@
 #include "views/canvas/tags.h"
 
-#include "views/words.h"
+#include "views/drawing/words.h"
 
 namespace gs::views {
 
-Tags tagsFor(const Advisor& advisor, std::span<const edit::Problem> problems, std::optional<Side> side,
+Tags tagsFor(const FindingsCache& findingsCache, std::span<const edit::Problem> problems, std::optional<Side> side,
              bool showsChange) {
-    const Document& document = advisor.document();
+    const Document& document = findingsCache.document();
     Tags tags;
     const Step* step = !showsChange                                   ? document.nextStep()
                        : side != Side::After && !document.showsSpan() ? document.currentStep()
                                                                       : nullptr;
     if (document.selection().pass && side != Side::Before) {
-        for (const Finding& finding : advisor.findings()) {
+        for (const Finding& finding : findingsCache.findings()) {
             if (finding.miss)
                 tags.emplace(finding.root, Tag{Tag::Kind::Missed, "✕ " + qt(finding.rule->name)});
             else if (!tags.contains(finding.root) || tags[finding.root].kind == Tag::Kind::Missed)

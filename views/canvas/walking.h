@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/layout/diagram.h"
+#include "views/drawing/layout/diagram.h"
 
 namespace gs::views {
 

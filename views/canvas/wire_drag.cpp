@@ -1,8 +1,8 @@
 #include "views/canvas/wire_drag.h"
 
-#include "views/layout/metrics.h"
-#include "views/picture/close_up.h"
-#include "views/words.h"
+#include "views/drawing/layout/metrics.h"
+#include "views/drawing/picture/close_up.h"
+#include "views/drawing/words.h"
 
 #include <QPainter>
 
@@ -40,7 +40,7 @@ std::optional<edit::Socket> socketOf(const Diagram& diagram, const Model& model,
 
 /// A constant's row stands for that operand. Elsewhere it is one that is missing, or that of the nearest arrow.
 std::optional<edit::Socket> WireDrag::socketAt(QPointF point, BoxId id) const {
-    const Diagram& diagram = _editing.stage().diagram();
+    const Diagram& diagram = _editing.diagramModel().diagram();
     const Model& model = _editing.model();
     if (!id || !diagram.boxes[id].after || diagram.boxes[id].block)
         return std::nullopt;

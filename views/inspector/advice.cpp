@@ -1,10 +1,10 @@
 #include "views/inspector/advice.h"
 
 #include "core/rewrite/origins.h"
-#include "views/places.h"
-#include "views/replanning.h"
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/document/places.h"
+#include "views/document/replanning.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 
 namespace gs::views {
 namespace {
@@ -18,8 +18,8 @@ Markup nodeLink(Page& page, Document& document, const Markup& text, NodeId node,
     });
 }
 
-void addFinding(Page& page, Advisor& advisor, const Finding& finding) {
-    Document& document = advisor.document();
+void addFinding(Page& page, FindingsCache& findingsCache, const Finding& finding) {
+    Document& document = findingsCache.document();
     const Model& model = document.model();
     const auto place = [&](NodeId node) {
         const QString name = document.selection().pass ? ' ' + qtName(nameOf(model, model[node]), 22) : "";
@@ -30,8 +30,8 @@ void addFinding(Page& page, Advisor& advisor, const Finding& finding) {
     };
     const Markup name = qt(finding.rule->name);
     if (!finding.miss)
-        page.paragraph(name.bold().coloured(theme().added.strong) + " applies" + place(finding.root) + ". " +
-                       page.link("Apply\u00a0now", [&advisor, finding] { advisor.apply(finding); }));
+        page.paragraph(name.bold().withColour(theme().added.strong) + " applies" + place(finding.root) + ". " +
+                       page.link("Apply\u00a0now", [&findingsCache, finding] { findingsCache.apply(finding); }));
     else if (finding.miss->isNear)
         page.paragraph(name.bold() + place(finding.miss->culprit) + ": " + qt(finding.miss->reason) + ".");
     else
@@ -101,30 +101,30 @@ Markup breakpointLink(Page& page, Document& document, const Breakpoint& breakpoi
 
 } // namespace
 
-void addWhyNot(Page& page, Advisor& advisor) {
-    if (std::ranges::any_of(advisor.findings(), isWorthAttention))
+void addWhyNot(Page& page, FindingsCache& findingsCache) {
+    if (std::ranges::any_of(findingsCache.findings(), isWorthAttention))
         page.heading("Why not here?");
-    for (const Finding& finding : advisor.findings())
+    for (const Finding& finding : findingsCache.findings())
         if (isWorthAttention(finding))
-            addFinding(page, advisor, finding);
+            addFinding(page, findingsCache, finding);
 }
 
-void addHistory(Page& page, Advisor& advisor) {
-    Document& document = advisor.document();
-    if (document.future().comparison)
+void addHistory(Page& page, FindingsCache& findingsCache) {
+    Document& document = findingsCache.document();
+    if (document.branch().comparison)
         return;
     addOrigins(page, document);
 
-    const std::vector<Finding>& findings = advisor.findings();
+    const std::vector<Finding>& findings = findingsCache.findings();
     const bool hasSaidWhy = std::ranges::any_of(findings, isWorthAttention);
-    if (!advisor.isAsking() && document.selection().side == Side::After &&
+    if (!findingsCache.isAsking() && document.selection().side == Side::After &&
         (!hasSaidWhy || !std::ranges::all_of(findings, isWorthAttention))) {
         page.heading(hasSaidWhy ? "Other rules" : "Why not here?");
         if (findings.empty())
             page.footnote("No rule starts from this operator, and none nearby needs it.");
         for (const Finding& finding : findings)
             if (!isWorthAttention(finding))
-                addFinding(page, advisor, finding);
+                addFinding(page, findingsCache, finding);
     }
 
     const Node& node = document.view(document.selection().side)[document.selection().node];
@@ -139,13 +139,13 @@ void addCosts(Page& page, const Costs& before, const Costs* after) {
         const QString old = qt(toString(before, kind));
         const QString now = after ? qt(toString(*after, kind)) : "…";
         page.row(qt(kind.title).toLower(),
-                 old == now ? Markup(now) : Markup(old + " → ").coloured(theme().muted) + now);
+                 old == now ? Markup(now) : Markup(old + " → ").withColour(theme().muted) + now);
     }
 }
 
-void describePass(Page& page, Advisor& advisor) {
+void describePass(Page& page, FindingsCache& findingsCache) {
     constexpr std::size_t mostPlaces = 30;
-    Document& document = advisor.document();
+    Document& document = findingsCache.document();
     const std::size_t index = *document.selection().pass;
     const PipelineEntry& entry = document.plan().pipeline[index];
     page.title(qt(entry.pass->name), qt(entry.pass->summary));
@@ -159,13 +159,13 @@ void describePass(Page& page, Advisor& advisor) {
     if (index < document.results().size())
         addCosts(page, document.results()[index].before, &document.results()[index].after);
 
-    const std::vector<Finding>& findings = advisor.findings();
+    const std::vector<Finding>& findings = findingsCache.findings();
     page.heading(document.currentStep() ? QString("Places after step %1").arg(toCount(document.position()))
                                         : "Places in the original");
     for (const Finding& finding : std::span(findings).first(std::min(findings.size(), mostPlaces)))
-        addFinding(page, advisor, finding);
+        addFinding(page, findingsCache, finding);
     if (findings.empty())
-        page.footnote(advisor.isAsking() ? "Looking…" : "It applies nowhere, and nearly does nowhere.");
+        page.footnote(findingsCache.isAsking() ? "Looking…" : "It applies nowhere, and nearly does nowhere.");
     if (findings.size() > mostPlaces)
         page.footnote(QString("The canvas marks %1 more.").arg(findings.size() - mostPlaces));
 

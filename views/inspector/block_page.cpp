@@ -1,25 +1,25 @@
 #include "views/canvas/picking.h"
+#include "views/drawing/words.h"
 #include "views/inspector/describer.h"
-#include "views/words.h"
 
 namespace gs::views {
 
-void describeBlock(Page& page, Desk& desk) {
-    Stage& stage = desk.stage;
-    const Diagram& diagram = stage.diagram();
-    const Selection& selection = stage.document().selection();
+void describeBlock(Page& page, InspectorContext& context) {
+    DiagramModel& diagramModel = context.diagramModel;
+    const Diagram& diagram = diagramModel.diagram();
+    const Selection& selection = diagramModel.document().selection();
     const BlockId id = diagram.outline.find(selection.block);
-    if (!id || stage.isLayingOut())
+    if (!id || diagramModel.isLayingOut())
         return;
     const Block& block = diagram.outline.blocks[id];
     const BoxId box = boxOf(diagram, selection);
-    const std::set<NodeId> nodes = stage.selectedNodes();
+    const std::set<NodeId> nodes = diagramModel.selectedNodes();
 
-    Describer describer(page, desk);
+    Describer describer(page, context);
     page.title(qtName(block.label), block.origin ? "Unrolled from one " + qt(titleOf(*block.origin))
                                                  : "The name scope " + qtName(block.key.scope));
-    page.paragraph(qt(counted(nodes.size(), "operator")) + ", folded into one card. " +
-                   page.link("Unfold", [&stage, id] { stage.setFold(id, Fold::Open); }));
+    page.paragraph(qt(formatCount(nodes.size(), "operator")) + ", folded into one card. " +
+                   page.link("Unfold", [&diagramModel, id] { diagramModel.setFold(id, Fold::Open); }));
     describer.addOperatorCounts(nodes);
     for (const auto& [heading, links] : {std::pair("Reads", diagram.incoming[box]), {"Gives", diagram.outgoing[box]}}) {
         std::vector<ValueId> tensors;
@@ -34,10 +34,10 @@ void describeBlock(Page& page, Desk& desk) {
     }
 }
 
-void describeNodes(Page& page, Desk& desk) {
-    const std::set<NodeId> nodes = desk.stage.selectedNodes();
-    page.title(qt(counted(nodes.size(), "operator")), "Ctrl+click adds one, or takes it out.");
-    Describer describer(page, desk);
+void describeNodes(Page& page, InspectorContext& context) {
+    const std::set<NodeId> nodes = context.diagramModel.selectedNodes();
+    page.title(qt(formatCount(nodes.size(), "operator")), "Ctrl+click adds one, or takes it out.");
+    Describer describer(page, context);
     describer.addCommands({"Bypass", "Delete", "Duplicate", "Extract as a model…"});
     describer.addOperatorCounts(nodes);
 }

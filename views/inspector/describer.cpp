@@ -1,6 +1,6 @@
 #include "views/inspector/describer.h"
 
-#include "views/words.h"
+#include "views/drawing/words.h"
 
 #include <QAction>
 #include <QLocale>
@@ -16,8 +16,8 @@ QString numberLabel(double number) {
     return QString::number(number, 'g', isWhole ? 10 : 4).replace('-', "−");
 }
 
-Describer::Describer(Page& page, Desk& desk)
-    : _page(page), _desk(desk), _document(desk.stage.document()), _side(_document.selection().side),
+Describer::Describer(Page& page, InspectorContext& context)
+    : _page(page), _context(context), _document(context.diagramModel.document()), _side(_document.selection().side),
       _view(_document.view(_side)) {}
 
 Markup Describer::linkTo(const Selection& target, const QString& text) {
@@ -64,7 +64,7 @@ Shared<Value> Describer::constantBehind(ValueId tensor) const {
 
 const Statistics* Describer::addContents(const Shared<Value>& constant) {
     constexpr std::size_t fewElements = 8;
-    const Result<Statistics>* known = _desk.surveyor.statisticsOf(constant);
+    const Result<Statistics>* known = _context.statistics.statisticsOf(constant);
     if (!known || !*known) {
         _page.remark(known ? sizeLabel(constant->data->size()) + "; " + qt(known->error().message) : "Reading…");
         return nullptr;
@@ -85,7 +85,8 @@ const Statistics* Describer::addContents(const Shared<Value>& constant) {
         _page.remark((statistics.notFinite > 0 ? "the finite ones are " : "all ") + numberLabel(statistics.least));
     }
     if (statistics.notFinite > 0)
-        _page.remark(Markup(QString("%1 NaN or infinite").arg(statistics.notFinite)).coloured(theme().removed.strong));
+        _page.remark(
+            Markup(QString("%1 NaN or infinite").arg(statistics.notFinite)).withColour(theme().removed.strong));
     return &statistics;
 }
 
@@ -100,20 +101,20 @@ void Describer::addReaders(const std::vector<ValueId>& tensors) {
         return std::ranges::any_of(node.operands, [&](ValueId id) { return read.contains(id); });
     });
     addList("Read by", std::vector(users.begin(), users.end()), [&](NodeId id, std::size_t) {
-        const std::string title = shortened(titleOf(_view[id]), 20);
+        const std::string title = shortenText(titleOf(_view[id]), 20);
         _page.row(qt(title), linkTo(id, qtName(nameOf(_view, _view[id]),
                                                briefName - 3 - std::min<std::size_t>(title.size(), 20))));
     });
 }
 
 Markup Describer::editable(const Markup& text, std::function<void(Editing&)> ask) {
-    return canEdit() ? _page.link(text, [&editing = _desk.editing, ask = std::move(ask)] { ask(editing); }) : text;
+    return canEdit() ? _page.link(text, [&editing = _context.editing, ask = std::move(ask)] { ask(editing); }) : text;
 }
 
 void Describer::addCommands(const QStringList& texts) {
     std::optional<Markup> links;
     for (const QString& text : canEdit() ? texts : QStringList())
-        for (QAction* action : _desk.editing.actions())
+        for (QAction* action : _context.editing.actions())
             if (action->text().remove('&') == text && action->isEnabled())
                 links = (links ? *links + " · " : Markup()) +
                         _page.link(QString(text).replace(' ', u'\u00a0'), [action] { action->trigger(); });
@@ -133,7 +134,7 @@ void Describer::addOperatorCounts(const std::set<NodeId>& nodes) {
     addList("Operators", sorted, [&](const auto& entry, std::size_t) {
         const QString query = "op:" + QString(entry.first).remove(' ');
         _page.row(_page.link(entry.first.left(briefName),
-                             [&search = _desk.stage.search(), query] { search.setQuery(query); }),
+                             [&search = _context.diagramModel.search(), query] { search.setQuery(query); }),
                   QString::number(entry.second));
     });
 }

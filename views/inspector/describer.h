@@ -12,7 +12,7 @@ class Describer {
 public:
     static constexpr std::size_t briefName = 34;
 
-    Describer(Page& page, Desk& desk);
+    Describer(Page& page, InspectorContext& context);
 
     const Overlay& view() const { return _view; }
 
@@ -41,7 +41,7 @@ public:
     void addOperatorCounts(const std::set<NodeId>& nodes);
 
     /// Whether what the page shows is in the model at the cursor, and that can be edited.
-    bool canEdit() const { return _side == Side::After && _desk.editing.isPossible(); }
+    bool canEdit() const { return _side == Side::After && _context.editing.isPossible(); }
     /// A link where the page can edit, and else the text alone.
     Markup editable(const Markup& text, std::function<void(Editing&)> ask);
     /// Links to those of the Edit menu's commands with these texts that apply now.
@@ -53,7 +53,7 @@ private:
     std::set<NodeId> nodesAmong(std::set<NodeId> candidates, const std::function<bool(const Node&)>& holds) const;
 
     Page& _page;
-    Desk& _desk;
+    InspectorContext& _context;
     Document& _document;
     Side _side;
     Overlay _view;

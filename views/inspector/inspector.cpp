@@ -1,21 +1,21 @@
 #include "views/inspector/inspector.h"
 
+#include "views/drawing/words.h"
 #include "views/inspector/advice.h"
 #include "views/inspector/values_dialog.h"
-#include "views/words.h"
 
 #include <QResizeEvent>
 #include <QScrollBar>
 
 namespace gs::views {
 
-Inspector::Inspector(Advisor& advisor, Editing& editing)
-    : _document(advisor.document()), _desk{advisor,
-                                           editing.stage(),
-                                           editing,
-                                           _surveyor,
-                                           [this](const Offer& offer) { Q_EMIT saveWanted(offer); },
-                                           std::bind_front(&Inspector::showValues, this)} {
+Inspector::Inspector(FindingsCache& findingsCache, Editing& editing)
+    : _document(findingsCache.document()), _context{findingsCache,
+                                                    editing.diagramModel(),
+                                                    editing,
+                                                    _statistics,
+                                                    [this](const Offer& offer) { Q_EMIT saveWanted(offer); },
+                                                    std::bind_front(&Inspector::showValues, this)} {
     setAccessibleName("Inspector");
     setOpenLinks(false);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -33,16 +33,16 @@ Inspector::Inspector(Advisor& advisor, Editing& editing)
         if (!_refreshTimer.isActive())
             _page.actionOf(link)();
     });
-    connect(&advisor, &Advisor::changed, this, &Inspector::outdate);
-    connect(&_surveyor, &Surveyor::finished, this, &Inspector::outdate);
+    connect(&findingsCache, &FindingsCache::changed, this, &Inspector::outdate);
+    connect(&_statistics, &StatisticsCache::finished, this, &Inspector::outdate);
     connect(&_document, &Document::graphChanged, this, &Inspector::outdate);
     connect(&_document, &Document::breakpointsChanged, this, &Inspector::outdate);
     connect(&_document, &Document::progressed, this, [this] {
         if (_document.hasAllSteps() && _document.selection())
             outdate();
     });
-    connect(&editing.stage().problems(), &Problems::changed, this, &Inspector::outdate);
-    connect(&editing.stage(), &Stage::diagramChanged, this, [this] {
+    connect(&editing.diagramModel().problems(), &Problems::changed, this, &Inspector::outdate);
+    connect(&editing.diagramModel(), &DiagramModel::diagramChanged, this, [this] {
         if (_document.selection().block)
             outdate();
     });
@@ -76,13 +76,13 @@ void Inspector::refresh() {
     document()->clear();
     _page = Page(viewport()->width() - 4);
     if (selection.pass)
-        describePass(_page, _desk.advisor);
+        describePass(_page, _context.findingsCache);
     else
         (!selection.others.empty() ? describeNodes
          : selection.node          ? describeNode
          : selection.tensor        ? describeTensor
          : selection.block         ? describeBlock
-                                   : describeModel)(_page, _desk);
+                                   : describeModel)(_page, _context);
     setHtml(_page.html());
     verticalScrollBar()->setValue(scrolled);
 }
@@ -93,7 +93,7 @@ void Inspector::showValues(const Shared<Value>& constant, ValueId editable) {
         return;
     ValuesDialog::Apply apply;
     if (editable && weights->stored.type == constant->type)
-        apply = [&editing = _desk.editing, constant, editable](const Bytes& data) {
+        apply = [&editing = _context.editing, constant, editable](const Bytes& data) {
             if (!editing.isPossible() || editing.model().find(editable) != constant)
                 return Result<void>(error("the constant has changed since this window was opened"));
             return editing.make(edit::setValues(editing.model(), editable, constant->type, data));

@@ -11,9 +11,9 @@ class Inspector : public QTextBrowser {
     Q_OBJECT
 
 public:
-    Inspector(Advisor& advisor, Editing& editing);
+    Inspector(FindingsCache& findingsCache, Editing& editing);
 
-    bool isWorking() const { return _surveyor.isWorking() || _refreshTimer.isActive(); }
+    bool isWorking() const { return _statistics.isWorking() || _refreshTimer.isActive(); }
 
 Q_SIGNALS:
     void saveWanted(const gs::views::Offer& offer);
@@ -29,8 +29,8 @@ private:
     void showValues(const Shared<Value>& constant, ValueId editable);
 
     Document& _document;
-    Surveyor _surveyor;
-    Desk _desk;
+    StatisticsCache _statistics;
+    InspectorContext _context;
     Selection _shown;
     Page _page;
     QTimer _refreshTimer;

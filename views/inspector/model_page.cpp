@@ -1,15 +1,15 @@
 #include "core/formats/tflite/trailer.h"
 #include "core/formats/zip.h"
+#include "views/drawing/words.h"
 #include "views/inspector/advice.h"
 #include "views/inspector/describer.h"
-#include "views/words.h"
 
 namespace gs::views {
 namespace {
 
-void addFile(Page& page, Desk& desk, std::string_view name, std::size_t bytes, Offer offer) {
+void addFile(Page& page, InspectorContext& context, std::string_view name, std::size_t bytes, Offer offer) {
     page.row(qtName(name, 22), sizeLabel(bytes));
-    page.remark(page.link("Save…", [&desk, offer = std::move(offer)] { desk.save(offer); }));
+    page.remark(page.link("Save…", [&context, offer = std::move(offer)] { context.save(offer); }));
 }
 
 Offer offerOf(std::string name, const Bytes& data) {
@@ -29,7 +29,7 @@ void addSignatures(Page& page, Describer& describer, const std::vector<Signature
     });
 }
 
-void addMetadata(Page& page, Describer& describer, Desk& desk, const std::vector<Metadata>& metadata) {
+void addMetadata(Page& page, Describer& describer, InspectorContext& context, const std::vector<Metadata>& metadata) {
     describer.addList("Metadata", metadata, [&](const Metadata& entry, std::size_t) {
         constexpr std::size_t shortText = 32;
         const std::string name = entry.name.value_or("unnamed");
@@ -38,18 +38,18 @@ void addMetadata(Page& page, Describer& describer, Desk& desk, const std::vector
         if (isText)
             page.row(qtName(name, 22), qt(text));
         else
-            addFile(page, desk, name, entry.data.size(), offerOf(name + ".bin", entry.data));
+            addFile(page, context, name, entry.data.size(), offerOf(name + ".bin", entry.data));
     });
 }
 
-void addAttachedFiles(Page& page, Describer& describer, Desk& desk, const Trailer& trailer) {
+void addAttachedFiles(Page& page, Describer& describer, InspectorContext& context, const Trailer& trailer) {
     if (trailer.data.empty())
         return;
     const Bytes archive = tflite::movedTrailer(trailer, 0);
     const Result<ZipReader> zip = ZipReader::open(archive);
     if (!zip) {
         page.heading("Attached files");
-        return addFile(page, desk, "not a zip archive", trailer.data.size(), offerOf("attached.bin", trailer.data));
+        return addFile(page, context, "not a zip archive", trailer.data.size(), offerOf("attached.bin", trailer.data));
     }
     describer.addList("Attached files", zip->entries(), [&](const ZipReader::Entry& entry, std::size_t) {
         const auto contents = [archive, name = entry.name]() -> Result<Pieces> {
@@ -57,28 +57,28 @@ void addAttachedFiles(Page& page, Describer& describer, Desk& desk, const Traile
             GS_TRY(file, reader.extract(name, limits::addedBytes));
             return Pieces{file};
         };
-        addFile(page, desk, entry.name, entry.size, {entry.name, contents});
+        addFile(page, context, entry.name, entry.size, {entry.name, contents});
     });
 }
 
 } // namespace
 
-void describeModel(Page& page, Desk& desk) {
-    Describer describer(page, desk);
-    const Document& document = desk.stage.document();
+void describeModel(Page& page, InspectorContext& context) {
+    Describer describer(page, context);
+    const Document& document = context.diagramModel.document();
     const Model& model = document.model();
     const Manifest& manifest = model.manifest();
     const Graph& graph = model[document.shownGraph()];
-    const bool isOther = document.future().comparison && document.currentStep();
+    const bool isOther = document.branch().comparison && document.currentStep();
     page.title(
         isOther ? qtName(document.currentStep()->subject) : document.name(),
         (isOther ? "The second model"
                  : QStringList{"TFLite", "Circle", "Text form", "GraphDef"}.at(static_cast<int>(document.format()))) +
-            " · " + qt(counted(model.nodeCount(), "operator")));
+            " · " + qt(formatCount(model.nodeCount(), "operator")));
     if (!manifest.description.empty())
         page.paragraph(qtName(manifest.description));
     for (const std::string& notice : document.notices())
-        page.paragraph(Markup(qt(notice)).coloured(theme().changed.strong));
+        page.paragraph(Markup(qt(notice)).withColour(theme().changed.strong));
     for (const auto& [heading, ports] : {std::pair("Inputs", &graph.inputs), {"Outputs", &graph.outputs}})
         describer.addList(heading, *ports, [&](ValueId id, std::size_t) {
             page.row(describer.linkTo(id, qtName(model[id].name, 22)), typeLabel(model[id].type));
@@ -87,14 +87,14 @@ void describeModel(Page& page, Desk& desk) {
         });
     describer.addCommands({"Set the batch size…"});
     addCosts(page, document.originalCosts(),
-             document.currentStep() ? desk.surveyor.costsOf(document.snapshot()) : &document.originalCosts());
+             document.currentStep() ? context.statistics.costsOf(document.snapshot()) : &document.originalCosts());
     if (model.graphs().size() > 1)
         describer.addList("Graphs", model.graphs(), [&](GraphId id, std::size_t) {
-            page.row(describer.linkTo(id), qt(counted(model.nodesOf(id).size(), "operator")));
+            page.row(describer.linkTo(id), qt(formatCount(model.nodesOf(id).size(), "operator")));
         });
     addSignatures(page, describer, manifest.signatures);
-    addMetadata(page, describer, desk, manifest.metadata);
-    addAttachedFiles(page, describer, desk, manifest.trailer);
+    addMetadata(page, describer, context, manifest.metadata);
+    addAttachedFiles(page, describer, context, manifest.trailer);
     describer.addOperatorCounts(model.nodesOf(document.shownGraph()));
 }
 

@@ -2,10 +2,10 @@
 #include "core/ops/inference.h"
 #include "core/ops/tensorflow.h"
 #include "core/ops/version.h"
-#include "views/editing/questions.h"
+#include "views/canvas/editing/questions.h"
+#include "views/drawing/words.h"
 #include "views/inspector/advice.h"
 #include "views/inspector/describer.h"
-#include "views/words.h"
 
 namespace gs::views {
 namespace {
@@ -26,7 +26,7 @@ Markup valueOf(Describer& describer, NodeId id, const FieldSpec& field) {
         return describer.linkTo(*value->as<GraphId>()) + (describer.canEdit() ? describer.editable(" ▾", ask) : "");
     const QString sign = !describer.canEdit() ? "" : field.enumeration && !field.isVector ? "\u00a0▾" : "";
     const Markup shown = (value ? qtName(text::toString(describer.view(), *value), 80) : "none") + sign;
-    return describer.editable(stored ? shown : shown.coloured(theme().muted), ask);
+    return describer.editable(stored ? shown : shown.withColour(theme().muted), ask);
 }
 
 void addAttributes(Page& page, Describer& describer, NodeId id) {
@@ -67,21 +67,21 @@ void addSource(Page& page, Describer& describer, ValueId id) {
 
 } // namespace
 
-void describeNode(Page& page, Desk& desk) {
-    const Document& document = desk.stage.document();
-    Describer describer(page, desk);
+void describeNode(Page& page, InspectorContext& context) {
+    const Document& document = context.diagramModel.document();
+    Describer describer(page, context);
     const Overlay& view = describer.view();
     const NodeId selected = document.selection().node;
     const Node& node = view[selected];
     page.title(qt(titleOf(node)), qtName(nameOf(view, node), 110));
     if (document.selection().side == Side::Before && document.currentStep())
-        page.paragraph(Markup("As it was before this change.").coloured(theme().changed.strong));
-    const std::vector<edit::Problem>& problems = desk.stage.problems().all();
+        page.paragraph(Markup("As it was before this change.").withColour(theme().changed.strong));
+    const std::vector<edit::Problem>& problems = context.diagramModel.problems().all();
     const auto listed = std::ranges::find(problems, selected, &edit::Problem::node);
     if (const auto problem = listed != problems.end() && describer.canEdit() ? listed->reason : diagnose(view, node))
-        page.paragraph(Markup(sentence(*problem)).coloured(theme().removed.strong));
+        page.paragraph(Markup(sentence(*problem)).withColour(theme().removed.strong));
     describer.addCommands({"Rename…", "Rewire…", "Bypass", "Delete"});
-    addWhyNot(page, desk.advisor);
+    addWhyNot(page, context.findingsCache);
     addAttributes(page, describer, selected);
     describer.addList("Operands", node.operands, [&](ValueId id, std::size_t index) {
         const std::vector<Parameter>& parameters = info(node.op).operands;
@@ -100,7 +100,7 @@ void describeNode(Page& page, Desk& desk) {
         addTensorRow(page, describer, parameterName(info(node.op).results, index), id);
     });
     describer.addReaders(node.results);
-    addHistory(page, desk.advisor);
+    addHistory(page, context.findingsCache);
 }
 
 } // namespace gs::views

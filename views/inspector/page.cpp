@@ -1,6 +1,6 @@
 #include "views/inspector/page.h"
 
-#include "views/theme.h"
+#include "views/drawing/theme.h"
 
 #include <QPainter>
 #include <QUrl>
@@ -18,25 +18,25 @@ Markup Markup::within(const QString& tag, const QString& attributes) const {
     return outer;
 }
 
-Markup Markup::coloured(const QColor& colour) const {
+Markup Markup::withColour(const QColor& colour) const {
     return within("span", "style='color:" + colour.name() + "'");
 }
 
 void Page::title(const Markup& text, const Markup& subtitle) {
     _html += text.within("p", "style='margin:0 0 3px 0; font-size:15px; font-weight:700'")._html;
-    paragraph(subtitle.coloured(theme().muted));
+    paragraph(subtitle.withColour(theme().muted));
 }
 
 void Page::heading(const QString& text) {
     _html += Markup(text.toUpper())
-                 .coloured(theme().muted)
+                 .withColour(theme().muted)
                  .within("p", "style='margin:16px 0 4px 0; font-size:11px; font-weight:600'")
                  ._html;
 }
 
 void Page::row(const Markup& label, const Markup& value) {
     const Markup cells =
-        label.coloured(theme().muted).within("td", "style='padding-right:10px'") + value.within("td", "align=right");
+        label.withColour(theme().muted).within("td", "style='padding-right:10px'") + value.within("td", "align=right");
     _html += cells.within("tr").within("table", "width=100% cellspacing=0 style='margin-top:4px'")._html;
 }
 
@@ -45,11 +45,11 @@ void Page::paragraph(const Markup& text) {
 }
 
 void Page::remark(const Markup& text) {
-    _html += text.coloured(theme().muted).within("p", "align=right style='margin:1px 0 0 0; font-size:11px'")._html;
+    _html += text.withColour(theme().muted).within("p", "align=right style='margin:1px 0 0 0; font-size:11px'")._html;
 }
 
 void Page::footnote(const Markup& text) {
-    _html += text.coloured(theme().muted).within("p", "style='margin:4px 0; font-size:12px'")._html;
+    _html += text.withColour(theme().muted).within("p", "style='margin:4px 0; font-size:12px'")._html;
 }
 
 void Page::histogram(std::span<const std::size_t> counts) {

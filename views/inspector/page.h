@@ -19,7 +19,7 @@ public:
     Markup(const QString& text) : _html(text.toHtmlEscaped()) {}
     Markup(const char* text) : Markup(QString(text)) {}
 
-    Markup coloured(const QColor& colour) const;
+    Markup withColour(const QColor& colour) const;
     Markup bold() const { return within("b"); }
     friend Markup operator+(Markup left, const Markup& right) {
         left._html += right._html;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "views/editing/editing.h"
+#include "views/canvas/editing/editing.h"
 #include "views/inspector/page.h"
-#include "views/inspector/surveyor.h"
+#include "views/inspector/statistics_cache.h"
 
 namespace gs::views {
 
@@ -15,21 +15,21 @@ struct Offer {
 };
 
 /// What the inspector's pages read, and what their links act on.
-struct Desk {
-    Advisor& advisor;
-    Stage& stage;
+struct InspectorContext {
+    FindingsCache& findingsCache;
+    DiagramModel& diagramModel;
     Editing& editing;
-    Surveyor& surveyor;
+    StatisticsCache& statistics;
     std::function<void(const Offer&)> save;
     /// With the constant's id if it can be edited.
     std::function<void(const Shared<Value>&, ValueId)> showValues;
 };
 
 // Each is about the selection.
-void describeNode(Page& page, Desk& desk);
-void describeNodes(Page& page, Desk& desk);
-void describeTensor(Page& page, Desk& desk);
-void describeBlock(Page& page, Desk& desk);
-void describeModel(Page& page, Desk& desk);
+void describeNode(Page& page, InspectorContext& context);
+void describeNodes(Page& page, InspectorContext& context);
+void describeTensor(Page& page, InspectorContext& context);
+void describeBlock(Page& page, InspectorContext& context);
+void describeModel(Page& page, InspectorContext& context);
 
 } // namespace gs::views

@@ -1,8 +1,8 @@
 #include "core/formats/npy.h"
 #include "core/formats/text/text.h"
-#include "views/editing/questions.h"
+#include "views/canvas/editing/questions.h"
+#include "views/drawing/words.h"
 #include "views/inspector/describer.h"
-#include "views/words.h"
 
 namespace gs::views {
 namespace {
@@ -48,7 +48,8 @@ void addQuantization(Page& page, Describer& describer, ValueId id) {
         page.remark("real = scale × (stored − zero point)");
 }
 
-void addValues(Page& page, Describer& describer, Desk& desk, const Shared<Value>& constant, ValueId editable) {
+void addValues(Page& page, Describer& describer, InspectorContext& context, const Shared<Value>& constant,
+               ValueId editable) {
     page.heading(constant->quantization.scale.empty() ? "Values" : "Real values");
     const Statistics* statistics = describer.addContents(constant);
     if (!statistics)
@@ -65,8 +66,8 @@ void addValues(Page& page, Describer& describer, Desk& desk, const Shared<Value>
         });
     };
     page.paragraph(
-        page.link("Show all", [&desk, constant, editable] { desk.showValues(constant, editable); }) + " · " +
-        page.link("Save as .npy…", [&desk, offer = Offer{constant->name + ".npy", file}] { desk.save(offer); }));
+        page.link("Show all", [&context, constant, editable] { context.showValues(constant, editable); }) + " · " +
+        page.link("Save as .npy…", [&context, offer = Offer{constant->name + ".npy", file}] { context.save(offer); }));
     if (!editable)
         return;
     constexpr std::size_t mostToType = 256;
@@ -82,10 +83,10 @@ void addValues(Page& page, Describer& describer, Desk& desk, const Shared<Value>
 
 } // namespace
 
-void describeTensor(Page& page, Desk& desk) {
-    Describer describer(page, desk);
+void describeTensor(Page& page, InspectorContext& context) {
+    Describer describer(page, context);
     const Overlay& view = describer.view();
-    const ValueId id = desk.stage.document().selection().tensor;
+    const ValueId id = context.diagramModel.document().selection().tensor;
     const Value& value = view[id];
     page.title(kindOf(view, id), qtName(value.name));
     describer.addCommands(
@@ -102,7 +103,7 @@ void describeTensor(Page& page, Desk& desk) {
                     page.row("in " + qtName(signature.key, Describer::briefName),
                              qtName(port.name, Describer::briefName));
     if (const Shared<Value> constant = describer.constantBehind(id))
-        addValues(page, describer, desk, constant, describer.canEdit() && value.data ? id : ValueId());
+        addValues(page, describer, context, constant, describer.canEdit() && value.data ? id : ValueId());
     addQuantization(page, describer, id);
     describer.addReaders({id});
 }

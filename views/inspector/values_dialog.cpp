@@ -2,8 +2,8 @@
 
 #include "core/formats/text/snippets.h"
 #include "core/verify/verdict.h"
+#include "views/drawing/words.h"
 #include "views/panels/labels.h"
-#include "views/words.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>

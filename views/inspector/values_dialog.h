@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verify/weights.h"
+#include "core/interpreter/weights.h"
 
 #include <QDialog>
 

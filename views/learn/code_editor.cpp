@@ -1,8 +1,8 @@
 #include "views/learn/code_editor.h"
 
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 #include "views/learn/highlighter.h"
-#include "views/theme.h"
-#include "views/words.h"
 
 #include <QAbstractItemView>
 #include <QCompleter>

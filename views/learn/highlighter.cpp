@@ -1,8 +1,8 @@
 #include "views/learn/highlighter.h"
 
 #include "core/language/syntax.h"
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 
 #include <QRegularExpression>
 

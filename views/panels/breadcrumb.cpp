@@ -1,8 +1,8 @@
 #include "views/panels/breadcrumb.h"
 
+#include "views/document/places.h"
+#include "views/drawing/words.h"
 #include "views/panels/labels.h"
-#include "views/places.h"
-#include "views/words.h"
 
 #include <QComboBox>
 #include <QHBoxLayout>

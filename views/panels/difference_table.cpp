@@ -1,8 +1,8 @@
 #include "views/panels/difference_table.h"
 
 #include "core/ir/elements.h"
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 
 namespace gs::views {
 namespace {

@@ -1,7 +1,7 @@
 #include "views/panels/error_plot.h"
 
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 
 #include <QMouseEvent>
 #include <QPainter>

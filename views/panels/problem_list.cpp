@@ -1,6 +1,6 @@
 #include "views/panels/problem_list.h"
 
-#include "views/words.h"
+#include "views/drawing/words.h"
 
 namespace gs::views {
 

@@ -1,9 +1,9 @@
 #include "views/panels/rule_page.h"
 
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 #include "views/panels/labels.h"
 #include "views/panels/rule_sketch.h"
-#include "views/theme.h"
-#include "views/words.h"
 
 #include <QFile>
 #include <QPushButton>
@@ -72,7 +72,7 @@ void RulePage::showEvent(QShowEvent* /*event*/) {
 void RulePage::refresh() {
     if (!isVisible())
         return;
-    const Step* step = _document.future().comparison ? nullptr : _document.currentStep();
+    const Step* step = _document.branch().comparison ? nullptr : _document.currentStep();
     const QString lesson = step ? _findLesson(*step) : QString();
     _law->setEnabled(step != nullptr);
     _law->setText(step ? qt(fmt::format("{}:  {}", step->rule->name, step->rule->law))

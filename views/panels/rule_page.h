@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/document.h"
+#include "views/document/document.h"
 
 #include <QScrollArea>
 

@@ -1,8 +1,8 @@
 #include "views/panels/rule_sketch.h"
 
 #include "core/ops/attributes.h"
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 
 #include <QPainter>
 
@@ -33,9 +33,9 @@ std::vector<RuleSketch::Chip> RuleSketch::chipsOf(Side side) const {
         const Activation fused = get(node, attr::activation);
         const bool reads =
             previous && std::ranges::find_first_of(node.operands, previous->results) != node.operands.end();
-        chips.push_back(
-            {qt(titleOf(node)) + (fused == Activation::None ? "" : " + " + capitalized(qt(toString(fused)).toLower())),
-             info(node.op).family, reads});
+        chips.push_back({qt(titleOf(node)) +
+                             (fused == Activation::None ? "" : " + " + capitalizeText(qt(toString(fused)).toLower())),
+                         info(node.op).family, reads});
         previous = &node;
     }
     if (chips.empty() || order.size() > mostChips)

@@ -1,7 +1,7 @@
 #include "views/panels/start_page.h"
 
+#include "views/drawing/words.h"
 #include "views/panels/labels.h"
-#include "views/words.h"
 
 #include <QAction>
 #include <QFileInfo>

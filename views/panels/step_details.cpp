@@ -17,8 +17,8 @@ Shared<Difference> differenceAtCursor(const Document& document) {
     const Step* step = document.currentStep();
     if (step && step->verdict.isDifferent())
         return step->verdict.difference;
-    return step && document.future().verdict && toCount(step->number) == document.stepCount()
-               ? document.future().verdict->difference
+    return step && document.branch().verdict && toCount(step->number) == document.stepCount()
+               ? document.branch().verdict->difference
                : nullptr;
 }
 

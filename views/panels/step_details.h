@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/problems.h"
+#include "views/document/problems.h"
 
 #include <QTabWidget>
 

@@ -1,8 +1,8 @@
 #include "views/panels/step_header.h"
 
-#include "views/panels/timeline_text.h"
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
+#include "views/timeline/timeline_text.h"
 
 #include <QPainter>
 
@@ -18,7 +18,7 @@ QString StepHeader::title() const {
     const Step* step = _document.currentStep();
     if (!step)
         return "Original";
-    if (_document.future().comparison)
+    if (_document.branch().comparison)
         return _document.name() + " → " + qtName(step->subject);
     const QString total = _document.hasAllSteps() ? QString(" of %1").arg(_document.stepCount()) : "";
     if (_document.showsSpan())
@@ -31,7 +31,7 @@ QString StepHeader::title() const {
 
 QString StepHeader::subtitle() const {
     std::map<std::string_view, std::size_t> counts;
-    const Shared<Comparison>& comparison = _document.future().comparison;
+    const Shared<Comparison>& comparison = _document.branch().comparison;
     if (comparison)
         for (const diff::Distinction& distinction : comparison->distinctions)
             if (distinction.kind != diff::Distinction::Kind::Note)

@@ -1,8 +1,8 @@
 #include "views/panels/text_diff.h"
 
 #include "core/formats/text/patch_lines.h"
-#include "views/theme.h"
-#include "views/words.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 
 #include <QTextBlock>
 
@@ -53,7 +53,7 @@ void TextDiff::refresh() {
             QString("<p style='margin:4px 16px; font-family:Inter,sans-serif; color:%1'>%2</p>")
                 .arg(theme().muted.name(), step ? "Nothing changes here." : "Each step’s change shows here as text."));
     if (lines.size() > mostLines)
-        append("    and " + qt(counted(lines.size() - mostLines, "more line")), theme().surface);
+        append("    and " + qt(formatCount(lines.size() - mostLines, "more line")), theme().surface);
     cursor.endEditBlock();
     moveCursor(QTextCursor::Start);
 }

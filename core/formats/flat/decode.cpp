@@ -128,7 +128,7 @@ private:
             _path.back().index = index;
             items.push_back(element(start + index * field.width, field));
         }
-        return packed(std::move(items));
+        return packSequence(std::move(items));
     }
 
     /// Where each slot of a table is, counted from the table's start, and how long the table is.

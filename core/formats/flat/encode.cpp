@@ -78,7 +78,7 @@ public:
         for (const auto& [name, value] : record) {
             const FieldSpec* field = spec.find(name);
             if (!field)
-                fail("{} has no field {}", spec.name, shortened(name));
+                fail("{} has no field {}", spec.name, shortenText(name));
             const bool isInline = field->isScalar() || field->isBytes();
             entries.push_back({field, &value, isInline ? Offset() : child(*field, value, record, spec)});
         }
@@ -115,7 +115,7 @@ private:
                 push(field, storedNumber(field, *item));
             return _builder.EndVector(integers->size());
         }
-        const std::optional<List> numbers = value.as<List>() ? std::nullopt : unpacked(value);
+        const std::optional<List> numbers = value.as<List>() ? std::nullopt : unpackSequence(value);
         const List& items = numbers ? *numbers : expect<List>(value, field, "a list");
         if (field.kind == FieldSpec::Kind::Table) {
             std::vector<Offset> tables;

@@ -46,7 +46,7 @@ std::string filledIn(std::string bytes, const TensorType& type, std::size_t& roo
     const std::size_t width = info(type.element).bits / 8;
     const std::size_t size = *type.byteSize();
     if (bytes.size() > size || bytes.size() % width != 0)
-        fail("it is {}, but lists {}", toString(type), counted(bytes.size() / width, "value"));
+        fail("it is {}, but lists {}", toString(type), formatCount(bytes.size() / width, "value"));
     takeRoom(room, static_cast<double>(size - bytes.size()), type);
     const std::string last = bytes.empty() ? std::string(width, '\0') : bytes.substr(bytes.size() - width);
     bytes.reserve(size);
@@ -127,10 +127,10 @@ std::optional<Value> constantOf(proto::Tensor& tensor, std::size_t& room) {
         return std::nullopt;
     Value value{.type = {*element, shapeOf(tensor.tensor_shape())}};
     if (!value.type.shape || value.type.shape->size() > limits::rank || !elementCount(*value.type.shape))
-        fail("its value has the impossible type {}", shortened(toString(value.type)));
+        fail("its value has the impossible type {}", shortenText(toString(value.type)));
     std::string content = std::move(*tensor.mutable_tensor_content());
     if (!content.empty() && content.size() != value.type.byteSize())
-        fail("it is {}, but holds {}", toString(value.type), counted(content.size(), "byte"));
+        fail("it is {}, but holds {}", toString(value.type), formatCount(content.size(), "byte"));
     value.data = Bytes::from(isText            ? stringTable(tensor, value.type, room)
                              : content.empty() ? filledIn(listedBytes(tensor, *element), value.type, room)
                                                : std::move(content));

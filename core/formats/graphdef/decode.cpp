@@ -24,7 +24,7 @@ class FirstComplaint : public protobuf::io::ErrorCollector {
 public:
     void AddError(int line, int column, const std::string& message) override {
         if (!text)
-            text = fmt::format("{}:{}: {}", line + 1, column + 1, shortened(message, 200));
+            text = fmt::format("{}:{}: {}", line + 1, column + 1, shortenText(message, 200));
     }
     void AddWarning(int line, int column, const std::string& message) override {
         if (!message.starts_with("Message type \"" + proto::Skipped::descriptor()->full_name()))
@@ -105,7 +105,7 @@ const proto::Attribute* attributeOf(const proto::Node& node, std::string_view na
 }
 
 std::string mention(const proto::Node& node) {
-    return fmt::format("the {} node {}", shortened(node.op(), 40), inQuotes(node.name()));
+    return fmt::format("the {} node {}", shortenText(node.op(), 40), inQuotes(node.name()));
 }
 
 } // namespace gs::graphdef

@@ -28,7 +28,7 @@ Attribute listOf(const proto::Attribute::List& list) {
     std::ranges::transform(list.shape(), std::back_inserter(items), describedShape);
     for (const proto::Function& function : list.func())
         items.emplace_back(function.name());
-    return packed(std::move(items));
+    return packSequence(std::move(items));
 }
 
 Attribute converted(const proto::Attribute& attribute) {

@@ -88,7 +88,7 @@ private:
 
     void expectResults(Position position, std::size_t count) const {
         if (_results[position].count > count)
-            fail("it gives {}, but another node reads its result {}", counted(count, "result"),
+            fail("it gives {}, but another node reads its result {}", formatCount(count, "result"),
                  _results[position].count - 1);
     }
 
@@ -150,7 +150,7 @@ private:
         }
         const std::size_t count = resultCountOf(node, position);
         if (count > limits::tensors - _parts.values.size())
-            fail("its {} are past the limit of {} tensors", counted(count, "result"), limits::tensors);
+            fail("its {} are past the limit of {} tensors", formatCount(count, "result"), limits::tensors);
         while (node.results.size() < count)
             node.results.emplace_back(_parts.values.size() + node.results.size());
         checkArity(node);

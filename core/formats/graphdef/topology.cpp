@@ -113,7 +113,7 @@ private:
         std::erase_if(_topology.order, [&](Position position) { return gone.contains(position); });
         if (assertions > 0)
             _topology.notices.push_back(
-                fmt::format("Left out, as TFLite has no assertions: {}.", counted(assertions, "Assert node")));
+                fmt::format("Left out, as TFLite has no assertions: {}.", formatCount(assertions, "Assert node")));
     }
 
     const proto::Graph& _graph;

@@ -138,7 +138,7 @@ Node GraphParser::parseOperator() {
         _lexer.failAt(name, op.error().message);
     }
     if (_lexer.sees(Token::Kind::String))
-        node.customCode = _lexer.unquoted(_lexer.take());
+        node.customCode = _lexer.unquoteString(_lexer.take());
     if (_lexer.accept("@")) {
         const Token number = _lexer.peek();
         const std::int64_t given = _literals.integer();
@@ -165,7 +165,7 @@ void GraphParser::parseNode(std::vector<Declaration> results) {
         const Token name = _lexer.take();
         _lexer.expect("=");
         if (!given.insert(name.text).second)
-            _lexer.failAt(name, fmt::format("{} is given twice", shortened(name.text)));
+            _lexer.failAt(name, fmt::format("{} is given twice", shortenText(name.text)));
         if (const auto stored = setAttribute(node, name.text, _literals.attribute()); !stored)
             _lexer.failAt(name, stored.error().message);
     }
@@ -212,7 +212,7 @@ void GraphParser::typeResults(const Node& node, std::vector<Declaration>& result
         if (!result.hasType && (!type || type->element == ElementType::Unknown))
             _lexer.failAt(result.name,
                           fmt::format("the type of this result cannot be inferred. Write it, as in {}: f32[1,4]",
-                                      shortened(result.name.text)));
+                                      shortenText(result.name.text)));
         if (!result.hasType)
             result.value.type = *type;
         else if (const auto conflict = type ? conflictOf(result.value, *type) : std::nullopt)

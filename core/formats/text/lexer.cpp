@@ -112,7 +112,7 @@ Token Lexer::expect(Token::Kind kind, std::string_view what) {
     return take();
 }
 
-std::string Lexer::unquoted(const Token& string) const {
+std::string Lexer::unquoteString(const Token& string) const {
     std::string contents;
     for (std::string_view rest = string.text.substr(1, string.text.size() - 2); !rest.empty();) {
         std::size_t length = rest[0] != '\\' ? 1 : rest[1] == 'x' ? 4 : 2;
@@ -153,7 +153,7 @@ void Lexer::failExpecting(std::string_view what) const {
         failAt(_next, "this text is abbreviated, as --print makes it. Save a model with -o to get all of it.");
     const bool isQuoted = sees(Token::Kind::String) || sees(Token::Kind::Hex);
     const std::string found = sees(Token::Kind::End) ? "the file ends"
-                              : isQuoted             ? "found " + shortened(_next.text, 40)
+                              : isQuoted             ? "found " + shortenText(_next.text, 40)
                                                      : "found " + inQuotes(_next.text);
     failAt(_next, fmt::format("expected {}, but {}", what, found));
 }

@@ -49,7 +49,7 @@ public:
     }
 
     /// The contents of a string, with its escapes undone.
-    std::string unquoted(const Token& string) const;
+    std::string unquoteString(const Token& string) const;
 
     [[noreturn]] void failAt(const Token& token, std::string_view message) const;
     [[noreturn]] void failExpecting(std::string_view what) const;

@@ -17,7 +17,7 @@ template <class T>
 std::optional<std::vector<T>> takeSequence(Record& record, std::string_view name) {
     const Attribute* given = record.find(name);
     std::vector<T> numbers;
-    for (const Attribute& item : given ? unpacked(*given).value_or(List{*given}) : List{}) {
+    for (const Attribute& item : given ? unpackSequence(*given).value_or(List{*given}) : List{}) {
         if (!item.as<T>() && !item.as<std::int64_t>())
             return std::nullopt;
         numbers.push_back(item.as<T>() ? *item.as<T>() : static_cast<T>(*item.as<std::int64_t>()));
@@ -34,7 +34,7 @@ std::optional<T> LiteralParser::convert(const Token& token) const {
     const char* const end = token.text.data() + token.text.size();
     const auto [stop, problem] = std::from_chars(token.text.data(), end, value);
     if (stop == end && problem == std::errc::result_out_of_range)
-        _lexer.failAt(token, fmt::format("{} is out of range", shortened(token.text)));
+        _lexer.failAt(token, fmt::format("{} is out of range", shortenText(token.text)));
     return stop == end && problem == std::errc() ? std::optional(value) : std::nullopt;
 }
 
@@ -50,7 +50,7 @@ Token LiteralParser::nameToken(std::string_view what) {
 }
 
 std::string LiteralParser::nameOf(const Token& token) const {
-    return token.kind == Kind::String ? _lexer.unquoted(token) : std::string(token.text);
+    return token.kind == Kind::String ? _lexer.unquoteString(token) : std::string(token.text);
 }
 
 std::int64_t LiteralParser::integer() {
@@ -87,7 +87,7 @@ TensorType LiteralParser::type() {
         for (const ElementInfo& known : types)
             names.push_back(known.name);
         _lexer.failAt(
-            word, fmt::format("there is no element type {}.{}", shortened(word.text), suggestion(word.text, names)));
+            word, fmt::format("there is no element type {}.{}", shortenText(word.text), suggestion(word.text, names)));
     }
     if (_lexer.sees("[") && _lexer.peekSecond().text == "*") {
         for (const char* mark : {"[", "*", "]"})
@@ -126,7 +126,7 @@ Record LiteralParser::record(std::string_view open, std::string_view close) {
     _lexer.list(open, close, [&] {
         const Token name = _lexer.expect(Kind::Word, "the name of a field");
         if (fields.has(name.text))
-            _lexer.failAt(name, fmt::format("{} is given twice", shortened(name.text)));
+            _lexer.failAt(name, fmt::format("{} is given twice", shortenText(name.text)));
         if (fields.end() - fields.begin() == mostFields)
             _lexer.failAt(name, fmt::format("the limit for a record is {} fields", mostFields));
         _lexer.expect("=");
@@ -148,7 +148,7 @@ Attribute LiteralParser::attribute() {
         List items;
         if (next.text == "[")
             _lexer.list("[", "]", [&] { items.push_back(attribute()); });
-        Attribute whole = next.text == "[" ? packed(std::move(items)) : record("{", "}");
+        Attribute whole = next.text == "[" ? packSequence(std::move(items)) : record("{", "}");
         --_depth;
         return whole;
     }
@@ -159,7 +159,7 @@ Attribute LiteralParser::attribute() {
     if (next.kind == Kind::Hex || next.text == "shared")
         return data();
     if (next.kind == Kind::String)
-        return _lexer.unquoted(_lexer.take());
+        return _lexer.unquoteString(_lexer.take());
     if (next.kind == Kind::Number && convert<std::int64_t>(next))
         return integer();
     if (next.kind == Kind::Number || next.text == "inf" || next.text == "nan" || next.text == "bits")
@@ -188,7 +188,7 @@ Bytes LiteralParser::data(const TensorType* type) {
     else if (type)
         _lexer.failExpecting(R"(the constant's data: a list, random(SEED) or x"…")");
     else
-        bytes = Bytes::from(_lexer.unquoted(_lexer.expect(Kind::String, R"(data: a string or x"…")")));
+        bytes = Bytes::from(_lexer.unquoteString(_lexer.expect(Kind::String, R"(data: a string or x"…")")));
     if (label)
         _shared[*label] = bytes;
     return bytes;
@@ -231,13 +231,13 @@ Bytes LiteralParser::elements(const TensorType& type) {
     _lexer.list("[", "]", [&] {
         const Token token = _lexer.peek();
         if (!appendNumber(bytes, type.element, element(type.element)))
-            _lexer.failAt(token, fmt::format("{} does not fit {}", shortened(token.text), info(type.element).name));
+            _lexer.failAt(token, fmt::format("{} does not fit {}", shortenText(token.text), info(type.element).name));
         ++count;
     });
     if (bytes.size() != type.byteSize())
         _lexer.failAt(start,
                       fmt::format("{} has {}, but the list has {}", gs::toString(type),
-                                  counted(static_cast<std::size_t>(*elementCount(*type.shape)), "element"), count));
+                                  formatCount(static_cast<std::size_t>(*elementCount(*type.shape)), "element"), count));
     return Bytes::from(std::move(bytes));
 }
 

@@ -63,7 +63,7 @@ Result<std::pair<TensorType, Bytes>> parseElements(std::string_view source, Tens
     const bool isList = source.find_first_of("\"(") == std::string_view::npos;
     const std::string text = isList ? bracketed(source) : std::string(source);
     if (const auto items = parseAttribute(text); isList && items && type.shape->size() <= 1)
-        if (const Dim count = std::ssize(unpacked(*items).value_or(List())); count != elementCount(*type.shape))
+        if (const Dim count = std::ssize(unpackSequence(*items).value_or(List())); count != elementCount(*type.shape))
             type.shape = {count};
     return parseWhole(text, [&](LiteralParser& literals) { return std::pair(type, literals.data(&type)); });
 }

@@ -73,7 +73,7 @@ std::string Speller::attribute(const Attribute& value) {
         return data(*bytes);
     if (const auto* record = value.as<Record>())
         return "{" + fields(*record) + "}";
-    List items = *unpacked(value);
+    List items = *unpackSequence(value);
     if (_detail == Detail::Brief && items.size() > mostBriefItems)
         items = {items[0], items[1], Symbol{"..."}};
     return "[" + commaSeparated(items, [&](const Attribute& item) { return attribute(item); }) + "]";

@@ -24,7 +24,7 @@ BufferReader::BufferReader(const Bytes& file, const std::vector<Record>& tables)
 
 std::optional<Bytes> BufferReader::take(std::int64_t index, const std::function<std::string()>& owner) {
     if (index < 0 || index >= std::ssize(_buffers))
-        fail("{} refers to buffer {}, but the model has {}", owner(), index, counted(_buffers.size(), "buffer"));
+        fail("{} refers to buffer {}, but the model has {}", owner(), index, formatCount(_buffers.size(), "buffer"));
     Buffer& buffer = _buffers[static_cast<std::size_t>(index)];
     buffer.isTaken = true;
     return buffer.data;

@@ -55,7 +55,7 @@ Bytes lowerCompression(const Bytes& oldMetadata, const Model& model, const Numbe
     }
     Record root = decodeCompression(oldMetadata).root;
     root.set("subgraphs", std::move(subgraphs));
-    return joined(flat::encode(root, Schema::compression().root(), nullptr));
+    return joinPieces(flat::encode(root, Schema::compression().root(), nullptr));
 }
 
 } // namespace gs::tflite

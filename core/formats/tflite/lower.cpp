@@ -98,7 +98,7 @@ private:
     }
 
     Record tensor(const Value& value) {
-        Record table = _numbering.resolved(lowerTensor(value));
+        Record table = _numbering.resolveReferences(lowerTensor(value));
         const auto& metadata = _model.manifest().metadata;
         if (table.take<Record>(lookupTableDetail) &&
             std::ranges::none_of(metadata, [](const Metadata& entry) { return entry.name == compressionMetadataName; }))
@@ -130,7 +130,7 @@ private:
 
     Record operation(const Node& node) {
         const std::int64_t code = operatorCodeIndex(node);
-        Record table = _numbering.resolved(lowerOptions(node, _dialect));
+        Record table = _numbering.resolveReferences(lowerOptions(node, _dialect));
         table.set("opcode_index", code);
         table.set("inputs", _numbering.indicesOf(node.operands));
         table.set("outputs", _numbering.indicesOf(node.results));

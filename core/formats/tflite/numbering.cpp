@@ -27,7 +27,7 @@ Ints Numbering::indicesOf(std::span<const ValueId> values) const {
     return indices;
 }
 
-Record Numbering::resolved(Record record) const {
+Record Numbering::resolveReferences(Record record) const {
     record.changeEachLeaf([&](Attribute& leaf) {
         if (const auto* graph = leaf.as<GraphId>())
             leaf = indexOf(*graph);

@@ -21,7 +21,7 @@ public:
     std::int64_t indexOf(ValueId value) const { return value ? _valueIndices[value.index()] : -1; }
     Ints indicesOf(std::span<const ValueId> values) const;
     /// With indices in place of all the ids that it holds.
-    Record resolved(Record record) const;
+    Record resolveReferences(Record record) const;
 
 private:
     std::vector<Subgraph> _subgraphs;

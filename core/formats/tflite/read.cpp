@@ -33,7 +33,7 @@ std::string takeString(Record& record, std::string_view name) {
 std::size_t checkedIndex(std::int64_t index, std::size_t count, std::string_view noun, const Place& place) {
     if (index < 0 || std::cmp_greater_equal(index, count))
         fail("{} refers to {} {}, but there {} {}", place(), noun, index, count == 1 ? "is" : "are",
-             counted(count, noun));
+             formatCount(count, noun));
     return static_cast<std::size_t>(index);
 }
 
@@ -92,8 +92,8 @@ public:
         for (const std::string& field : opened.model.manifest().unreadable)
             opened.notices.push_back(fmt::format("The model cannot be saved: a newer schema added {}.", field));
         if (const std::size_t unused = _buffers.unusedBytes())
-            opened.notices.push_back(
-                fmt::format("Buffers that nothing refers to hold {}, and will not be saved.", counted(unused, "byte")));
+            opened.notices.push_back(fmt::format("Buffers that nothing refers to hold {}, and will not be saved.",
+                                                 formatCount(unused, "byte")));
         return opened;
     }
 

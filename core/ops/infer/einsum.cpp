@@ -48,7 +48,7 @@ Contraction contractionOf(const Operation& op) {
     const std::size_t arrow = equation.find("->");
     if (arrow == std::string::npos || op.operandCount() > 2 ||
         std::cmp_not_equal(std::ranges::count(equation.substr(0, arrow), ',') + 1, op.operandCount()))
-        fail("the equation {} is not one for {}", inQuotes(equation), counted(op.operandCount(), "operand"));
+        fail("the equation {} is not one for {}", inQuotes(equation), formatCount(op.operandCount(), "operand"));
 
     Contraction contraction;
     std::size_t mostUnnamed = 0;
@@ -64,7 +64,7 @@ Contraction contractionOf(const Operation& op) {
             const Dim size = shape[axis++];
             Dim& known = contraction.sizes.emplace(label, size).first->second;
             known = isBroadcastLabel(label) ? broadcastShape({known}, {size})[0]
-                                            : unified(known, size, fmt::format("the size of {}", label));
+                                            : unifyDims(known, size, fmt::format("the size of {}", label));
         }
     }
     contraction.result = labelsOf(equation.substr(arrow + 2), mostUnnamed);

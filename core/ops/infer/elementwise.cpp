@@ -35,7 +35,7 @@ Types select(const Operation& op) {
     const Shape& shape = op.shape(1);
     op.expectShape(2, shape);
     if (condition.size() == 1 && !shape.empty())
-        unified(condition[0], shape[0], "the first dimension");
+        unifyDims(condition[0], shape[0], "the first dimension");
     else if (!condition.empty())
         op.expectShape(0, shape);
     return {{commonElement(op, 1, 2), shape}};

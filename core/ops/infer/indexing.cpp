@@ -127,7 +127,7 @@ Types gather(const Operation& op) {
     if (batchDims > axis || batchDims > indices.size())
         fail("its batch_dims cannot be {}", given);
     for (std::size_t batch = 0; batch < batchDims; ++batch)
-        unified(params[batch], indices[batch], "a batch dimension");
+        unifyDims(params[batch], indices[batch], "a batch dimension");
     return {{op.element(0), concatenated({params.first(axis), indices.subspan(batchDims), params.subspan(axis + 1)})}};
 }
 

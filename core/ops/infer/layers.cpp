@@ -6,7 +6,7 @@ namespace {
 
 void expectBias(const Operation& op, std::size_t operand, Dim channels) {
     if (op.has(operand))
-        unified(sizeOf(op.shape(operand)), channels, "the size of the bias");
+        unifyDims(sizeOf(op.shape(operand)), channels, "the size of the bias");
 }
 
 } // namespace
@@ -35,7 +35,7 @@ Types conv2d(const Operation& op) {
 Types depthwiseConv2d(const Operation& op) {
     const Shape& input = op.shape(0, 4);
     const Shape& filter = op.shape(1, 4);
-    unified(filter[0], 1, "the filter's first dimension");
+    unifyDims(filter[0], 1, "the filter's first dimension");
     if (input[3] != dynamicDim)
         quotientOf(filter[3], input[3]);
     expectBias(op, 2, filter[3]);
@@ -49,9 +49,9 @@ Types transposeConv(const Operation& op) {
     const Shape result = op.integers(0, 4);
     for (const Dim dim : result)
         atLeast(0, dim, "a dimension");
-    unified(input[3], filter[3], "the number of input channels");
-    unified(result[3], filter[0], "the number of output channels");
-    unified(result[0], input[0], "the batch size");
+    unifyDims(input[3], filter[3], "the number of input channels");
+    unifyDims(result[3], filter[0], "the number of output channels");
+    unifyDims(result[0], input[0], "the batch size");
     expectBias(op, 3, filter[0]);
     windowOf(op, result, filter[1], filter[2]);
     return {{op.element(2), result}};
@@ -66,7 +66,7 @@ Types fullyConnected(const Operation& op) {
         return {{op.element(0), Shape{rows, weights[0]}}};
     }
     Dim& features = shape[axisIn(-1, shape.size())];
-    unified(features, weights[1], "the number of features");
+    unifyDims(features, weights[1], "the number of features");
     features = weights[0];
     return {{op.element(0), shape}};
 }
@@ -82,7 +82,7 @@ Types batchMatMul(const Operation& op) {
     };
     const auto [rows, depthOfX] = takeMatrix(x, op[attr::adjointX]);
     const auto [depthOfY, columns] = takeMatrix(y, op[attr::adjointY]);
-    unified(depthOfX, depthOfY, "the inner dimension");
+    unifyDims(depthOfX, depthOfY, "the inner dimension");
     Shape result = broadcastShape(x, y);
     result.insert(result.end(), {rows, columns});
     return {{op.element(0), result}};

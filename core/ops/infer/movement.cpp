@@ -23,7 +23,7 @@ Shape commonShape(const Operation& op, std::optional<std::size_t> freeAxis) {
         const Shape& other = op.shape(operand, shape.size());
         for (std::size_t axis = 0; axis < shape.size(); ++axis)
             shape[axis] =
-                axis == freeAxis ? sumOf(shape[axis], other[axis]) : unified(shape[axis], other[axis], "a dimension");
+                axis == freeAxis ? sumOf(shape[axis], other[axis]) : unifyDims(shape[axis], other[axis], "a dimension");
     }
     return shape;
 }
@@ -31,7 +31,7 @@ Shape commonShape(const Operation& op, std::optional<std::size_t> freeAxis) {
 std::size_t partCount(const Operation& op) {
     const Key key = op.actsAs(Op::Unpack) ? attr::num : isTensorFlows(op.node().op) ? tf::numSplit : attr::numSplits;
     if (!std::cmp_equal(op[key], op.node().results.size()))
-        fail("its {} is {}, but it has {}", key.name, op[key], counted(op.node().results.size(), "result"));
+        fail("its {} is {}, but it has {}", key.name, op[key], formatCount(op.node().results.size(), "result"));
     return op.node().results.size();
 }
 
@@ -74,7 +74,7 @@ Types squeeze(const Operation& op) {
     Shape result;
     for (std::size_t axis = 0; axis < input.size(); ++axis) {
         if (isNamed[axis])
-            unified(input[axis], 1, "a squeezed dimension");
+            unifyDims(input[axis], 1, "a squeezed dimension");
         else if (!axes.empty() || input[axis] != 1)
             result.push_back(input[axis]);
     }
@@ -109,7 +109,7 @@ Types concatenation(const Operation& op) {
 Types pack(const Operation& op) {
     const auto count = static_cast<Dim>(op.operandCount());
     if (op.node().op == Op::Pack && op[attr::valuesCount] != count)
-        fail("its values_count is {}, but it has {}", op[attr::valuesCount], counted(op.operandCount(), "operand"));
+        fail("its values_count is {}, but it has {}", op[attr::valuesCount], formatCount(op.operandCount(), "operand"));
     const Shape shape = commonShape(op, std::nullopt);
     return {{op.element(0), withAxis(shape, axisIn(op[attr::axis], shape.size() + 1), count)}};
 }
@@ -117,7 +117,7 @@ Types pack(const Operation& op) {
 Types unpack(const Operation& op) {
     Shape shape = op.shape(0);
     const std::size_t axis = axisIn(op[attr::axis], shape.size());
-    unified(shape[axis], op[attr::num], "the number of parts");
+    unifyDims(shape[axis], op[attr::num], "the number of parts");
     shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(axis));
     return Types(partCount(op), {op.element(0), shape});
 }
@@ -140,7 +140,7 @@ Types splitV(const Operation& op) {
         atLeast(0, size, "a part's size");
     const Dim total = std::accumulate(sizes.begin(), sizes.end(), Dim{0});
     if (rest == sizes.end())
-        unified(total, shape[axis], "the size of the split axis");
+        unifyDims(total, shape[axis], "the size of the split axis");
     else
         *rest = shape[axis] == dynamicDim ? dynamicDim : atLeast(0, shape[axis] - total, "the remaining part");
     Types parts;

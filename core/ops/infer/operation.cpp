@@ -55,7 +55,7 @@ Ints Operation::integers(std::size_t operand) const {
 Ints Operation::integers(std::size_t operand, std::size_t count) const {
     Ints values = integers(operand);
     if (values.size() != count)
-        fail("its {} must hold {}, but holds {}", name(operand), counted(count, "number"), values.size());
+        fail("its {} must hold {}, but holds {}", name(operand), formatCount(count, "number"), values.size());
     return values;
 }
 
@@ -80,7 +80,7 @@ Dim quotientOf(Dim whole, Dim parts) {
     return whole / parts;
 }
 
-Dim unified(Dim a, Dim b, std::string_view what) {
+Dim unifyDims(Dim a, Dim b, std::string_view what) {
     if (a != b && a != dynamicDim && b != dynamicDim)
         fail("{} is both {} and {}", what, a, b);
     return a == dynamicDim ? b : a;

@@ -63,7 +63,7 @@ Dim productOf(Dim a, Dim b);
 /// Fails on a remainder.
 Dim quotientOf(Dim whole, Dim parts);
 /// Two dimensions that must be equal, as one.
-Dim unified(Dim a, Dim b, std::string_view what);
+Dim unifyDims(Dim a, Dim b, std::string_view what);
 Dim sizeOf(std::span<const Dim> shape);
 Shape broadcastShape(const Shape& a, const Shape& b);
 

@@ -25,7 +25,7 @@ TensorType withFeatures(const Operation& op, Dim features) {
 void expectState(const Operation& op, Slot state, Dim batch, Dim width) {
     const Dim size = sizeOf(op.shape(state));
     if (batch != dynamicDim)
-        unified(size, productOf(batch, width), "the size of its " + op.name(state));
+        unifyDims(size, productOf(batch, width), "the size of its " + op.name(state));
 }
 
 /// Checks one direction of an LSTM, and gives the width of its output.
@@ -42,9 +42,9 @@ Dim lstmWidth(const Operation& op, const LstmSlots& slots, Sequence input) {
         op.expectShape(slots.weights + gate, {cells, input.features});
         const bool isDiagonal = op.shape(recurrent).size() == 1 && width == cells;
         op.expectShape(recurrent, isDiagonal ? Shape{cells} : Shape{cells, width});
-        unified(op.shape(slots.biases + gate, 1)[0], cells, "the size of a bias");
+        unifyDims(op.shape(slots.biases + gate, 1)[0], cells, "the size of a bias");
         if (slots.layerNorms && op.has(*slots.layerNorms + 1))
-            unified(op.shape(*slots.layerNorms + gate, 1)[0], cells, "the size of a layer norm");
+            unifyDims(op.shape(*slots.layerNorms + gate, 1)[0], cells, "the size of a layer norm");
     }
     for (std::size_t peephole = 0; peephole < 3; ++peephole)
         op.expectShape(slots.peepholes + peephole, {cells});
@@ -127,7 +127,7 @@ Types lstmCell(const Operation& op) {
         op.expectShape(peepholes + peephole, {cells});
     for (std::size_t gate = firstGate; gate < lstm::gateCount && op.has(layerNorms + 1); ++gate)
         for (const Slot perGate : {layerNorms, normBiases})
-            unified(op.shape(perGate + gate, 1)[0], cells, "the size of a layer norm");
+            unifyDims(op.shape(perGate + gate, 1)[0], cells, "the size of a layer norm");
     return {{op.element(input), Shape{x[0], width}}, {op.element(input), Shape{x[0], cells}}};
 }
 

@@ -60,7 +60,7 @@ Types tfConv2d(const Operation& op) {
 Types tfDepthwiseConv2d(const Operation& op) {
     const Shape image = imageOf(op);
     const Shape& filter = op.shape(1, 4);
-    const Dim channels = unified(image[3], filter[2], "the number of channels");
+    const Dim channels = unifyDims(image[3], filter[2], "the number of channels");
     return slidOver(op, windowOf(op, image, filter[0], filter[1]), productOf(channels, filter[3]));
 }
 
@@ -71,7 +71,7 @@ Types tfTransposeConv(const Operation& op) {
     const Shape& filter = op.shape(1, 4);
     op.expectShape(0, {4});
     Shape shape = shapedAsFirstOperand(op, op.element(2))[0].shape.value_or(Shape(4, dynamicDim));
-    shape[3] = unified(shape[3], filter[2], "the number of output channels");
+    shape[3] = unifyDims(shape[3], filter[2], "the number of output channels");
     const Window2D window = windowOf(op, shape, filter[0], filter[1]);
     op.expectShape(2, {shape[0], window.rows.steps, window.columns.steps, filter[3]});
     return {{op.element(2), shape}};
@@ -98,14 +98,14 @@ Types tfMatMul(const Operation& op) {
     const auto sizeAlong = [&](std::size_t operand, bool isSecond) {
         return op.type(operand).shape ? op.shape(operand, 2)[isSecond ? 1 : 0] : dynamicDim;
     };
-    unified(sizeAlong(0, !op[tf::transposeA]), sizeAlong(1, op[tf::transposeB]), "the inner dimension");
+    unifyDims(sizeAlong(0, !op[tf::transposeA]), sizeAlong(1, op[tf::transposeB]), "the inner dimension");
     return {{op.element(0), Shape{sizeAlong(0, op[tf::transposeA]), sizeAlong(1, !op[tf::transposeB])}}};
 }
 
 Types tfBiasAdd(const Operation& op) {
     Shape shape = op.shape(0);
     Dim& channels = shape[axisIn(hasChannelsFirst(op) ? 1 : -1, shape.size())];
-    channels = unified(channels, op.shape(1, 1)[0], "the number of channels");
+    channels = unifyDims(channels, op.shape(1, 1)[0], "the number of channels");
     return {{op.element(0), shape}};
 }
 
@@ -115,7 +115,7 @@ Types tfBatchNorm(const Operation& op) {
     for (std::size_t operand = tf::batchNorm::scale;
          operand <= (op[tf::isTraining] ? tf::batchNorm::offset : tf::batchNorm::variance); ++operand)
         if (op.type(operand).shape)
-            channels = unified(channels, op.shape(operand, 1)[0], "the number of channels");
+            channels = unifyDims(channels, op.shape(operand, 1)[0], "the number of channels");
     Types types(op.node().results.size(), {ElementType::Float32, std::nullopt});
     types[0] = op.type(0);
     return types;

@@ -1,0 +1,103 @@
+#include "core/interpreter/call.h"
+
+#include "core/base/words.h"
+#include "core/ops/inference.h"
+#include "core/ops/tensorflow.h"
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+std::vector<Operation::Operand> knownOperands(const Program& program, const Program::Instruction& instruction,
+                                              const std::vector<const Tensor*>& tensors) {
+    std::vector<Operation::Operand> operands(tensors.size());
+    for (std::size_t index = 0; index < tensors.size(); ++index) {
+        if (tensors[index])
+            operands[index] = {&tensors[index]->type, &tensors[index]->data};
+        else if (const Program::Register place = instruction.operands[index])
+            operands[index] = {&program[place].value->type, nullptr};
+    }
+    return operands;
+}
+
+} // namespace
+
+Call::Call(Interpreter& interpreter, const Program& program, const Program::Instruction& instruction,
+           std::vector<const Tensor*> operands)
+    : Operation(*instruction.node, knownOperands(program, instruction, operands)), _interpreter(interpreter),
+      _program(program), _instruction(instruction), _tensors(std::move(operands)),
+      _results(instruction.results.size()) {}
+
+std::vector<Tensor> Call::perform() {
+    if (isTensorFlows(node().op) && (*this)[tf::dataFormat] != tf::DataFormat::Nhwc)
+        unsupported("Graphstep cannot run {} with the channels first", operatorNameOf(node()));
+    _types = orFail(inferTypes(*this));
+    if (_types.empty() ? info(node().op).family != Family::Control : _types[0].shape && !isStatic(*_types[0].shape))
+        unsupported("Graphstep cannot tell the shape of the {}'s result", operatorNameOf(node()));
+    for (std::size_t index = 0; index < _types.size(); ++index)
+        if (_types[index].element == ElementType::Unknown)
+            _types[index].element = resultValue(index).type.element;
+    _instruction.kernel(*this);
+    for (std::size_t index = 0; index < _results.size(); ++index)
+        if (_results[index].type.element != resultValue(index).type.element)
+            reject(resultValue(index).type.element);
+    for (auto& [id, tensor] : _remembered)
+        _interpreter.setVariable(id, std::move(tensor));
+    return std::move(_results);
+}
+
+const Value& Call::operandValue(std::size_t operand) const {
+    type(operand);
+    return *_program[_instruction.operands[operand]].value;
+}
+
+void Call::reject(ElementType element) const {
+    unsupported("Graphstep cannot run {} on {}", operatorNameOf(node()), info(element).name);
+}
+
+void Call::expectPlain(std::size_t operand, ElementType expected) const {
+    // A float tensor may carry the ranges of a calibration, which change nothing.
+    if (element(operand) != expected || expected != ElementType::Float32)
+        reject(element(operand));
+}
+
+const Tensor& Call::tensor(std::size_t operand) const {
+    const Value& value = operandValue(operand);
+    if (!_tensors[operand])
+        unsupported("Graphstep cannot run {} on the encoded data of {}", operatorNameOf(node()), inQuotes(value.name));
+    return *_tensors[operand];
+}
+
+const TensorType& Call::resultType(std::size_t result) const {
+    return _types[result];
+}
+
+std::span<std::uint8_t> Call::rawOut(std::size_t result) {
+    auto [tensor, memory] = _interpreter.allocate(resultType(result));
+    give(result, std::move(tensor));
+    return memory;
+}
+
+std::span<float> Call::scratch(const Shape& shape) {
+    auto [tensor, memory] = _interpreter.allocate({ElementType::Float32, shape});
+    std::ranges::fill(memory, 0);
+    _scratch.push_back(std::move(tensor));
+    return {reinterpret_cast<float*>(memory.data()), memory.size() / sizeof(float)};
+}
+
+void Call::giveAll(std::vector<Tensor> tensors) {
+    if (tensors.size() != _results.size())
+        fail("it has {}, but its graph gives {}", formatCount(_results.size(), "result"), tensors.size());
+    _results = std::move(tensors);
+}
+
+void Call::remember(std::size_t operand, std::span<const float> state) {
+    if (!operandValue(operand).isVariable)
+        return;
+    auto [tensor, memory] = _interpreter.allocate(type(operand));
+    std::ranges::copy(state, reinterpret_cast<float*>(memory.data()));
+    _remembered.emplace_back(node().operands[operand], std::move(tensor));
+}
+
+} // namespace gs

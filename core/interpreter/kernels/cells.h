@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/interpreter/call.h"
+
+#include <array>
+
+// One timestep of each kind of recurrent layer, for one row of a batch.
+
+namespace gs::kernels {
+
+using Vector = std::span<const float>;
+
+/// x · weightsᵀ + bias. Weights that are a diagonal, or absent, are allowed for.
+struct Affine {
+    Vector weights;
+    Vector bias;
+    bool isDiagonal = false;
+
+    void addTo(Call& call, std::span<float> sum, Vector x) const;
+};
+
+struct LstmCell {
+    struct Gate {
+        Affine input, auxiliary, recurrent;
+        Vector peephole, norm, normBias;
+    };
+    /// i, f, g and o.
+    std::array<Gate, lstm::gateCount> gates;
+    bool isCoupled = false;
+    std::optional<Affine> projection;
+    Activation activation = Activation::Tanh;
+    float cellClip = 0;
+    float projectionClip = 0;
+
+    void advance(Call& call, Vector x, Vector auxiliary, std::span<float> h, std::span<float> c) const;
+};
+
+struct GruCell {
+    /// z, r and n.
+    std::array<Affine, sequenceGru::gateCount> input, recurrent;
+    bool resetsAfter = true;
+    GruActivation activation = GruActivation::Tanh;
+    GruActivation gateActivation = GruActivation::Sigmoid;
+
+    void advance(Call& call, Vector x, std::span<float> h) const;
+};
+
+struct RnnCell {
+    Affine input, auxiliary, recurrent;
+    Activation activation = Activation::Tanh;
+
+    void advance(Call& call, Vector x, Vector auxiliaryInput, std::span<float> h) const;
+};
+
+} // namespace gs::kernels

@@ -1,0 +1,73 @@
+#include "core/interpreter/call.h"
+#include "core/interpreter/kernels/kernels.h"
+
+namespace gs::kernels {
+namespace {
+
+std::vector<Tensor> operandsFrom(const Call& call, std::size_t first) {
+    std::vector<Tensor> tensors;
+    for (std::size_t operand = first; operand < call.operandCount(); ++operand)
+        tensors.push_back(call.tensor(operand));
+    return tensors;
+}
+
+bool isTrue(std::span<const Tensor> condition) {
+    if (condition.size() != 1 || condition[0].type.element != ElementType::Bool || condition[0].count() != 1)
+        fail("its condition is not one bool");
+    return condition[0].as<Flag>()[0] != 0;
+}
+
+void runBody(Call& call, Key<GraphId> body, std::size_t firstOperand = 0) {
+    call.giveAll(call.interpreter().run(call.body(body), operandsFrom(call, firstOperand)));
+}
+
+void branch(Call& call) {
+    runBody(call, isTrue({&call.tensor(0), 1}) ? attr::thenBranch : attr::elseBranch, 1);
+}
+
+void loop(Call& call) {
+    std::vector<Tensor> values = operandsFrom(call, 0);
+    while (isTrue(call.interpreter().run(call.body(attr::loopCondition), values)))
+        values = call.interpreter().run(call.body(attr::loopBody), values);
+    call.giveAll(std::move(values));
+}
+
+void callOnce(Call& call) {
+    if (call.interpreter().isFirstRunOf(call[attr::initializer]))
+        runBody(call, attr::initializer);
+}
+
+void variableHandle(Call& call) {
+    const std::uint64_t handle =
+        call.interpreter().resourceNamed(call[attr::container] + '\0' + call[attr::sharedName]);
+    call.give(0, {{ElementType::Resource, Shape{}}, Bytes::from(std::vector{handle})});
+}
+
+std::optional<Tensor>& resourceOf(const Call& call) {
+    if (call.element(0) != ElementType::Resource || call.tensor(0).count() != 1)
+        call.reject(call.element(0));
+    return call.interpreter().resource(call.tensor(0).as<std::uint64_t>()[0]);
+}
+
+void readVariable(Call& call) {
+    if (!resourceOf(call))
+        fail("it reads a variable that nothing has assigned");
+    call.give(0, *resourceOf(call));
+}
+
+} // namespace
+
+std::vector<Row> control() {
+    return {
+        {Op::If, branch},
+        {Op::While, loop},
+        {Op::Iteration, [](Call& call) { runBody(call, attr::body); }},
+        {Op::StablehloComposite, [](Call& call) { runBody(call, attr::decomposition); }},
+        {Op::CallOnce, callOnce},
+        {Op::VarHandle, variableHandle},
+        {Op::ReadVariable, readVariable},
+        {Op::AssignVariable, [](Call& call) { resourceOf(call) = call.tensor(1); }},
+    };
+}
+
+} // namespace gs::kernels

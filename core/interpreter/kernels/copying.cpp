@@ -1,0 +1,55 @@
+#include "core/interpreter/kernels/copying.h"
+
+#include "core/interpreter/kernels/loops.h"
+#include "core/ir/elements.h"
+
+namespace gs::kernels {
+
+void giveView(Call& call, std::size_t result, const Tensor& source, View view) {
+    if (sizeOf(view.shape) == 0) {
+        call.rawOut(result);
+        return;
+    }
+    const auto width = static_cast<Dim>(widthOf(source.type.element));
+    Dim run = 1;
+    while (!view.shape.empty() && (view.strides.back() == run || view.shape.back() == 1)) {
+        run *= view.shape.back();
+        view.shape.pop_back();
+        view.strides.pop_back();
+    }
+    if (view.shape.empty())
+        return call.give(result, {call.resultType(result), source.data.slice(view.start * width, run * width)});
+    const std::uint8_t* first = source.data.data() + view.start * width;
+    walk<1>(view.shape, {view.strides}, [&, next = call.rawOut(result).data()](const auto& at) mutable {
+        next = std::copy_n(first + at[0] * width, run * width, next);
+    });
+}
+
+std::uint8_t* copyMapped(const std::uint8_t* source, const Shape& sourceShape, const IndexMaps& maps,
+                         std::span<const std::uint8_t> padding, std::uint8_t* target) {
+    const Ints strides = stridesOf(sourceShape);
+    const auto width = std::ssize(padding);
+    const auto copy = [&](const auto& recurse, std::size_t axis, const std::uint8_t* from) -> void {
+        if (axis == maps.size()) {
+            target = std::copy_n(from ? from : padding.data(), width, target);
+            return;
+        }
+        for (const Dim index : maps[axis])
+            recurse(recurse, axis + 1, from && index >= 0 ? from + index * strides[axis] * width : nullptr);
+    };
+    copy(copy, 0, source);
+    return target;
+}
+
+std::vector<std::uint8_t> zeroOf(const Call& call) {
+    const Value& result = call.resultValue(0);
+    const ElementType element = call.resultType().element;
+    std::string bytes;
+    if (result.quantization.zeroPoint.empty() || isFloat(element))
+        bytes.resize(widthOf(element));
+    else if (!appendNumber(bytes, element, result.quantization.zeroPoint[0]))
+        call.reject(element);
+    return {bytes.begin(), bytes.end()};
+}
+
+} // namespace gs::kernels

@@ -1,0 +1,57 @@
+#include "core/interpreter/call.h"
+#include "core/interpreter/kernels/kernels.h"
+#include "core/ops/tensorflow.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace gs::kernels {
+namespace {
+
+void fusedBatchNorm(Call& call) {
+    if (call[tf::isTraining] || call.resultCount() > 1)
+        unsupported("Graphstep cannot run the part of {} that is for training", operatorNameOf(call.node()));
+    const auto input = call.in<float>(tf::batchNorm::input);
+    const auto scale = call.in<float>(tf::batchNorm::scale);
+    const auto offset = call.in<float>(tf::batchNorm::offset);
+    const auto mean = call.in<float>(tf::batchNorm::mean);
+    const auto deviation = call.scratch({std::ssize(scale)});
+    std::ranges::transform(call.in<float>(tf::batchNorm::variance), deviation.begin(),
+                           [epsilon = call[tf::epsilon]](float variance) { return std::sqrt(variance + epsilon); });
+    const auto result = call.out<float>();
+    for (std::size_t pixel = 0; pixel < result.size(); pixel += scale.size())
+        for (std::size_t channel = 0; channel < scale.size(); ++channel)
+            result[pixel + channel] =
+                (input[pixel + channel] - mean[channel]) / deviation[channel] * scale[channel] + offset[channel];
+}
+
+void localResponse(Call& call) {
+    const Dim channels = call.shape(0, 4)[3];
+    const Dim radius = atLeast(0, call[call.node().op == Op::TfLRN ? tf::depthRadius : attr::radius], "the radius");
+    const auto input = call.in<float>(0);
+    const auto result = call.out<float>();
+    call.interpreter().spend(workPerElement * static_cast<double>(result.size()) *
+                             static_cast<double>(std::min(2 * radius + 1, channels)));
+    const float bias = call[attr::bias];
+    const float alpha = call[attr::alpha];
+    const float beta = call[attr::beta];
+    for (Dim place = 0; place < std::ssize(result); ++place) {
+        const Dim before = std::min(radius, place % channels);
+        const Dim after = std::min(radius, channels - 1 - place % channels);
+        const auto near = input.subspan(place - before, before + 1 + after);
+        result[place] =
+            input[place] *
+            std::pow(bias + alpha * std::inner_product(near.begin(), near.end(), near.begin(), 0.0F), -beta);
+    }
+}
+
+} // namespace
+
+std::vector<Row> normalization() {
+    return {{Op::TfFusedBatchNorm, fusedBatchNorm},
+            {Op::TfFusedBatchNormV2, fusedBatchNorm},
+            {Op::TfFusedBatchNormV3, fusedBatchNorm},
+            {Op::LocalResponseNormalization, localResponse}};
+}
+
+} // namespace gs::kernels

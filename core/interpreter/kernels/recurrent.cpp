@@ -1,0 +1,277 @@
+#include "core/interpreter/kernels/cells.h"
+#include "core/interpreter/kernels/kernels.h"
+#include "core/interpreter/kernels/loops.h"
+
+namespace gs::kernels {
+namespace {
+
+/// One of `count` equal parts.
+template <class T>
+std::span<T> part(std::span<T> whole, Dim index, Dim count) {
+    const std::size_t size = whole.size() / static_cast<std::size_t>(count);
+    return whole.subspan(static_cast<std::size_t>(index) * size, size);
+}
+
+/// The rows of a layer's input in the order of time. An input of rank 2 is one timestep.
+struct Timesteps {
+    Dim steps = 1;
+    Dim batch = 0;
+    bool isTimeMajor = true;
+
+    Timesteps(const Call& call, bool timeMajor) : batch(call.shape(0)[0]), isTimeMajor(timeMajor) {
+        if (call.shape(0).size() == 3) {
+            steps = call.shape(0)[isTimeMajor ? 0 : 1];
+            batch = call.shape(0)[isTimeMajor ? 1 : 0];
+        }
+    }
+    explicit Timesteps(const Call& call) : Timesteps(call, call[attr::timeMajor]) {}
+
+    template <class T>
+    std::span<T> row(std::span<T> sequence, Dim index) const {
+        return part(sequence, index, steps * batch);
+    }
+
+    /// Gives `visit` the batch entry and the row's index.
+    template <class Visit>
+    void forEach(Call& call, bool isBackward, Visit visit) const {
+        call.interpreter().spend(100 * workPerElement * static_cast<double>(steps) * static_cast<double>(batch + 1));
+        for (Dim turn = 0; turn < steps; ++turn) {
+            const Dim step = isBackward ? steps - 1 - turn : turn;
+            for (Dim entry = 0; entry < batch; ++entry)
+                visit(entry, isTimeMajor ? step * batch + entry : entry * steps + step);
+        }
+    }
+};
+
+/// A state to work on. It starts as the operand, or as zeros if that is omitted.
+std::span<float> stateFrom(Call& call, Slot operand, Dim size = 0) {
+    const auto state = call.scratch({call.has(operand) ? sizeOf(call.shape(operand)) : size});
+    std::ranges::copy(call.optionalFloats(operand), state.begin());
+    return state;
+}
+
+/// What one direction of a layer reads, and where its rows go: to the start or the end of the result's rows.
+struct Direction {
+    Vector input;
+    Vector auxiliary;
+    std::span<float> result;
+    bool isBackward = false;
+
+    void store(const Timesteps& time, Dim row, Vector h) const {
+        const auto target = time.row(result, row);
+        std::ranges::copy(h, (isBackward ? target.last(h.size()) : target).begin());
+    }
+};
+
+std::pair<Direction, Direction> directionsOf(Call& call, Slot auxiliary, Slot auxiliaryWeights) {
+    const bool isWeighted = call.has(auxiliaryWeights);
+    const Direction forward{call.in<float>(0), isWeighted ? call.in<float>(auxiliary) : Vector(), call.out<float>(0)};
+    return {forward,
+            {call.has(auxiliary) && !isWeighted ? call.in<float>(auxiliary) : forward.input, forward.auxiliary,
+             call[attr::mergeOutputs] ? forward.result : call.out<float>(1), true}};
+}
+
+std::optional<Affine> projectionOf(const Call& call, Slot weights, Slot bias) {
+    return call.has(weights) ? std::optional(Affine{call.in<float>(weights), call.optionalFloats(bias)}) : std::nullopt;
+}
+
+Vector peepholeOf(const Call& call, Slot peepholes, std::size_t gate) {
+    return gate == 2 ? Vector() : call.optionalFloats(peepholes + std::min<std::size_t>(gate, 2));
+}
+
+void runLstm(Call& call, const LstmSlots& slots, const Direction& direction) {
+    LstmCell cell{{},
+                  !call.has(slots.weights),
+                  projectionOf(call, slots.projection, slots.projectionBias),
+                  call[attr::activation],
+                  call[attr::cellClip],
+                  call[attr::projectionClip]};
+    if (cell.activation == Activation::None)
+        unsupported("without an activation, TFLite's LSTM reads stale memory");
+    const bool isNormalized = slots.layerNorms && call.has(*slots.layerNorms + 1);
+    for (std::size_t index = cell.isCoupled ? 1 : 0; index < lstm::gateCount; ++index) {
+        LstmCell::Gate& gate = cell.gates[index];
+        gate.input.weights = call.in<float>(slots.weights + index);
+        (isNormalized ? gate.normBias : gate.input.bias) = call.in<float>(slots.biases + index);
+        gate.recurrent = {
+            call.in<float>(slots.recurrentWeights + index), {}, call.shape(slots.recurrentWeights + index).size() == 1};
+        gate.peephole = peepholeOf(call, slots.peepholes, index);
+        if (isNormalized)
+            gate.norm = call.in<float>(*slots.layerNorms + index);
+        if (!direction.auxiliary.empty())
+            gate.auxiliary.weights = call.in<float>(*slots.auxiliaryWeights + index);
+    }
+    const Timesteps time(call);
+    const auto h = stateFrom(call, slots.h);
+    const auto c = stateFrom(call, slots.c);
+    time.forEach(call, direction.isBackward, [&](Dim entry, Dim row) {
+        cell.advance(call, time.row(direction.input, row), time.row(direction.auxiliary, row),
+                     part(h, entry, time.batch), part(c, entry, time.batch));
+        direction.store(time, row, part(h, entry, time.batch));
+    });
+    call.remember(slots.h, h);
+    call.remember(slots.c, c);
+}
+
+void lstmLayer(Call& call) {
+    runLstm(call, lstm::slots, {call.in<float>(0), {}, call.out<float>()});
+}
+
+void bidirectionalLstmLayer(Call& call) {
+    using namespace bidirectionalLstm;
+    const auto [ahead, back] = directionsOf(call, auxiliary, *forward.auxiliaryWeights + 1);
+    runLstm(call, forward, ahead);
+    runLstm(call, backward, back);
+}
+
+/// A result that starts as a copy of an operand.
+std::span<float> resultFrom(Call& call, std::size_t result, Slot operand) {
+    const auto state = call.out<float>(result);
+    std::ranges::copy(call.in<float>(operand), state.begin());
+    return state;
+}
+
+void lstmTimestep(Call& call) {
+    LstmCell cell{{},
+                  call[attr::coupledGates],
+                  projectionOf(call, lstmCell::projection, lstmCell::projectionBias),
+                  call[attr::cellActivation],
+                  call[attr::cellClip],
+                  call[attr::projectionClip]};
+    const std::size_t first = cell.isCoupled ? 1 : 0;
+    for (std::size_t index = first; index < lstm::gateCount; ++index) {
+        const auto share = [&](Slot operand) {
+            return part(call.optionalFloats(operand), static_cast<Dim>(index - first),
+                        static_cast<Dim>(lstm::gateCount - first));
+        };
+        LstmCell::Gate& gate = cell.gates[index];
+        gate.input = {share(lstmCell::weights), share(lstmCell::bias)};
+        gate.recurrent = {share(lstmCell::recurrentWeights), {}, call.shape(lstmCell::recurrentWeights).size() == 1};
+        gate.peephole = peepholeOf(call, lstmCell::peepholes, index);
+        if (call.has(lstmCell::layerNorms + 1)) {
+            gate.norm = call.in<float>(lstmCell::layerNorms + index);
+            gate.normBias = call.in<float>(lstmCell::normBiases + index);
+        }
+    }
+    const Timesteps time(call);
+    const auto h = resultFrom(call, 0, lstmCell::h);
+    const auto c = resultFrom(call, 1, lstmCell::c);
+    time.forEach(call, false, [&](Dim /*entry*/, Dim row) {
+        cell.advance(call, time.row(call.in<float>(0), row), {}, time.row(h, row), time.row(c, row));
+    });
+}
+
+void runRnn(Call& call, Slot weights, Vector auxiliaryWeights, const Direction& direction) {
+    const RnnCell cell{{call.in<float>(weights), call.in<float>(weights + 2)},
+                       {auxiliaryWeights},
+                       {call.in<float>(weights + 1)},
+                       call[attr::activation]};
+    const Timesteps time(call);
+    const auto h = stateFrom(call, weights + 3);
+    time.forEach(call, direction.isBackward, [&](Dim entry, Dim row) {
+        cell.advance(call, time.row(direction.input, row), time.row(direction.auxiliary, row),
+                     part(h, entry, time.batch));
+        direction.store(time, row, part(h, entry, time.batch));
+    });
+    call.remember(weights + 3, h);
+}
+
+void rnnLayer(Call& call) {
+    runRnn(call, rnn::weights, {}, {call.in<float>(0), {}, call.out<float>()});
+}
+
+void bidirectionalRnnLayer(Call& call) {
+    using namespace bidirectionalRnn;
+    const auto [ahead, back] = directionsOf(call, auxiliary, auxiliaryWeights);
+    runRnn(call, forward, call.optionalFloats(auxiliaryWeights), ahead);
+    runRnn(call, backward, call.has(auxiliaryWeights) ? call.in<float>(auxiliaryWeights + 1) : Vector(), back);
+}
+
+void rnnTimestep(Call& call) {
+    const RnnCell cell{{call.in<float>(rnnCell::weights), call.in<float>(rnnCell::bias)},
+                       {},
+                       {call.in<float>(rnnCell::recurrentWeights)},
+                       call[attr::cellActivation]};
+    const Timesteps time(call);
+    const auto h = resultFrom(call, 0, rnnCell::h);
+    time.forEach(call, false, [&](Dim /*entry*/, Dim row) {
+        cell.advance(call, time.row(call.in<float>(0), row), {}, time.row(h, row));
+    });
+}
+
+/// Leaves the last state in `h`, and every state in `sequence` if that is not empty.
+void runGru(Call& call, const GruCell& cell, const Timesteps& time, std::span<float> h,
+            std::span<float> sequence = {}) {
+    time.forEach(call, false, [&](Dim entry, Dim row) {
+        cell.advance(call, time.row(call.in<float>(0), row), part(h, entry, time.batch));
+        if (!sequence.empty())
+            std::ranges::copy(part(h, entry, time.batch), time.row(sequence, row).begin());
+    });
+}
+
+Affine gateOf(const Call& call, Slot weights, Slot bias, std::size_t gate, Dim gates = 3) {
+    const auto index = static_cast<Dim>(gate);
+    return {part(call.in<float>(weights), index, gates), part(call.optionalFloats(bias), index, gates)};
+}
+
+void sequenceGruLayer(Call& call) {
+    using namespace sequenceGru;
+    GruCell cell{{}, {}, call[attr::resetAfter], call[attr::gruActivation], call[attr::gateActivation]};
+    for (std::size_t gate = 0; gate < gateCount; ++gate) {
+        cell.input[gate] = gateOf(call, weights + gate, biases + gate, 0, 1);
+        cell.recurrent[gate] = gateOf(call, recurrentWeights + gate, recurrentBiases + gate, 0, 1);
+    }
+    const Timesteps time(call);
+    const auto state = stateFrom(call, h, time.batch * call[attr::numUnits]);
+    const bool givesSequence = call[attr::returnSequences];
+    runGru(call, cell, time, state, givesSequence ? call.out<float>(0) : std::span<float>());
+    for (std::size_t result = givesSequence ? 1 : 0; result < call.resultCount(); ++result)
+        std::ranges::copy(state, call.out<float>(result).begin());
+    if (call.has(h))
+        call.remember(h, state);
+}
+
+/// As ONE's kernels do, this ignores the options and does not write the state back.
+void circleGruLayer(Call& call) {
+    using namespace circleGru;
+    if (call[attr::returnSequences])
+        unsupported("no runtime has Circle's GRU with return_sequences");
+    GruCell cell;
+    for (std::size_t gate = 0; gate < sequenceGru::gateCount; ++gate) {
+        cell.input[gate] = gateOf(call, weights, bias, gate);
+        cell.recurrent[gate] = gateOf(call, recurrentWeights, recurrentBias, gate);
+    }
+    runGru(call, cell, Timesteps(call, true), resultFrom(call, 0, h));
+}
+
+void gruTimestep(Call& call) {
+    using namespace gruCell;
+    GruCell cell{{}, {}, !call.has(candidateWeights), call[attr::gruActivation], call[attr::gateActivation]};
+    for (std::size_t gate = 0; gate < sequenceGru::gateCount; ++gate) {
+        cell.input[gate] = gateOf(call, weights, bias, gate);
+        cell.recurrent[gate] = cell.resetsAfter ? gateOf(call, recurrentWeights, recurrentBias, gate)
+                               : gate < 2       ? gateOf(call, recurrentWeights, recurrentBias, gate, 2)
+                                                : gateOf(call, candidateWeights, candidateBias, 0, 1);
+    }
+    runGru(call, cell, Timesteps(call), resultFrom(call, 0, h));
+}
+
+} // namespace
+
+std::vector<Row> recurrent() {
+    return {
+        {Op::LSTM, lstmLayer},
+        {Op::UnidirectionalSequenceLSTM, lstmLayer},
+        {Op::BidirectionalSequenceLSTM, bidirectionalLstmLayer},
+        {Op::LSTMCell, lstmTimestep},
+        {Op::RNN, rnnLayer},
+        {Op::UnidirectionalSequenceRNN, rnnLayer},
+        {Op::BidirectionalSequenceRNN, bidirectionalRnnLayer},
+        {Op::RNNCell, rnnTimestep},
+        {Op::UnidirectionalSequenceGRU, sequenceGruLayer},
+        {Op::GRU, circleGruLayer},
+        {Op::GRUCell, gruTimestep},
+    };
+}
+
+} // namespace gs::kernels

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/interpreter/tensor.h"
+#include "core/ir/model.h"
+
+#include <map>
+
+namespace gs {
+
+class Call;
+using Kernel = void (*)(Call&);
+
+/// Nodes in running order with all that they need, so that they can run while the model changes or is gone.
+class Program {
+public:
+    using Register = Id<struct ProgramRegister>;
+
+    struct Cell {
+        ValueId id;
+        Shared<Value> value;
+        /// Of a plain constant.
+        std::optional<Tensor> constant;
+    };
+
+    struct Instruction {
+        Shared<Node> node;
+        Kernel kernel = nullptr;
+        std::vector<Register> operands;
+        std::vector<Register> results;
+        /// What nothing needs afterwards.
+        std::vector<Register> lastUses;
+    };
+
+    /// These throw Unsupported if there is an operator without a kernel.
+    static Program ofGraph(const Model& model, GraphId graph);
+    /// Its inputs are the values that enter the nodes, or are asked for and come from elsewhere.
+    static Program ofNodes(const Model& model, const std::set<NodeId>& nodes, std::span<const ValueId> outputs);
+
+    const Cell& operator[](Register place) const { return _cells[place.index()]; }
+    const std::vector<Cell>& cells() const { return _cells; }
+    const std::vector<Instruction>& instructions() const { return _instructions; }
+    const std::vector<Register>& inputs() const { return _inputs; }
+    const std::vector<Register>& outputs() const { return _outputs; }
+    const Program& body(GraphId graph) const;
+
+private:
+    using Bodies = std::map<GraphId, Shared<Program>>;
+
+    Program(const Model& model, std::span<const NodeId> order, const std::vector<ValueId>* inputs,
+            std::span<const ValueId> outputs, Bodies& compiled);
+    void findLastUses();
+
+    std::vector<Cell> _cells;
+    std::vector<Instruction> _instructions;
+    std::vector<Register> _inputs;
+    std::vector<Register> _outputs;
+    Bodies _bodies;
+};
+
+} // namespace gs

@@ -1,0 +1,102 @@
+#include "core/interpreter/weights.h"
+
+#include "core/ir/assembly.h"
+#include "core/verify/model_check.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gs {
+namespace {
+
+Tensor densified(Value sparse) {
+    const GraphId graph = sparse.graph = GraphId(0);
+    sparse.quantization = {};
+    const Value dense{.graph = graph, .type = sparse.type};
+    const Node densify{.graph = graph, .op = Op::Densify, .operands = {ValueId(0)}, .results = {ValueId(1)}};
+    return evaluate(orFail(assemble({{Graph{.outputs = {ValueId(1)}}}, {densify}, {sparse, dense}})), NodeId(0))[0];
+}
+
+/// A Tensor has such an element in the low bits of a byte, without its sign.
+Tensor inWholeBytes(const Tensor& narrow) {
+    const bool isSigned = narrow.type.element != ElementType::UInt4;
+    const int signBit = isSigned ? 1 << (info(narrow.type.element).bits - 1) : 0;
+    std::vector<std::int8_t> elements = narrow.data.elements<std::int8_t>(narrow.count());
+    for (std::int8_t& element : elements)
+        element = static_cast<std::int8_t>((element ^ signBit) - signBit);
+    return {{isSigned ? ElementType::Int8 : ElementType::UInt8, narrow.shape()}, Bytes::from(std::move(elements))};
+}
+
+bool appliesTo(const Quantization& quantization, const Tensor& tensor) {
+    const auto axis = static_cast<std::size_t>(quantization.axis);
+    return !isFloat(tensor.type.element) &&
+           (quantization.scale.size() == 1 ||
+            (axis < tensor.shape().size() && tensor.shape()[axis] == std::ssize(quantization.scale)));
+}
+
+} // namespace
+
+double Weights::realAt(std::size_t index) const {
+    const double number = toDouble(storedAt(index));
+    const std::size_t channels = quantization.scale.size();
+    if (channels == 0)
+        return number;
+    for (auto axis = static_cast<std::size_t>(quantization.axis) + 1; channels > 1 && axis < stored.shape().size();
+         ++axis)
+        index /= static_cast<std::size_t>(stored.shape()[axis]);
+    const Ints& zeroPoints = quantization.zeroPoint;
+    return quantization.scale[index % channels] *
+           (number - static_cast<double>(zeroPoints.empty() ? 0 : zeroPoints[index % channels % zeroPoints.size()]));
+}
+
+Result<Weights> weightsOf(const Value& constant) {
+    return attempt([&] {
+        const ElementType element = constant.type.element;
+        const bool isNarrow =
+            element == ElementType::Int2 || element == ElementType::Int4 || element == ElementType::UInt4;
+        if (!holdsNumbers(element) && !isNarrow)
+            unsupported("its elements are not plain numbers");
+        if (!constant.type.byteSize())
+            unsupported("its shape is not fixed");
+        if (constant.isEncoded() && !constant.details.has("sparsity"))
+            unsupported("it is compressed, or in another file");
+        Weights weights{constant.isEncoded() ? densified(constant) : tensorOf(constant)};
+        if (isNarrow)
+            weights.stored = inWholeBytes(weights.stored);
+        if (appliesTo(constant.quantization, weights.stored))
+            weights.quantization = constant.quantization;
+        return weights;
+    });
+}
+
+Statistics statisticsOf(const Weights& weights) {
+    Statistics all;
+    const auto forEachFinite = [&, count = weights.stored.count()](auto visit) {
+        for (std::size_t index = 0; index < count; ++index)
+            if (const double number = weights.realAt(index); std::isfinite(number))
+                visit(number);
+    };
+    double sum = 0;
+    forEachFinite([&](double number) {
+        all.least = all.count == 0 ? number : std::min(all.least, number);
+        all.most = all.count == 0 ? number : std::max(all.most, number);
+        all.zeros += number == 0 ? 1 : 0;
+        ++all.count;
+        sum += number;
+    });
+    all.notFinite = weights.stored.count() - all.count;
+    if (all.count == 0)
+        return all;
+    all.mean = sum / static_cast<double>(all.count);
+    double squares = 0;
+    forEachFinite([&](double number) {
+        squares += (number - all.mean) * (number - all.mean);
+        // In halves, since the range of two doubles can overflow.
+        const double part = all.most > all.least ? (number / 2 - all.least / 2) / (all.most / 2 - all.least / 2) : 0;
+        ++all.histogram[static_cast<std::size_t>(std::fmin(part * all.histogram.size(), all.histogram.size() - 1))];
+    });
+    all.deviation = std::sqrt(squares / static_cast<double>(all.count));
+    return all;
+}
+
+} // namespace gs

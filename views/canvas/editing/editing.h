@@ -1,0 +1,61 @@
+#pragma once
+
+#include "views/canvas/diagram_model.h"
+#include "views/canvas/editing/prompt.h"
+
+class QAction;
+
+namespace gs::views {
+
+/// Takes the user's edits to the document. It has the commands that menus and keys share.
+class Editing : public QObject {
+    Q_OBJECT
+
+public:
+    Editing(DiagramModel& diagramModel, QWidget& window);
+
+    DiagramModel& diagramModel() const { return _diagramModel; }
+    const Model& model() const { return _document.model(); }
+    QWidget* window() const { return &_window; }
+    /// Not while two files are compared.
+    bool isPossible() const { return _document.isLoaded() && !_document.branch().comparison; }
+    /// With separators. Their keys work in the widgets that they are added to.
+    const QList<QAction*>& actions() const { return _actions; }
+
+    /// Makes it the next step, and selects the operators that it adds. Gives the refusal, if that is what it is.
+    Result<void> make(Result<Edit> edit);
+    /// The same, but a refusal is told.
+    void attempt(Result<Edit> edit);
+    /// At the selection while a canvas has the focus, and else at the mouse. It closes if the model changes.
+    void popUp(Prompt* prompt);
+
+Q_SIGNALS:
+    void told(const QString& message);
+    /// Asks the canvas that has the focus where the selection is on the screen.
+    void placeWanted(QPoint& place);
+    void valuesFileWanted(gs::ValueId constant);
+    void extracted(const gs::Shared<gs::Model>& model);
+
+private:
+    void addCommands();
+    void addPortCommands();
+    void add(const QString& text, const QKeySequence& key, std::function<void()> act, std::function<bool()> applies);
+    void addSeparator();
+    void refresh();
+
+    /// The selected one, or the first result of the one selected node.
+    ValueId tensor() const;
+    std::optional<edit::PortKind> selectedPort() const;
+    void erase();
+    bool copy();
+    void paste();
+    void extract();
+
+    DiagramModel& _diagramModel;
+    Document& _document;
+    QWidget& _window;
+    QList<QAction*> _actions;
+    std::vector<std::pair<QAction*, std::function<bool()>>> _conditions;
+};
+
+} // namespace gs::views

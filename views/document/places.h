@@ -1,0 +1,19 @@
+#pragma once
+
+#include "views/document/document.h"
+
+namespace gs::views {
+
+// Places in a run that more than one panel leads to.
+
+/// On the selected node or pass, or else on the current step.
+Breakpoint breakpointOnSelection(const Document& document);
+/// The pass must have ended.
+void showWholePass(Document& document, std::size_t index);
+
+/// The first node that runs the graph, as a While runs its body. Empty if none does.
+NodeId callerOf(const Model& model, GraphId graph);
+/// To the node that runs the graph that is shown.
+void leaveGraph(Document& document);
+
+} // namespace gs::views

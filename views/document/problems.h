@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/edit/problems.h"
+#include "views/document/document.h"
+
+namespace gs::views {
+
+/// Finds, off the GUI thread, what the edits have left wrong in the model at the cursor.
+class Problems : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Problems(Document& document);
+
+    bool isLooking() const { return _isLooking; }
+    /// While it is looking, those of an earlier state.
+    const std::vector<edit::Problem>& all() const { return _found; }
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void look();
+    void take(std::vector<edit::Problem> found);
+
+    Document& _document;
+    std::vector<edit::Problem> _found;
+    bool _isLooking = false;
+    Job _job;
+};
+
+} // namespace gs::views

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "views/drawing/layout/routing.h"
+
+namespace gs::views {
+
+/// Labels each tensor once on each side of the step, beside one of its links, where no link or other label is.
+void placeLabels(Diagram& diagram, const Layering& layering, const Routing& routing);
+
+} // namespace gs::views

@@ -1,0 +1,34 @@
+#include "views/drawing/layout/metrics.h"
+
+#include "views/drawing/theme.h"
+
+#include <QCache>
+#include <QFontMetricsF>
+
+#include <mutex>
+
+namespace gs::views::metrics {
+
+QFont fontOf(Type type) {
+    QFont font = interfaceFont(static_cast<int>(sizeOf(type)), isBold(type) ? QFont::DemiBold : QFont::Normal);
+    // So that text keeps its width at any zoom, and on any screen.
+    font.setHintingPreference(QFont::PreferNoHinting);
+    return font;
+}
+
+/// Each thread loads its own fonts, which a layout that only meets known texts is spared.
+qreal widthOf(const QString& text, Type type) {
+    static std::mutex mutex;
+    static QCache<std::pair<QString, int>, qreal> widths(1 << 16);
+    const std::pair key(text, static_cast<int>(type));
+    const std::scoped_lock lock(mutex);
+    if (!widths.contains(key))
+        widths.insert(key, new qreal(QFontMetricsF(fontOf(type)).horizontalAdvance(text)));
+    return *widths.object(key);
+}
+
+QString elideText(const QString& text, Type type, qreal width, Qt::TextElideMode mode) {
+    return widthOf(text, type) <= width ? text : QFontMetricsF(fontOf(type)).elidedText(text, mode, width);
+}
+
+} // namespace gs::views::metrics

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "views/drawing/layout/layering.h"
+#include "views/drawing/layout/placer.h"
+
+#include <stop_token>
+
+namespace gs::views {
+
+/// From left to right, what a row takes up.
+struct Breadth {
+    int left = std::numeric_limits<int>::max();
+    int right = std::numeric_limits<int>::min();
+
+    bool isEmpty() const { return left > right; }
+    void include(Breadth other) { *this = {std::min(left, other.left), std::max(right, other.right)}; }
+};
+
+struct Placement {
+    Indexed<VertexId, int> centres;
+    /// One for each row.
+    std::vector<Breadth> breadths;
+    /// Why Graphviz did not place every band, if it did not. The rest stand as they came, and do not overlap either.
+    std::optional<Error> trouble;
+};
+
+/// Cuts each strand into bands, has Graphviz place those, and sets the strands side by side.
+Placement place(const Diagram& diagram, const Layering& layering, Placer& placer, const std::stop_token& stop);
+
+} // namespace gs::views

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "views/drawing/layout/band.h"
+
+#include <QCache>
+#include <QThread>
+
+#include <atomic>
+#include <mutex>
+
+class QProcess;
+
+namespace gs::views {
+
+/// Has Graphviz place bands, and remembers its answers. Graphviz keeps global state and can crash or hang, so it runs
+/// in a process of its own, which is started again if it ends.
+class Placer : public QObject {
+    Q_OBJECT
+
+public:
+    /// `program` is started with `layoutWorkerOption`.
+    explicit Placer(QString program, std::chrono::milliseconds patience = std::chrono::seconds(5));
+    ~Placer() override;
+
+    /// Safe to call from any thread.
+    Result<BandPlacement> place(const Band& band);
+
+    /// How many bands were not in the cache.
+    std::size_t questions() const { return _questions; }
+    /// 0 while there is none.
+    qint64 processId() const;
+
+Q_SIGNALS:
+    void processDied();
+
+private:
+    // These run on the thread that owns the process.
+    void ensureRunning();
+    Result<BandPlacement> ask(const QByteArray& question, std::size_t members);
+
+    QString _program;
+    std::chrono::milliseconds _patience;
+    QThread _thread;
+    QProcess* _process;
+    bool _hasAnswered = false;
+    std::atomic<std::size_t> _questions = 0;
+    std::mutex _mutex;
+    /// Its cost is in bytes.
+    QCache<QByteArray, BandPlacement> _answers{32 << 20};
+};
+
+} // namespace gs::views

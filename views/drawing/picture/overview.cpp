@@ -1,0 +1,129 @@
+#include "views/drawing/picture/overview.h"
+
+#include "views/drawing/picture/close_up.h"
+#include "views/drawing/picture/painted_surface.h"
+#include "views/drawing/picture/wires.h"
+
+namespace gs::views {
+namespace {
+
+/// From far enough, thousands of things fall on the same pixels. This remembers the latest, so that they are drawn
+/// once.
+class Drawn {
+public:
+    bool isNew(QPoint one, QPoint other) {
+        const std::array key{one.x(), one.y(), other.x(), other.y()};
+        const auto slot = static_cast<unsigned>(key[0] * 31 + key[1] * 131 + key[2] * 17 + key[3] * 7);
+        return std::exchange(_latest[slot % _latest.size()], key) != key;
+    }
+
+private:
+    std::vector<std::array<int, 4>> _latest = std::vector<std::array<int, 4>>(8191, {-1});
+};
+
+class Overview {
+public:
+    Overview(QPainter& painter, const Scene& scene, Tint tint)
+        : _painter(painter), _scene(scene), _tint(tint), _transform(painter.worldTransform()) {}
+
+    void draw() {
+        _painter.save();
+        _painter.setWorldTransform({});
+        _painter.setRenderHint(QPainter::Antialiasing, false);
+        drawWires();
+        drawBoxes();
+        _painter.restore();
+    }
+
+private:
+    QPoint map(QPointF point) const {
+        return {qRound(point.x() * _transform.m11() + _transform.dx()),
+                qRound(point.y() * _transform.m22() + _transform.dy())};
+    }
+
+    QRect map(const QRectF& frame) const {
+        const QPoint corner = map(frame.topLeft());
+        const QPoint size = map(frame.bottomRight()) - corner;
+        return {corner, QSize(std::max(size.x(), 1), std::max(size.y(), 1))};
+    }
+
+    void drawWires() {
+        // Where a row is less than a pixel, the boxes alone show the shape.
+        const bool showsShortLinks = _transform.m22() * metrics::headerHeight > 0.5;
+        std::map<QRgb, std::pair<Drawn, std::vector<QLine>>> byColour;
+        forEachWire(_scene, [&](const Wire& wire) {
+            if (!showsShortLinks && (wire.hasHead || wire.points.size() > 2))
+                return;
+            const bool isPlain = wire.mark == Mark::None && !wire.isLit;
+            auto& [drawn, lines] = byColour[isPlain ? 0 : wire.colourIn(_scene).rgb()];
+            for (std::size_t index = 1; index < wire.points.size(); ++index)
+                if (const QLine line(map(wire.points[index - 1]), map(wire.points[index]));
+                    !line.isNull() && drawn.isNew(line.p1(), line.p2()))
+                    lines.push_back(line);
+        });
+        for (const auto& [colour, entry] : byColour) {
+            _painter.setPen(QPen(
+                colour == 0 ? (_transform.m22() > 0.1 ? _scene.theme.faint : _scene.theme.border) : QColor(colour), 0));
+            _painter.drawLines(entry.second.data(), static_cast<int>(entry.second.size()));
+        }
+    }
+
+    /// What rings the box, if anything does.
+    const QColor* accentOf(BoxId id) const {
+        const Emphasis& emphasis = _scene.emphasis;
+        if (emphasis.isSelected.valueAt(id) || emphasis.isLit.valueAt(id))
+            return &_scene.theme.accent.strong;
+        if (emphasis.isFound.valueAt(id))
+            return &_scene.theme.found.strong;
+        if (const auto tag = emphasis.tags.find(id); tag != emphasis.tags.end())
+            return &_scene.toneOf(tag->second.kind).strong;
+        const Mark mark = _scene.diagram.boxes[id].mark;
+        return mark == Mark::None ? nullptr : &_scene.toneOf(mark).strong;
+    }
+
+    void drawBoxes() {
+        Indexed<CardId, QColor> colours(_scene.diagram.cards.size());
+        std::vector<std::pair<QRect, const QColor*>> accents;
+        Drawn drawn;
+        for (const BoxId id : _scene.diagram.boxes.ids()) {
+            const Box& box = _scene.diagram.boxes[id];
+            const CardId card = box.cardOn(_scene.side);
+            if (!card || !_scene.shows(box.frame))
+                continue;
+            const QRect patch = map(box.frame);
+            if (const QColor* accent = accentOf(id)) {
+                accents.emplace_back(patch.adjusted(-1, -1, 1, 1), accent);
+            } else if (drawn.isNew(patch.topLeft(), patch.bottomRight())) {
+                if (!colours[card].isValid())
+                    colours[card] = box.port || _tint == Tint::Grey
+                                        ? _scene.theme.faint
+                                        : _scene.theme.family(_scene.diagram.cards[card].family);
+                _painter.fillRect(patch, colours[card]);
+            }
+        }
+        for (const auto& [patch, colour] : accents)
+            if (drawn.isNew(patch.topLeft(), patch.bottomRight()))
+                _painter.fillRect(patch, *colour);
+    }
+
+    QPainter& _painter;
+    const Scene& _scene;
+    Tint _tint;
+    QTransform _transform;
+};
+
+} // namespace
+
+void drawOverview(QPainter& painter, const Scene& scene, Tint tint) {
+    Overview(painter, scene, tint).draw();
+}
+
+void drawScene(QPainter& painter, const Scene& scene) {
+    const Detail detail = detailAt(painter.worldTransform().m22());
+    if (detail == Detail::Colours)
+        return drawOverview(painter, scene);
+    PaintedSurface surface(painter);
+    drawCloseUp(surface, scene, detail);
+}
+
+} // namespace gs::views

@@ -1,0 +1,156 @@
+#include "views/drawing/picture/picture.h"
+
+#include "core/formats/files.h"
+#include "views/drawing/picture/close_up.h"
+#include "views/drawing/picture/dot.h"
+#include "views/drawing/picture/overview.h"
+#include "views/drawing/picture/painted_surface.h"
+#include "views/drawing/picture/svg_surface.h"
+
+#include <QBuffer>
+#include <QPdfWriter>
+
+namespace gs::views {
+namespace {
+
+constexpr qreal sheetMargin = 32;
+constexpr qreal captionHeight = 32;
+
+/// A diagram once, or once for each side, with margins and captions.
+class Sheet {
+public:
+    Sheet(const Diagram& diagram, Arrangement arrangement, const Theme& theme) : _diagram(diagram), _theme(theme) {
+        if (arrangement == Arrangement::SideBySide && diagram.hasBothSides)
+            _sides = {Side::Before, Side::After};
+        _panel = diagram.bounds.toAlignedRect().toRectF().adjusted(
+            -sheetMargin, -sheetMargin - (_sides[0] ? captionHeight : 0), sheetMargin, sheetMargin);
+    }
+
+    QSizeF size() const { return {_panel.width() * static_cast<qreal>(_sides.size()), _panel.height()}; }
+
+    /// The strip between two heights of the sheet.
+    void draw(Surface& surface, qreal top, qreal bottom, const std::function<void(const Scene&)>& drawPanel) const {
+        for (qreal left = 0; const std::optional<Side> side : _sides) {
+            if (side)
+                surface.text({left + 16, 12, 100, 20}, side == Side::Before ? "Before" : "After", metrics::Type::Title,
+                             _theme.muted, Qt::AlignLeft);
+            if (left > 0)
+                surface.box({left, top, 1, bottom - top}, 0, _theme.border, {});
+            surface.shifted(QPointF(left, 0) - _panel.topLeft(), [&](Surface&) {
+                drawPanel(
+                    {_diagram, _theme, _none, side, {_panel.left(), _panel.top() + top, _panel.width(), bottom - top}});
+            });
+            left += _panel.width();
+        }
+    }
+
+    void drawInFull(Surface& surface, qreal top, qreal bottom) const {
+        draw(surface, top, bottom, [&](const Scene& scene) { drawCloseUp(surface, scene, Detail::Everything); });
+    }
+
+    /// At most `wanted`, and through no box.
+    qreal breakNear(qreal wanted) const {
+        qreal at = wanted;
+        for (const Box& box : _diagram.boxes)
+            if (const QRectF frame = box.frame.translated(-_panel.topLeft());
+                frame.top() < wanted && frame.top() > wanted - 400)
+                at = at == wanted ? frame.top() - 14 : std::max(at, frame.top() - 14);
+        return at;
+    }
+
+    const QColor& ground() const { return _theme.canvas; }
+
+private:
+    const Diagram& _diagram;
+    const Theme& _theme;
+    Emphasis _none;
+    std::vector<std::optional<Side>> _sides{std::nullopt};
+    /// In the diagram's coordinates.
+    QRectF _panel;
+};
+
+Saved savedFrom(const QByteArray& file, Notices notices = {}) {
+    return {{Bytes::from(file)}, std::move(notices)};
+}
+
+Saved svgOf(const Sheet& sheet) {
+    SvgSurface surface(sheet.size(), sheet.ground());
+    sheet.drawInFull(surface, 0, sheet.size().height());
+    return savedFrom(surface.finish());
+}
+
+Result<Saved> pngOf(const Sheet& sheet) {
+    // What QPainter can address, and what viewers still open.
+    constexpr qreal longestSide = 32'000;
+    constexpr qreal mostPixels = 50e6;
+    const QSizeF size = sheet.size();
+    const qreal fitting = std::min(longestSide / std::max(size.width(), size.height()),
+                                   std::sqrt(mostPixels / (size.width() * size.height())));
+    // Twice the size is sharp on a dense screen.
+    const qreal scale = fitting >= 2 ? 2 : std::min(fitting, 1.0);
+    QImage image((size * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
+    if (image.isNull())
+        return error("there is not enough memory for the picture");
+    image.fill(sheet.ground());
+    QPainter painter(&image);
+    painter.scale(scale, scale);
+    PaintedSurface surface(painter);
+    sheet.draw(surface, 0, size.height(), [&](const Scene& scene) { drawScene(painter, scene); });
+    painter.end();
+    QBuffer file;
+    if (!image.save(&file, "PNG"))
+        return error("the picture cannot be encoded");
+    if (scale >= 1)
+        return savedFrom(file.data());
+    return savedFrom(file.data(),
+                     {fmt::format("The picture is {:.0f} by {:.0f} pixels, which is too large for PNG, so it is "
+                                  "scaled down to {:.3g}%. SVG and PDF keep all detail.",
+                                  size.width(), size.height(), scale * 100)});
+}
+
+/// One point for each pixel, on as many pages as the height needs.
+Saved pdfOf(const Sheet& sheet) {
+    constexpr qreal largestPage = 14'400;
+    const QSizeF size = sheet.size();
+    const qreal scale = std::min(1.0, largestPage / size.width());
+    QBuffer file;
+    file.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&file);
+    writer.setCreator("Graphstep");
+    writer.setResolution(72);
+    writer.setPageMargins({});
+    QPainter painter;
+    for (qreal top = 0, bottom = 0; top < size.height(); top = bottom) {
+        bottom =
+            top + largestPage / scale >= size.height() ? size.height() : sheet.breakNear(top + largestPage / scale);
+        writer.setPageSize(
+            QPageSize(QSizeF(size.width(), bottom - top) * scale, QPageSize::Point, {}, QPageSize::ExactMatch));
+        top == 0 ? painter.begin(&writer) : writer.newPage();
+        painter.setWorldTransform(QTransform::fromScale(scale, scale).translate(0, -top));
+        painter.fillRect(QRectF(0, top, size.width(), bottom - top), sheet.ground());
+        PaintedSurface surface(painter);
+        sheet.drawInFull(surface, top, bottom);
+    }
+    painter.end();
+    return savedFrom(file.data());
+}
+
+} // namespace
+
+Result<PictureFormat> pictureFormatFor(const std::filesystem::path& path) {
+    // In the order of `PictureFormat`.
+    const qsizetype index = QStringList{".svg", ".png", ".pdf", ".dot"}.indexOf(
+        QString::fromStdString(path.extension().string()).toLower());
+    if (index < 0)
+        return error("{}: a picture's name ends in .svg, .png, .pdf or .dot", printablePath(path));
+    return static_cast<PictureFormat>(index);
+}
+
+Result<Saved> pictureOf(const Diagram& diagram, PictureFormat format, Arrangement arrangement, const Theme& theme) {
+    if (format == PictureFormat::Dot)
+        return savedFrom(dotOf(diagram, theme));
+    const Sheet sheet(diagram, arrangement, theme);
+    return format == PictureFormat::Svg ? svgOf(sheet) : format == PictureFormat::Pdf ? pdfOf(sheet) : pngOf(sheet);
+}
+
+} // namespace gs::views

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/formats/format.h"
+#include "views/drawing/picture/scene.h"
+
+#include <filesystem>
+
+namespace gs::views {
+
+enum class PictureFormat : std::uint8_t { Svg, Png, Pdf, Dot };
+
+/// The one that a file's extension asks for.
+Result<PictureFormat> pictureFormatFor(const std::filesystem::path& path);
+
+enum class Arrangement : bool { Overlaid, SideBySide };
+
+/// The whole diagram as a file, with the canvas's look. It must be laid out, unless the format is DOT.
+Result<Saved> pictureOf(const Diagram& diagram, PictureFormat format, Arrangement arrangement, const Theme& theme);
+
+} // namespace gs::views

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/interpreter/weights.h"
+#include "core/ops/costs.h"
+#include "views/document/job.h"
+
+#include <QTimer>
+
+#include <map>
+
+namespace gs::views {
+
+/// Works out the statistics of constants and the costs of models, large ones off the GUI thread, and remembers the
+/// latest.
+class StatisticsCache : public QObject {
+    Q_OBJECT
+
+public:
+    StatisticsCache();
+
+    // Each is null while it is at work on it.
+    const Result<Statistics>* statisticsOf(const Shared<Value>& constant);
+    const Costs* costsOf(const Shared<Model>& model);
+
+    bool isWorking() const { return !_waiting.empty() || (_costed && !_costs); }
+
+Q_SIGNALS:
+    void finished();
+
+private:
+    void startNext();
+
+    std::map<Shared<Value>, Result<Statistics>> _known;
+    std::vector<Shared<Value>> _waiting;
+    Job _job;
+
+    Shared<Model> _costed;
+    std::optional<Costs> _costs;
+    QTimer _pause;
+    Job _costing;
+};
+
+} // namespace gs::views

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "views/document/document.h"
+
+#include <QWidget>
+
+namespace gs::views {
+
+/// What becomes of an unrolled layer's state. It shows only where the pipeline meets such a layer.
+class StateChoice : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit StateChoice(Document& document);
+};
+
+} // namespace gs::views

@@ -1,0 +1,95 @@
+#include "views/timeline/timeline_menus.h"
+
+#include "views/document/places.h"
+#include "views/document/replanning.h"
+#include "views/drawing/words.h"
+
+#include <QApplication>
+#include <QInputDialog>
+#include <QMenu>
+
+namespace gs::views {
+namespace {
+
+QAction* addCheck(QMenu& menu, const QString& text, bool isChecked, const std::function<void()>& toggle) {
+    QAction* action = menu.addAction(text, toggle);
+    action->setCheckable(true);
+    action->setChecked(isChecked);
+    return action;
+}
+
+void addBreakpointCheck(QMenu& menu, Document& document, const QString& text, const Breakpoint& breakpoint) {
+    addCheck(menu, text, document.hasBreakpoint(breakpoint),
+             [&document, breakpoint] { document.toggleBreakpoint(breakpoint); });
+}
+
+void askForLimit(QWidget* parent, Document& document, std::size_t index) {
+    auto* dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Limit " + qt(document.plan().pipeline[index].pass->name));
+    dialog->setLabelText("End the pass after this many steps:");
+    dialog->setIntRange(0, limits::steps);
+    dialog->setIntValue(1);
+    QObject::connect(dialog, &QInputDialog::intValueSelected, &document,
+                     [&document, index](int steps) { replan::limitPass(document, index, steps); });
+    dialog->open();
+}
+
+} // namespace
+
+void fillWithCatalog(QMenu& menu, FindingsCache& findingsCache) {
+    menu.setToolTipsVisible(true);
+    for (const Pass& pass : findingsCache.catalog())
+        menu.addAction(qt(pass.name), [&findingsCache, &pass] { replan::addPass(findingsCache.document(), pass); })
+            ->setToolTip(qt(pass.summary));
+}
+
+void fillForPass(QMenu& menu, Document& document, std::size_t index) {
+    const Plan& plan = document.plan();
+    const PipelineEntry& entry = plan.pipeline[index];
+    addCheck(menu, "&Enabled", entry.isEnabled, [&document, index] { replan::togglePass(document, index); });
+    QMenu& rules = *menu.addMenu("&Rules");
+    rules.setToolTipsVisible(true);
+    rules.setEnabled(!entry.pass->rules.empty());
+    for (const Rule* rule : entry.pass->rules)
+        addCheck(rules, qt(rule->name), !plan.options.disabled.contains(rule), [&document, rule] {
+            replan::toggleRule(document, *rule);
+        })->setToolTip(qt(rule->law));
+    addCheck(menu, entry.mostSteps ? "&Limited to " + qt(formatCount(*entry.mostSteps, "step")) : "&Limit its steps…",
+             entry.mostSteps.has_value(), [&document, index, parent = QApplication::activeWindow()] {
+                 document.plan().pipeline[index].mostSteps ? replan::limitPass(document, index, std::nullopt)
+                                                           : askForLimit(parent, document, index);
+             });
+    menu.addSeparator();
+    menu.addAction("Move &up\tAlt+Up", [&document, index] { replan::swapPasses(document, index, index - 1); })
+        ->setEnabled(index > 0);
+    menu.addAction("Move &down\tAlt+Down", [&document, index] { replan::swapPasses(document, index, index + 1); })
+        ->setEnabled(index + 1 < plan.pipeline.size());
+    menu.addAction("Re&move\tDel", [&document, index] { replan::removePass(document, index); });
+    menu.addSeparator();
+    addBreakpointCheck(menu, document, "&Break at its first step", {entry.pass});
+    menu.addAction("Show as &one change", [&document, index] { showWholePass(document, index); })
+        ->setEnabled(index < document.results().size() && document.results()[index].steps > 0);
+}
+
+void fillForStep(QMenu& menu, Document& document, StepNumber number) {
+    if (number != StepNumber::None) {
+        const Step& step = document.step(number);
+        menu.addAction(step.isByHand || step.isEdit() ? "&Take back"
+                       : step.isSkipped               ? "&Make it after all"
+                                                      : "&Skip",
+                       [&document, number] { replan::toggleStep(document, number); });
+        menu.addAction("&Disable " + qt(step.rule->name),
+                       [&document, rule = step.rule] { replan::toggleRule(document, *rule); })
+            ->setVisible(!step.isByHand && !step.isEdit());
+        menu.addSeparator();
+        addBreakpointCheck(menu, document, "&Break at this step", {number});
+        addBreakpointCheck(menu, document, "Break at &each " + qt(step.rule->name), {step.rule});
+        menu.addSeparator();
+    }
+    menu.addAction("&Compare with the current step\tShift+Click",
+                   [&document, number] { document.showSpan(number, document.position()); })
+        ->setEnabled(number != document.position());
+}
+
+} // namespace gs::views

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "views/document/findings_cache.h"
+
+class QMenu;
+
+namespace gs::views {
+
+// What can be done to the pipeline, for the timeline's context menus and for the menu bar.
+
+void fillWithCatalog(QMenu& menu, FindingsCache& findingsCache);
+void fillForPass(QMenu& menu, Document& document, std::size_t index);
+void fillForStep(QMenu& menu, Document& document, StepNumber number);
+
+} // namespace gs::views

@@ -1,0 +1,103 @@
+#include "views/timeline/timeline_text.h"
+
+#include "views/drawing/words.h"
+
+namespace gs::views {
+namespace {
+
+QString operatorsAfter(const Document& document, const Branch& branch) {
+    const auto count = branch.results.empty() ? document.original()->nodeCount()
+                                              : static_cast<std::size_t>(branch.results.back().after.operators);
+    return qt(formatCount(count, "operator"));
+}
+
+TimelineText passText(const Document& document, const TimelineRow& row) {
+    const PipelineEntry& entry = document.plan().pipeline[row.pass];
+    const bool hasEnded = row.pass < document.results().size();
+    TimelineText text{.title = qt(entry.pass->name), .summary = qt(formatCount(row.count, "step"))};
+    if (row.count == 0)
+        text.summary = !entry.isEnabled                              ? "disabled"
+                       : !hasEnded                                   ? ""
+                       : document.results()[row.pass].misses.empty() ? "nothing to do"
+                                                                     : "no steps";
+    if (entry.mostSteps && entry.isEnabled)
+        text.subject = QString("limit %1").arg(*entry.mostSteps);
+    if (const auto verdict = verdictOf(document.steps(StepNumber{toCount(row.step) - row.count}, row.step));
+        verdict && (hasEnded || verdict->isDifferent()))
+        text.verdict = verdict;
+    return text;
+}
+
+TimelineText stepText(const Document& document, const Step& step) {
+    if (document.branch().comparison)
+        return {.title = qtName(step.subject), .verdict = step.verdict};
+    return {.number = QString::number(toCount(step.number)),
+            .title = qt(step.rule->name),
+            .subject = qtName(step.subject),
+            .summary = step.isSkipped  ? "skipped"
+                       : step.isByHand ? "by hand"
+                                       : "",
+            .verdict = step.isSkipped ? std::nullopt : std::optional(step.verdict)};
+}
+
+TimelineText resultText(const Document& document) {
+    const std::optional<Verdict>& verdict = document.branch().verdict;
+    if (!verdict)
+        return {.title = "Result", .summary = document.isWorking() ? "working…" : "stopped"};
+    return {.title = "Result",
+            .summary = operatorsAfter(document, document.branch()),
+            .body = verdict->agrees() ? "" : sentence("whole model " + toString(*verdict)),
+            .verdict = verdict};
+}
+
+} // namespace
+
+std::optional<Verdict> verdictOf(std::span<const Step* const> steps) {
+    const Verdict* worst = nullptr;
+    for (const Step* step : steps)
+        if (!step->isSkipped && (!worst || step->verdict.gravity() > worst->gravity()))
+            worst = &step->verdict;
+    return worst ? std::optional(*worst) : std::nullopt;
+}
+
+TimelineText textOf(const Document& document, const TimelineRow& row) {
+    using Kind = TimelineRow::Kind;
+    switch (row.kind) {
+    case Kind::Original:
+        return {.title = "Original", .summary = qt(formatCount(document.original()->nodeCount(), "operator"))};
+    case Kind::Pass: return passText(document, row);
+    case Kind::Step: return stepText(document, document.step(row.step));
+    case Kind::Misses: return {.title = "Missed here", .summary = QString::number(row.count)};
+    case Kind::AddPass: return {.title = "+  Add a pass…"};
+    case Kind::Breakpoints: return {.title = "BREAKPOINTS"};
+    case Kind::Breakpoint: return {.title = document.breakpoints()[row.item].label(), .summary = "remove"};
+    case Kind::Branches: return {.title = "FUTURES"};
+    case Kind::Branch: {
+        const Branch& branch = document.branches()[row.item];
+        return {.title = branch.label,
+                .summary = branch.verdict && !branch.comparison ? operatorsAfter(document, branch) : "",
+                .verdict = branch.verdict};
+    }
+    case Kind::Miss: {
+        const Missed& miss = document.results()[row.pass].misses[row.item];
+        return {.title = qt(miss.rule->name),
+                .subject = row.count > 1 ? qt(formatCount(row.count, "place")) : qtName(miss.culpritName),
+                .body = sentence(miss.reason)};
+    }
+    case Kind::Note: {
+        const PassResult& result = document.results()[row.pass];
+        return {.title = "Ended early",
+                .body = result.refusal.empty() ? sentence(explain(result.ending)) : qt(result.refusal)};
+    }
+    case Kind::Distinction: {
+        const diff::Distinction& one = document.branch().comparison->distinctions[row.item];
+        return {.number = QStringList{"!", "−", "+", "~", "·"}[static_cast<int>(one.kind)],
+                .title = qt(one.subject),
+                .body = sentence(one.detail)};
+    }
+    case Kind::Result: break;
+    }
+    return resultText(document);
+}
+
+} // namespace gs::views
