@@ -13,16 +13,17 @@ namespace gs {
 
 static_assert(std::endian::native == std::endian::little, "model files are little-endian, and are read in place");
 
-/// Immutable bytes that share their owner, so a copy or a slice costs nothing.
+/// Bytes are immutable and share their owner, so a copy or a slice costs nothing.
 class Bytes {
 public:
-    /// Equal for two slices of the same memory. Tells shared constants from ones that merely look alike.
+    /// Two slices of the same memory have the same Identity. It tells shared constants from ones that merely look
+    /// alike.
     using Identity = std::pair<const std::uint8_t*, std::size_t>;
 
     Bytes() = default;
     Bytes(std::shared_ptr<const std::uint8_t> start, std::size_t size) : _start(std::move(start)), _size(size) {}
 
-    /// Takes over a vector or a string.
+    /// `from` takes over a vector or a string.
     template <class Container>
     static Bytes from(Container elements) {
         const auto owner = std::make_shared<const Container>(std::move(elements));
@@ -30,7 +31,7 @@ public:
                 owner->size() * sizeof(typename Container::value_type)};
     }
 
-    /// Allocates without clearing; `fill` must write every byte.
+    /// The new memory is not cleared, so `fill` must write every byte.
     template <class Fill>
     static Bytes allocate(std::size_t size, Fill&& fill) {
         const std::shared_ptr<std::uint8_t> start(static_cast<std::uint8_t*>(::operator new(size)),
@@ -48,7 +49,7 @@ public:
     bool holds(std::uint64_t offset, std::uint64_t size) const { return offset <= _size && size <= _size - offset; }
     Bytes slice(std::size_t offset, std::size_t size) const { return {{_start, data() + offset}, size}; }
 
-    /// The value at a byte offset, which need not be aligned.
+    /// `load` reads the value at a byte offset, which need not be aligned.
     template <class T>
     T load(std::size_t offset) const {
         T value;
@@ -73,7 +74,7 @@ private:
     std::size_t _size = 0;
 };
 
-/// A file's contents in parts, so that constants go to disk without being copied.
+/// Pieces hold a file's contents in parts, so that constants go to disk without being copied.
 using Pieces = std::vector<Bytes>;
 
 inline std::size_t totalSize(const Pieces& pieces) {

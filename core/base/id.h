@@ -7,7 +7,7 @@
 
 namespace gs {
 
-/// A number that names one kind of thing, and converts to no other. The default names nothing.
+/// An Id is a number that names one kind of thing and converts to no other. A default Id is empty and names nothing.
 template <class Tag>
 class Id {
 public:

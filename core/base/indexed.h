@@ -8,7 +8,7 @@
 
 namespace gs {
 
-/// The ids from 0, for a range-based loop.
+/// An IdRange lets a range-based loop count through the ids from 0.
 template <class Key>
 struct IdRange {
     struct Iterator {
@@ -25,7 +25,7 @@ struct IdRange {
     Iterator end() const { return {count}; }
 };
 
-/// A vector whose positions are ids of one kind.
+/// Indexed is a vector whose positions are ids of one kind.
 template <class Key, class T>
 class Indexed : public std::vector<T> {
 public:
@@ -33,7 +33,7 @@ public:
 
     decltype(auto) operator[](Key id) { return std::vector<T>::operator[](id.index()); }
     decltype(auto) operator[](Key id) const { return std::vector<T>::operator[](id.index()); }
-    /// A default T for an id past the end, and for the empty one.
+    /// The result is a default T for an id past the end, and for the empty id.
     T valueAt(Key id) const { return id.index() < this->size() ? (*this)[id] : T(); }
 
     Key add(T item) {
@@ -43,7 +43,7 @@ public:
     IdRange<Key> ids() const { return {this->size()}; }
 };
 
-/// For each id a list of items, all in one allocation.
+/// Grouped holds a list of items for each id, all in one allocation.
 template <class Key, class T>
 class Grouped {
 public:

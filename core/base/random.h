@@ -4,7 +4,7 @@
 
 namespace gs {
 
-/// SplitMix64. The text form's `random(seed)` is defined by it, so its sequence must never change.
+/// This generator is SplitMix64. It defines the text form's `random(seed)`, so its sequence must never change.
 class Random {
 public:
     explicit Random(std::uint64_t seed) : _state(seed) {}
@@ -18,7 +18,7 @@ public:
 
     std::uint64_t below(std::uint64_t bound) { return next() % bound; }
 
-    /// Uniform in [-1, 1).
+    /// The result is uniform in [-1, 1).
     float symmetric() { return static_cast<float>(next() >> 40) * 0x1p-23F - 1; }
 
 private:

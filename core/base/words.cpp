@@ -25,7 +25,7 @@ std::size_t printableLength(std::string_view text) {
     return code < 0xa0 || movesText ? 0 : static_cast<std::size_t>(end - terminated.data());
 }
 
-std::string escaped(std::string_view text, std::string_view alsoEscaped) {
+std::string escapeText(std::string_view text, std::string_view alsoEscaped) {
     std::string shown;
     while (!text.empty()) {
         const std::size_t length = printableLength(text);
@@ -62,11 +62,11 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 } // namespace
 
 std::string printable(std::string_view text) {
-    return escaped(text, "");
+    return escapeText(text, "");
 }
 
 std::string stringLiteral(std::string_view text) {
-    return '"' + escaped(text, "\"\\") + '"';
+    return '"' + escapeText(text, "\"\\") + '"';
 }
 
 std::string shortenText(std::string_view text, std::size_t most) {
@@ -86,7 +86,8 @@ std::string inQuotes(std::string_view name) {
 }
 
 std::string formatCount(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
+    const std::string_view pluralEnding = noun.ends_with('s') ? "es" : "s";
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : pluralEnding);
 }
 
 std::string suggestion(std::string_view mistyped, std::span<const std::string_view> candidates, std::size_t most) {
@@ -100,9 +101,13 @@ std::string suggestion(std::string_view mistyped, std::span<const std::string_vi
             byDistance.emplace(distance, candidate);
     }
     std::string names;
-    most = std::min(most, byDistance.size());
-    for (auto entry = byDistance.begin(); most-- > 0; ++entry)
-        names += (names.empty() ? "" : most == 0 ? " or " : ", ") + shortenText(entry->second);
+    const std::size_t count = std::min(most, byDistance.size());
+    auto entry = byDistance.begin();
+    for (std::size_t index = 0; index < count; ++index, ++entry) {
+        if (!names.empty())
+            names += index + 1 == count ? " or " : ", ";
+        names += shortenText(entry->second);
+    }
     return names.empty() ? "" : fmt::format(" Did you mean {}?", names);
 }
 

@@ -8,7 +8,7 @@
 namespace gs {
 namespace {
 
-/// A count, then count + 1 rising offsets, then the characters.
+/// A string tensor stores a count, then count + 1 rising offsets, then the characters.
 bool holdsStrings(const Bytes& data, std::int64_t count) {
     constexpr std::size_t word = sizeof(std::int32_t);
     const auto words = static_cast<std::size_t>(count) + 2;
@@ -36,8 +36,9 @@ void checkDataFlow(const Assembly& parts) {
         for (const ValueId result : parts.nodes[position].results) {
             if (isInput[result.index()])
                 fail("tensor {} is an input of its graph, but an operator writes to it", name(result));
-            if (std::exchange(writtenAt[result.index()], position) != never)
+            if (writtenAt[result.index()] != never)
                 fail("tensor {} is written more than once", name(result));
+            writtenAt[result.index()] = position;
         }
     }
     for (std::size_t position = 0; position < parts.nodes.size(); ++position)
@@ -84,7 +85,7 @@ private:
 };
 
 template <class T>
-std::vector<Change<T>> additions(std::vector<T> entities) {
+std::vector<Change<T>> makeAdditions(std::vector<T> entities) {
     std::vector<Change<T>> changes;
     changes.reserve(entities.size());
     for (T& entity : entities)
@@ -139,8 +140,8 @@ Result<Model> assemble(Assembly parts) {
         checkDataFlow(parts);
 
         Model model;
-        model.apply({additions(std::move(parts.nodes)), additions(std::move(parts.values)),
-                     additions(std::move(parts.graphs)),
+        model.apply({makeAdditions(std::move(parts.nodes)), makeAdditions(std::move(parts.values)),
+                     makeAdditions(std::move(parts.graphs)),
                      Change<Manifest>{{}, share(Manifest{}), share(std::move(parts.manifest))}});
         orFail(checkCalls(model));
         return model;

@@ -5,7 +5,7 @@
 
 namespace gs {
 
-/// What a reader collects. An entity's id is its position, and nodes stand in the order that they run in.
+/// An Assembly is what a file reader collects. An entity's id is its position, and nodes stand in running order.
 struct Assembly {
     std::vector<Graph> graphs;
     std::vector<Node> nodes;
@@ -13,13 +13,14 @@ struct Assembly {
     Manifest manifest;
 };
 
-/// The model, unless its structure is broken. Ids must be in range; the rest is checked here, for all formats alike.
+/// `assemble` makes the model, unless its structure is broken. The caller must keep ids in range; the rest is checked
+/// here, for all formats alike.
 Result<Model> assemble(Assembly parts);
 
-/// Whether a value is within the limits, and a constant has the data that its type needs.
+/// A value must be within the limits, and a constant must have the data that its type needs.
 Result<void> checkValue(const Value& value);
 
-/// Whether graphs call each other without a cycle, and within the limit.
+/// Graphs must call each other without a cycle, and no deeper than the limit.
 Result<void> checkCalls(const Model& model);
 
 } // namespace gs

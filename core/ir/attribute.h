@@ -13,7 +13,7 @@ namespace gs {
 
 class Attribute;
 
-/// The name of an enum's member, such as RELU.
+/// A Symbol is the name of an enum's member, such as RELU.
 struct Symbol {
     std::string name;
     bool operator==(const Symbol&) const = default;
@@ -23,7 +23,7 @@ using Ints = std::vector<std::int64_t>;
 using Floats = std::vector<float>;
 using List = std::vector<Attribute>;
 
-/// Named attributes, sorted by name.
+/// A Record holds named attributes, sorted by name.
 class Record {
 public:
     struct Field;
@@ -37,19 +37,19 @@ public:
 
     const Attribute* find(std::string_view name) const;
     bool has(std::string_view name) const { return find(name) != nullptr; }
-    /// The field, if it is there and a T.
+    /// `get` returns null unless the field is there and is a T.
     template <class T>
     const T* get(std::string_view name) const;
 
     void set(std::string_view name, Attribute value);
-    /// Sets each field of `other`.
+    /// `update` sets each field that `other` has.
     void update(const Record& other);
     void erase(std::string_view name);
-    /// Removes and returns the field, if it is there and a T.
+    /// `take` removes and returns the field, if it is there and is a T.
     template <class T>
     std::optional<T> take(std::string_view name);
 
-    /// Visits every attribute that is not itself a list or a record, at any depth.
+    /// A leaf is an attribute, at any depth, that is not itself a list or a record.
     void forEachLeaf(const std::function<void(const Attribute&)>& visit) const;
     void changeEachLeaf(const std::function<void(Attribute&)>& change);
 
@@ -59,7 +59,7 @@ private:
     std::vector<Field> _fields;
 };
 
-/// One value of an operator's options, or of any other table in a model file.
+/// An Attribute is one value of an operator's options, or of any other table in a model file.
 class Attribute {
 public:
     using Variant = std::variant<bool, std::int64_t, float, std::string, Symbol, GraphId, ValueId, Bytes, Ints, Floats,
@@ -109,9 +109,9 @@ std::optional<T> Record::take(std::string_view name) {
 
 bool sameBits(std::span<const float> a, std::span<const float> b);
 
-/// The one spelling of a sequence: Ints if it is empty or all integers, Floats if all floats, else a List.
+/// A sequence has only one form. It is Ints if it is empty or all integers, Floats if all floats, and otherwise a List.
 Attribute packSequence(List items);
-/// The items of Ints, Floats or a List; nothing for any other attribute.
+/// `unpackSequence` returns the items of Ints, Floats or a List, and nothing for any other attribute.
 std::optional<List> unpackSequence(const Attribute& sequence);
 
 } // namespace gs

@@ -9,26 +9,26 @@ namespace gs {
 namespace {
 
 template <class T>
-constexpr std::type_identity<T> stored;
+constexpr std::type_identity<T> typeTag;
 
 /// Calls `use` with the C++ type of the elements. False if there is none.
 template <class Use>
 bool withStoredType(ElementType type, Use use) {
     using enum ElementType;
     switch (type) {
-    case Float32: return use(stored<float>);
-    case Float16: return use(stored<Eigen::half>);
-    case BFloat16: return use(stored<Eigen::bfloat16>);
-    case Float64: return use(stored<double>);
-    case Int8: return use(stored<std::int8_t>);
-    case Int16: return use(stored<std::int16_t>);
-    case Int32: return use(stored<std::int32_t>);
-    case Int64: return use(stored<std::int64_t>);
+    case Float32: return use(typeTag<float>);
+    case Float16: return use(typeTag<Eigen::half>);
+    case BFloat16: return use(typeTag<Eigen::bfloat16>);
+    case Float64: return use(typeTag<double>);
+    case Int8: return use(typeTag<std::int8_t>);
+    case Int16: return use(typeTag<std::int16_t>);
+    case Int32: return use(typeTag<std::int32_t>);
+    case Int64: return use(typeTag<std::int64_t>);
     case Bool:
-    case UInt8: return use(stored<std::uint8_t>);
-    case UInt16: return use(stored<std::uint16_t>);
-    case UInt32: return use(stored<std::uint32_t>);
-    case UInt64: return use(stored<std::uint64_t>);
+    case UInt8: return use(typeTag<std::uint8_t>);
+    case UInt16: return use(typeTag<std::uint16_t>);
+    case UInt32: return use(typeTag<std::uint32_t>);
+    case UInt64: return use(typeTag<std::uint64_t>);
     default: return false;
     }
 }

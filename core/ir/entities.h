@@ -4,31 +4,31 @@
 
 #include <limits>
 
-// The plain values that a model is made of. Each has `details`: the fields of its file that Graphstep only carries
-// along, under their names in the schema. docs/text-form.md lists them.
+// A model is made of these plain values. Each has `details`: the fields of its file that Graphstep only carries along,
+// under their names in the schema. docs/text-form.md lists them.
 
 namespace gs {
 
-/// Defined by the operator table, in core/ops.
+/// The operator table in core/ops defines the members.
 enum class Op : std::int32_t;
 
-/// A place in the file. Things with the same key are ordered by id, which is the order they were made in.
+/// An Order is a place in the file. Things with the same Order are sorted by id, which is the order they were made in.
 enum class Order : std::uint32_t { Last = std::numeric_limits<std::uint32_t>::max() };
 
-/// A tensor: an input, a constant, a variable, or the result of a node.
+/// A Value is a tensor: an input, a constant, a variable, or the result of a node.
 struct Value {
     GraphId graph;
     std::string name;
     TensorType type;
     Quantization quantization;
-    /// Present for constants alone.
+    /// Only constants have data.
     std::optional<Bytes> data;
-    /// State, which operators change in place and which lasts between invocations.
+    /// A variable is state, which operators change in place and which lasts between invocations.
     bool isVariable = false;
     Order order = Order::Last;
     Record details;
 
-    /// Whether the data is something other than the elements in a row: sparse, compressed or in another file.
+    /// Encoded data is not simply the elements in a row: it is sparse, compressed or in another file.
     bool isEncoded() const {
         return details.has("sparsity") || details.has("compression_type") || details.has("lookup_table") ||
                details.has("external_buffer");
@@ -44,14 +44,15 @@ struct Node {
     /// An omitted operand is an empty id.
     std::vector<ValueId> operands;
     std::vector<ValueId> results;
-    /// Tensors that only carry the quantization of the operator's inner steps.
+    /// These tensors only carry the quantization of the operator's inner steps.
     std::vector<ValueId> intermediates;
-    /// Those that differ from their defaults.
+    /// Only the attributes that differ from their defaults are stored.
     Record attributes;
-    /// Nothing stands for the lowest version that can do the job.
+    /// If this is unset, the node gets the lowest version that can do the job.
     std::optional<std::int32_t> version;
     Order order = Order::Last;
-    /// The positions of the file's operators that this one came from. Kept only where metadata refers to them.
+    /// These are the positions of the file's operators that this node came from. They are kept only where metadata
+    /// refers to them.
     Ints origins;
     Record details;
 
@@ -84,33 +85,33 @@ struct Signature {
 };
 
 struct Metadata {
-    /// Nothing for an entry of the older, unnamed list.
+    /// An entry of the older, unnamed list has no name.
     std::optional<std::string> name;
     Bytes data;
-    /// If present, the data is true only of a model whose structure has this fingerprint.
+    /// If this is set, the data is true only of a model whose structure has this fingerprint.
     std::optional<std::int64_t> structure;
 
     bool operator==(const Metadata&) const = default;
 };
 
-/// What follows the model in its file, most often a zip of associated files.
+/// A Trailer is what follows the model in its file, most often a zip of associated files.
 struct Trailer {
-    /// Where it began. Offsets inside it may count from the start of the file.
+    /// The trailer began at this byte. Offsets inside it may count from the start of the file.
     std::uint64_t offset = 0;
     Bytes data;
 
     bool operator==(const Trailer&) const = default;
 };
 
-/// Everything in a model that is not part of a graph.
+/// The Manifest holds everything in a model that is not part of a graph.
 struct Manifest {
     std::string description;
     std::vector<Signature> signatures;
     std::vector<Metadata> metadata;
     Trailer trailer;
-    /// Whether constants are stored behind the flatbuffer, as files over 2 GiB must do.
+    /// If this is true, constants are stored behind the flatbuffer, as they must be in files over 2 GiB.
     bool storesDataOutside = false;
-    /// What the file holds from a newer schema. It could not be read, so saving the model would lose it.
+    /// This lists what the file holds from a newer schema. It could not be read, so saving the model would lose it.
     std::vector<std::string> unreadable;
     Record details;
 

@@ -87,7 +87,9 @@ void Model::move(const Patch& patch, Side from, Side to) {
             count(change.id, *old, -1);
             _graphs[old->graph.index()].values.erase(change.id);
         }
-        if (const auto& value = _values[change.id.index()].entity = on(to, change)) {
+        const Shared<Value>& value = on(to, change);
+        _values[change.id.index()].entity = value;
+        if (value) {
             count(change.id, *value, +1);
             auto& values = _graphs[value->graph.index()].values;
             values.insert(values.end(), change.id);
@@ -96,7 +98,9 @@ void Model::move(const Patch& patch, Side from, Side to) {
     for (const auto& change : patch.graphs) {
         if (const auto& old = on(from, change))
             count(*old, -1);
-        if (const auto& graph = _graphs[change.id.index()].entity = on(to, change))
+        const Shared<Graph>& graph = on(to, change);
+        _graphs[change.id.index()].entity = graph;
+        if (graph)
             count(*graph, +1);
     }
     if (patch.manifest) {

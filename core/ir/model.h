@@ -8,14 +8,14 @@
 
 namespace gs {
 
-/// A node's reading of a value.
+/// A Use is a node's reading of a value.
 struct Use {
     NodeId node;
     std::uint32_t operand = 0;
 };
 
-/// Graphs of nodes and values, with the indexes that rules ask. It changes by patches alone.
-/// Entities are shared and immutable, so a copy costs only the indexes.
+/// A Model holds graphs of nodes and values, with the indexes that rules need. Only patches change it. Entities are
+/// shared and immutable, so a copy costs only the indexes.
 class Model {
 public:
     void apply(const Patch& patch) { move(patch, Side::Before, Side::After); }
@@ -26,7 +26,7 @@ public:
     const Graph& operator[](GraphId id) const { return *_graphs[id.index()].entity; }
     const Manifest& manifest() const { return *_manifest; }
 
-    /// Null for an id that is not in the model.
+    /// `find` returns null for an id that is not in the model.
     const Shared<Node>& find(NodeId id) const;
     const Shared<Value>& find(ValueId id) const;
     const Shared<Graph>& find(GraphId id) const;
@@ -38,18 +38,18 @@ public:
     std::size_t nodeCount() const { return _nodeCount; }
 
     NodeId producer(ValueId id) const { return _values[id.index()].producer; }
-    /// In no particular order.
+    /// The uses come in no particular order.
     std::span<const Use> uses(ValueId id) const { return _values[id.index()].uses; }
-    /// Whether a graph or a signature has the value as an input or an output.
+    /// A port is a value that a graph or a signature has as an input or an output.
     bool isPort(ValueId id) const { return _values[id.index()].ports > 0; }
-    /// Whether something other than an operand needs the value: a port, an intermediate, another value's scales.
+    /// A value is pinned if it is needed other than as an operand: as a port, an intermediate or another's scales.
     bool isPinned(ValueId id) const { return isPort(id) || _values[id.index()].mentions > 0; }
-    /// Whether a node runs the graph, as a loop runs its body.
+    /// A graph is called if a node runs it, as a loop runs its body.
     bool isCalled(GraphId id) const { return _graphs[id.index()].callers > 0; }
-    /// How many operands, ports and mentions keep the value in the model.
+    /// `needs` counts the operands, ports and mentions that keep the value in the model.
     int needs(ValueId id) const;
     int callers(GraphId id) const { return _graphs[id.index()].callers; }
-    /// The oldest value of that name, in any graph.
+    /// `findValue` returns the oldest value of that name, in any graph.
     ValueId findValue(std::string_view name) const;
 
     /// Ids from these on have never been in the model.
@@ -57,13 +57,13 @@ public:
     ValueId nextValueId() const { return ValueId(_values.size()); }
     GraphId nextGraphId() const { return GraphId(_graphs.size()); }
 
-    /// The same entities under the same ids.
+    /// Two models are equal if they have the same entities under the same ids.
     bool operator==(const Model& other) const;
 
 private:
     struct NodeSlot {
         Shared<Node> entity;
-        /// Where each operand stands in its value's use list, so that dropping it needs no search.
+        /// This says where each operand stands in its value's use list, so that dropping it needs no search.
         std::vector<std::uint32_t> usePositions;
     };
     struct ValueSlot {
@@ -93,18 +93,19 @@ private:
     std::vector<ValueSlot> _values;
     std::vector<GraphSlot> _graphs;
     Shared<Manifest> _manifest = share(Manifest{});
-    /// By the hashes of their names. A hash table would be slow to erase from where all names are alike.
+    /// The values are sorted by the hashes of their names. A hash table would be slow to erase from where all names are
+    /// alike.
     std::set<std::pair<std::size_t, ValueId>> _names;
     std::size_t _nodeCount = 0;
 };
 
-/// The patch that makes the model out of an empty one, with the same ids.
+/// This patch turns an empty model into the given one, with the same ids.
 Patch patchThatMakes(const Model& model);
 
-/// The graphs that a node runs.
+/// `calledGraphs` lists the graphs that a node runs.
 std::vector<GraphId> calledGraphs(const Node& node);
 
-/// A graph's values, in the order of the file.
+/// The graph's values come in the order of the file.
 std::vector<ValueId> orderedValues(const Model& model, GraphId graph);
 
 } // namespace gs

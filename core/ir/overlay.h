@@ -6,7 +6,8 @@
 
 namespace gs {
 
-/// A model's nodes and values with some of them exchanged. It shows the other side of a patch without applying it.
+/// An Overlay is a view of a model with some nodes and values exchanged. It shows the other side of a patch without
+/// applying it.
 class Overlay {
 public:
     Overlay(const Model& model) : _model(&model) {}
@@ -20,13 +21,13 @@ public:
 
     const Model& model() const { return *_model; }
 
-    /// Null for an id that is not there.
+    /// `find` returns null for an id that is not there.
     const Shared<Node>& find(NodeId id) const { return findIn(_nodes, id); }
     const Shared<Value>& find(ValueId id) const { return findIn(_values, id); }
     const Node& operator[](NodeId id) const { return *find(id); }
     const Value& operator[](ValueId id) const { return *find(id); }
 
-    /// Null removes.
+    /// A null pointer removes the node or the value from the view.
     void set(NodeId id, Shared<Node> node) { _nodes[id] = std::move(node); }
     void set(ValueId id, Shared<Value> value) { _values[id] = std::move(value); }
 

@@ -6,7 +6,7 @@ namespace gs {
 namespace {
 
 template <class T>
-std::vector<Change<T>> composedChanges(std::span<const Patch* const> patches, std::vector<Change<T>> Patch::*part) {
+std::vector<Change<T>> composeChanges(std::span<const Patch* const> patches, std::vector<Change<T>> Patch::*part) {
     std::map<Id<T>, Change<T>> byId;
     for (const Patch* patch : patches)
         for (const Change<T>& change : patch->*part)
@@ -21,8 +21,8 @@ std::vector<Change<T>> composedChanges(std::span<const Patch* const> patches, st
 } // namespace
 
 Patch composePatches(std::span<const Patch* const> patches) {
-    Patch whole{composedChanges(patches, &Patch::nodes), composedChanges(patches, &Patch::values),
-                composedChanges(patches, &Patch::graphs), std::nullopt};
+    Patch whole{composeChanges(patches, &Patch::nodes), composeChanges(patches, &Patch::values),
+                composeChanges(patches, &Patch::graphs), std::nullopt};
     for (const Patch* patch : patches)
         if (patch->manifest)
             whole.manifest = {{}, whole.manifest.value_or(*patch->manifest).before, patch->manifest->after};

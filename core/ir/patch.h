@@ -14,7 +14,7 @@ Shared<T> share(T entity) {
     return std::make_shared<const T>(std::move(entity));
 }
 
-/// One thing added (no `before`), removed (no `after`) or changed.
+/// A Change adds one thing (it has no `before`), removes it (it has no `after`) or replaces it.
 template <class T>
 struct Change {
     Id<T> id;
@@ -29,7 +29,7 @@ const Shared<T>& on(Side side, const Change<T>& change) {
     return side == Side::Before ? change.before : change.after;
 }
 
-/// A reversible change to a model, and the only kind there is. Each id appears at most once.
+/// A Patch is a reversible change to a model, and the only way to change one. Each id appears at most once.
 struct Patch {
     std::vector<Change<Node>> nodes;
     std::vector<Change<Value>> values;
@@ -39,7 +39,7 @@ struct Patch {
     bool empty() const { return nodes.empty() && values.empty() && graphs.empty() && !manifest; }
 };
 
-/// The one patch that does what these do in turn.
+/// The result is one patch that does what the given ones do in turn.
 Patch composePatches(std::span<const Patch* const> patches);
 
 } // namespace gs

@@ -39,17 +39,17 @@ enum class ElementType : std::uint8_t {
     GgmlQ81,
     MxFloat4,
     MxInt8,
-    /// From a newer schema. The value's details keep its number.
+    /// The type comes from a newer schema. The value's details keep its number.
     Unknown,
 };
 
 struct ElementInfo {
     ElementType type;
-    /// In the text form: "f32".
+    /// The text form uses this name, such as "f32".
     std::string_view name;
-    /// In the schemas: "FLOAT32".
+    /// The schemas use this name, such as "FLOAT32".
     std::string_view symbol;
-    /// 0 where the size of the data does not follow from the shape.
+    /// This is 0 where the size of the data does not follow from the shape.
     std::size_t bits;
 };
 
@@ -63,37 +63,38 @@ using Shape = std::vector<Dim>;
 constexpr Dim dynamicDim = -1;
 
 bool isStatic(const Shape& shape);
-/// Nothing if a dimension is dynamic, or the count is past the limit.
+/// There is no count if a dimension is dynamic, or if the count is past the limit.
 std::optional<std::int64_t> elementCount(std::span<const Dim> shape);
 
 struct TensorType {
     ElementType element = ElementType::Float32;
-    /// Nothing for an unknown rank.
+    /// A tensor of unknown rank has no shape.
     std::optional<Shape> shape;
 
-    /// Nothing unless the shape is static and the elements have a fixed size.
+    /// The size is known only if the shape is static and the elements have a fixed size.
     std::optional<std::size_t> byteSize() const;
     bool operator==(const TensorType&) const = default;
 };
 
-/// Whether one tensor could have both types.
+/// Two types are compatible if one tensor could have both.
 bool compatible(const TensorType& a, const TensorType& b);
 
-/// "[1,?,3]"
+/// A shape is written as "[1,?,3]".
 std::string toString(const Shape& shape);
-/// "f32[1,?,3]", or "f32[*]" for an unknown rank.
+/// A type is written as "f32[1,?,3]", or as "f32[*]" if its rank is unknown.
 std::string toString(const TensorType& type);
 
-/// real = scale × (stored − zeroPoint), with one pair for the tensor or one for each index along `axis`.
+/// A real number is scale × (stored − zeroPoint). There is one such pair for the tensor, or one for each index along
+/// `axis`.
 struct Quantization {
     Floats scale;
     Ints zeroPoint;
     std::int64_t axis = 0;
-    /// The file's other fields: recorded ranges, and blockwise or custom schemes.
+    /// These are the file's other fields: recorded ranges, and blockwise or custom schemes.
     Record more;
 
     bool empty() const { return *this == Quantization{}; }
-    /// Whether a stored number means the same under both. Recorded ranges do not count.
+    /// The result is true if a stored number means the same under both. Recorded ranges do not count.
     bool sameMeaning(const Quantization& other) const;
     bool operator==(const Quantization& other) const;
 };

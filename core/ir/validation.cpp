@@ -15,9 +15,9 @@ template <class T>
 void checkStartingPoint(const Model& model, const std::vector<Change<T>>& changes) {
     std::unordered_set<Id<T>> seen;
     for (const Change<T>& change : changes) {
+        const bool isRepeated = !seen.insert(change.id).second;
         // Ids are never reused, so they run ahead of the count.
-        if (change.id.index() >= 2 * limits::tensors || !seen.insert(change.id).second ||
-            (!change.before && !change.after))
+        if (change.id.index() >= 2 * limits::tensors || isRepeated || (!change.before && !change.after))
             fail("its list of changes is malformed");
         const Shared<T>& current = model.find(change.id);
         if (current != change.before && (!current || !change.before || *current != *change.before))
@@ -25,10 +25,10 @@ void checkStartingPoint(const Model& model, const std::vector<Change<T>>& change
     }
 }
 
-/// All that Model::apply takes on trust.
-class ReferenceCheck {
+/// This checks all the references that Model::apply takes on trust.
+class ReferenceChecker {
 public:
-    ReferenceCheck(const Model& model, const Patch& patch)
+    ReferenceChecker(const Model& model, const Patch& patch)
         : _model(model), _patch(patch), _after(model, patch, Side::After) {
         for (const Change<Graph>& change : patch.graphs)
             _graphs[change.id] = change.after != nullptr;
@@ -46,7 +46,8 @@ public:
                 for (const auto* ports : {&change.after->inputs, &change.after->outputs})
                     for (const ValueId port : *ports)
                         expect(port, change.id);
-        for (const Signature& signature : (_patch.manifest ? *_patch.manifest->after : _model.manifest()).signatures) {
+        const Manifest& manifest = _patch.manifest ? *_patch.manifest->after : _model.manifest();
+        for (const Signature& signature : manifest.signatures) {
             expect(signature.graph);
             for (const auto* ports : {&signature.inputs, &signature.outputs})
                 for (const Signature::Port& port : *ports)
@@ -56,7 +57,8 @@ public:
         if (_patch.manifest)
             expectNoReferences(_patch.manifest->after->details);
         for (const Change<Graph>& change : _patch.graphs)
-            expectNoReferences(change.after ? change.after->details : Record());
+            if (change.after)
+                expectNoReferences(change.after->details);
         expect(GraphId(0));
     }
 
@@ -106,7 +108,8 @@ private:
         for (const ValueId result : node.results) {
             expect(result, node.graph);
             const NodeId earlier = _model.find(result) ? _model.producer(result) : NodeId();
-            if (!_written.insert(result).second || (earlier && !_after.exchangedNodes().contains(earlier)))
+            const bool isRepeated = !_written.insert(result).second;
+            if (isRepeated || (earlier && !_after.exchangedNodes().contains(earlier)))
                 fail("tensor {} is written more than once", inQuotes(_after[result].name));
         }
         expectReferences(node.attributes, node.graph);
@@ -134,7 +137,10 @@ void checkForCycles(const Model& model, const Patch& patch) {
         Visit& visit = visits[id.index()];
         if (visit == Visit::Open && wanted == Visit::Open)
             fail("the operators would form a cycle");
-        if (visit == Visit::Done || (visit = wanted) == Visit::Done)
+        if (visit == Visit::Done)
+            continue;
+        visit = wanted;
+        if (wanted == Visit::Done)
             continue;
         stack.emplace_back(id, Visit::Done);
         for (const ValueId result : model[id].results)
@@ -179,7 +185,7 @@ Result<void> applyChecked(Model& model, const Patch& patch) {
         if (patch.manifest &&
             (!patch.manifest->before || !patch.manifest->after || *patch.manifest->before != model.manifest()))
             fail("what it changes is not as it was");
-        ReferenceCheck(model, patch).run();
+        ReferenceChecker(model, patch).run();
     }));
     model.apply(patch);
     return capture([&] { checkResultingStructure(model, patch); }).or_else([&](const Error&) { model.revert(patch); });
@@ -187,13 +193,17 @@ Result<void> applyChecked(Model& model, const Patch& patch) {
 
 bool reaches(const Model& model, NodeId from, NodeId to) {
     std::unordered_set seen{from};
-    for (std::vector stack{from}; !stack.empty() && !seen.contains(to);) {
+    std::vector stack{from};
+    while (!stack.empty() && !seen.contains(to)) {
         const NodeId id = stack.back();
         stack.pop_back();
-        for (const ValueId result : model[id].results)
-            for (const Use& use : model.uses(result))
-                if (seen.insert(use.node).second)
+        for (const ValueId result : model[id].results) {
+            for (const Use& use : model.uses(result)) {
+                const bool isNew = seen.insert(use.node).second;
+                if (isNew)
                     stack.push_back(use.node);
+            }
+        }
     }
     return seen.contains(to);
 }

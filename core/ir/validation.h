@@ -5,10 +5,11 @@
 
 namespace gs {
 
-/// Applies a patch from elsewhere, unless it is of another model or would break this one's structure.
+/// `applyChecked` is for a patch from elsewhere. It refuses one that belongs to another model or would break this
+/// model's structure.
 Result<void> applyChecked(Model& model, const Patch& patch);
 
-/// Whether the node, or one behind it, reads what `from` gives. A node reaches itself.
+/// `from` reaches `to` if `to` reads one of its results, directly or through other nodes. A node reaches itself.
 bool reaches(const Model& model, NodeId from, NodeId to);
 
 } // namespace gs
