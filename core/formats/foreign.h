@@ -10,7 +10,8 @@ constexpr std::string_view savedModelAdvice =
     "this is a TensorFlow SavedModel, whose weights are in other files. Convert it with "
     "tf.lite.TFLiteConverter.from_saved_model, or freeze it into one GraphDef.";
 
-/// What the file is and what to do about it, if it is of a kind that gets mistaken for a model of ours.
+/// Some kinds of file get mistaken for a model that Graphstep reads. For those, the result says what the file is and
+/// what to do about it.
 std::optional<std::string_view> explainForeign(std::string_view content, const std::filesystem::path& name);
 
 } // namespace gs

@@ -40,17 +40,19 @@ std::string_view entryOf(std::string_view header, std::string_view key, std::str
 
 Shape parseShape(std::string_view text) {
     Shape shape;
-    for (std::size_t next = 0; (next = text.find_first_not_of(", L", next)) != std::string_view::npos;) {
+    constexpr std::string_view separators = ", L";
+    std::size_t next = text.find_first_not_of(separators);
+    while (next != std::string_view::npos) {
         const auto [end, problem] = std::from_chars(&text[next], text.data() + text.size(), shape.emplace_back());
         if (problem != std::errc() || shape.size() > limits::rank || !elementCount(shape))
             fail("its shape ({}) is impossible", shortenText(text));
-        next = static_cast<std::size_t>(end - text.data());
+        next = text.find_first_not_of(separators, static_cast<std::size_t>(end - text.data()));
     }
     return shape;
 }
 
-/// From column-major order.
-std::vector<std::uint8_t> rowMajor(const Bytes& data, const Shape& shape, std::size_t width) {
+/// `data` is in column-major order.
+std::vector<std::uint8_t> toRowMajor(const Bytes& data, const Shape& shape, std::size_t width) {
     std::vector<std::uint8_t> elements(data.size());
     for (std::size_t stored = 0; stored < data.size() / width; ++stored) {
         std::size_t index = 0;
@@ -87,7 +89,7 @@ Result<Array> read(const Bytes& file) {
             fail("the file ends at byte {}, inside the data of its {}", file.size(), toString(type));
         const Bytes data = file.slice(start + length, *type.byteSize());
         const bool isColumnMajor = entryOf(header, "fortran_order", ":", ",}").find("True") != std::string_view::npos;
-        return Array{type, Bytes::from(isColumnMajor ? rowMajor(data, *type.shape, info(type.element).bits / 8)
+        return Array{type, Bytes::from(isColumnMajor ? toRowMajor(data, *type.shape, info(type.element).bits / 8)
                                                      : data.elements<std::uint8_t>(data.size()))};
     });
 }

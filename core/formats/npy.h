@@ -3,12 +3,12 @@
 #include "core/base/result.h"
 #include "core/ir/type.h"
 
-/// NumPy's file for one array.
+/// A .npy file is NumPy's format for one array.
 namespace gs::npy {
 
 struct Array {
     TensorType type;
-    /// Aligned, little-endian and row-major.
+    /// The data is aligned, little-endian and row-major.
     Bytes data;
 };
 

@@ -71,12 +71,14 @@ Result<Bytes> zipOf(std::span<const ZipMember> members) {
                                      3) == 0 &&
             zip_file_set_mtime(archive.get(), index, std::mktime(&newYear), 0) == 0;
     }
-    if (!isWhole || zip_close(archive.get()) != 0)
+    const bool isClosed = isWhole && zip_close(archive.get()) == 0;
+    if (!isClosed)
         return error("the zip archive cannot be made: {}",
                      archive ? zip_strerror(archive.get()) : "there is not enough memory");
     std::ignore = archive.release();
     zip_stat_t written;
-    if (zip_source_stat(memory.get(), &written) != 0 || zip_source_open(memory.get()) != 0)
+    const bool isOpen = zip_source_stat(memory.get(), &written) == 0 && zip_source_open(memory.get()) == 0;
+    if (!isOpen)
         return error("the zip archive cannot be read back");
     const Bytes file = Bytes::allocate(written.size, [&](std::span<std::uint8_t> bytes) {
         isWhole = std::cmp_equal(zip_source_read(memory.get(), bytes.data(), bytes.size()), bytes.size());

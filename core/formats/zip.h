@@ -7,19 +7,19 @@ struct zip;
 
 namespace gs {
 
-/// A zip archive in memory. The names of its entries are text from a stranger, and never paths.
+/// A ZipReader reads an archive in memory. The names of its entries are text from a stranger, and never paths.
 class ZipReader {
 public:
     struct Entry {
         std::string name;
-        /// As the archive claims.
+        /// This is the size that the archive claims.
         std::uint64_t size = 0;
     };
 
     static Result<ZipReader> open(Bytes archive);
 
     const std::vector<Entry>& entries() const { return _entries; }
-    /// Refuses at once an entry that claims more than `mostBytes`.
+    /// An entry that claims more than `mostBytes` is refused at once.
     Result<Bytes> extract(std::string_view name, std::size_t mostBytes) const;
 
 private:

@@ -21,17 +21,17 @@ public:
     }
 
 private:
-    struct Crumb {
+    struct PathStep {
         std::string_view field;
         std::optional<std::size_t> index;
     };
 
     std::string place() const {
         std::string text;
-        for (const Crumb& crumb : _path) {
-            text += fmt::format("{}{}", text.empty() ? "" : ".", crumb.field);
-            if (crumb.index)
-                text += fmt::format("[{}]", *crumb.index);
+        for (const PathStep& step : _path) {
+            text += fmt::format("{}{}", text.empty() ? "" : ".", step.field);
+            if (step.index)
+                text += fmt::format("[{}]", *step.index);
         }
         return text.empty() ? "the root table" : text;
     }
@@ -97,9 +97,13 @@ private:
     /// Data that many tables share is written once to a binary file, but data that overlaps is written in full.
     Bytes bytes(std::size_t start, std::size_t size) {
         Bytes slice = _file.slice(start, size);
-        if (!_byteVectors.insert(slice.identity()).second)
+        const bool isRepeated = !_byteVectors.insert(slice.identity()).second;
+        if (isRepeated) {
             spend(size);
-        else if ((_distinctBytes += size) > _file.size())
+            return slice;
+        }
+        _distinctBytes += size;
+        if (_distinctBytes > _file.size())
             fail("the file is damaged at byte {}: the data of {} overlaps other data", start, place());
         return slice;
     }
@@ -132,19 +136,20 @@ private:
     }
 
     /// Where each slot of a table is, counted from the table's start, and how long the table is.
-    struct Layout {
+    struct TableLayout {
         std::vector<std::uint16_t> offsets;
         std::size_t size = 0;
 
         std::size_t roomAt(std::size_t offset) const {
             std::size_t next = size;
             for (const std::size_t other : offsets)
-                next = other > offset ? std::min(next, other) : next;
+                if (other > offset)
+                    next = std::min(next, other);
             return next - offset;
         }
     };
 
-    Layout layoutOf(std::size_t start) {
+    TableLayout layoutOf(std::size_t start) {
         const std::int64_t vtable = static_cast<std::int64_t>(start) - read<std::int32_t>(start);
         const auto position = static_cast<std::size_t>(vtable);
         const std::size_t size = vtable < 0 ? 0 : read<std::uint16_t>(position);
@@ -167,7 +172,7 @@ private:
     }
 
     Record table(std::size_t start, const TableSpec& spec) {
-        const Layout layout = layoutOf(start);
+        const TableLayout layout = layoutOf(start);
         for (std::size_t slot = spec.fields.size(); slot < layout.offsets.size(); ++slot)
             if (layout.offsets[slot] != 0)
                 noteUnreadable(spec, slot);
@@ -200,7 +205,10 @@ private:
 
     void noteUnreadable(const TableSpec& spec, std::size_t slot) {
         constexpr std::size_t most = 8;
-        if (_decoded.unreadable.size() < most && _noted.emplace(spec.name, slot).second)
+        if (_decoded.unreadable.size() >= most)
+            return;
+        const bool isNew = _noted.emplace(spec.name, slot).second;
+        if (isNew)
             _decoded.unreadable.push_back(fmt::format("field {} of {}, at {}", slot, spec.name, place()));
     }
 
@@ -209,7 +217,7 @@ private:
     std::size_t _distinctBytes = 0;
     std::set<Bytes::Identity> _byteVectors;
     std::set<std::pair<std::string, std::size_t>> _noted;
-    std::vector<Crumb> _path;
+    std::vector<PathStep> _path;
     Decoded _decoded;
 };
 

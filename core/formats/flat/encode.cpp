@@ -41,7 +41,7 @@ public:
         Pieces pieces(1);
         std::size_t end = tables.size();
         std::map<Bytes::Identity, std::size_t> starts;
-        for (const Deferred& deferred : _deferred) {
+        for (const DeferredBytes& deferred : _deferred) {
             const auto [start, isNew] = starts.try_emplace(deferred.data.identity());
             if (isNew) {
                 std::string header(paddingAfter(end + 4, dataAlignment).view());
@@ -92,7 +92,7 @@ public:
     }
 
 private:
-    struct Deferred {
+    struct DeferredBytes {
         std::size_t distanceFromEnd;
         Bytes data;
     };
@@ -171,7 +171,7 @@ private:
     }
 
     flatbuffers::FlatBufferBuilder _builder;
-    std::vector<Deferred> _deferred;
+    std::vector<DeferredBytes> _deferred;
 };
 
 Encoder::Encoder() : _writer(std::make_unique<Writer>()) {}

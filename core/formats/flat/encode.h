@@ -7,12 +7,12 @@ namespace gs::flat {
 /// Byte vectors are aligned to this, and are not copied: they follow the tables as pieces of their own.
 constexpr std::size_t dataAlignment = 16;
 
-/// The reverse of `decode`, with references given as integers. Fails on what the schema cannot hold.
+/// The Encoder is the reverse of `decode`, with references given as integers. It fails on what the schema cannot hold.
 /// Tables are added from the leaves up, so that a large file is never in memory as records.
 class Encoder {
 public:
     using Table = Id<struct EncodedTable>;
-    /// A field that holds tables which were added before.
+    /// Children fill a field with tables that were added before.
     struct Children {
         std::string_view field;
         std::vector<Table> tables;
@@ -30,7 +30,7 @@ private:
 
 Pieces encode(const Record& root, const TableSpec& spec, const char* identifier);
 
-/// How many bytes lead from `position` to the next one that leaves `remainder` when divided by `alignment`.
+/// The padding leads from `position` to the next position that leaves `remainder` when divided by `alignment`.
 Bytes paddingAfter(std::size_t position, std::size_t alignment, std::size_t remainder = 0);
 
 } // namespace gs::flat

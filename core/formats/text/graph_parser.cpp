@@ -82,14 +82,18 @@ void GraphParser::parseStatement() {
     if (_lexer.sees(Token::Kind::End))
         _lexer.failExpecting(R"("}")");
     const Token second = _lexer.peekSecond();
-    if (_lexer.sees("order") && second.text == "(")
-        return parseOrder();
+    if (_lexer.sees("order") && second.text == "(") {
+        parseOrder();
+        return;
+    }
     const bool hasNoResults =
         _lexer.sees(Token::Kind::Word) && !second.startsLine &&
         (second.text == "(" || second.text == "@" || _lexer.sees("CUSTOM") || _lexer.sees("BUILTIN")) &&
         second.text != "=" && second.text != ":" && second.text != ",";
-    if (hasNoResults)
-        return parseNode({});
+    if (hasNoResults) {
+        parseNode({});
+        return;
+    }
 
     std::vector<Declaration> results;
     do {
@@ -98,8 +102,10 @@ void GraphParser::parseStatement() {
         results.push_back(parseDeclaration());
     } while (_lexer.accept(","));
     _lexer.expect("=");
-    if (!_lexer.sees("const") && !_lexer.sees("var") && !_lexer.sees("tensor"))
-        return parseNode(std::move(results));
+    if (!_lexer.sees("const") && !_lexer.sees("var") && !_lexer.sees("tensor")) {
+        parseNode(std::move(results));
+        return;
+    }
 
     Declaration& only = results[0];
     if (results.size() > 1 || only.hasType)
@@ -118,7 +124,8 @@ void GraphParser::parseOrder() {
     _lexer.take();
     // A name that is gone is passed over, so that deleting a line needs no second edit here.
     _lexer.list("(", ")", [&] {
-        if (const auto id = _scope.find(_literals.nameOf(_literals.nameToken("a tensor's name"))))
+        const Token name = _literals.nameToken("a tensor's name");
+        if (const auto id = _scope.find(_literals.nameOf(name)))
             _listedOrder.push_back(*id);
     });
 }
@@ -164,9 +171,11 @@ void GraphParser::parseNode(std::vector<Declaration> results) {
     while (_lexer.continuesLine() && _lexer.sees(Token::Kind::Word) && !_lexer.sees("unchecked")) {
         const Token name = _lexer.take();
         _lexer.expect("=");
-        if (!given.insert(name.text).second)
+        const bool isRepeated = !given.insert(name.text).second;
+        if (isRepeated)
             _lexer.failAt(name, fmt::format("{} is given twice", shortenText(name.text)));
-        if (const auto stored = setAttribute(node, name.text, _literals.attribute()); !stored)
+        const auto stored = setAttribute(node, name.text, _literals.attribute());
+        if (!stored)
             _lexer.failAt(name, stored.error().message);
     }
     const bool isChecked = !_lexer.continuesLine() || !_lexer.accept("unchecked");

@@ -6,7 +6,7 @@
 
 namespace gs::text {
 
-/// Reads one graph, from its inputs to its closing brace.
+/// A GraphParser reads one graph, from its inputs to its closing brace.
 class GraphParser {
 public:
     GraphParser(Lexer& lexer, LiteralParser& literals, Assembly& parts, GraphId id)
@@ -18,7 +18,7 @@ public:
     ValueId use(const Token& name) const { return _scope.use(_literals.nameOf(name), name); }
 
 private:
-    /// A value whose name is read, but not yet in scope.
+    /// A Declaration is a value whose name has been read, but is not yet in scope.
     struct Declaration {
         Token name;
         Value value;

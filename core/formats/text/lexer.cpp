@@ -24,6 +24,71 @@ std::size_t characterCount(std::string_view text) {
     return std::ranges::count_if(text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; });
 }
 
+/// Past the end, the source reads as zeros.
+char letterAt(std::string_view source, std::size_t index) {
+    return index < source.size() ? source[index] : '\0';
+}
+
+struct TokenStart {
+    std::size_t position;
+    bool startsLine;
+};
+
+TokenStart skipSpaceAndComments(std::string_view source, std::size_t position) {
+    bool startsLine = position == 0;
+    for (; position < source.size(); ++position) {
+        if (source[position] == '#')
+            position = std::min(source.find('\n', position), source.size());
+        const char letter = letterAt(source, position);
+        if (letter == '\n')
+            startsLine = true;
+        else if (letter != ' ' && letter != '\t' && letter != '\r')
+            break;
+    }
+    return {position, startsLine};
+}
+
+// Each of the next four functions measures the token that `text` starts with.
+
+/// The result is 0 if the line ends before the closing quote.
+std::size_t stringLength(std::string_view text, std::size_t openingQuote) {
+    for (std::size_t index = openingQuote + 1; index < text.size() && text[index] != '\n'; ++index) {
+        if (text[index] == '"')
+            return index + 1;
+        if (text[index] == '\\' && letterAt(text, index + 1) != '\n')
+            ++index;
+    }
+    return 0;
+}
+
+std::size_t wordLength(std::string_view text) {
+    std::size_t length = 1;
+    while (continuesWord(letterAt(text, length)))
+        ++length;
+    return length;
+}
+
+std::size_t numberLength(std::string_view text) {
+    const auto isExponentSign = [&](std::size_t index) {
+        return (text[index] == '-' || text[index] == '+') && (text[index - 1] == 'e' || text[index - 1] == 'E');
+    };
+    std::size_t length = 1;
+    while (length < text.size() && (continuesWord(text[length]) || isExponentSign(length)))
+        ++length;
+    return length;
+}
+
+/// Apart from a few longer ones, a mark is one UTF-8 character.
+std::size_t markLength(std::string_view text) {
+    for (const std::string_view mark : {"->", "...", "==", "!=", "<=", ">="})
+        if (text.starts_with(mark))
+            return mark.size();
+    std::size_t length = 1;
+    while (length < text.size() && characterCount(text.substr(length, 1)) == 0)
+        ++length;
+    return length;
+}
+
 std::string excerpt(std::string_view text) {
     std::string spaced(text);
     std::ranges::replace(spaced, '\t', ' ');
@@ -36,6 +101,15 @@ bool isBareName(std::string_view name) {
     return !name.empty() && name != "_" && startsWord(name[0]) && std::ranges::all_of(name, continuesWord);
 }
 
+std::optional<char> parseHexByte(std::string_view digits) {
+    if (digits.size() < 2)
+        return std::nullopt;
+    std::uint8_t byte = 0;
+    const char* const end = digits.data() + 2;
+    const char* const stop = std::from_chars(digits.data(), end, byte, 16).ptr;
+    return stop == end ? std::optional(static_cast<char>(byte)) : std::nullopt;
+}
+
 Lexer::Lexer(std::string_view source) : _source(source) {
     constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
     if (_source.starts_with(byteOrderMark))
@@ -44,45 +118,28 @@ Lexer::Lexer(std::string_view source) : _source(source) {
 }
 
 Token Lexer::scan(std::size_t position) const {
-    const auto at = [&](std::size_t index) { return index < _source.size() ? _source[index] : '\0'; };
-    bool startsLine = position == 0;
-    for (; position < _source.size(); ++position) {
-        if (at(position) == '#')
-            position = std::min(_source.find('\n', position), _source.size());
-        if (at(position) == '\n')
-            startsLine = true;
-        else if (at(position) != ' ' && at(position) != '\t' && at(position) != '\r')
-            break;
-    }
-    const auto token = [&](Token::Kind kind, std::size_t end) {
-        return Token{kind, _source.substr(position, end - position), startsLine};
+    const TokenStart start = skipSpaceAndComments(_source, position);
+    const std::string_view rest = _source.substr(start.position);
+    const auto token = [&](Token::Kind kind, std::size_t length) {
+        return Token{kind, rest.substr(0, length), start.startsLine};
     };
-    if (position >= _source.size())
-        return token(Token::Kind::End, position);
+    if (rest.empty())
+        return token(Token::Kind::End, 0);
 
-    const char first = at(position);
-    const char second = at(position + 1);
-    std::size_t end = position + 1;
-    if (first == '"' || (first == 'x' && second == '"')) {
-        for (end += first == 'x' ? 1 : 0; at(end) != '"'; end += at(end) == '\\' && at(end + 1) != '\n' ? 2 : 1)
-            if (end >= _source.size() || at(end) == '\n')
-                failAt(token(Token::Kind::String, position), "this string has no closing quote");
-        return token(first == 'x' ? Token::Kind::Hex : Token::Kind::String, end + 1);
+    const char first = rest[0];
+    const char second = letterAt(rest, 1);
+    const bool isHex = first == 'x' && second == '"';
+    if (first == '"' || isHex) {
+        const std::size_t length = stringLength(rest, isHex ? 1 : 0);
+        if (length == 0)
+            failAt(token(Token::Kind::String, 0), "this string has no closing quote");
+        return token(isHex ? Token::Kind::Hex : Token::Kind::String, length);
     }
-    const bool isNumber =
-        isDigit(first) || (first == '-' && continuesWord(second)) || (first == '.' && isDigit(second));
-    if (isNumber || startsWord(first)) {
-        const auto signsExponent = [&] { return (at(end) == '-' || at(end) == '+') && (at(end - 1) | ' ') == 'e'; };
-        while (continuesWord(at(end)) || (isNumber && signsExponent()))
-            ++end;
-        return token(isNumber ? Token::Kind::Number : Token::Kind::Word, end);
-    }
-    for (const std::string_view mark : {"->", "...", "==", "!=", "<=", ">="})
-        if (_source.substr(position).starts_with(mark))
-            return token(Token::Kind::Mark, position + mark.size());
-    while (characterCount(_source.substr(end, 1)) == 0 && end < _source.size())
-        ++end;
-    return token(Token::Kind::Mark, end);
+    if (isDigit(first) || (first == '-' && continuesWord(second)) || (first == '.' && isDigit(second)))
+        return token(Token::Kind::Number, numberLength(rest));
+    if (startsWord(first))
+        return token(Token::Kind::Word, wordLength(rest));
+    return token(Token::Kind::Mark, markLength(rest));
 }
 
 Token Lexer::peekSecond() const {
@@ -90,7 +147,10 @@ Token Lexer::peekSecond() const {
 }
 
 Token Lexer::take() {
-    return _last = std::exchange(_next, peekSecond());
+    const Token following = peekSecond();
+    _last = _next;
+    _next = following;
+    return _last;
 }
 
 bool Lexer::accept(std::string_view text) {
@@ -115,20 +175,22 @@ Token Lexer::expect(Token::Kind kind, std::string_view what) {
 std::string Lexer::unquoteString(const Token& string) const {
     std::string contents;
     for (std::string_view rest = string.text.substr(1, string.text.size() - 2); !rest.empty();) {
-        std::size_t length = rest[0] != '\\' ? 1 : rest[1] == 'x' ? 4 : 2;
-        std::uint8_t byte = 0;
-        if (length == 1)
+        if (rest[0] != '\\') {
             contents += rest[0];
-        else if (rest[1] == '\\' || rest[1] == '"')
+            rest.remove_prefix(1);
+        } else if (rest[1] == '\\' || rest[1] == '"') {
             contents += rest[1];
-        else if (rest[1] == 'n' || rest[1] == 't')
+            rest.remove_prefix(2);
+        } else if (rest[1] == 'n' || rest[1] == 't') {
             contents += rest[1] == 'n' ? '\n' : '\t';
-        else if (length == 4 && rest.size() >= 4 && std::from_chars(&rest[2], &rest[3] + 1, byte, 16).ptr > &rest[3])
-            contents += static_cast<char>(byte);
-        else
+            rest.remove_prefix(2);
+        } else if (const std::optional<char> byte = rest[1] == 'x' ? parseHexByte(rest.substr(2)) : std::nullopt) {
+            contents += *byte;
+            rest.remove_prefix(4);
+        } else {
             failAt({string.kind, rest},
                    R"(a backslash must begin one of \\, \", \n, \t and \x followed by two digits)");
-        rest.remove_prefix(length);
+        }
     }
     return contents;
 }
@@ -151,11 +213,11 @@ void Lexer::failAt(const Token& token, std::string_view message) const {
 void Lexer::failExpecting(std::string_view what) const {
     if (sees("..."))
         failAt(_next, "this text is abbreviated, as --print makes it. Save a model with -o to get all of it.");
+    if (sees(Token::Kind::End))
+        failAt(_next, fmt::format("expected {}, but the file ends", what));
     const bool isQuoted = sees(Token::Kind::String) || sees(Token::Kind::Hex);
-    const std::string found = sees(Token::Kind::End) ? "the file ends"
-                              : isQuoted             ? "found " + shortenText(_next.text, 40)
-                                                     : "found " + inQuotes(_next.text);
-    failAt(_next, fmt::format("expected {}, but {}", what, found));
+    const std::string found = isQuoted ? shortenText(_next.text, 40) : inQuotes(_next.text);
+    failAt(_next, fmt::format("expected {}, but found {}", what, found));
 }
 
 } // namespace gs::text

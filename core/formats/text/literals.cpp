@@ -17,7 +17,9 @@ template <class T>
 std::optional<std::vector<T>> takeSequence(Record& record, std::string_view name) {
     const Attribute* given = record.find(name);
     std::vector<T> numbers;
-    for (const Attribute& item : given ? unpackSequence(*given).value_or(List{*given}) : List{}) {
+    if (!given)
+        return numbers;
+    for (const Attribute& item : unpackSequence(*given).value_or(List{*given})) {
         if (!item.as<T>() && !item.as<std::int64_t>())
             return std::nullopt;
         numbers.push_back(item.as<T>() ? *item.as<T>() : static_cast<T>(*item.as<std::int64_t>()));
@@ -39,7 +41,8 @@ std::optional<T> LiteralParser::convert(const Token& token) const {
 }
 
 void LiteralParser::spend(std::size_t bytes) {
-    if ((_structureBytes += bytes) > limits::structureBytes)
+    _structureBytes += bytes;
+    if (_structureBytes > limits::structureBytes)
         _lexer.failAt(_lexer.peek(), "the attributes and details of this file take more memory than the limit allows");
 }
 
@@ -143,7 +146,8 @@ Attribute LiteralParser::attribute() {
     spend(2 * sizeof(Record::Field));
     const Token next = _lexer.peek();
     if (next.text == "[" || next.text == "{") {
-        if (++_depth > limits::nesting)
+        ++_depth;
+        if (_depth > limits::nesting)
             _lexer.failAt(next, fmt::format("the limit for brackets inside brackets is {}", limits::nesting));
         List items;
         if (next.text == "[")
@@ -200,10 +204,10 @@ Bytes LiteralParser::hex() {
         const Token token = _lexer.take();
         for (std::string_view digits = token.text.substr(2, token.text.size() - 3); !digits.empty();
              digits.remove_prefix(2)) {
-            std::uint8_t byte = 0;
-            if (digits.size() < 2 || std::from_chars(digits.data(), &digits[1] + 1, byte, 16).ptr <= &digits[1])
+            const std::optional<char> byte = parseHexByte(digits);
+            if (!byte)
                 _lexer.failAt({Kind::Hex, digits}, "a byte is two hexadecimal digits");
-            bytes += static_cast<char>(byte);
+            bytes += *byte;
         }
     }
     return Bytes::from(std::move(bytes));
@@ -230,7 +234,8 @@ Bytes LiteralParser::elements(const TensorType& type) {
     std::size_t count = 0;
     _lexer.list("[", "]", [&] {
         const Token token = _lexer.peek();
-        if (!appendNumber(bytes, type.element, element(type.element)))
+        const bool fits = appendNumber(bytes, type.element, element(type.element));
+        if (!fits)
             _lexer.failAt(token, fmt::format("{} does not fit {}", shortenText(token.text), info(type.element).name));
         ++count;
     });
@@ -249,7 +254,8 @@ Bytes LiteralParser::random(const TensorType& type) {
     const auto size = type.byteSize();
     if (!holdsNumbers(type.element) || !size)
         _lexer.failAt(start, fmt::format("a constant of type {} cannot be random", gs::toString(type)));
-    if ((_randomBytes += *size) > limits::randomBytes)
+    _randomBytes += *size;
+    if (_randomBytes > limits::randomBytes)
         _lexer.failAt(
             start, fmt::format("the limit for all random constants is {} MiB", limits::randomBytes / limits::mebibyte));
 

@@ -7,10 +7,10 @@
 
 namespace gs::text {
 
-/// Reads the parts of the text form that stand for plain values: names, numbers, types, data and attributes.
+/// A LiteralParser reads the plain values of the text form: names, numbers, types, data and attributes.
 class LiteralParser {
 public:
-    /// Gives the id for a name that may not be defined yet.
+    /// A Resolver returns the id for a name that may not be defined yet.
     using Resolver = std::function<Attribute(const Token& sigil, const Token& name)>;
 
     LiteralParser(Lexer& lexer, Resolver resolve) : _lexer(lexer), _resolve(std::move(resolve)) {}
@@ -21,9 +21,9 @@ public:
     TensorType type();
     Quantization quantization();
     Attribute attribute();
-    /// Fields in braces, if any follow on the line.
+    /// `details` reads fields in braces, if any follow on the line.
     Record details();
-    /// With a type, the data may also be a list of elements, or random.
+    /// If a type is given, the data may also be a list of elements, or random.
     Bytes data(const TensorType* type = nullptr);
 
 private:

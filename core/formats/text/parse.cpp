@@ -71,7 +71,8 @@ private:
 
     void parseVersion() {
         const Token number = _lexer.peek();
-        if (const std::int64_t given = _literals.integer(); given < 1 || given > version)
+        const std::int64_t given = _literals.integer();
+        if (given < 1 || given > version)
             _lexer.failAt(number, fmt::format("this is version {} of the text form, and this Graphstep reads up to {}",
                                               given, version));
     }
@@ -79,7 +80,8 @@ private:
     void parseGraph() {
         const GraphId id(_parts.graphs.size());
         const Token name = _literals.nameToken("the graph's name");
-        _graphOfLabel[_labels.define(_literals.nameOf(name), name, mentionGraph(name)).index()] = id;
+        const Label label = _labels.define(_literals.nameOf(name), name, mentionGraph(name));
+        _graphOfLabel[label.index()] = id;
         Graph graph;
         graph.details = _literals.details();
         graph.name = graph.details.take<std::string>("name").value_or(_literals.nameOf(name));

@@ -11,7 +11,7 @@
 namespace gs::text {
 namespace {
 
-/// Each node behind those that it reads from.
+/// Each node comes after those that it reads from.
 std::vector<const Node*> inFlowOrder(const Patch& patch, Side side) {
     std::vector<std::pair<std::pair<Order, NodeId>, const Node*>> sorted;
     std::unordered_map<ValueId, const Node*> producers;
@@ -33,9 +33,12 @@ std::vector<const Node*> inFlowOrder(const Patch& patch, Side side) {
     while (!stack.empty()) {
         const auto [node, isReady] = stack.back();
         stack.pop_back();
-        if (isReady)
+        if (isReady) {
             order.push_back(node);
-        if (isReady || !seen.insert(node).second)
+            continue;
+        }
+        const bool isNew = seen.insert(node).second;
+        if (!isNew)
             continue;
         stack.emplace_back(node, true);
         for (auto operand = node->operands.rbegin(); operand != node->operands.rend(); ++operand)
@@ -85,7 +88,7 @@ std::string interfaceOf(const Speller& speller, const Graph& graph) {
         std::ranges::transform(ports, names.begin(), [&](ValueId id) { return speller.name(id); });
         return fmt::to_string(fmt::join(names, ", "));
     };
-    return fmt::format("graph {}({}) -> ({})", spelledName(graph.name), list(graph.inputs), list(graph.outputs));
+    return fmt::format("graph {}({}) -> ({})", spellName(graph.name), list(graph.inputs), list(graph.outputs));
 }
 
 } // namespace

@@ -9,17 +9,19 @@
 namespace gs::text {
 namespace {
 
-/// Labels that differ, for names that may be empty or repeat. A name that is fit stays as it is.
+/// The labels all differ, although names may be empty or repeat. Any other name is its own label.
 std::vector<std::string> distinctLabels(const std::vector<std::string_view>& names, std::string_view standIn) {
     std::set<std::string> taken(names.begin(), names.end());
     std::unordered_set<std::string_view> seen;
     std::vector<std::string> labels;
     for (const std::string_view name : names) {
         std::string label(name);
-        if (name.empty() || !seen.insert(name).second) {
+        const bool isRepeated = !seen.insert(name).second;
+        if (name.empty() || isRepeated) {
             label = fmt::format("{}{}", name.empty() ? std::string(standIn) : label + ".", labels.size());
-            while (!taken.insert(label).second)
+            while (taken.contains(label))
                 label += '_';
+            taken.insert(label);
         }
         labels.push_back(std::move(label));
     }
@@ -50,7 +52,8 @@ private:
             _text += text;
             return;
         }
-        _pieces.push_back(Bytes::from(std::exchange(_text, {})));
+        _pieces.push_back(Bytes::from(std::move(_text)));
+        _text.clear();
         _pieces.push_back(Bytes::from(std::move(text)));
     }
 
@@ -89,7 +92,7 @@ private:
             _speller.announce(entry.data);
     }
 
-    /// False if it was defined before.
+    /// The result is false if the value was defined before.
     bool noteDefined(ValueId id) {
         const bool isNew = _defined.insert(id).second;
         if (isNew)
@@ -99,25 +102,33 @@ private:
 
     std::string declarations(const std::vector<ValueId>& ids) {
         std::string text;
-        for (const ValueId id : ids)
-            text += (text.empty() ? "" : ", ") + (noteDefined(id) ? _speller.declaration(id) : _speller.name(id));
+        for (const ValueId id : ids) {
+            const bool isNew = noteDefined(id);
+            text += (text.empty() ? "" : ", ") + (isNew ? _speller.declaration(id) : _speller.name(id));
+        }
         return text;
     }
 
     void define(const std::vector<ValueId>& ids) {
-        for (const ValueId id : ids)
-            if (id && !_model.producer(id) && noteDefined(id))
+        for (const ValueId id : ids) {
+            if (!id || _model.producer(id))
+                continue;
+            const bool isNew = noteDefined(id);
+            if (isNew)
                 write("  " + _speller.definition(id) + "\n");
+        }
     }
 
     void printGraph(GraphId id) {
         const Graph& graph = _model[id];
         _definitionOrder.clear();
         Record details = graph.details;
-        if (_speller.name(id) != spelledName(graph.name) && _detail == Detail::Exact)
+        if (_speller.name(id) != spellName(graph.name) && _detail == Detail::Exact)
             details.set("name", graph.name);
-        write(fmt::format("{}graph {}{}(", std::exchange(_isFirstGraph, false) ? "" : "\n", _speller.name(id),
-                          _speller.details(std::move(details))));
+        if (!_isFirstGraph)
+            write("\n");
+        _isFirstGraph = false;
+        write(fmt::format("graph {}{}(", _speller.name(id), _speller.details(std::move(details))));
         write(declarations(graph.inputs) + ") -> (");
         for (std::size_t index = 0; index < graph.outputs.size(); ++index)
             write((index > 0 ? ", " : "") + _speller.name(graph.outputs[index]));
@@ -144,8 +155,7 @@ private:
     std::string ports(const std::vector<Signature::Port>& side) const {
         std::string text;
         for (const Signature::Port& port : side)
-            text +=
-                fmt::format("{}{} = {}", text.empty() ? "" : ", ", spelledName(port.name), _speller.name(port.value));
+            text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", spellName(port.name), _speller.name(port.value));
         return text;
     }
 
@@ -161,11 +171,13 @@ private:
         const Manifest& manifest = _model.manifest();
         bool isFirst = true;
         const auto statement = [&](std::string text) {
-            write(std::exchange(isFirst, false) ? "\n" : "");
+            if (isFirst)
+                write("\n");
+            isFirst = false;
             write(std::move(text) + "\n");
         };
         for (const Signature& signature : manifest.signatures)
-            statement(fmt::format("signature {} @{}({}) -> ({}){}", spelledName(signature.key),
+            statement(fmt::format("signature {} @{}({}) -> ({}){}", spellName(signature.key),
                                   _speller.name(signature.graph), ports(signature.inputs), ports(signature.outputs),
                                   _speller.details(signature.details)));
         Record details = manifest.details;
@@ -176,7 +188,7 @@ private:
         if (!details.empty())
             statement("model" + _speller.details(std::move(details)));
         for (const Metadata& entry : manifest.metadata)
-            statement(fmt::format("metadata {}{} {}", entry.name ? spelledName(*entry.name) : "_",
+            statement(fmt::format("metadata {}{} {}", entry.name ? spellName(*entry.name) : "_",
                                   entry.structure ? fmt::format(" structure={}", *entry.structure) : "",
                                   metadataContents(entry.data)));
         if (!manifest.trailer.data.empty())

@@ -8,7 +8,7 @@
 
 namespace gs::text {
 
-/// The labels of one kind of thing. Some may be mentioned before they are defined.
+/// A Scope holds the labels of one kind of thing. Some may be mentioned before they are defined.
 template <class Id>
 class Scope {
 public:
@@ -21,8 +21,9 @@ public:
 
     Id define(const std::string& label, const Token& token, Id next) {
         Entry& entry = _entries.try_emplace(label, Entry{next, token}).first->second;
-        if (std::exchange(entry.isDefined, true))
+        if (entry.isDefined)
             _lexer->failAt(token, fmt::format("the {} {} is already defined", _noun, inQuotes(label)));
+        entry.isDefined = true;
         return entry.id;
     }
 

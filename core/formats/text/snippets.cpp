@@ -29,7 +29,7 @@ auto parseWhole(std::string_view source, Read read) {
         });
 }
 
-std::string bracketed(std::string_view source) {
+std::string addBrackets(std::string_view source) {
     return source.find('[') == std::string_view::npos ? fmt::format("[{}]", source) : std::string(source);
 }
 
@@ -42,7 +42,7 @@ std::string onOneLine(std::string text) {
 
 Result<Attribute> parseAttribute(std::string_view source) {
     const bool isBareList = source.find(',') < source.find_first_of("[{\"");
-    return parseWhole(isBareList ? bracketed(source) : std::string(source),
+    return parseWhole(isBareList ? addBrackets(source) : std::string(source),
                       [](LiteralParser& literals) { return literals.attribute(); });
 }
 
@@ -50,9 +50,9 @@ Result<TensorType> parseType(std::string_view source, ElementType element) {
     std::string text(source);
     if (text.find('[') == std::string::npos) {
         for (const std::string_view times : {"x", "×"})
-            for (std::size_t at = 0; (at = text.find(times)) != std::string::npos;)
+            for (std::size_t at = text.find(times); at != std::string::npos; at = text.find(times))
                 text.replace(at, times.size(), ",");
-        text = bracketed(text);
+        text = addBrackets(text);
     }
     if (text.starts_with('['))
         text.insert(0, info(element).name);
@@ -61,7 +61,7 @@ Result<TensorType> parseType(std::string_view source, ElementType element) {
 
 Result<std::pair<TensorType, Bytes>> parseElements(std::string_view source, TensorType type) {
     const bool isList = source.find_first_of("\"(") == std::string_view::npos;
-    const std::string text = isList ? bracketed(source) : std::string(source);
+    const std::string text = isList ? addBrackets(source) : std::string(source);
     if (const auto items = parseAttribute(text); isList && items && type.shape->size() <= 1)
         if (const Dim count = std::ssize(unpackSequence(*items).value_or(List())); count != elementCount(*type.shape))
             type.shape = {count};

@@ -15,7 +15,7 @@ constexpr std::size_t mostListedElements = 256;
 constexpr std::size_t bytesPerLine = 48;
 
 /// The shortest digits that read back as the same bits, and never as an integer.
-std::string spelledFloat(float value) {
+std::string spellFloat(float value) {
     if (std::isnan(value))
         return fmt::format("bits({})", std::bit_cast<std::uint32_t>(value));
     const std::string digits = fmt::format("{}", value);
@@ -23,7 +23,7 @@ std::string spelledFloat(float value) {
 }
 
 template <class Items, class Spell>
-std::string commaSeparated(const Items& items, Spell spell) {
+std::string joinWithCommas(const Items& items, Spell spell) {
     std::string text;
     for (const auto& item : items)
         text += (text.empty() ? "" : ", ") + spell(item);
@@ -32,7 +32,7 @@ std::string commaSeparated(const Items& items, Spell spell) {
 
 } // namespace
 
-std::string spelledName(std::string_view name) {
+std::string spellName(std::string_view name) {
     return isBareName(name) ? std::string(name) : stringLiteral(name);
 }
 
@@ -43,15 +43,15 @@ void Speller::announce(const Bytes& data) {
 
 std::string Speller::name(ValueId id) const {
     const auto label = _valueLabels.find(id);
-    return spelledName(label != _valueLabels.end() ? label->second : _model[id].name);
+    return spellName(label != _valueLabels.end() ? label->second : _model[id].name);
 }
 
 std::string Speller::name(GraphId id) const {
     const auto label = _graphLabels.find(id);
     if (label != _graphLabels.end())
-        return spelledName(label->second);
+        return spellName(label->second);
     // The far side of a patch may call a graph that the patch removes.
-    return _model.model().find(id) ? spelledName(_model.model()[id].name) : fmt::format("graph_{}", id.index());
+    return _model.model().find(id) ? spellName(_model.model()[id].name) : fmt::format("graph_{}", id.index());
 }
 
 std::string Speller::attribute(const Attribute& value) {
@@ -60,7 +60,7 @@ std::string Speller::attribute(const Attribute& value) {
     if (const auto* integer = value.as<std::int64_t>())
         return std::to_string(*integer);
     if (const auto* real = value.as<float>())
-        return spelledFloat(*real);
+        return spellFloat(*real);
     if (const auto* string = value.as<std::string>())
         return stringLiteral(*string);
     if (const auto* symbol = value.as<Symbol>())
@@ -76,11 +76,11 @@ std::string Speller::attribute(const Attribute& value) {
     List items = *unpackSequence(value);
     if (_detail == Detail::Brief && items.size() > mostBriefItems)
         items = {items[0], items[1], Symbol{"..."}};
-    return "[" + commaSeparated(items, [&](const Attribute& item) { return attribute(item); }) + "]";
+    return "[" + joinWithCommas(items, [&](const Attribute& item) { return attribute(item); }) + "]";
 }
 
 std::string Speller::fields(const Record& record) {
-    return commaSeparated(record,
+    return joinWithCommas(record,
                           [&](const Record::Field& field) { return field.name + "=" + attribute(field.value); });
 }
 
@@ -122,7 +122,8 @@ std::optional<std::string> Speller::elements(const Bytes& bytes, const TensorTyp
     std::string readBack;
     for (std::size_t index = 0; index < count; ++index) {
         numbers.push_back(numberAt(type.element, bytes, index));
-        if (std::isnan(toDouble(numbers.back())) || !appendNumber(readBack, type.element, numbers.back()))
+        const bool fits = appendNumber(readBack, type.element, numbers.back());
+        if (!fits || std::isnan(toDouble(numbers.back())))
             return std::nullopt;
     }
     const auto spell = [&](Number number) {
@@ -133,7 +134,7 @@ std::optional<std::string> Speller::elements(const Bytes& bytes, const TensorTyp
         return type.element == ElementType::Float64 ? fmt::format("{}", toDouble(number))
                                                     : fmt::format("{}", static_cast<float>(toDouble(number)));
     };
-    return "[" + commaSeparated(numbers, spell) + "]";
+    return "[" + joinWithCommas(numbers, spell) + "]";
 }
 
 std::string Speller::data(const Bytes& bytes, const TensorType* type) {
@@ -162,7 +163,7 @@ std::string Speller::typeOf(ValueId id) {
         text += " quant(" + fields(record) + ")";
     }
     Record record = value.details;
-    if (name(id) != spelledName(value.name) && _detail == Detail::Exact)
+    if (name(id) != spellName(value.name) && _detail == Detail::Exact)
         record.set("name", value.name);
     return text + details(std::move(record));
 }
@@ -173,9 +174,10 @@ std::string Speller::declaration(ValueId id) {
 
 std::string Speller::definition(ValueId id) {
     const Value& value = _model[id];
-    std::string text = name(id) + (value.data ? " = const " : value.isVariable ? " = " : " = tensor ") + typeOf(id);
-    if (value.data)
-        text += " " + data(*value.data, value.isEncoded() ? nullptr : &value.type);
+    if (!value.data)
+        return name(id) + (value.isVariable ? " = " : " = tensor ") + typeOf(id);
+    std::string text = name(id) + " = const " + typeOf(id);
+    text += " " + data(*value.data, value.isEncoded() ? nullptr : &value.type);
     return text;
 }
 
@@ -185,7 +187,7 @@ std::string Speller::operation(const Node& node) {
         text += " " + stringLiteral(node.customCode);
     if (node.version && _detail == Detail::Exact)
         text += fmt::format("@{}", *node.version);
-    text += "(" + commaSeparated(node.operands, [&](ValueId id) { return id ? name(id) : "_"; }) + ")";
+    text += "(" + joinWithCommas(node.operands, [&](ValueId id) { return id ? name(id) : "_"; }) + ")";
     for (const Record::Field& field : node.attributes)
         text += " " + field.name + "=" + attribute(field.value);
     if (_detail != Detail::Brief && diagnose(_model, node))

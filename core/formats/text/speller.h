@@ -6,10 +6,10 @@
 
 namespace gs::text {
 
-/// The name, in quotes if it needs them.
-std::string spelledName(std::string_view name);
+/// The name is put in quotes if it needs them.
+std::string spellName(std::string_view name);
 
-/// Writes the parts of the text form: attributes, data, tensors and operators.
+/// A Speller writes the parts of the text form: attributes, data, tensors and operators.
 class Speller {
 public:
     Speller(const Overlay& model, Detail detail) : _model(model), _detail(detail) {}
@@ -23,15 +23,15 @@ public:
     std::string name(ValueId id) const;
     std::string name(GraphId id) const;
     std::string attribute(const Attribute& value);
-    /// With a space before it, or empty.
+    /// The result starts with a space, unless it is empty.
     std::string details(Record record);
     std::string data(const Bytes& bytes, const TensorType* type = nullptr);
 
-    /// "x: f32[1,4]"
+    /// A declaration looks like "x: f32[1,4]".
     std::string declaration(ValueId id);
-    /// "w = const f32[2] [1, 2]"
+    /// A definition looks like "w = const f32[2] [1, 2]".
     std::string definition(ValueId id);
-    /// "ADD(x, w) fused_activation_function=RELU"
+    /// An operation looks like "ADD(x, w) fused_activation_function=RELU".
     std::string operation(const Node& node);
 
 private:

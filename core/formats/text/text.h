@@ -3,7 +3,7 @@
 #include "core/formats/format.h"
 #include "core/ir/overlay.h"
 
-/// The text form. docs/text-form.md has its grammar.
+/// This namespace reads and writes the text form. docs/text-form.md has its grammar.
 namespace gs::text {
 
 constexpr std::int64_t version = 1;
@@ -11,15 +11,15 @@ constexpr std::int64_t version = 1;
 /// An error starts with the line and the column, as in "3:14: ", and shows that line.
 Result<Model> parse(std::string_view source);
 
-/// Whether the text starts as a model does.
+/// The result is true if the text starts as a model does.
 bool looksLikeModel(std::string_view source);
 
 enum class Detail : std::uint8_t {
-    /// Everything, so that the text reads back as the same model.
+    /// Everything is printed, so that the text reads back as the same model.
     Exact,
-    /// For people: without large data, and without what only spells a thing in another way.
+    /// This is for people. It leaves out large data, and details that only spell a thing in another way.
     Brief,
-    /// Brief, but it reads back: large constants are `random(…)`.
+    /// A sketch is brief, but it reads back: large constants become `random(…)`.
     Sketch,
 };
 
