@@ -34,10 +34,13 @@ public:
 
 private:
     ValueId counterpartOf(ValueId id) {
-        if (!id || _values.contains(id))
-            return id ? _values[id] : id;
+        if (!id)
+            return id;
+        if (_values.contains(id))
+            return _values[id];
         const auto matched = _matching.values.find(id);
-        const ValueId place = _values[id] = matched != _matching.values.end() ? matched->second : ValueId(_nextValue++);
+        const ValueId place = matched != _matching.values.end() ? matched->second : ValueId(_nextValue++);
+        _values[id] = place;
         _keptValues.insert(place);
         Value value = _second[id];
         value.graph = _graphs[value.graph];
@@ -51,8 +54,8 @@ private:
 
     void carryOver(NodeId id) {
         const auto matched = _matching.nodes.find(id);
-        const NodeId place = _bridge.nodes[id] =
-            matched != _matching.nodes.end() ? matched->second : NodeId(_nextNode++);
+        const NodeId place = matched != _matching.nodes.end() ? matched->second : NodeId(_nextNode++);
+        _bridge.nodes[id] = place;
         _keptNodes.insert(place);
         const Shared<Node>& old = _first.find(place);
         Node node = _second[id];

@@ -4,11 +4,11 @@
 
 namespace gs::diff {
 
-/// A patch that makes the first model look like the second, for the views that show patches. It is not for saving:
-/// what has only another name, and what Graphstep merely carries along, stays as the first model has it.
+/// A Bridge is a patch that makes the first model look like the second, for the views that show patches. It is not for
+/// saving: things that were only renamed, and details that Graphstep merely carries along, stay as in the first model.
 struct Bridge {
     Patch patch;
-    /// From the second model's ids to those after the patch.
+    /// This maps the second model's ids to those after the patch.
     std::unordered_map<NodeId, NodeId> nodes;
 };
 

@@ -19,15 +19,15 @@ std::string labelOf(const Model& model, NodeId id) {
     return titleOf(model[id]) + ' ' + inQuotes(nameOf(model, model[id]));
 }
 
-/// What tools write about their own work.
+/// Bookkeeping is the metadata that tools write about their own work.
 bool isBookkeeping(std::string_view metadata) {
     return metadata == "min_runtime_version" || metadata == "CONVERSION_METADATA" || metadata == "buffer_location" ||
            metadata.starts_with("ONE_");
 }
 
-class Distinguisher {
+class DistinctionFinder {
 public:
-    Distinguisher(const Model& first, const Model& second, const Matching& matching)
+    DistinctionFinder(const Model& first, const Model& second, const Matching& matching)
         : _first(first), _second(second), _matching(matching) {
         for (const auto& entry : matching.nodes)
             _kept.insert(entry.second);
@@ -75,14 +75,17 @@ private:
         }
     }
 
-    /// What is to be said of a place that held `before` and holds `after`.
+    /// This describes how an operand or a port changed, which held the value `before` and now holds `after`.
     std::vector<std::string> sourceChanges(ValueId before, ValueId after) {
         const auto isStored = [](const Model& model, ValueId id) {
             return model[id].data || (!model.producer(id) && !model.isPort(id));
         };
-        if (isStored(_first, before) && isStored(_second, after))
-            return _compared.emplace(before, after).second ? tensorChanges(_first, before, _second, after)
-                                                           : std::vector<std::string>();
+        if (isStored(_first, before) && isStored(_second, after)) {
+            const bool isFirstComparison = _compared.emplace(before, after).second;
+            if (!isFirstComparison)
+                return {};
+            return tensorChanges(_first, before, _second, after);
+        }
         const auto counterpart = _matching.values.find(after);
         const bool isNew = _second.producer(after) && !_matching.nodes.contains(_second.producer(after));
         const bool isGone = _first.producer(before) && !_kept.contains(_first.producer(before));
@@ -132,20 +135,22 @@ private:
             if (auto* graph = leaf.as<GraphId>())
                 *graph = _matching.graphs.contains(*graph) ? _matching.graphs.at(*graph) : GraphId();
         });
-        for (const FieldSpec& field :
-             info(old.op).options ? std::span(info(old.op).options->fields) : std::span<const FieldSpec>()) {
+        std::span<const FieldSpec> fields;
+        if (const TableSpec* table = info(old.op).options)
+            fields = table->fields;
+        for (const FieldSpec& field : fields) {
             const auto valueIn = [&](const Record& attributes) {
                 return attributes.has(field.name) ? std::optional(*attributes.find(field.name)) : field.defaultValue();
             };
-            const auto spelled = [&](const Model& model, const Record& attributes) {
+            const auto spellAttribute = [&](const Model& model, const Record& attributes) {
                 return valueIn(attributes) ? shortenText(text::toString(model, *valueIn(attributes))) : "unset";
             };
             // A Reshape that has the shape as an operand ignores the option.
             const bool isIgnored = old.op == Op::Reshape && old.operands.size() > 1 && now.operands.size() > 1 &&
                                    now.operands[1] && _second[now.operands[1]].type.shape.value_or(Shape{}).size() == 1;
             if (!isIgnored && valueIn(old.attributes) != valueIn(translated))
-                changes.push_back(fmt::format("{} is {}, was {}", field.name, spelled(_second, now.attributes),
-                                              spelled(_first, old.attributes)));
+                changes.push_back(fmt::format("{} is {}, was {}", field.name, spellAttribute(_second, now.attributes),
+                                              spellAttribute(_first, old.attributes)));
         }
         const auto options = [](const Node& node) {
             return node.details.get<Bytes>("custom_options") ? node.details.get<Bytes>("custom_options")->view() : "";
@@ -155,42 +160,63 @@ private:
         return changes;
     }
 
-    void compareNodes(NodeId before, NodeId after) {
-        const Node& old = _first[before];
-        const Node& now = _second[after];
-        const auto note = [&](std::string detail) {
-            add(Kind::Changed, labelOf(_second, after), std::move(detail), before, after);
-        };
-        std::ranges::for_each(attributeChanges(old, now), note);
+    /// A Slot is one position among a node's operands, results or intermediates.
+    struct Slot {
+        std::vector<ValueId> Node::*list;
+        std::size_t index;
 
-        for (std::vector<ValueId> Node::*part : {&Node::operands, &Node::results, &Node::intermediates}) {
-            for (std::size_t index = 0; index < std::max((old.*part).size(), (now.*part).size()); ++index) {
-                const auto at = [&](const Node& node) {
-                    return index < (node.*part).size() ? (node.*part)[index] : ValueId();
-                };
-                const auto role = [&](const Value& value) {
-                    const std::string name = part == &Node::operands  ? parameterName(info(old.op).operands, index)
-                                             : part == &Node::results ? "result"
-                                                                      : "intermediate";
-                    return fmt::format("its {} {} ", name, inQuotes(value.name));
-                };
-                if (!at(old) || !at(now)) {
-                    if (at(old) || at(now))
-                        note(at(now) ? role(_second[at(now)]) + "is new" : role(_first[at(old)]) + "is gone");
-                    continue;
-                }
-                if (part == &Node::results && _ports.contains({at(old), at(now)}))
-                    continue;
-                _renamed += part == &Node::results && _first[at(old)].name != _second[at(now)].name ? 1 : 0;
-                for (const std::string& change : part == &Node::operands
-                                                     ? sourceChanges(at(old), at(now))
-                                                     : tensorChanges(_first, at(old), _second, at(now)))
-                    note(role(_second[at(now)]) + change);
-            }
+        ValueId valueIn(const Node& node) const {
+            return index < (node.*list).size() ? (node.*list)[index] : ValueId();
+        }
+
+        std::string roleIn(const Node& node) const {
+            if (list == &Node::operands)
+                return parameterName(info(node.op).operands, index);
+            return list == &Node::results ? "result" : "intermediate";
+        }
+    };
+
+    /// At least one of the two values is present.
+    std::vector<std::string> slotChanges(Slot slot, ValueId before, ValueId after) {
+        if (!before)
+            return {"is new"};
+        if (!after)
+            return {"is gone"};
+        if (slot.list == &Node::operands)
+            return sourceChanges(before, after);
+        if (slot.list == &Node::results) {
+            if (_ports.contains({before, after}))
+                return {};
+            if (_first[before].name != _second[after].name)
+                ++_renamed;
+        }
+        return tensorChanges(_first, before, _second, after);
+    }
+
+    void compareSlot(NodeId before, NodeId after, Slot slot) {
+        const ValueId old = slot.valueIn(_first[before]);
+        const ValueId now = slot.valueIn(_second[after]);
+        if (!old && !now)
+            return;
+        for (const std::string& change : slotChanges(slot, old, now)) {
+            const Value& value = now ? _second[now] : _first[old];
+            const std::string detail =
+                fmt::format("its {} {} {}", slot.roleIn(_first[before]), inQuotes(value.name), change);
+            add(Kind::Changed, labelOf(_second, after), detail, before, after);
         }
     }
 
-    /// For things that go by a name. `compare` gets those that both models have.
+    void compareNodes(NodeId before, NodeId after) {
+        const Node& old = _first[before];
+        const Node& now = _second[after];
+        for (std::string& change : attributeChanges(old, now))
+            add(Kind::Changed, labelOf(_second, after), std::move(change), before, after);
+        for (std::vector<ValueId> Node::*list : {&Node::operands, &Node::results, &Node::intermediates})
+            for (std::size_t index = 0; index < std::max((old.*list).size(), (now.*list).size()); ++index)
+                compareSlot(before, after, {list, index});
+    }
+
+    /// This pairs items by name, and reports those that are new or gone. `compare` gets those that both models have.
     template <class Item, class Name, class Compare>
     void compareNamed(const std::vector<Item>& olds, const std::vector<Item>& news, Name subjectOf, Compare compare) {
         std::multimap<std::pair<Kind, std::string>, const Item*> left;
@@ -199,9 +225,13 @@ private:
         for (const Item& now : news) {
             const auto [kind, subject] = subjectOf(now);
             const auto old = left.lower_bound({kind, subject});
-            if (old == left.end() || old->first.second != subject)
+            if (old == left.end() || old->first.second != subject) {
                 add(kind, subject, "is new");
-            else if (const std::string change = compare(*left.extract(old).mapped(), now); !change.empty())
+                continue;
+            }
+            const std::string change = compare(*old->second, now);
+            left.erase(old);
+            if (!change.empty())
                 add(kind, subject, change);
         }
         for (const auto& entry : left)
@@ -246,13 +276,13 @@ private:
                 return std::string(old.data == now.data ? "" : "holds other data");
             });
         // A zip's offsets count from the start of the file.
-        const auto attached = [](const Model& model) {
+        const auto attachedFilesOf = [](const Model& model) {
             const Trailer& trailer = model.manifest().trailer;
             return capture([&] { return tflite::movedTrailer(trailer, 0); }).value_or(trailer.data);
         };
-        if (attached(_first) != attached(_second))
+        if (attachedFilesOf(_first) != attachedFilesOf(_second))
             add(Kind::Changed, "attached files",
-                fmt::format("{} bytes, were {}", attached(_second).size(), attached(_first).size()));
+                fmt::format("{} bytes, were {}", attachedFilesOf(_second).size(), attachedFilesOf(_first).size()));
         if (_first.manifest().description != _second.manifest().description)
             add(Kind::Note, "description",
                 fmt::format("is {}, was {}", inQuotes(_second.manifest().description),
@@ -278,7 +308,7 @@ std::string_view toString(Distinction::Kind kind) {
 }
 
 std::vector<Distinction> distinctions(const Model& first, const Model& second, const Matching& matching) {
-    return Distinguisher(first, second, matching).run();
+    return DistinctionFinder(first, second, matching).run();
 }
 
 } // namespace gs::diff

@@ -4,16 +4,16 @@
 
 namespace gs::diff {
 
-/// One way in which the second model is not the first.
+/// A Distinction is one way in which the second model differs from the first.
 struct Distinction {
     enum class Kind : std::uint8_t { Interface, Removed, Added, Changed, Note };
 
-    /// A note is about what does not make it another model, such as the converter's version.
+    /// A note is a difference that does not make it another model, such as the converter's version.
     Kind kind = Kind::Changed;
-    /// Both are safe to print.
+    /// The subject and the detail are safe to print.
     std::string subject;
     std::string detail;
-    /// The node in each model, if it is about one.
+    /// If the distinction is about a node, these are its ids in the two models.
     NodeId first;
     NodeId second;
 };

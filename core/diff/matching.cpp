@@ -13,29 +13,30 @@ namespace {
 
 using Hash = std::uint64_t;
 
-Hash mixed(Hash seed, std::string_view bytes) {
+Hash mixHash(Hash seed, std::string_view bytes) {
     return XXH64(bytes.data(), bytes.size(), seed);
 }
 
-Hash mixed(Hash seed, std::integral auto number) {
+Hash mixHash(Hash seed, std::integral auto number) {
     const auto wide = static_cast<std::int64_t>(number);
     return XXH64(&wide, sizeof(wide), seed);
 }
 
-Hash mixed(Hash seed, const TensorType& type) {
-    for (const Dim dim : type.shape ? *type.shape : std::span<const Dim>())
-        seed = mixed(seed, dim);
-    return mixed(seed, info(type.element).name);
+Hash mixHash(Hash seed, const TensorType& type) {
+    if (type.shape)
+        for (const Dim dim : *type.shape)
+            seed = mixHash(seed, dim);
+    return mixHash(seed, info(type.element).name);
 }
 
-Hash mixed(Hash seed, const Record& attributes) {
+Hash mixHash(Hash seed, const Record& attributes) {
     attributes.forEachLeaf([&](const Attribute& leaf) {
         if (const auto* number = leaf.as<std::int64_t>())
-            seed = mixed(seed, *number);
+            seed = mixHash(seed, *number);
         else if (const auto* symbol = leaf.as<Symbol>())
-            seed = mixed(seed, symbol->name);
+            seed = mixHash(seed, symbol->name);
         else
-            seed = mixed(seed, leaf.variant().index());
+            seed = mixHash(seed, leaf.variant().index());
     });
     return seed;
 }
@@ -52,8 +53,8 @@ enum class Likeness : std::uint8_t {
     Operator,
 };
 
-/// One model's half of the matching of two graphs.
-struct Half {
+/// A HashedGraph is one of the two graphs to match. Each of its nodes has a hash for each Likeness.
+struct HashedGraph {
     struct Traits {
         std::array<Hash, 5> hashes;
         std::size_t position;
@@ -66,30 +67,30 @@ struct Half {
     std::unordered_map<NodeId, Traits> traits;
 
     /// `sources` has a hash for each input.
-    Half(const Model& whole, GraphId id, std::unordered_map<ValueId, Hash> sources)
+    HashedGraph(const Model& whole, GraphId id, std::unordered_map<ValueId, Hash> sources)
         : model(whole), graph(whole[id]), order(schedule(whole, id)) {
         for (const NodeId nodeId : order) {
             const Node& node = model[nodeId];
-            const Hash op = mixed(mixed(0, codeOf(node.op)), node.customCode);
+            const Hash op = mixHash(mixHash(0, codeOf(node.op)), node.customCode);
             Hash shapes = op;
             for (const ValueId result : node.results)
-                shapes = mixed(shapes, model[result].type);
-            Hash weights = mixed(shapes, node.attributes);
+                shapes = mixHash(shapes, model[result].type);
+            Hash weights = mixHash(shapes, node.attributes);
             Hash ancestry = weights;
             for (const ValueId operand : node.operands) {
                 if (!operand)
                     continue;
                 if (!sources.contains(operand))
                     sources[operand] = contentHash(model[operand]);
-                ancestry = mixed(ancestry, sources[operand]);
+                ancestry = mixHash(ancestry, sources[operand]);
                 if (model[operand].data) {
-                    shapes = mixed(shapes, model[operand].type);
-                    weights = mixed(weights, sources[operand]);
+                    shapes = mixHash(shapes, model[operand].type);
+                    weights = mixHash(weights, sources[operand]);
                 }
             }
             for (std::size_t index = 0; index < node.results.size(); ++index)
-                sources[node.results[index]] = mixed(ancestry, index);
-            const Hash name = mixed(shapes, node.results.empty() ? "" : model[node.results[0]].name);
+                sources[node.results[index]] = mixHash(ancestry, index);
+            const Hash name = mixHash(shapes, node.results.empty() ? "" : model[node.results[0]].name);
             traits.emplace(nodeId, Traits{{ancestry, weights, name, shapes, op}, traits.size()});
         }
     }
@@ -97,7 +98,7 @@ struct Half {
     Hash key(NodeId id, Likeness likeness) const { return traits.at(id).hashes[static_cast<std::size_t>(likeness)]; }
     bool isFree(NodeId id) const { return id && !traits.at(id).isMatched; }
 
-    /// In running order.
+    /// The readers are grouped by their hash and operand position. Each group is in running order.
     std::map<std::pair<Hash, std::size_t>, std::vector<NodeId>> freeReadersOf(ValueId value, Likeness likeness) const {
         std::vector<Use> uses(model.uses(value).begin(), model.uses(value).end());
         std::erase_if(uses, [&](Use use) { return !isFree(use.node); });
@@ -111,7 +112,7 @@ struct Half {
 
 class GraphMatcher {
 public:
-    GraphMatcher(Half first, Half second, Matching& matching)
+    GraphMatcher(HashedGraph first, HashedGraph second, Matching& matching)
         : _first(std::move(first)), _second(std::move(second)), _matching(matching) {}
 
     /// Each round anchors what is beyond doubt, and spreads from there along the edges.
@@ -140,13 +141,16 @@ private:
             _matching.values[_second.model[second].results[index]] = results[index];
     }
 
-    /// Pairs the nodes that are the only ones of their kind on both sides. Of one ancestry, any will do.
+    /// This pairs the nodes that are the only ones of their kind on both sides. Nodes with the same ancestry are
+    /// interchangeable, so they are paired in order.
     void anchor(Likeness likeness) {
         std::unordered_map<Hash, std::array<std::vector<NodeId>, 2>> kinds;
-        for (const std::size_t side : {0, 1})
-            for (const Half& half = side == 0 ? _first : _second; const NodeId id : half.order)
-                if (half.isFree(id))
-                    kinds[half.key(id, likeness)][side].push_back(id);
+        for (const std::size_t side : {0, 1}) {
+            const HashedGraph& graph = side == 0 ? _first : _second;
+            for (const NodeId id : graph.order)
+                if (graph.isFree(id))
+                    kinds[graph.key(id, likeness)][side].push_back(id);
+        }
         for (const NodeId id : _first.order) {
             auto& [firsts, seconds] = kinds[_first.key(id, likeness)];
             if (likeness == Likeness::Ancestry || (firsts.size() == 1 && seconds.size() == 1))
@@ -158,12 +162,14 @@ private:
 
     void pairReaders(ValueId first, ValueId second, Likeness likeness) {
         auto others = _second.freeReadersOf(second, likeness);
-        for (const auto& [kind, readers] : others.empty() ? others : _first.freeReadersOf(first, likeness))
+        if (others.empty())
+            return;
+        for (const auto& [kind, readers] : _first.freeReadersOf(first, likeness))
             for (std::size_t index = 0; index < std::min(readers.size(), others[kind].size()); ++index)
                 pair(readers[index], others[kind][index], likeness);
     }
 
-    /// Upwards first, where a value has one producer and there is nothing to choose.
+    /// Matches spread towards the inputs first, since a value has one producer and there is nothing to choose.
     void spread(Likeness likeness) {
         const auto pairProducers = [&](ValueId first, ValueId second) {
             if (first && second)
@@ -187,14 +193,17 @@ private:
         for (const ValueId input : _second.graph.inputs)
             if (const auto found = _matching.values.find(input); found != _matching.values.end())
                 pairReaders(found->second, input, likeness);
-        for (std::size_t down = 0; climb(), down < _pairs.size(); ++down)
+        climb();
+        for (std::size_t down = 0; down < _pairs.size(); ++down) {
             for (const ValueId result : _second.model[_pairs[down].second].results)
                 if (const auto found = _matching.values.find(result); found != _matching.values.end())
                     pairReaders(found->second, result, likeness);
+            climb();
+        }
     }
 
-    Half _first;
-    Half _second;
+    HashedGraph _first;
+    HashedGraph _second;
     Matching& _matching;
     std::vector<std::pair<NodeId, NodeId>> _pairs;
 };
@@ -221,16 +230,19 @@ public:
 
 private:
     void pairGraphs(GraphId first, GraphId second) {
-        if (_matching.graphs.contains(second) || !_taken.insert(first).second)
+        if (_matching.graphs.contains(second) || _taken.contains(first))
             return;
+        _taken.insert(first);
         _matching.graphs[second] = first;
         std::array<std::unordered_map<ValueId, Hash>, 2> inputs;
         const auto places = pairPorts(_first, _first[first].inputs, _second, _second[second].inputs);
         for (std::size_t index = 0; index < places.size(); ++index) {
             if (places[index]) {
-                const ValueId input = _matching.values[_second[second].inputs[index]] =
-                    _first[first].inputs[*places[index]];
-                inputs[0][input] = inputs[1][_second[second].inputs[index]] = *places[index];
+                const ValueId firstInput = _first[first].inputs[*places[index]];
+                const ValueId secondInput = _second[second].inputs[index];
+                _matching.values[secondInput] = firstInput;
+                inputs[0][firstInput] = *places[index];
+                inputs[1][secondInput] = *places[index];
             }
         }
         for (const auto& [one, other] :
@@ -256,7 +268,7 @@ std::string_view elementsOf(const Value& constant) {
 }
 
 std::uint64_t contentHash(const Value& value) {
-    return mixed(mixed(0, value.type), elementsOf(value));
+    return mixHash(mixHash(0, value.type), elementsOf(value));
 }
 
 std::vector<std::optional<std::size_t>> pairPorts(const Model& first, std::span<const ValueId> firstPorts,

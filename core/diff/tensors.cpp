@@ -11,7 +11,7 @@ namespace gs::diff {
 namespace {
 
 /// Blockwise scales are tensors, which two models know by different ids.
-Quantization comparable(const Model& model, Quantization quantization) {
+Quantization makeComparable(const Model& model, Quantization quantization) {
     quantization.more.changeEachLeaf([&](Attribute& leaf) {
         if (const auto* id = leaf.as<ValueId>())
             leaf = static_cast<std::int64_t>(contentHash(model[*id]));
@@ -20,21 +20,23 @@ Quantization comparable(const Model& model, Quantization quantization) {
 }
 
 std::string quantizationChange(const Quantization& before, const Quantization& after) {
-    const auto spelled = [](const Quantization& quantization, std::size_t index) {
+    const auto spellChannel = [](const Quantization& quantization, std::size_t index) {
         return fmt::format("scale {} and zero point {}", quantization.scale[index],
                            index < quantization.zeroPoint.size() ? quantization.zeroPoint[index] : 0);
     };
     const auto summary = [&](const Quantization& quantization) {
         const std::size_t count = quantization.scale.size();
-        return count == 0   ? "no scale"
-               : count == 1 ? spelled(quantization, 0)
-                            : fmt::format("{} scales along axis {}", count, quantization.axis);
+        if (count == 0)
+            return std::string("no scale");
+        return count == 1 ? spellChannel(quantization, 0)
+                          : fmt::format("{} scales along axis {}", count, quantization.axis);
     };
     if (summary(before) != summary(after))
         return fmt::format("has {}, had {}", summary(after), summary(before));
     for (std::size_t index = 0; index < before.scale.size(); ++index)
-        if (spelled(before, index) != spelled(after, index))
-            return fmt::format("has {} in channel {}, had {}", spelled(after, index), index, spelled(before, index));
+        if (spellChannel(before, index) != spellChannel(after, index))
+            return fmt::format("has {} in channel {}, had {}", spellChannel(after, index), index,
+                               spellChannel(before, index));
     return "has other blockwise or custom quantization";
 }
 
@@ -52,15 +54,19 @@ std::string dataChange(const Value& before, const Value& after) {
         ++changed;
         const double gap = std::abs(toDouble(numberAt(after.type.element, *after.data, index)) -
                                     toDouble(numberAt(before.type.element, *before.data, index)));
-        if (!std::isnan(largest) && !(gap <= largest))
-            std::tie(largest, worst) = std::pair(gap, index);
+        if (!std::isnan(largest) && !(gap <= largest)) {
+            largest = gap;
+            worst = index;
+        }
     }
     return fmt::format("differs in {} of {} elements, by at most {:.3g} at {}", changed, count, largest,
                        positionOf(worst, *before.type.shape));
 }
 
 std::string_view kindOf(const Value& value) {
-    return value.data ? "a constant" : value.isVariable ? "a variable" : "computed";
+    if (value.data)
+        return "a constant";
+    return value.isVariable ? "a variable" : "computed";
 }
 
 } // namespace
@@ -83,7 +89,7 @@ std::vector<std::string> tensorChanges(const Model& first, ValueId before, const
          !std::ranges::all_of(std::array{"sparsity", "compression_type", "lookup_table", "external_buffer", "data"},
                               isEncodedAlike)))
         changes.push_back(dataChange(old, now));
-    if (!comparable(first, old.quantization).sameMeaning(comparable(second, now.quantization)))
+    if (!makeComparable(first, old.quantization).sameMeaning(makeComparable(second, now.quantization)))
         changes.push_back(quantizationChange(old.quantization, now.quantization));
     return changes;
 }
