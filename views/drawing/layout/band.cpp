@@ -8,7 +8,7 @@
 
 namespace gs::views {
 
-QByteArray Band::encoded() const {
+QByteArray Band::toBytes() const {
     const std::array counts{members.size(), edges.size()};
     QByteArray bytes;
     for (const auto part : {std::span<const std::byte>(std::as_bytes(std::span(counts))),

@@ -13,7 +13,7 @@
 namespace gs::views {
 namespace {
 
-/// Of a constant that is one plain number.
+/// There is a result only for a constant that is one plain number.
 std::optional<double> onlyNumberOf(const Value& value) {
     if (!value.data || !value.type.shape || elementCount(*value.type.shape) != 1 || !holdsNumbers(value.type.element) ||
         !value.quantization.scale.empty() || value.isEncoded())
@@ -47,8 +47,9 @@ bool unpacksWeights(const Model& model, NodeId id) {
 
 void CardMaker::appendShape(const TensorType& type) {
     appendRaw(_key, type.shape ? std::ssize(*type.shape) : -1);
-    for (const Dim dim : type.shape ? std::span(*type.shape) : std::span<const Dim>())
-        appendRaw(_key, dim);
+    if (type.shape)
+        for (const Dim dim : *type.shape)
+            appendRaw(_key, dim);
 }
 
 CardId CardMaker::forOperator(const Overlay& view, const Node& node, std::span<const std::size_t> listed,
@@ -66,7 +67,10 @@ CardId CardMaker::forOperator(const Overlay& view, const Node& node, std::span<c
         const std::optional<double> number = onlyNumberOf(value);
         appendRaw(_key, operand);
         appendRaw(_key, std::array{isChanged(operand), value.isVariable, number.has_value()});
-        number ? appendRaw(_key, *number) : appendShape(value.type);
+        if (number)
+            appendRaw(_key, *number);
+        else
+            appendShape(value.type);
     }
     _key += node.customCode;
     CardId& known = _cards[_key];
@@ -75,21 +79,22 @@ CardId CardMaker::forOperator(const Overlay& view, const Node& node, std::span<c
 
     constexpr std::size_t mostRows = 7;
     Card card{Card::Kind::Operator, info(node.op).family, qt(titleOf(node))};
-    for (const std::size_t operand : listed.first(listed.size() > mostRows ? mostRows - 1 : listed.size()))
+    const std::size_t rowCount = listed.size() > mostRows ? mostRows - 1 : listed.size();
+    for (const std::size_t operand : listed.first(rowCount))
         card.rows.push_back({(isChanged(operand) ? "~ " : "") + qt(parameterName(info(node.op).operands, operand)),
                              rowValue(view[node.operands[operand]]), isChanged(operand), operand});
     if (const auto rest = listed.subspan(card.rows.size()); !rest.empty())
         card.rows.push_back({QString("and %1 more").arg(rest.size()), {}, std::ranges::any_of(rest, isChanged)});
     if (activation != Activation::None)
         card.footer = capitalizeText(qt(toString(activation)).toLower());
-    return known = measured(std::move(card));
+    known = measureAndAddCard(std::move(card));
+    return known;
 }
 
 CardId CardMaker::forPort(const Value& value, bool isInput) {
-    return measured({.kind = Card::Kind::Port,
-                     .title = !value.name.empty() ? qtName(value.name, 60)
-                              : isInput           ? "Input"
-                                                  : "Output"});
+    const char* const standIn = isInput ? "Input" : "Output";
+    return measureAndAddCard(
+        {.kind = Card::Kind::Port, .title = value.name.empty() ? standIn : qtName(value.name, 60)});
 }
 
 CardId CardMaker::forBlock(const Block& block, Family family, std::size_t operators, const Tally& tally) {
@@ -102,10 +107,10 @@ CardId CardMaker::forBlock(const Block& block, Family family, std::size_t operat
             counts.append(sign + QString::number(count));
     if (!counts.empty())
         card.rows.push_back({"inside", counts.join("  "), true});
-    return measured(std::move(card));
+    return measureAndAddCard(std::move(card));
 }
 
-CardId CardMaker::measured(Card card) {
+CardId CardMaker::measureAndAddCard(Card card) {
     using namespace metrics;
     const bool isPort = card.kind == Card::Kind::Port;
     const Type titleType = isPort ? Type::Row : Type::Title;
@@ -113,7 +118,7 @@ CardId CardMaker::measured(Card card) {
     const qreal besideTitle = card.kind == Card::Kind::Operator ? 0 : 16;
     constexpr qreal columnGap = 16;
     qreal width = widthOf(card.title, titleType) + besideTitle;
-    // With room for the mark of a change, so that the card is as wide on both sides of a step.
+    // The width has room for the mark of a change, so that the card is as wide on both sides of a step.
     for (const Card::Row& row : card.rows)
         width = std::max(width, widthOf(row.isChanged || !row.operand ? row.label : "~ " + row.label, Type::Row) +
                                     columnGap + widthOf(row.value, Type::Row));

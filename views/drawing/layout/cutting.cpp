@@ -7,13 +7,14 @@ namespace gs::views {
 void Seam::addNeighbour(const Diagram& diagram, BoxId id, bool isBefore) {
     const Box& box = diagram.boxes[id];
     const Card& card = diagram.cards[box.cardOn({})];
-    const auto mixed = [&](std::uint64_t number) { return Random(number * 2 + (isBefore ? 1 : 0)).next(); };
+    const auto hashNumber = [&](std::uint64_t number) { return Random(number * 2 + (isBefore ? 1 : 0)).next(); };
     // The titles of ports and blocks are names. Qt's own hash differs from one machine to another.
     std::uint64_t kind = 0;
-    for (const QChar letter : card.kind == Card::Kind::Operator ? QStringView(card.title) : QStringView())
-        kind = kind * 31 + letter.unicode();
-    kinds += mixed(kind);
-    lot += mixed((box.block ? diagram.outline.blocks[box.block].first : box.node).index());
+    if (card.kind == Card::Kind::Operator)
+        for (const QChar letter : card.title)
+            kind = kind * 31 + letter.unicode();
+    kinds += hashNumber(kind);
+    identities += hashNumber((box.block ? diagram.outline.blocks[box.block].first : box.node).index());
 }
 
 std::vector<Piece> cut(std::span<const Cuttable> items, std::size_t leastWeight,
@@ -39,7 +40,8 @@ std::vector<Piece> cut(std::span<const Cuttable> items, std::size_t leastWeight,
         };
         std::size_t best = piece.first + 1;
         for (std::size_t at = best + 1; at < piece.end; ++at)
-            best = badness(at) < badness(best) ? at : best;
+            if (badness(at) < badness(best))
+                best = at;
         waiting.push_back(between(best, piece.end));
         waiting.push_back(between(piece.first, best));
     }

@@ -21,7 +21,7 @@ struct GraphSide {
     Indexed<ValueId, Source> sources;
 };
 
-/// One operand on one side. Those with the same ends become one link.
+/// A Reading is one operand on one side of the patch. Readings with the same ends become one link.
 struct Reading {
     Source source;
     std::uint32_t operand = 0;
@@ -30,7 +30,7 @@ struct Reading {
 };
 
 /// What the operators of a folded block add up to.
-struct Contents {
+struct BlockContents {
     BoxId box;
     std::size_t before = 0;
     std::size_t after = 0;
@@ -45,7 +45,8 @@ public:
           _isTouched(_model.nextNodeId().index()), _isRedefined(_model.nextValueId().index()) {
         const Graph* before = &_model[subject.graph];
         for (const Change<Graph>& change : subject.patch.graphs)
-            before = change.id == subject.graph ? change.before.get() : before;
+            if (change.id == subject.graph)
+                before = change.before.get();
         const Indexed<ValueId, Source> sources(_model.nextValueId().index());
         if (subject.sides == Sides::Both)
             _sides.push_back({Side::Before, _earlier, before, sources});
@@ -64,8 +65,9 @@ public:
         makeOutline(nodes);
         _diagram.boxes.reserve(nodes.size());
         for (GraphSide& side : _sides)
-            for (const ValueId input : side.graph ? side.graph->inputs : std::vector<ValueId>())
-                side.sources[input] = {addPort(_inputs, side, input), 0};
+            if (side.graph)
+                for (const ValueId input : side.graph->inputs)
+                    side.sources[input] = {addPort(_inputs, side, input), 0};
         for (const NamedNode& node : nodes)
             addNode(node.id);
         placeWeights();
@@ -76,10 +78,10 @@ public:
     }
 
 private:
-    /// Weights that a step is about keep their node.
+    /// A node that unpacks weights is shown as those weights, unless the step touches it.
     bool standsForWeights(NodeId id) const { return id && !_isTouched[id] && unpacksWeights(_model, id); }
 
-    /// Removed ones too, since a folded block counts them in any case.
+    /// The list includes removed nodes, since a folded block counts them in any case.
     std::vector<NamedNode> nodesInOrder() const {
         std::vector<std::pair<Order, NodeId>> keys;
         for (const NodeId id : _model.nodesOf(_subject.graph))
@@ -157,7 +159,8 @@ private:
         const BlockId folded = _diagram.outline.foldedAround(id);
         if (!folded && mark == Mark::Removed && !_diagram.hasBothSides)
             return;
-        const BoxId boxId = _diagram.boxOfNode[id] = folded ? addToBlock(folded, id, mark) : addOperator(id, mark);
+        const BoxId boxId = folded ? addToBlock(folded, id, mark) : addOperator(id, mark);
+        _diagram.boxOfNode[id] = boxId;
         _diagram.boxes[boxId].isInvolved |= _isTouched[id] || mark != Mark::None || hasRedefined(_model[id].operands);
         for (GraphSide& side : _sides)
             if (const Node* node = nodeOn(side, id))
@@ -177,7 +180,7 @@ private:
     }
 
     BoxId addToBlock(BlockId block, NodeId id, Mark mark) {
-        Contents& contents = _contents[block];
+        BlockContents& contents = _contents[block];
         if (!contents.box)
             contents.box = _diagram.boxes.add({.block = block});
         contents.before += mark == Mark::Added ? 0 : 1;
@@ -225,12 +228,15 @@ private:
             known = _diagram.boxes.add({.port = id});
         Box& box = _diagram.boxes[known];
         box.namesake = side.view.find(id);
-        (side.side == Side::Before ? box.before : box.after) = _cards.forPort(side.view[id], &ports == &_inputs);
-        box.mark = _diagram.hasBothSides && _isRedefined[id] && &ports == &_inputs ? Mark::Changed : Mark::None;
+        const bool isInput = &ports == &_inputs;
+        CardId& card = side.side == Side::Before ? box.before : box.after;
+        card = _cards.forPort(side.view[id], isInput);
+        box.mark = _diagram.hasBothSides && _isRedefined[id] && isInput ? Mark::Changed : Mark::None;
         return known;
     }
 
-    void addLinks(std::span<const NamedNode> nodes) {
+    /// Each reading comes with the box that reads. The outputs get their boxes on the way.
+    std::vector<std::pair<BoxId, Reading>> collectReadings(std::span<const NamedNode> nodes) {
         std::vector<std::pair<BoxId, Reading>> all;
         const auto read = [&](const GraphSide& side, BoxId reader, std::uint32_t operand, ValueId value) {
             if (const Source source = side.sources.valueAt(value); source.box && source.box != reader)
@@ -241,9 +247,15 @@ private:
                 if (const Node* node = nodeOn(side, named.id))
                     for (std::uint32_t operand = 0; operand < node->operands.size(); ++operand)
                         read(side, _diagram.boxOfNode[named.id], operand, node->operands[operand]);
-            for (const ValueId output : side.graph ? side.graph->outputs : std::vector<ValueId>())
-                read(side, addPort(_outputs, side, output), 0, output);
+            if (side.graph)
+                for (const ValueId output : side.graph->outputs)
+                    read(side, addPort(_outputs, side, output), 0, output);
         }
+        return all;
+    }
+
+    void addLinks(std::span<const NamedNode> nodes) {
+        const std::vector<std::pair<BoxId, Reading>> all = collectReadings(nodes);
         Grouped<BoxId, Reading> readings(_diagram.boxes.size(), [&](auto add) {
             for (const auto& [reader, reading] : all)
                 add(reader, reading);
@@ -262,7 +274,7 @@ private:
         _diagram.outgoing = linksBy(&Link::from);
     }
 
-    /// Into a folded block, all that comes from one box is one link.
+    /// The readings with the same source become one link. For a folded block, so does all that comes from one box.
     void addLinksTo(BoxId reader, std::span<Reading> readings) {
         const bool isBlock = static_cast<bool>(_diagram.boxes[reader].block);
         const auto endOf = [&](const Reading& one) {
@@ -272,26 +284,41 @@ private:
             return std::tuple(endOf(one), one.side == Side::Before, one.value, one.operand);
         });
         const auto firstLink = std::ssize(_diagram.links);
-        for (auto first = readings.begin(), next = first; first != readings.end(); first = next) {
-            std::size_t tensors = 1;
-            for (++next; next != readings.end() && endOf(*next) == endOf(*first); ++next)
-                tensors += next->side == first->side && next->value != next[-1].value ? 1 : 0;
-            const bool isOnOneSide = _diagram.hasBothSides && first->side == next[-1].side;
-            const Shared<Value>& tensor =
-                (first->side == Side::Before ? _sides.front() : _sides.back()).view.find(first->value);
-            const Shared<Value>& old =
-                next[-1].side == Side::Before ? _sides.front().view.find(next[-1].value) : tensor;
-            _diagram.links.add(
-                {first->source.box, reader, first->source.result, first->operand, first->value,
-                 !isOnOneSide                  ? Mark::None
-                 : first->side == Side::Before ? Mark::Removed
-                                               : Mark::Added,
-                 tensors > 1 ? _cards.forTensors(tensors) : _cards.forShape(tensor->type),
-                 tensors == 1 && old != tensor && old->type != tensor->type ? _cards.forShape(old->type) : LabelId(),
-                 tensor});
+        while (!readings.empty()) {
+            std::size_t count = 1;
+            while (count < readings.size() && endOf(readings[count]) == endOf(readings[0]))
+                ++count;
+            addLink(reader, readings.first(count));
+            readings = readings.subspan(count);
         }
         std::ranges::sort(_diagram.links.begin() + firstLink, _diagram.links.end(), {},
                           [](const Link& link) { return std::tuple(link.operand, link.from, link.result); });
+    }
+
+    /// The readings are sorted by value, and those from after the patch come first.
+    void addLink(BoxId reader, std::span<const Reading> readings) {
+        const Reading& first = readings.front();
+        const Reading& last = readings.back();
+        std::size_t tensors = 1;
+        for (std::size_t index = 1; index < readings.size(); ++index)
+            if (readings[index].side == first.side && readings[index].value != readings[index - 1].value)
+                ++tensors;
+        const GraphSide& side = first.side == Side::Before ? _sides.front() : _sides.back();
+        const Shared<Value>& tensor = side.view.find(first.value);
+        const Shared<Value>& old = last.side == Side::Before ? _sides.front().view.find(last.value) : tensor;
+
+        Link link{.from = first.source.box,
+                  .to = reader,
+                  .result = first.source.result,
+                  .operand = first.operand,
+                  .value = first.value,
+                  .tensor = tensor};
+        if (_diagram.hasBothSides && first.side == last.side)
+            link.mark = first.side == Side::Before ? Mark::Removed : Mark::Added;
+        link.label = tensors > 1 ? _cards.forTensors(tensors) : _cards.forShape(tensor->type);
+        if (tensors == 1 && old != tensor && old->type != tensor->type)
+            link.labelBefore = _cards.forShape(old->type);
+        _diagram.links.add(std::move(link));
     }
 
     void finishBoxes() {
@@ -317,7 +344,7 @@ private:
     Indexed<ValueId, bool> _isRedefined;
     std::map<ValueId, BoxId> _inputs;
     std::map<ValueId, BoxId> _outputs;
-    Indexed<BlockId, Contents> _contents;
+    Indexed<BlockId, BlockContents> _contents;
     std::vector<std::size_t> _listed;
     Diagram _diagram;
     CardMaker _cards{_diagram};

@@ -21,7 +21,7 @@ using LinkId = Id<Link>;
 
 enum class Mark : std::uint8_t { None, Removed, Added, Changed };
 
-/// What a box shows. Boxes that look alike share one, and its texts fit its size.
+/// A Card is what a box shows. Boxes that look alike share one, and its texts fit its size.
 struct Card {
     enum class Kind : std::uint8_t { Operator, Port, Block };
 
@@ -35,9 +35,9 @@ struct Card {
     Kind kind = Kind::Operator;
     Family family = Family::Opaque;
     QString title;
-    /// Of an operator: the constants and variables among its operands.
+    /// An operator's rows are the constants and variables among its operands.
     std::vector<Row> rows;
-    /// The fused activation.
+    /// The footer names the fused activation.
     QString footer;
     QSizeF size;
 };
@@ -47,7 +47,7 @@ struct Label {
     qreal width = 0;
 };
 
-/// A node, an input, an output or a folded block, as it is before and after a step.
+/// A Box is a node, an input, an output or a folded block, as it is before and after a step.
 struct Box {
     NodeId node;
     ValueId port;
@@ -55,45 +55,47 @@ struct Box {
     CardId before;
     CardId after;
     Mark mark = Mark::None;
-    /// Whether the step changed it, or one of its edges.
+    /// A box is involved if the step changed it, or one of its edges.
     bool isInvolved = false;
-    /// The port, or the node's first result.
+    /// The box takes its name from this value, which is the port or the node's first result.
     Shared<Value> namesake;
-    /// The size comes with the diagram, and the place with the layout.
+    /// `makeDiagram` sets the frame's size, and the layout sets its place.
     QRectF frame;
 
-    /// Without a side, the newest. Empty if the box is not on that side.
+    /// Without a side, the result is the newest card. It is empty if the box is not on the given side.
     CardId cardOn(std::optional<Side> side) const { return side == Side::Before || (!side && !after) ? before : after; }
 };
 
-/// Points that are level or plumb with each other are joined by a line, and others by an S-curve.
+/// A Track is the way that a link takes. Points with the same x or the same y are joined by a line, and others by an
+/// S-curve.
 struct Track {
     std::vector<QPointF> points;
-    /// Empty where the label would be in the way, or stands on another link already.
+    /// The frame is empty where the label would be in the way, or already stands on another link.
     QRectF labelFrame;
 };
 
 struct Link {
     BoxId from;
     BoxId to;
-    /// Which of its source's results it carries, and the first operand of its target that reads that.
+    /// The link carries this result of its source. `operand` is the first operand of its target that reads it.
     std::uint32_t result = 0;
     std::uint32_t operand = 0;
-    /// At a folded block, the first of all that it carries.
+    /// At a folded block, this is the first of all the values that the link carries.
     ValueId value;
     Mark mark = Mark::None;
     LabelId label;
-    /// Where the step changes the shape that it carries.
+    /// This label is set where the step changes the shape that the link carries.
     LabelId labelBefore;
     Shared<Value> tensor;
 
-    // From the layout.
-    /// If it has one, its track has six points: down, across, along the lane, across and down.
+    // The layout fills in the rest.
+
+    /// If the link has a lane, its track has six points: it goes down, across, along the lane, across and down.
     LaneId lane;
     Track track;
-    /// Straight down, if only boxes of the step's other side are in the way.
+    /// The shortcut goes straight down. It exists if only boxes of the step's other side are in the way.
     Shared<Track> shortcut;
-    /// Of the track and its label.
+    /// The bounds enclose the track and its label.
     QRectF bounds;
 
     bool isOn(std::optional<Side> side) const {
@@ -105,21 +107,21 @@ struct Link {
     const Track& trackOn(std::optional<Side> side) const { return side && shortcut ? *shortcut : track; }
 };
 
-/// Where long links run, beside the rows that they pass.
+/// A Lane is where long links run, beside the rows that they pass.
 struct Lane {
     qreal x = 0;
-    /// Whether it stands for more lanes than an eye could follow. Its links then name their tensors as they leave.
+    /// A cable stands for more lanes than an eye could follow. Its links name their tensors as they leave it.
     bool isCable = false;
 };
 
-/// The height over which an open block makes up much of the picture.
+/// A Stretch is the height over which an open block makes up much of the picture.
 struct Stretch {
     BlockId block;
     qreal top = 0;
     qreal bottom = 0;
 };
 
-/// A graph before and after a step in one picture, so that what stays has one place on both sides.
+/// A Diagram shows a graph before and after a step in one picture, so that what stays has one place on both sides.
 struct Diagram {
     GraphId graph;
     bool hasBothSides = false;
@@ -128,31 +130,32 @@ struct Diagram {
     Indexed<LabelId, Label> labels;
     Indexed<BoxId, Box> boxes;
     Indexed<LinkId, Link> links;
-    /// In the order of the operands.
+    /// A box's incoming links are in the order of its operands.
     Grouped<BoxId, LinkId> incoming;
     Grouped<BoxId, LinkId> outgoing;
     Outline outline;
-    /// Its own, or that of the folded block around it. A node that only unpacks weights has that of their reader.
+    /// A node has its own box, or that of the folded block around it. A node that only unpacks weights has the box of
+    /// their reader.
     Indexed<NodeId, BoxId> boxOfNode;
 
-    // From the layout.
+    // The layout fills in the rest.
     Indexed<LaneId, Lane> lanes;
     std::vector<Stretch> stretches;
     QRectF bounds;
-    /// Why some boxes stand as they came, if they do.
+    /// If some boxes could not be placed and stand in their plain order, this says why.
     QString trouble;
 
-    /// Empty unless the value is an input or an output.
+    /// The result is empty unless the value is an input or an output.
     BoxId boxOfPort(ValueId port) const;
-    /// What the box stands for, in a few lines of plain text.
+    /// `describe` says what the box stands for, in a few lines of plain text.
     QString describe(BoxId id, std::optional<Side> side) const;
 };
 
 enum class Sides : std::uint8_t { Both, AfterOnly };
 
-/// What a diagram is to show.
+/// A Subject is what a diagram is to show.
 struct Subject {
-    /// As the patch left it.
+    /// The model is as the patch left it.
     const Model& model;
     GraphId graph;
     const Patch& patch;
@@ -160,7 +163,7 @@ struct Subject {
     Sides sides = Sides::AfterOnly;
     Unrollings unrollings;
     Folding folding{.others = Folding::Others::Open};
-    /// Whether blocks that the user left alone open to show the patch.
+    /// If this is true, blocks that the user left alone open to show the patch.
     bool opensForPatch = true;
 };
 

@@ -4,9 +4,9 @@
 
 namespace gs::views {
 
-/// The space above a row, in which links change their x. From the top, it has the tracks on which links leave for
-/// their lanes, the curves of the other links, the tracks on which links come from their lanes, and room for the labels
-/// and the heads of those.
+/// A Gap is the space above a row, in which links change their x. From the top, it has the tracks on which links leave
+/// for their lanes, the curves of the other links, the tracks on which links come from their lanes, and room for the
+/// labels and arrowheads of those links.
 struct Gap {
     static constexpr qreal trackPitch = 8;
 
@@ -14,7 +14,7 @@ struct Gap {
     std::vector<LaneId> arriving;
     qreal top = 0;
     qreal curveHeight = 39;
-    /// Between the innermost lanes.
+    /// This is the room between the innermost lanes.
     Breadth free;
 
     qreal curveTop() const { return top + (leaving.empty() ? 0 : 6 + trackPitch * static_cast<qreal>(leaving.size())); }
@@ -32,7 +32,7 @@ private:
 };
 
 using GapId = Id<Gap>;
-/// One above each row, and one below the last.
+/// There is one gap above each row, and one below the last.
 using Gaps = Indexed<GapId, Gap>;
 
 inline GapId gapAbove(Row row) {
@@ -43,7 +43,7 @@ inline GapId gapBelow(Row row) {
     return gapAbove(row + 1);
 }
 
-/// A short link's way through one gap.
+/// A Crossing is a short link's way through one gap.
 struct Crossing {
     LinkId link;
     GapId gap;

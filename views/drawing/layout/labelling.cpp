@@ -11,7 +11,7 @@ namespace {
 constexpr qreal besideLink = 7;
 constexpr qreal labelClearance = 4;
 
-/// How far across an S-curve is, at a share of its height.
+/// Given a share of an S-curve's height, this returns the share of its width that the curve has covered there.
 qreal shareAcross(qreal down) {
     qreal t = down;
     for (int round = 0; round < 3; ++round)
@@ -55,11 +55,13 @@ public:
             std::optional<decltype(tensorOf({}))> labelled;
             for (const LinkId id : links) {
                 const LaneId lane = _diagram.links[id].lane;
-                if (lane && _diagram.lanes[lane].isCable)
+                if (lane && _diagram.lanes[lane].isCable) {
                     placeName(id);
-                else if (const auto tensor = tensorOf(id);
-                         labelled != tensor && (lane ? placeAtArrival(id) : placeOnTheWay(id)))
-                    labelled = tensor;
+                } else if (const auto tensor = tensorOf(id); labelled != tensor) {
+                    const bool isPlaced = lane ? placeAtArrival(id) : placeOnTheWay(id);
+                    if (isPlaced)
+                        labelled = tensor;
+                }
             }
         }
     }
@@ -99,7 +101,7 @@ private:
         return true;
     }
 
-    /// To the right of what the link takes up, or else to its left.
+    /// The label goes to the right of what the link takes up, or else to its left.
     bool placeBeside(LinkId id, GapId gap, qreal top, std::pair<qreal, qreal> breadth) {
         Link& link = _diagram.links[id];
         const qreal width =
@@ -108,31 +110,43 @@ private:
             if (const QRectF frame(std::round(left), std::round(top), width, metrics::labelHeight);
                 isFree(gap, frame)) {
                 link.track.labelFrame = frame;
-                _placedBefore[id] = std::exchange(_lastPlaced[gap], id);
+                _placedBefore[id] = _lastPlaced[gap];
+                _lastPlaced[gap] = id;
                 return true;
             }
         }
         return false;
     }
 
-    bool placeOnTheWay(LinkId id) {
+    /// The label tries the middle of the curve first, then its top and its bottom.
+    bool placeAtCrossing(LinkId id, const Crossing& crossing) {
         // Beside a flat stretch of a curve, a label would not seem to belong to it.
         constexpr qreal mostDrift = 48;
         const qreal belowSource = _diagram.boxes[_diagram.links[id].from].block ? 8 : 2;
+        const Gap& gap = _gaps[crossing.gap];
+        const qreal room = gap.curveHeight - metrics::labelHeight;
+        const qreal middle = room / 2 + 2;
+        for (const qreal down : {middle, belowSource, room}) {
+            const qreal top = std::round(gap.curveTop() + down);
+            const auto breadth = breadthOf(crossing, top, top + metrics::labelHeight);
+            if (down == middle && breadth.second - breadth.first > mostDrift)
+                continue;
+            const bool isPlaced = placeBeside(id, crossing.gap, top, breadth);
+            if (isPlaced)
+                return true;
+        }
+        return false;
+    }
+
+    bool placeOnTheWay(LinkId id) {
         for (const bool wantsStraight : {true, false}) {
             for (const Crossing* crossing : _ofLink[id]) {
-                if ((crossing->upperX == crossing->lowerX) != wantsStraight)
+                const bool isStraight = crossing->upperX == crossing->lowerX;
+                if (isStraight != wantsStraight)
                     continue;
-                const Gap& gap = _gaps[crossing->gap];
-                const qreal room = gap.curveHeight - metrics::labelHeight;
-                for (const qreal down : {room / 2 + 2, belowSource, room}) {
-                    const qreal top = std::round(gap.curveTop() + down);
-                    const auto breadth = breadthOf(*crossing, top, top + metrics::labelHeight);
-                    const bool isAtEnd = down != room / 2 + 2;
-                    if ((isAtEnd || breadth.second - breadth.first <= mostDrift) &&
-                        placeBeside(id, crossing->gap, top, breadth))
-                        return true;
-                }
+                const bool isPlaced = placeAtCrossing(id, *crossing);
+                if (isPlaced)
+                    return true;
             }
         }
         return false;
@@ -145,7 +159,7 @@ private:
                            {tip.x(), tip.x()});
     }
 
-    /// The end of the tensor's name, which tells where in the cable it came from.
+    /// The label is the end of the tensor's name, which tells where in the cable the link came from.
     void placeName(LinkId id) {
         constexpr std::size_t mostLetters = 25;
         Link& link = _diagram.links[id];
@@ -158,7 +172,10 @@ private:
             const QString text = whole.size() > count ? "…" + whole.right(count - 1) : whole;
             link.labelBefore = {};
             link.label = _diagram.labels.add({text, metrics::widthOf(text, metrics::Type::Label)});
-            if (text.isEmpty() || placeAtArrival(id))
+            if (text.isEmpty())
+                return;
+            const bool isPlaced = placeAtArrival(id);
+            if (isPlaced)
                 return;
         }
     }
@@ -170,7 +187,7 @@ private:
     Grouped<LinkId, const Crossing*> _ofLink;
     /// The x at which links come down from their tracks.
     Grouped<GapId, qreal> _arriving;
-    /// The labels in each gap, as a list through their links.
+    /// The labels in each gap form a linked list: the last link that got one, and for each link the one before it.
     Indexed<GapId, LinkId> _lastPlaced;
     Indexed<LinkId, LinkId> _placedBefore;
 };

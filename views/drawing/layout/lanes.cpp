@@ -20,7 +20,7 @@ struct Bundle {
     bool isGathered = false;
 
     template <class T>
-    std::span<T> passed(std::vector<T>& rows) const {
+    std::span<T> rowsIn(std::vector<T>& rows) const {
         return {rows.begin() + first, rows.begin() + last + 1};
     }
 };
@@ -89,12 +89,12 @@ std::vector<Breadth> placeLanes(Diagram& diagram, const Layering& layering, cons
     const auto addLane = [&](const Bundle& bundle, bool isCable) {
         const bool isRight = !isCable && (bundle.lean == 0 ? bundle.isGathered : bundle.lean > 0);
         Breadth passed;
-        for (const Breadth& row : bundle.passed(taken))
+        for (const Breadth& row : bundle.rowsIn(taken))
             passed.include(row);
         const int x = isRight ? passed.right + lanePitch : passed.left - lanePitch;
-        for (Breadth& row : bundle.passed(taken))
+        for (Breadth& row : bundle.rowsIn(taken))
             row.include({x, x});
-        for (Breadth& row : bundle.passed(free))
+        for (Breadth& row : bundle.rowsIn(free))
             row = isRight ? Breadth{row.left, std::min(row.right, x)} : Breadth{std::max(row.left, x), row.right};
         const LaneId lane = diagram.lanes.add({static_cast<qreal>(x), isCable});
         for (const LinkId link : bundle.links)

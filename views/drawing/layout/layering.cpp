@@ -11,9 +11,9 @@ constexpr Row longestShortLink = 40;
 constexpr int mostWaypointsInRow = 24;
 constexpr std::size_t smallestStrand = 100;
 
-class Layerer {
+class LayeringBuilder {
 public:
-    Layerer(const Diagram& diagram, const Ranking& ranking)
+    LayeringBuilder(const Diagram& diagram, const Ranking& ranking)
         : _diagram(diagram), _ranking(ranking), _hasLane(diagram.boxes.size()) {
         _result.routes.resize(diagram.links.size());
         _result.vertexOf.resize(diagram.boxes.size());
@@ -40,9 +40,13 @@ private:
     /// If one of a hub's links is long, all that skip a row join its lane.
     void chooseLanes() {
         for (const Link& link : _diagram.links) {
-            if (const BoxId owner = laneOwnerFor(link); spanOf(link) > longestShortLink)
-                (owner == link.to ? _hasLane[owner].in : _hasLane[owner].out) =
-                    owner == link.to || scatters(_diagram, owner);
+            if (spanOf(link) <= longestShortLink)
+                continue;
+            const BoxId owner = laneOwnerFor(link);
+            if (owner == link.to)
+                _hasLane[owner].in = true;
+            else
+                _hasLane[owner].out = scatters(_diagram, owner);
         }
         for (const LinkId id : _diagram.links.ids())
             if (const Link& link = _diagram.links[id];
@@ -95,8 +99,21 @@ private:
         return strands;
     }
 
+    using Edges = std::vector<std::pair<VertexId, VertexId>>;
+
+    /// This lengthens a tensor's chain of waypoints as far as the link needs, and returns the link's last waypoint.
+    VertexId extendChain(std::vector<VertexId>& chain, const Link& link, StrandId strand, Edges& edges) {
+        const auto rowsPassed = static_cast<std::size_t>(spanOf(link) - 1);
+        while (chain.size() < rowsPassed) {
+            const VertexId upper = chain.empty() ? _result.vertexOf[link.from] : chain.back();
+            chain.push_back(_result.vertices.add({{}, _result.vertices[upper].row + 1, strand}));
+            edges.emplace_back(upper, chain.back());
+        }
+        return chain[rowsPassed - 1];
+    }
+
     void makeVertices(const Indexed<BoxId, StrandId>& strands) {
-        std::vector<std::pair<VertexId, VertexId>> edges;
+        Edges edges;
         // The links that carry one tensor share their waypoints.
         std::unordered_map<Tensor, std::vector<VertexId>, TensorHash> chains;
         for (const BoxId box : _ranking.order)
@@ -106,16 +123,10 @@ private:
                 const Link& link = _diagram.links[id];
                 if (_result.routes[id].laneOwner)
                     continue;
-                VertexId& last = _result.routes[id].last = _result.vertexOf[link.from];
-                if (const auto passed = static_cast<std::size_t>(spanOf(link) - 1); passed > 0) {
-                    std::vector<VertexId>& chain = chains[{link.from, link.result}];
-                    while (chain.size() < passed) {
-                        const VertexId upper = chain.empty() ? last : chain.back();
-                        chain.push_back(_result.vertices.add({{}, _result.vertices[upper].row + 1, strands[box]}));
-                        edges.emplace_back(upper, chain.back());
-                    }
-                    last = chain[passed - 1];
-                }
+                VertexId last = _result.vertexOf[link.from];
+                if (spanOf(link) > 1)
+                    last = extendChain(chains[{link.from, link.result}], link, strands[box], edges);
+                _result.routes[id].last = last;
                 if (strands[link.from] == strands[box])
                     edges.emplace_back(last, _result.vertexOf[box]);
             }
@@ -144,10 +155,13 @@ private:
                 _result.vertices[_result.vertexOf[box]].isOnTrunk = true;
                 BoxId source;
                 VertexId passed;
-                for (const LinkId id : _diagram.incoming[box])
-                    if (const BoxId from = _diagram.links[id].from;
-                        _result.routes[id].last && strandOf(from) == strandOf(box) && isDeeper(from, source))
-                        std::tie(source, passed) = std::pair(from, _result.routes[id].last);
+                for (const LinkId id : _diagram.incoming[box]) {
+                    const BoxId from = _diagram.links[id].from;
+                    if (_result.routes[id].last && strandOf(from) == strandOf(box) && isDeeper(from, source)) {
+                        source = from;
+                        passed = _result.routes[id].last;
+                    }
+                }
                 for (; passed && !_result.vertices[passed].box; passed = _result.uppers[passed][0])
                     _result.vertices[passed].isOnTrunk = true;
                 box = source;
@@ -169,7 +183,7 @@ private:
 } // namespace
 
 Layering layer(const Diagram& diagram, const Ranking& ranking) {
-    return Layerer(diagram, ranking).run();
+    return LayeringBuilder(diagram, ranking).run();
 }
 
 } // namespace gs::views

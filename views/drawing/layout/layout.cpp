@@ -9,6 +9,24 @@
 namespace gs::views {
 namespace {
 
+/// A ghost is a box that exists only on the other side of the step. The result is true if the straight way down from
+/// the link's source meets a ghost, and no other box.
+bool passesOnlyGhosts(const Diagram& diagram, const Layering& layering, const Grouped<GapId, BoxId>& boxesBelow,
+                      const Link& link, Side side) {
+    const qreal x = diagram.boxes[link.from].frame.center().x();
+    bool passesGhost = false;
+    for (Row row = layering.rowOf(link.from) + 1; row < layering.rowOf(link.to); ++row) {
+        for (const BoxId id : boxesBelow[gapAbove(row)]) {
+            const Box& box = diagram.boxes[id];
+            const bool isInTheWay = box.frame.left() < x + 4 && box.frame.right() > x - 4;
+            if (isInTheWay && box.cardOn(side))
+                return false;
+            passesGhost |= isInTheWay;
+        }
+    }
+    return passesGhost;
+}
+
 void findShortcuts(Diagram& diagram, const Layering& layering) {
     const Grouped<GapId, BoxId> boxesBelow(static_cast<std::size_t>(layering.rowCount), [&](auto add) {
         for (const BoxId box : diagram.boxes.ids())
@@ -25,13 +43,8 @@ void findShortcuts(Diagram& diagram, const Layering& layering) {
             const Link& other = diagram.links[id];
             return &other != &link && other.isOn(side) && other.track.points.back().x() == x;
         };
-        bool isBlocked = false;
-        bool passesGhost = false;
-        for (Row row = layering.rowOf(link.from) + 1; row < layering.rowOf(link.to); ++row)
-            for (const BoxId id : boxesBelow[gapAbove(row)])
-                if (const Box& box = diagram.boxes[id]; box.frame.left() < x + 4 && box.frame.right() > x - 4)
-                    (box.cardOn(side) ? isBlocked : passesGhost) = true;
-        if (isBlocked || !passesGhost || std::ranges::any_of(diagram.incoming[link.to], isAlike))
+        if (!passesOnlyGhosts(diagram, layering, boxesBelow, link, side) ||
+            std::ranges::any_of(diagram.incoming[link.to], isAlike))
             continue;
         const QPointF label(x + 7, target.top() - metrics::labelHeight - 19);
         link.shortcut = share(Track{{{x, source.bottom()}, {x, target.top()}},
@@ -40,7 +53,7 @@ void findShortcuts(Diagram& diagram, const Layering& layering) {
 }
 
 void findStretches(Diagram& diagram, const Layering& layering) {
-    struct Reach {
+    struct BlockExtent {
         Row first = std::numeric_limits<Row>::max();
         Row last = 0;
         qreal top = std::numeric_limits<qreal>::max();
@@ -48,25 +61,25 @@ void findStretches(Diagram& diagram, const Layering& layering) {
         std::size_t boxes = 0;
     };
     const Outline& outline = diagram.outline;
-    Indexed<BlockId, Reach> reaches(outline.blocks.size());
+    Indexed<BlockId, BlockExtent> extents(outline.blocks.size());
     std::vector<std::size_t> boxesAbove(static_cast<std::size_t>(layering.rowCount) + 1);
     for (const BoxId id : diagram.boxes.ids()) {
         const Box& box = diagram.boxes[id];
         const Row row = layering.rowOf(id);
         ++boxesAbove[static_cast<std::size_t>(row) + 1];
-        for (BlockId block = box.block ? outline.blocks[box.block].parent : outline.blockOf.valueAt(box.node); block;
-             block = outline.blocks[block].parent) {
-            Reach& reach = reaches[block];
-            reach = {std::min(reach.first, row), std::max(reach.last, row), std::min(reach.top, box.frame.top()),
-                     std::max(reach.bottom, box.frame.bottom()), reach.boxes + 1};
+        const BlockId innermost = box.block ? outline.blocks[box.block].parent : outline.blockOf.valueAt(box.node);
+        for (BlockId block = innermost; block; block = outline.blocks[block].parent) {
+            BlockExtent& extent = extents[block];
+            extent = {std::min(extent.first, row), std::max(extent.last, row), std::min(extent.top, box.frame.top()),
+                      std::max(extent.bottom, box.frame.bottom()), extent.boxes + 1};
         }
     }
     std::partial_sum(boxesAbove.begin(), boxesAbove.end(), boxesAbove.begin());
-    for (const BlockId id : reaches.ids())
-        if (const Reach& reach = reaches[id];
-            reach.boxes > 1 && reach.boxes * 3 > boxesAbove[static_cast<std::size_t>(reach.last) + 1] -
-                                                     boxesAbove[static_cast<std::size_t>(reach.first)])
-            diagram.stretches.push_back({id, reach.top, reach.bottom});
+    for (const BlockId id : extents.ids())
+        if (const BlockExtent& extent = extents[id];
+            extent.boxes > 1 && extent.boxes * 3 > boxesAbove[static_cast<std::size_t>(extent.last) + 1] -
+                                                       boxesAbove[static_cast<std::size_t>(extent.first)])
+            diagram.stretches.push_back({id, extent.top, extent.bottom});
 }
 
 void findBounds(Diagram& diagram) {

@@ -7,7 +7,7 @@
 
 namespace gs::views {
 
-/// Gives every box its place and every link its track, unless it is stopped. docs/layout.md has the method.
+/// `layOut` gives every box its place and every link its track, unless it is stopped. docs/layout.md has the method.
 void layOut(Diagram& diagram, Placer& placer, const std::stop_token& stop = {});
 
 } // namespace gs::views

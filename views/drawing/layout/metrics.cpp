@@ -16,7 +16,7 @@ QFont fontOf(Type type) {
     return font;
 }
 
-/// Each thread loads its own fonts, which a layout that only meets known texts is spared.
+/// Each thread would have to load its own fonts. The cache spares a layout that cost if it meets only known texts.
 qreal widthOf(const QString& text, Type type) {
     static std::mutex mutex;
     static QCache<std::pair<QString, int>, qreal> widths(1 << 16);

@@ -2,7 +2,7 @@
 
 #include <QFont>
 
-/// The measures that the layout and the painter share.
+/// The layout and the painter share these measures.
 namespace gs::views::metrics {
 
 constexpr qreal headerHeight = 26;
@@ -18,9 +18,14 @@ constexpr qreal cornerRadius = 8;
 
 enum class Type : std::uint8_t { Title, Row, Label, DistantTitle };
 
-/// In pixels.
+/// The size is in pixels.
 constexpr qreal sizeOf(Type type) {
-    return type == Type::Title ? 13 : type == Type::Row ? 12 : type == Type::Label ? 11 : 20;
+    switch (type) {
+    case Type::Title: return 13;
+    case Type::Row: return 12;
+    case Type::Label: return 11;
+    default: return 20;
+    }
 }
 
 constexpr bool isBold(Type type) {
@@ -28,7 +33,7 @@ constexpr bool isBold(Type type) {
 }
 
 QFont fontOf(Type type);
-/// Safe to call from any thread.
+/// Any thread may call `widthOf`.
 qreal widthOf(const QString& text, Type type);
 QString elideText(const QString& text, Type type, qreal width, Qt::TextElideMode mode = Qt::ElideMiddle);
 

@@ -19,10 +19,11 @@ std::string_view leafOf(std::string_view name) {
     return name.substr(name.rfind('/') + 1);
 }
 
-/// Takes every scope and unrolling for a block first, and then drops those that would not help.
-class Outliner {
+/// This makes a block of every scope and unrolling first, and then drops those that would not help.
+class OutlineBuilder {
 public:
-    explicit Outliner(const Unrollings& unrollings) : _unrollings(unrollings), _ofUnrolling(unrollings.all.size()) {}
+    explicit OutlineBuilder(const Unrollings& unrollings)
+        : _unrollings(unrollings), _ofUnrolling(unrollings.all.size()) {}
 
     Outline run(std::span<const NamedNode> nodes) {
         for (const NamedNode& node : nodes) {
@@ -35,11 +36,14 @@ public:
             if (const auto named = _ofScope.find(ownName(node.name));
                 named != _ofScope.end() && !_unrollings.ofNode.valueAt(node.id))
                 _all.blockOf[node.id] = named->second;
-            for (BlockId id = _all.blockOf[node.id]; id; id = _all.blocks[id].parent)
-                if (_all.blocks[id].size++ == 0)
-                    _all.blocks[id].first = node.id;
+            for (BlockId id = _all.blockOf[node.id]; id; id = _all.blocks[id].parent) {
+                Block& block = _all.blocks[id];
+                if (block.size == 0)
+                    block.first = node.id;
+                ++block.size;
+            }
         }
-        return pruned(nodes.size());
+        return pruneBlocks(nodes.size());
     }
 
 private:
@@ -49,7 +53,9 @@ private:
         if (const auto known = _ofScope.find(scope); known != _ofScope.end())
             return known->second;
         const BlockId parent = blockFor(scopeOf(scope), depth + 1);
-        return _ofScope[scope] = _all.blocks.add({{{}, std::string(scope)}, parent, std::string(leafOf(scope))});
+        const BlockId block = _all.blocks.add({{{}, std::string(scope)}, parent, std::string(leafOf(scope))});
+        _ofScope[scope] = block;
+        return block;
     }
 
     BlockId blockFor(Id<Unrolling> id) {
@@ -60,11 +66,10 @@ private:
         const BlockId parent = unrolling.parent ? blockFor(unrolling.parent) : blockFor(scope);
         // A cell is named as in "lstm/t7/h".
         const bool isPart = isOwn(unrolling.node->op);
-        return _ofUnrolling[id] = _all.blocks.add({{unrolling.root, {}},
-                                                   parent,
-                                                   isPart ? std::string(leafOf(scope)) : titleOf(*unrolling.node),
-                                                   unrolling.node,
-                                                   unrolling.parts});
+        std::string label = isPart ? std::string(leafOf(scope)) : titleOf(*unrolling.node);
+        _ofUnrolling[id] =
+            _all.blocks.add({{unrolling.root, {}}, parent, std::move(label), unrolling.node, unrolling.parts});
+        return _ofUnrolling[id];
     }
 
     /// A scope that is nearly all of what is around it says nothing new.
@@ -74,7 +79,7 @@ private:
         return block.size > 1 && (isOutermost ? block.size * 10 < outerSize * 9 : block.size + 2 < outerSize);
     }
 
-    Outline pruned(std::size_t nodeCount) {
+    Outline pruneBlocks(std::size_t nodeCount) {
         Outline outline;
         Indexed<BlockId, BlockId> heirs;
         for (Block& block : _all.blocks) {
@@ -115,7 +120,7 @@ BlockId Outline::foldedAround(NodeId node) const {
 }
 
 Outline outlineOf(std::span<const NamedNode> nodes, const Unrollings& unrollings) {
-    return Outliner(unrollings).run(nodes);
+    return OutlineBuilder(unrollings).run(nodes);
 }
 
 void fold(Outline& outline, const Folding& folding, std::span<const NodeId> wanted) {
@@ -135,8 +140,9 @@ void fold(Outline& outline, const Folding& folding, std::span<const NodeId> want
         const bool isClosed = isChosen ? chosen->second == Fold::Closed
                                        : folding.others == Folding::Others::Closed || (tendsToClose && !isWanted[id]);
         closesParts[id] = isChosen || tendsToClose;
-        const BlockId outer = block.parent ? outline.blocks[block.parent].foldedInto : BlockId();
-        block.foldedInto = outer ? outer : isClosed ? id : BlockId();
+        block.foldedInto = block.parent ? outline.blocks[block.parent].foldedInto : BlockId();
+        if (!block.foldedInto && isClosed)
+            block.foldedInto = id;
     }
 }
 

@@ -8,31 +8,31 @@ namespace gs::views {
 struct Block;
 using BlockId = Id<Block>;
 
-/// Operators that belong together, and can be folded into one card.
+/// A Block is a group of operators that belong together, and can be folded into one card.
 struct Block {
     BlockKey key;
     BlockId parent;
-    /// Not safe to print as it is.
+    /// The label is not safe to print as it is.
     std::string label;
-    /// What was unrolled into it, if anything.
+    /// If the block came from an unrolling, this is the node that was unrolled.
     Shared<Node> origin;
-    /// The cells or iterations that this became.
+    /// The origin became this many cells or iterations.
     std::size_t parts = 0;
-    /// With those of the blocks inside.
+    /// The size counts the block's operators, with those of the blocks inside.
     std::size_t size = 0;
     NodeId first;
-    /// Itself or the outermost block around it that is folded. Empty if it is open.
+    /// This is the outermost folded block among this one and those around it. It is empty if all are open.
     BlockId foldedInto;
 };
 
-/// A graph's blocks: its name scopes, and within them what each unrolling made.
+/// An Outline holds a graph's blocks: its name scopes, and within them what each unrolling made.
 struct Outline {
     /// A block comes before those inside it.
     Indexed<BlockId, Block> blocks;
-    /// The innermost.
+    /// Each node maps to the innermost block around it.
     Indexed<NodeId, BlockId> blockOf;
 
-    /// From the innermost outwards.
+    /// The blocks come from the innermost outwards.
     std::vector<BlockId> around(BlockId innermost) const;
     BlockId find(const BlockKey& key) const;
     BlockId foldedAround(NodeId node) const;

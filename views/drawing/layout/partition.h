@@ -4,7 +4,7 @@
 
 namespace gs::views {
 
-/// Sets of ids that can be joined.
+/// A Partition holds disjoint sets of ids that can be joined (union-find).
 template <class Key>
 class Partition {
 public:
@@ -14,16 +14,20 @@ public:
     }
 
     Key leaderOf(Key id) {
-        while (_leaders[id] != id)
-            id = _leaders[id] = _leaders[_leaders[id]];
+        while (_leaders[id] != id) {
+            _leaders[id] = _leaders[_leaders[id]];
+            id = _leaders[id];
+        }
         return id;
     }
     std::size_t sizeOf(Key id) { return _sizes[leaderOf(id)]; }
 
-    /// The lesser leader leads both.
+    /// The smaller of the two leaders' ids leads the joined set.
     void join(Key one, Key other) {
         const auto [kept, lost] = std::minmax({leaderOf(one), leaderOf(other)});
-        _sizes[kept] += kept == lost ? 0 : _sizes[lost];
+        if (kept == lost)
+            return;
+        _sizes[kept] += _sizes[lost];
         _leaders[lost] = kept;
     }
 

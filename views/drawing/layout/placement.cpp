@@ -20,13 +20,15 @@ constexpr std::size_t smallestBand = 16 * boxWeight;
 /// One row of one strand.
 using TierId = Id<struct Tier>;
 
-class Arranger {
+class PlacementBuilder {
 public:
-    Arranger(const Diagram& diagram, const Layering& layering, Placer& placer)
+    PlacementBuilder(const Diagram& diagram, const Layering& layering, Placer& placer)
         : _diagram(diagram), _layering(layering), _placer(placer), _memberOf(layering.vertices.size()) {
         std::size_t tiers = 0;
-        for (const Strand& strand : layering.strands)
-            _firstTiers.add(std::exchange(tiers, tiers + heightOf(strand)));
+        for (const Strand& strand : layering.strands) {
+            _firstTiers.add(tiers);
+            tiers += heightOf(strand);
+        }
         _tiers = {tiers, [&](auto add) {
                       for (const VertexId id : layering.vertices.ids())
                           add(tierOf(vertex(id).strand, vertex(id).row), id);
@@ -100,8 +102,8 @@ private:
                    : 1;
     }
 
-    /// With ghosts of its neighbours in the rows above and below. Those above are pinned at their true distances, so
-    /// that edges run through the seam as they would through one picture.
+    /// The band includes ghosts of its neighbours in the rows above and below. Those above are pinned at their true
+    /// distances, so that edges run through the seam as they would through one picture.
     Band bandOf(StrandId strand, Row first, Row end) {
         Band band;
         VertexId pinned;
@@ -112,7 +114,9 @@ private:
                 _memberOf[id] =
                     band.members.add({row - first + 1, widthOf(id), row < first && pinned ? x(id) - x(pinned) : 0});
                 pinned = id;
-                for (const VertexId upper : row < first ? std::span<const VertexId>() : _layering.uppers[id])
+                if (row < first)
+                    continue;
+                for (const VertexId upper : _layering.uppers[id])
                     band.edges.push_back({_memberOf[upper], _memberOf[id], weightOf(upper, id)});
             }
         }
@@ -164,7 +168,9 @@ private:
         constexpr int smallJog = 8;
         for (std::size_t index = 0; index < row.size(); ++index) {
             const VertexId id = row[index];
-            for (const VertexId upper : vertex(id).isOnTrunk ? std::span<const VertexId>() : _layering.uppers[id]) {
+            if (vertex(id).isOnTrunk)
+                continue;
+            for (const VertexId upper : _layering.uppers[id]) {
                 const bool fits =
                     (index == 0 || x(upper) - x(row[index - 1]) >= leastDistance(row[index - 1], id) - smallJog) &&
                     (index + 1 == row.size() ||
@@ -175,7 +181,7 @@ private:
         }
     }
 
-    /// With its trunk at 0 if its rows are free, and otherwise as near to that as those before it allow.
+    /// The strand's trunk goes to 0 if its rows are free, and otherwise as near to 0 as the earlier strands allow.
     void setBesideOthers(StrandId id) {
         const Strand& strand = _layering.strands[id];
         const auto breadthOf = [&](Row row) {
@@ -206,9 +212,9 @@ private:
     Placer& _placer;
     Indexed<StrandId, std::size_t> _firstTiers;
     Grouped<TierId, VertexId> _tiers;
-    /// In the band at hand.
+    /// This maps a vertex to its member in the current band.
     Indexed<VertexId, Band::MemberId> _memberOf;
-    /// Of the strand at hand, once its trunk has begun.
+    /// This is the x of the current strand's trunk, once the trunk has begun.
     std::optional<int> _trunkX;
     Placement _result;
 };
@@ -216,7 +222,7 @@ private:
 } // namespace
 
 Placement place(const Diagram& diagram, const Layering& layering, Placer& placer, const std::stop_token& stop) {
-    return Arranger(diagram, layering, placer).run(stop);
+    return PlacementBuilder(diagram, layering, placer).run(stop);
 }
 
 } // namespace gs::views

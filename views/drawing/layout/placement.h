@@ -7,7 +7,7 @@
 
 namespace gs::views {
 
-/// From left to right, what a row takes up.
+/// A Breadth is what a row takes up, from left to right.
 struct Breadth {
     int left = std::numeric_limits<int>::max();
     int right = std::numeric_limits<int>::min();
@@ -18,13 +18,14 @@ struct Breadth {
 
 struct Placement {
     Indexed<VertexId, int> centres;
-    /// One for each row.
+    /// Each row has one breadth.
     std::vector<Breadth> breadths;
-    /// Why Graphviz did not place every band, if it did not. The rest stand as they came, and do not overlap either.
+    /// If Graphviz did not place every band, this says why. The other bands stand in their plain order, and do not
+    /// overlap either.
     std::optional<Error> trouble;
 };
 
-/// Cuts each strand into bands, has Graphviz place those, and sets the strands side by side.
+/// `place` cuts each strand into bands, has Graphviz place those, and sets the strands side by side.
 Placement place(const Diagram& diagram, const Layering& layering, Placer& placer, const std::stop_token& stop);
 
 } // namespace gs::views

@@ -13,9 +13,11 @@ Placer::Placer(QString program, std::chrono::milliseconds patience)
     _process->moveToThread(&_thread);
     const auto recover = [this] {
         Q_EMIT processDied();
-        // One that dies as it starts must not be started for ever. The next band tries again.
-        if (std::exchange(_hasAnswered, false))
-            ensureRunning();
+        // A process that dies as it starts must not be restarted for ever. The next band tries again.
+        if (!_hasAnswered)
+            return;
+        _hasAnswered = false;
+        ensureRunning();
     };
     connect(_process, &QProcess::finished, _process, recover, Qt::QueuedConnection);
     _thread.start();
@@ -42,7 +44,7 @@ qint64 Placer::processId() const {
 }
 
 Result<BandPlacement> Placer::place(const Band& band) {
-    const QByteArray question = band.encoded();
+    const QByteArray question = band.toBytes();
     if (const std::scoped_lock lock(_mutex); const BandPlacement* known = _answers.object(question))
         return *known;
     ++_questions;
@@ -71,7 +73,8 @@ Result<BandPlacement> Placer::ask(const QByteArray& question, std::size_t member
     const auto size = static_cast<qint64>(std::span(centres).size_bytes());
     _process->write(question);
     for (const QDeadlineTimer deadline(_patience); _process->bytesAvailable() < size;) {
-        if (_process->waitForReadyRead(static_cast<int>(deadline.remainingTime())))
+        const bool hasRead = _process->waitForReadyRead(static_cast<int>(deadline.remainingTime()));
+        if (hasRead)
             continue;
         _process->kill();
         _process->waitForFinished();

@@ -13,8 +13,8 @@ class QProcess;
 
 namespace gs::views {
 
-/// Has Graphviz place bands, and remembers its answers. Graphviz keeps global state and can crash or hang, so it runs
-/// in a process of its own, which is started again if it ends.
+/// The Placer has Graphviz place bands, and remembers its answers. Graphviz keeps global state and can crash or hang,
+/// so it runs in a process of its own, which is started again if it ends.
 class Placer : public QObject {
     Q_OBJECT
 
@@ -23,12 +23,12 @@ public:
     explicit Placer(QString program, std::chrono::milliseconds patience = std::chrono::seconds(5));
     ~Placer() override;
 
-    /// Safe to call from any thread.
+    /// Any thread may call `place`.
     Result<BandPlacement> place(const Band& band);
 
-    /// How many bands were not in the cache.
+    /// `questions` counts the bands that were not in the cache.
     std::size_t questions() const { return _questions; }
-    /// 0 while there is none.
+    /// The id is 0 while there is no process.
     qint64 processId() const;
 
 Q_SIGNALS:
@@ -46,7 +46,7 @@ private:
     bool _hasAnswered = false;
     std::atomic<std::size_t> _questions = 0;
     std::mutex _mutex;
-    /// Its cost is in bytes.
+    /// The cache counts its cost in bytes.
     QCache<QByteArray, BandPlacement> _answers{32 << 20};
 };
 

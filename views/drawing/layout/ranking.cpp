@@ -25,7 +25,8 @@ public:
     Ranking run() {
         measureDepths();
         orderDepthFirst();
-        if (rankWithin({0, _result.order.size()}).widest > widestRow)
+        const Extent whole = rankWithin({0, _result.order.size()});
+        if (whole.widest > widestRow)
             stackPieces();
         return std::move(_result);
     }
@@ -40,23 +41,30 @@ private:
     BoxId sourceOf(LinkId link) const { return _diagram.links[link].from; }
     BoxId targetOf(LinkId link) const { return _diagram.links[link].to; }
 
-    /// Of the boxes on a cycle, the earliest in the file is taken when nothing else is left.
+    /// Boxes are taken in topological order. When only cycles are left, the earliest waiting box in the file is next.
     void measureDepths() {
         Indexed<BoxId, std::size_t> waiting;
         std::vector<BoxId> ready;
-        for (const BoxId box : _diagram.boxes.ids())
-            if (waiting[waiting.add(_diagram.incoming[box].size())] == 0)
+        for (const BoxId box : _diagram.boxes.ids()) {
+            waiting.add(_diagram.incoming[box].size());
+            if (waiting[box] == 0)
                 ready.push_back(box);
-        for (std::size_t next = 0, stuck = 0; next < waiting.size(); ++next) {
-            for (; next == ready.size(); ++stuck)
-                if (std::exchange(waiting[BoxId(stuck)], 0) > 0)
-                    ready.emplace_back(stuck);
+        }
+        std::size_t stuck = 0;
+        for (std::size_t next = 0; next < waiting.size(); ++next) {
+            if (next == ready.size()) {
+                while (waiting[BoxId(stuck)] == 0)
+                    ++stuck;
+                waiting[BoxId(stuck)] = 0;
+                ready.emplace_back(stuck);
+            }
             for (const LinkId link : _diagram.outgoing[ready[next]]) {
                 const BoxId target = targetOf(link);
                 if (waiting[target] == 0)
                     continue;
                 _result.depths[target] = std::max(_result.depths[target], _result.depths[ready[next]] + 1);
-                if (--waiting[target] == 0)
+                --waiting[target];
+                if (waiting[target] == 0)
                     ready.push_back(target);
             }
         }
@@ -98,7 +106,7 @@ private:
         return std::span(_result.order).subspan(piece.first, piece.end - piece.first);
     }
 
-    /// By the longest path; then each box sinks to just above its first reader, so that it stands where it is needed.
+    /// Boxes get their rows by the longest path. Then each sinks to just above its first reader, where it is needed.
     Extent rankWithin(const Piece& piece) {
         const std::span<const BoxId> boxes = boxesOf(piece);
         Extent extent;
@@ -114,7 +122,9 @@ private:
         std::vector<std::size_t> widths(static_cast<std::size_t>(extent.height));
         for (const BoxId box : boxes) {
             liftToTwin(box, piece);
-            extent.widest = std::max(extent.widest, ++widths[static_cast<std::size_t>(row(box))]);
+            std::size_t& width = widths[static_cast<std::size_t>(row(box))];
+            ++width;
+            extent.widest = std::max(extent.widest, width);
         }
         return extent;
     }
@@ -136,7 +146,8 @@ private:
             row(box) = firstReader - 1;
     }
 
-    /// Like operators that read one tensor stand side by side, as attention's Q, K and V do, each with its chain.
+    /// Operators of one kind that read one tensor stand side by side, each with its chain, as attention's Q, K and V
+    /// do.
     void liftToTwin(BoxId box, const Piece& piece) {
         _isLifted[box] = false;
         const std::span<const LinkId> operands = _diagram.incoming[box];
@@ -192,7 +203,7 @@ private:
     }
 
     const Diagram& _diagram;
-    /// In the depth-first order.
+    /// These are the boxes' positions in the depth-first order.
     Indexed<BoxId, std::size_t> _positions;
     Indexed<BoxId, bool> _isLifted;
     Ranking _result;

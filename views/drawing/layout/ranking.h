@@ -4,7 +4,7 @@
 
 namespace gs::views {
 
-/// Counts from the top.
+/// Rows count from the top.
 using Row = std::int32_t;
 
 /// A hub has more links than this, in or out.
@@ -18,13 +18,14 @@ inline bool scatters(const Diagram& diagram, BoxId box) {
     return diagram.outgoing[box].size() > hubDegree;
 }
 
-/// A row for each box, such that links lead down. Folded blocks, and both sides of a step, can form a cycle; one link
-/// of that does not.
+/// A Ranking gives each box a row, such that links lead down. Folded blocks, and both sides of a step, can form a
+/// cycle; one link of such a cycle does not lead down.
 struct Ranking {
     Indexed<BoxId, Row> rows;
-    /// The length of the longest path to each box.
+    /// A box's depth is the length of the longest path to it.
     Indexed<BoxId, Row> depths;
-    /// Depth first from the outputs, each box behind its operands. Blocks that repeat come in the same order.
+    /// The order is depth first from the outputs, with each box after its operands. Blocks that repeat come in the same
+    /// order.
     std::vector<BoxId> order;
 };
 

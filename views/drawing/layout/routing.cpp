@@ -33,7 +33,7 @@ public:
     }
 
 private:
-    /// The links that share one point on a box's edge.
+    /// A Socket is a link's end on a box's edge. Sockets with the same key share one point.
     struct Socket {
         std::size_t key = 0;
         qreal heading = 0;
@@ -74,8 +74,14 @@ private:
         return centreOf(vertex);
     }
 
-    /// The links of one result leave from one point, and so do those of the box's own lane. One that can run straight
-    /// gets the middle.
+    /// The links of one result leave from one point, and so do those of the box's own lane.
+    std::size_t socketKeyOf(LinkId id, BoxId box, End end) const {
+        if (_layering.routes[id].laneOwner == box)
+            return LinkId().index();
+        return end == End::Exit ? _diagram.links[id].result : id.index();
+    }
+
+    /// This spreads the ends of the links along the box's edge. A link that can run straight gets the middle.
     void spreadEnds(BoxId box, End end) {
         const std::span<const LinkId> links = (end == End::Exit ? _diagram.outgoing : _diagram.incoming)[box];
         Indexed<LinkId, qreal>& places = end == End::Exit ? _exits : _entries;
@@ -87,10 +93,7 @@ private:
         }
         _sockets.clear();
         for (const LinkId id : links)
-            _sockets.push_back({_layering.routes[id].laneOwner == box ? LinkId().index()
-                                : end == End::Exit                    ? _diagram.links[id].result
-                                                                      : id.index(),
-                                headingOf(id, end) - centreOf(box), id});
+            _sockets.push_back({socketKeyOf(id, box, end), headingOf(id, end) - centreOf(box), id});
         std::ranges::sort(_sockets, {},
                           [](const Socket& one) { return std::tuple(one.key, std::abs(one.heading), one.link); });
         for (std::size_t index = 1; index < _sockets.size(); ++index)
@@ -101,7 +104,8 @@ private:
         qreal last = -1;
         std::optional<qreal> straight;
         for (std::size_t index = 0; index < _sockets.size(); ++index) {
-            last += index == 0 || _sockets[index].key != _sockets[index - 1].key ? 1 : 0;
+            if (index == 0 || _sockets[index].key != _sockets[index - 1].key)
+                ++last;
             places[_sockets[index].link] = last;
             if (!straight && std::abs(_sockets[index].heading) < 2)
                 straight = last;

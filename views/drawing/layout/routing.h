@@ -6,12 +6,12 @@ namespace gs::views {
 
 struct Routing {
     Gaps gaps;
-    /// Link by link, each from the top.
+    /// The crossings are listed link by link, each from the top.
     std::vector<Crossing> crossings;
 };
 
-/// Gives every box its place and every link its track. Links run straight through rows, and change their x in the gaps
-/// between them, where no box is.
+/// `route` gives every box its place and every link its track. Links run straight through rows, and change their x in
+/// the gaps between them, where no box is.
 Routing route(Diagram& diagram, const Layering& layering, const Placement& placement);
 
 } // namespace gs::views

@@ -2,10 +2,10 @@
 
 namespace gs::views {
 
-/// Makes the program a layout worker. It is no part of the public command line.
+/// This option makes the program a layout worker. It is no part of the public command line.
 constexpr const char* layoutWorkerOption = "--layout-worker";
 
-/// Answers each encoded Band on standard input with its raw BandPlacement. Gives the exit status.
+/// The worker answers each encoded Band on standard input with its raw BandPlacement. The result is the exit status.
 int runLayoutWorker();
 
 } // namespace gs::views

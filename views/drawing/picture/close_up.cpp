@@ -11,19 +11,32 @@ using metrics::Type;
 
 constexpr qreal cardRadius = 6;
 
-QRectF grown(const QRectF& frame, qreal margin) {
+QRectF growFrame(const QRectF& frame, qreal margin) {
     return frame.adjusted(-margin, -margin, margin, margin);
 }
 
-QRectF padded(const QRectF& strip) {
+QRectF insetByPadding(const QRectF& strip) {
     return strip.adjusted(metrics::padding, 0, -metrics::padding, 0);
+}
+
+struct BadgeText {
+    const char* sign;
+    const char* word;
+};
+
+BadgeText badgeTextOf(Mark mark) {
+    switch (mark) {
+    case Mark::Removed: return {"−", "Removed"};
+    case Mark::Added: return {"+", "Added"};
+    default: return {"~", "Changed"};
+    }
 }
 
 qreal cornerOf(const Card& card) {
     return card.kind == Card::Kind::Port ? metrics::headerHeight / 2 : cardRadius;
 }
 
-/// One card, from the origin.
+/// A CardDrawer draws one card, with its top left corner at the origin.
 class CardDrawer {
 public:
     CardDrawer(Surface& surface, const Theme& theme, const Card& card, QSizeF size)
@@ -32,12 +45,14 @@ public:
     void draw(Detail detail, bool isDimmed) {
         if (_card.kind == Card::Kind::Block)
             for (const qreal offset : {6, 3})
-                _surface.box(grown(_frame, -0.5).translated(offset, offset), cardRadius, _theme.surface,
+                _surface.box(growFrame(_frame, -0.5).translated(offset, offset), cardRadius, _theme.surface,
                              {_theme.faint});
         if (_card.kind == Card::Kind::Port)
             drawPort();
+        else if (detail == Detail::Everything)
+            drawInFull();
         else
-            detail == Detail::Everything ? drawInFull() : drawTitleAlone();
+            drawTitleAlone();
         if (isDimmed) {
             QColor veil = _theme.canvas;
             veil.setAlphaF(0.45F);
@@ -48,7 +63,7 @@ public:
 
 private:
     void drawPort() {
-        _surface.box(grown(_frame, -0.5), cornerOf(_card), _theme.neutral.pale, {_theme.faint});
+        _surface.box(growFrame(_frame, -0.5), cornerOf(_card), _theme.neutral.pale, {_theme.faint});
         _surface.text(_frame, _card.title, Type::Row, _theme.text, Qt::AlignHCenter);
     }
 
@@ -58,7 +73,7 @@ private:
                       Type::DistantTitle, Qt::white, Qt::AlignHCenter);
     }
 
-    /// At the top or the bottom, and round on the outer side alone.
+    /// A strip lies at the top or the bottom of the card, and only its outer corners are round.
     void drawStrip(const QRectF& strip, const QColor& colour) {
         _surface.box(strip, cardRadius, colour, {});
         if (strip != _frame)
@@ -70,12 +85,12 @@ private:
         using namespace metrics;
         const QRectF header(0, 0, _frame.width(), headerHeight);
         if (header != _frame)
-            _surface.box(grown(_frame, -0.5), cardRadius, _theme.surface, {_theme.faint});
+            _surface.box(growFrame(_frame, -0.5), cardRadius, _theme.surface, {_theme.faint});
         drawStrip(header, _theme.family(_card.family));
-        _surface.text(padded(header), _card.title, Type::Title, Qt::white, Qt::AlignLeft);
+        _surface.text(insetByPadding(header), _card.title, Type::Title, Qt::white, Qt::AlignLeft);
         if (_card.kind == Card::Kind::Block)
             drawUnfoldSign(QPointF(header.right() - padding - 5, header.center().y()));
-        QRectF line = padded({0, header.bottom() + rowMargin, _frame.width(), rowHeight});
+        QRectF line = insetByPadding({0, header.bottom() + rowMargin, _frame.width(), rowHeight});
         for (const Card::Row& row : _card.rows) {
             _surface.text(line, row.label, Type::Row, row.isChanged ? _theme.changed.strong : _theme.text,
                           Qt::AlignLeft);
@@ -88,7 +103,7 @@ private:
             return;
         const QRectF footer = _frame.adjusted(0, _frame.height() - footerHeight, 0, 0);
         drawStrip(footer, _theme.family(Family::Activation));
-        _surface.text(padded(footer), _card.footer, Type::Row, Qt::white, Qt::AlignLeft);
+        _surface.text(insetByPadding(footer), _card.footer, Type::Row, Qt::white, Qt::AlignLeft);
     }
 
     void drawUnfoldSign(QPointF middle) {
@@ -105,9 +120,9 @@ private:
     QRectF _frame;
 };
 
-class CloseUp {
+class CloseUpDrawer {
 public:
-    CloseUp(Surface& surface, const Scene& scene, Detail detail)
+    CloseUpDrawer(Surface& surface, const Scene& scene, Detail detail)
         : _surface(surface), _scene(scene), _diagram(scene.diagram), _theme(scene.theme), _detail(detail) {
         for (const BoxId id : _diagram.boxes.ids())
             if (scene.shows(_diagram.boxes[id].frame.adjusted(-12, -32, 12, 12)) &&
@@ -143,7 +158,7 @@ private:
     /// A ring around the card, and around the stack behind a block's.
     void drawRing(const Box& box, qreal margin, const QColor& fill, const Stroke& outline) {
         const qreal stack = box.block ? 6 : 0;
-        _surface.box(grown(box.frame, margin).adjusted(0, 0, stack, stack), cornerOf(cardOf(box)) + margin, fill,
+        _surface.box(growFrame(box.frame, margin).adjusted(0, 0, stack, stack), cornerOf(cardOf(box)) + margin, fill,
                      outline);
     }
 
@@ -165,7 +180,8 @@ private:
 
     void drawWire(const Wire& wire) {
         const bool isProminent = wire.mark != Mark::None || wire.isLit;
-        const qreal width = wire.isCable ? 4 : isProminent ? 1.6 : 1;
+        const qreal singleWidth = isProminent ? 1.6 : 1;
+        const qreal width = wire.isCable ? 4 : singleWidth;
         _surface.path(pathThrough(wire.points), {},
                       {wire.colourIn(_scene), _detail == Detail::Everything ? width : std::max(width, 2.0),
                        wire.mark == Mark::Removed && !_scene.side});
@@ -210,17 +226,16 @@ private:
     void drawBadge(const Box& box) {
         constexpr qreal size = 18;
         const QRectF badge(box.frame.right() - size / 2 + 2, box.frame.top() - size / 2 - 2, size, size);
-        // Its look is that of no card.
+        // The inverted bits keep a badge's look apart from that of any card.
         const std::uint64_t look = ~static_cast<std::uint64_t>(box.mark);
-        const char* const sign = box.mark == Mark::Removed ? "−" : box.mark == Mark::Added ? "+" : "~";
-        const char* const word = box.mark == Mark::Removed ? "Removed" : box.mark == Mark::Added ? "Added" : "Changed";
-        _surface.stamp({badge, look, [&] { return QString(word); }}, [&](Surface& surface) {
+        const BadgeText text = badgeTextOf(box.mark);
+        _surface.stamp({badge, look, [&] { return QString(text.word); }}, [&](Surface& surface) {
             surface.box({0, 0, size, size}, size / 2, _scene.toneOf(box.mark).strong, {});
-            surface.text({0, -1, size, size}, sign, Type::Title, _theme.canvas, Qt::AlignHCenter);
+            surface.text({0, -1, size, size}, text.sign, Type::Title, _theme.canvas, Qt::AlignHCenter);
         });
     }
 
-    /// To the left of the card, or above it where a neighbour or the edge is in the way.
+    /// A tag stands to the left of the card, or above it where a neighbour or the edge is in the way.
     QRectF frameOf(const Tag& tag, const Box& box) const {
         QRectF frame(0, 0, metrics::widthOf(tag.text, Type::Label) + 16, 20);
         frame.moveTopRight(box.frame.topLeft() + QPointF(-10, 3));
@@ -230,12 +245,14 @@ private:
         return frame;
     }
 
-    /// From afar, it is a ring.
+    /// From afar, a tag is drawn as a ring.
     void drawTag(const PlacedTag& placed) {
         const auto& [box, tag, frame] = placed;
         const Tone& tone = _scene.toneOf(tag.kind);
-        if (_detail != Detail::Everything)
-            return drawRing(box, 9, {}, {tone.strong, 5});
+        if (_detail != Detail::Everything) {
+            drawRing(box, 9, {}, {tone.strong, 5});
+            return;
+        }
         _surface.box(frame, frame.height() / 2, tone.pale, {tone.strong});
         _surface.text(frame, tag.text, Type::Label, tone.strong, Qt::AlignHCenter);
     }
@@ -245,7 +262,7 @@ private:
     const Diagram& _diagram;
     const Theme& _theme;
     Detail _detail;
-    /// Those that can be seen.
+    /// These are the boxes that can be seen.
     std::vector<BoxId> _boxes;
     std::vector<PlacedTag> _tags;
 };
@@ -276,7 +293,7 @@ QPainterPath pathThrough(std::span<const QPointF> points) {
 }
 
 void drawCloseUp(Surface& surface, const Scene& scene, Detail detail) {
-    CloseUp(surface, scene, detail).draw();
+    CloseUpDrawer(surface, scene, detail).draw();
 }
 
 } // namespace gs::views

@@ -5,10 +5,10 @@
 
 namespace gs::views {
 
-/// Draws cards and links, with as much text as the detail asks for.
+/// A close-up shows cards and links, with as much text as the detail asks for.
 void drawCloseUp(Surface& surface, const Scene& scene, Detail detail);
 
-/// With its curves and round corners.
+/// The path joins the points of a track, with its curves and round corners.
 QPainterPath pathThrough(std::span<const QPointF> points);
 
 } // namespace gs::views

@@ -4,7 +4,7 @@
 
 namespace gs::views {
 
-/// The plain graph, for Graphviz to lay out. The diagram needs no layout of its own.
+/// The result is the plain graph, for Graphviz to lay out. The diagram needs no layout of its own.
 QByteArray dotOf(const Diagram& diagram, const Theme& theme);
 
 } // namespace gs::views

@@ -7,23 +7,27 @@
 namespace gs::views {
 namespace {
 
-/// From far enough, thousands of things fall on the same pixels. This remembers the latest, so that they are drawn
-/// once.
-class Drawn {
+/// From far enough, thousands of shapes fall on the same pixels. RecentShapes remembers the latest ones, so that each
+/// is drawn once.
+class RecentShapes {
 public:
-    bool isNew(QPoint one, QPoint other) {
+    /// The result is false if the shape with these two corners or ends is remembered already.
+    bool insert(QPoint one, QPoint other) {
         const std::array key{one.x(), one.y(), other.x(), other.y()};
         const auto slot = static_cast<unsigned>(key[0] * 31 + key[1] * 131 + key[2] * 17 + key[3] * 7);
-        return std::exchange(_latest[slot % _latest.size()], key) != key;
+        std::array<int, 4>& latest = _latest[slot % _latest.size()];
+        const bool isNew = latest != key;
+        latest = key;
+        return isNew;
     }
 
 private:
     std::vector<std::array<int, 4>> _latest = std::vector<std::array<int, 4>>(8191, {-1});
 };
 
-class Overview {
+class OverviewDrawer {
 public:
-    Overview(QPainter& painter, const Scene& scene, Tint tint)
+    OverviewDrawer(QPainter& painter, const Scene& scene, Tint tint)
         : _painter(painter), _scene(scene), _tint(tint), _transform(painter.worldTransform()) {}
 
     void draw() {
@@ -50,25 +54,29 @@ private:
     void drawWires() {
         // Where a row is less than a pixel, the boxes alone show the shape.
         const bool showsShortLinks = _transform.m22() * metrics::headerHeight > 0.5;
-        std::map<QRgb, std::pair<Drawn, std::vector<QLine>>> byColour;
+        std::map<QRgb, std::pair<RecentShapes, std::vector<QLine>>> byColour;
         forEachWire(_scene, [&](const Wire& wire) {
             if (!showsShortLinks && (wire.hasHead || wire.points.size() > 2))
                 return;
             const bool isPlain = wire.mark == Mark::None && !wire.isLit;
             auto& [drawn, lines] = byColour[isPlain ? 0 : wire.colourIn(_scene).rgb()];
-            for (std::size_t index = 1; index < wire.points.size(); ++index)
-                if (const QLine line(map(wire.points[index - 1]), map(wire.points[index]));
-                    !line.isNull() && drawn.isNew(line.p1(), line.p2()))
+            for (std::size_t index = 1; index < wire.points.size(); ++index) {
+                const QLine line(map(wire.points[index - 1]), map(wire.points[index]));
+                if (line.isNull())
+                    continue;
+                const bool isNew = drawn.insert(line.p1(), line.p2());
+                if (isNew)
                     lines.push_back(line);
+            }
         });
+        const QColor& plainColour = _transform.m22() > 0.1 ? _scene.theme.faint : _scene.theme.border;
         for (const auto& [colour, entry] : byColour) {
-            _painter.setPen(QPen(
-                colour == 0 ? (_transform.m22() > 0.1 ? _scene.theme.faint : _scene.theme.border) : QColor(colour), 0));
+            _painter.setPen(QPen(colour == 0 ? plainColour : QColor(colour), 0));
             _painter.drawLines(entry.second.data(), static_cast<int>(entry.second.size()));
         }
     }
 
-    /// What rings the box, if anything does.
+    /// The result is the colour of the box's ring, or null if it has none.
     const QColor* accentOf(BoxId id) const {
         const Emphasis& emphasis = _scene.emphasis;
         if (emphasis.isSelected.valueAt(id) || emphasis.isLit.valueAt(id))
@@ -84,7 +92,7 @@ private:
     void drawBoxes() {
         Indexed<CardId, QColor> colours(_scene.diagram.cards.size());
         std::vector<std::pair<QRect, const QColor*>> accents;
-        Drawn drawn;
+        RecentShapes drawn;
         for (const BoxId id : _scene.diagram.boxes.ids()) {
             const Box& box = _scene.diagram.boxes[id];
             const CardId card = box.cardOn(_scene.side);
@@ -93,17 +101,22 @@ private:
             const QRect patch = map(box.frame);
             if (const QColor* accent = accentOf(id)) {
                 accents.emplace_back(patch.adjusted(-1, -1, 1, 1), accent);
-            } else if (drawn.isNew(patch.topLeft(), patch.bottomRight())) {
-                if (!colours[card].isValid())
-                    colours[card] = box.port || _tint == Tint::Grey
-                                        ? _scene.theme.faint
-                                        : _scene.theme.family(_scene.diagram.cards[card].family);
-                _painter.fillRect(patch, colours[card]);
+                continue;
             }
+            const bool isNew = drawn.insert(patch.topLeft(), patch.bottomRight());
+            if (!isNew)
+                continue;
+            if (!colours[card].isValid()) {
+                const bool isGrey = box.port || _tint == Tint::Grey;
+                colours[card] = isGrey ? _scene.theme.faint : _scene.theme.family(_scene.diagram.cards[card].family);
+            }
+            _painter.fillRect(patch, colours[card]);
         }
-        for (const auto& [patch, colour] : accents)
-            if (drawn.isNew(patch.topLeft(), patch.bottomRight()))
+        for (const auto& [patch, colour] : accents) {
+            const bool isNew = drawn.insert(patch.topLeft(), patch.bottomRight());
+            if (isNew)
                 _painter.fillRect(patch, *colour);
+        }
     }
 
     QPainter& _painter;
@@ -115,13 +128,15 @@ private:
 } // namespace
 
 void drawOverview(QPainter& painter, const Scene& scene, Tint tint) {
-    Overview(painter, scene, tint).draw();
+    OverviewDrawer(painter, scene, tint).draw();
 }
 
 void drawScene(QPainter& painter, const Scene& scene) {
     const Detail detail = detailAt(painter.worldTransform().m22());
-    if (detail == Detail::Colours)
-        return drawOverview(painter, scene);
+    if (detail == Detail::Colours) {
+        drawOverview(painter, scene);
+        return;
+    }
     PaintedSurface surface(painter);
     drawCloseUp(surface, scene, detail);
 }

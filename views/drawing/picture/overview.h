@@ -9,10 +9,10 @@ namespace gs::views {
 /// Among grey boxes, the few that are marked stand out.
 enum class Tint : bool { ByFamily, Grey };
 
-/// Draws boxes as patches of colour and links as hairlines, under the painter's transform, which may stretch.
+/// An overview shows boxes as patches of colour and links as hairlines. The painter's transform may stretch it.
 void drawOverview(QPainter& painter, const Scene& scene, Tint tint = Tint::ByFamily);
 
-/// Whichever of this and the close-up suits the painter's transform.
+/// `drawScene` draws the overview or the close-up, whichever suits the painter's transform.
 void drawScene(QPainter& painter, const Scene& scene);
 
 } // namespace gs::views

@@ -8,27 +8,29 @@ PaintedSurface::PaintedSurface(QPainter& painter) : _painter(painter) {
     painter.setRenderHint(QPainter::Antialiasing);
 }
 
-void PaintedSurface::take(const QColor& fill, const Stroke& outline) {
+void PaintedSurface::setBrushAndPen(const QColor& fill, const Stroke& outline) {
     _painter.setBrush(fill.isValid() ? QBrush(fill) : QBrush());
-    _painter.setPen(outline.colour.isValid() ? QPen(outline.colour, outline.width,
-                                                    outline.isDashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap)
+    const Qt::PenStyle style = outline.isDashed ? Qt::DashLine : Qt::SolidLine;
+    _painter.setPen(outline.colour.isValid() ? QPen(outline.colour, outline.width, style, Qt::FlatCap)
                                              : QPen(Qt::NoPen));
 }
 
 void PaintedSurface::box(const QRectF& frame, qreal corner, const QColor& fill, const Stroke& outline) {
-    take(fill, outline);
+    setBrushAndPen(fill, outline);
     _painter.drawRoundedRect(frame, corner, corner);
 }
 
 void PaintedSurface::path(const QPainterPath& path, const QColor& fill, const Stroke& outline) {
-    take(fill, outline);
+    setBrushAndPen(fill, outline);
     _painter.drawPath(path);
 }
 
 void PaintedSurface::text(const QRectF& frame, const QString& words, metrics::Type type, const QColor& colour,
                           Qt::AlignmentFlag alignment) {
-    if (std::exchange(_type, type) != type)
+    if (_type != type) {
+        _type = type;
         _painter.setFont(metrics::fontOf(type));
+    }
     const qreal spare = alignment == Qt::AlignLeft ? 0 : frame.width() - metrics::widthOf(words, type);
     _painter.setPen(colour);
     _painter.drawText(
@@ -38,8 +40,10 @@ void PaintedSurface::text(const QRectF& frame, const QString& words, metrics::Ty
 /// From afar there are hundreds of cards, but few looks, and copying an image is many times quicker than drawing.
 void PaintedSurface::stamp(const Stamp& stamp, const Drawing& draw) {
     const QTransform transform = _painter.worldTransform();
-    if (_painter.paintEngine()->type() != QPaintEngine::Raster || transform.m11() > 1)
-        return shifted(stamp.frame.topLeft(), draw);
+    if (_painter.paintEngine()->type() != QPaintEngine::Raster || transform.m11() > 1) {
+        shifted(stamp.frame.topLeft(), draw);
+        return;
+    }
     const qreal density = _painter.device()->devicePixelRatio();
     const qreal scale = transform.m11() * density;
     const int margin = qCeil(Stamp::cardMargin * scale);

@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// A widget, an image or a PDF.
+/// A PaintedSurface draws on a widget, an image or a PDF.
 class PaintedSurface : public Surface {
 public:
     explicit PaintedSurface(QPainter& painter);
@@ -19,7 +19,7 @@ public:
     void shifted(QPointF origin, const Drawing& draw) override;
 
 private:
-    void take(const QColor& fill, const Stroke& outline);
+    void setBrushAndPen(const QColor& fill, const Stroke& outline);
 
     QPainter& _painter;
     std::optional<metrics::Type> _type;

@@ -28,7 +28,7 @@ public:
 
     QSizeF size() const { return {_panel.width() * static_cast<qreal>(_sides.size()), _panel.height()}; }
 
-    /// The strip between two heights of the sheet.
+    /// This draws the strip between two heights of the sheet.
     void draw(Surface& surface, qreal top, qreal bottom, const std::function<void(const Scene&)>& drawPanel) const {
         for (qreal left = 0; const std::optional<Side> side : _sides) {
             if (side)
@@ -48,7 +48,7 @@ public:
         draw(surface, top, bottom, [&](const Scene& scene) { drawCloseUp(surface, scene, Detail::Everything); });
     }
 
-    /// At most `wanted`, and through no box.
+    /// The page break is at `wanted` or above it, and goes through no box.
     qreal breakNear(qreal wanted) const {
         qreal at = wanted;
         for (const Box& box : _diagram.boxes)
@@ -69,14 +69,14 @@ private:
     QRectF _panel;
 };
 
-Saved savedFrom(const QByteArray& file, Notices notices = {}) {
+Saved toSaved(const QByteArray& file, Notices notices = {}) {
     return {{Bytes::from(file)}, std::move(notices)};
 }
 
 Saved svgOf(const Sheet& sheet) {
     SvgSurface surface(sheet.size(), sheet.ground());
     sheet.drawInFull(surface, 0, sheet.size().height());
-    return savedFrom(surface.finish());
+    return toSaved(surface.finish());
 }
 
 Result<Saved> pngOf(const Sheet& sheet) {
@@ -84,10 +84,10 @@ Result<Saved> pngOf(const Sheet& sheet) {
     constexpr qreal longestSide = 32'000;
     constexpr qreal mostPixels = 50e6;
     const QSizeF size = sheet.size();
-    const qreal fitting = std::min(longestSide / std::max(size.width(), size.height()),
-                                   std::sqrt(mostPixels / (size.width() * size.height())));
+    const qreal largestScale = std::min(longestSide / std::max(size.width(), size.height()),
+                                        std::sqrt(mostPixels / (size.width() * size.height())));
     // Twice the size is sharp on a dense screen.
-    const qreal scale = fitting >= 2 ? 2 : std::min(fitting, 1.0);
+    const qreal scale = largestScale >= 2 ? 2 : std::min(largestScale, 1.0);
     QImage image((size * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     if (image.isNull())
         return error("there is not enough memory for the picture");
@@ -98,17 +98,18 @@ Result<Saved> pngOf(const Sheet& sheet) {
     sheet.draw(surface, 0, size.height(), [&](const Scene& scene) { drawScene(painter, scene); });
     painter.end();
     QBuffer file;
-    if (!image.save(&file, "PNG"))
+    const bool isEncoded = image.save(&file, "PNG");
+    if (!isEncoded)
         return error("the picture cannot be encoded");
     if (scale >= 1)
-        return savedFrom(file.data());
-    return savedFrom(file.data(),
-                     {fmt::format("The picture is {:.0f} by {:.0f} pixels, which is too large for PNG, so it is "
-                                  "scaled down to {:.3g}%. SVG and PDF keep all detail.",
-                                  size.width(), size.height(), scale * 100)});
+        return toSaved(file.data());
+    return toSaved(file.data(),
+                   {fmt::format("The picture is {:.0f} by {:.0f} pixels, which is too large for PNG, so it is "
+                                "scaled down to {:.3g}%. SVG and PDF keep all detail.",
+                                size.width(), size.height(), scale * 100)});
 }
 
-/// One point for each pixel, on as many pages as the height needs.
+/// The PDF has one point for each pixel, on as many pages as the height needs.
 Saved pdfOf(const Sheet& sheet) {
     constexpr qreal largestPage = 14'400;
     const QSizeF size = sheet.size();
@@ -125,14 +126,17 @@ Saved pdfOf(const Sheet& sheet) {
             top + largestPage / scale >= size.height() ? size.height() : sheet.breakNear(top + largestPage / scale);
         writer.setPageSize(
             QPageSize(QSizeF(size.width(), bottom - top) * scale, QPageSize::Point, {}, QPageSize::ExactMatch));
-        top == 0 ? painter.begin(&writer) : writer.newPage();
+        if (top == 0)
+            painter.begin(&writer);
+        else
+            writer.newPage();
         painter.setWorldTransform(QTransform::fromScale(scale, scale).translate(0, -top));
         painter.fillRect(QRectF(0, top, size.width(), bottom - top), sheet.ground());
         PaintedSurface surface(painter);
         sheet.drawInFull(surface, top, bottom);
     }
     painter.end();
-    return savedFrom(file.data());
+    return toSaved(file.data());
 }
 
 } // namespace
@@ -148,9 +152,13 @@ Result<PictureFormat> pictureFormatFor(const std::filesystem::path& path) {
 
 Result<Saved> pictureOf(const Diagram& diagram, PictureFormat format, Arrangement arrangement, const Theme& theme) {
     if (format == PictureFormat::Dot)
-        return savedFrom(dotOf(diagram, theme));
+        return toSaved(dotOf(diagram, theme));
     const Sheet sheet(diagram, arrangement, theme);
-    return format == PictureFormat::Svg ? svgOf(sheet) : format == PictureFormat::Pdf ? pdfOf(sheet) : pngOf(sheet);
+    if (format == PictureFormat::Svg)
+        return svgOf(sheet);
+    if (format == PictureFormat::Pdf)
+        return pdfOf(sheet);
+    return pngOf(sheet);
 }
 
 } // namespace gs::views

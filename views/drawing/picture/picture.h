@@ -9,12 +9,13 @@ namespace gs::views {
 
 enum class PictureFormat : std::uint8_t { Svg, Png, Pdf, Dot };
 
-/// The one that a file's extension asks for.
+/// The file's extension decides the format.
 Result<PictureFormat> pictureFormatFor(const std::filesystem::path& path);
 
 enum class Arrangement : bool { Overlaid, SideBySide };
 
-/// The whole diagram as a file, with the canvas's look. It must be laid out, unless the format is DOT.
+/// `pictureOf` makes a file of the whole diagram, with the canvas's look. The diagram must be laid out, unless the
+/// format is DOT.
 Result<Saved> pictureOf(const Diagram& diagram, PictureFormat format, Arrangement arrangement, const Theme& theme);
 
 } // namespace gs::views

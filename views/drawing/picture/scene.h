@@ -5,7 +5,7 @@
 
 namespace gs::views {
 
-/// A few words beside a card.
+/// A Tag is a few words beside a card.
 struct Tag {
     enum class Kind : std::uint8_t { Role, Applies, Missed, Breakpoint, Problem };
 
@@ -13,27 +13,28 @@ struct Tag {
     QString text;
 };
 
-/// What stands out in a diagram because of what the user does. Each list is empty, or has an entry for everything.
+/// Emphasis is what stands out in a diagram because of what the user does. Each list is empty, or has an entry for
+/// everything.
 struct Emphasis {
     Indexed<BoxId, bool> isSelected;
-    /// The producer and the users of the selected tensor.
+    /// The producer and the users of the selected tensor are lit.
     Indexed<BoxId, bool> isLit;
     Indexed<LinkId, bool> isLinkLit;
-    /// By the search.
+    /// The search found these boxes.
     Indexed<BoxId, bool> isFound;
     std::map<BoxId, Tag> tags;
 };
 
-/// All that decides how a diagram is drawn.
+/// A Scene holds all that decides how a diagram is drawn.
 struct Scene {
     const Diagram& diagram;
     const Theme& theme;
     const Emphasis& emphasis;
-    /// Nothing for both sides, one over the other.
+    /// If no side is set, both are drawn, one over the other.
     std::optional<Side> side;
-    /// The part of the diagram that can be seen.
+    /// This part of the diagram can be seen.
     QRectF visible;
-    /// How much of that, from its left edge on, is painted over.
+    /// This much of the visible part, from its left edge on, is painted over.
     qreal coveredWidth = 0;
 
     /// QRectF's own test is too slow to be asked of everything in every frame.
@@ -42,7 +43,11 @@ struct Scene {
                frame.right() > visible.left();
     }
     const Tone& toneOf(Mark mark) const {
-        return mark == Mark::Removed ? theme.removed : mark == Mark::Added ? theme.added : theme.changed;
+        switch (mark) {
+        case Mark::Removed: return theme.removed;
+        case Mark::Added: return theme.added;
+        default: return theme.changed;
+        }
     }
     const Tone& toneOf(Tag::Kind kind) const {
         return *std::array{&theme.accent, &theme.added, &theme.changed, &theme.removed,
@@ -50,11 +55,13 @@ struct Scene {
     }
 };
 
-/// How much there is room for.
+/// The Detail says how much of a card there is room to show.
 enum class Detail : std::uint8_t { Colours, Titles, Everything };
 
 constexpr Detail detailAt(qreal zoom) {
-    return zoom < 0.24 ? Detail::Colours : zoom < 0.48 ? Detail::Titles : Detail::Everything;
+    if (zoom < 0.24)
+        return Detail::Colours;
+    return zoom < 0.48 ? Detail::Titles : Detail::Everything;
 }
 
 } // namespace gs::views

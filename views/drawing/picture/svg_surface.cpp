@@ -3,6 +3,12 @@
 namespace gs::views {
 namespace {
 
+qreal anchorXOf(const QRectF& frame, Qt::AlignmentFlag alignment) {
+    if (alignment == Qt::AlignLeft)
+        return frame.left();
+    return alignment == Qt::AlignRight ? frame.right() : frame.center().x();
+}
+
 QString svgNumber(qreal number) {
     return number == std::round(number) ? QString::number(static_cast<qint64>(number))
                                         : QString::number(number, 'f', 1);
@@ -71,11 +77,8 @@ void SvgSurface::path(const QPainterPath& path, const QColor& fill, const Stroke
 void SvgSurface::text(const QRectF& frame, const QString& words, metrics::Type type, const QColor& colour,
                       Qt::AlignmentFlag alignment) {
     _xml.writeStartElement("text");
-    writeNumbers({{"x", alignment == Qt::AlignLeft    ? frame.left()
-                        : alignment == Qt::AlignRight ? frame.right()
-                                                      : frame.center().x()},
-                  {"y", baselineOf(frame, type)},
-                  {"font-size", metrics::sizeOf(type)}});
+    writeNumbers(
+        {{"x", anchorXOf(frame, alignment)}, {"y", baselineOf(frame, type)}, {"font-size", metrics::sizeOf(type)}});
     if (metrics::isBold(type))
         _xml.writeAttribute("font-weight", "600");
     if (alignment != Qt::AlignLeft)

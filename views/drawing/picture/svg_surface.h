@@ -6,7 +6,8 @@
 
 namespace gs::views {
 
-/// Qt's own generator keeps six digits, which is too few for a graph that is a million pixels tall.
+/// An SvgSurface writes SVG itself. Qt's own generator keeps six digits, which is too few for a graph that is a million
+/// pixels tall.
 class SvgSurface : public Surface {
 public:
     SvgSurface(QSizeF size, const QColor& ground);

@@ -40,8 +40,10 @@ private:
     void addEnd(const Look& look, Wire wire, const std::array<QPointF, 4>& points, bool isEntry) {
         const QPointF atBox = isEntry ? points[3] : points[0];
         constexpr qreal farthestTrack = 200;
-        if (atBox.y() < _scene.visible.top() - farthestTrack || atBox.y() > _scene.visible.bottom() + farthestTrack ||
-            !_ends.emplace(atBox.y(), atBox.x(), look).second)
+        if (atBox.y() < _scene.visible.top() - farthestTrack || atBox.y() > _scene.visible.bottom() + farthestTrack)
+            return;
+        const bool isNew = _ends.emplace(atBox.y(), atBox.x(), look).second;
+        if (!isNew)
             return;
         wire.points = points;
         wire.hasHead = isEntry;
@@ -62,15 +64,24 @@ void forEachWire(const Scene& scene, const std::function<void(const Wire&)>& dra
         for (const LinkId id : links) {
             const Link& link = scene.diagram.links[id];
             const Wire wire{link.trackOn(scene.side).points, link.mark, scene.emphasis.isLinkLit.valueAt(id), true};
-            link.lane ? lanes.add(link, wire) : draw(wire);
+            if (link.lane)
+                lanes.add(link, wire);
+            else
+                draw(wire);
         }
         lanes.drawLanes();
     };
     std::vector<LinkId> plain;
     std::vector<LinkId> prominent;
-    for (const LinkId id : scene.diagram.links.ids())
-        if (const Link& link = scene.diagram.links[id]; scene.shows(link.bounds) && link.isOn(scene.side))
-            (link.mark != Mark::None || scene.emphasis.isLinkLit.valueAt(id) ? prominent : plain).push_back(id);
+    for (const LinkId id : scene.diagram.links.ids()) {
+        const Link& link = scene.diagram.links[id];
+        if (!scene.shows(link.bounds) || !link.isOn(scene.side))
+            continue;
+        if (link.mark != Mark::None || scene.emphasis.isLinkLit.valueAt(id))
+            prominent.push_back(id);
+        else
+            plain.push_back(id);
+    }
     drawAll(plain);
     drawAll(prominent);
 }

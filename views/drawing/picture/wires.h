@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// A line to draw: a short link, one end of a long link, or a lane.
+/// A Wire is a line to draw: a short link, one end of a long link, or a lane.
 struct Wire {
     std::span<const QPointF> points;
     Mark mark = Mark::None;
@@ -15,11 +15,13 @@ struct Wire {
     bool isCable = false;
 
     const QColor& colourIn(const Scene& scene) const {
-        return mark != Mark::None ? scene.toneOf(mark).strong : isLit ? scene.theme.accent.strong : scene.theme.edge;
+        if (mark != Mark::None)
+            return scene.toneOf(mark).strong;
+        return isLit ? scene.theme.accent.strong : scene.theme.edge;
     }
 };
 
-/// Those that can be seen, the plain ones first. What a thousand links share in a lane comes once.
+/// `draw` gets the wires that can be seen, the plain ones first. A lane comes once, even if a thousand links share it.
 void forEachWire(const Scene& scene, const std::function<void(const Wire&)>& draw);
 
 } // namespace gs::views
