@@ -1,9 +1,6 @@
-graphstep_folder(cli USES gs_passes gs_diff gs_edit gs_drawing)
-target_sources(gs_cli PRIVATE saving.cpp feeding.cpp reproducer.cpp workspace/names.cpp workspace/vetting.cpp
-    workspace/workspace_file.cpp)
-target_compile_definitions(gs_cli PUBLIC GRAPHSTEP_VERSION="${PROJECT_VERSION}")
+graphstep_folder(cli USES gs_drawing)
 
-graphstep_folder(window USES gs_cli gs_inspector gs_learn gs_timeline)
+graphstep_folder(window USES gs_inspector gs_learn gs_timeline)
 set_target_properties(gs_window PROPERTIES AUTOMOC ON)
 target_compile_options(gs_window PRIVATE $<$<CONFIG:Release>:-O1>)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
@@ -17,4 +14,4 @@ if(NOT GRAPHSTEP_SANITIZE)
     target_link_libraries(graphstep PRIVATE mimalloc)
     target_compile_definitions(graphstep PRIVATE GRAPHSTEP_MIMALLOC)
 endif()
-target_link_libraries(graphstep PRIVATE gs_cli gs_window)
+target_link_libraries(graphstep PRIVATE gs_cli gs_passes gs_window)

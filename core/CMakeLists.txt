@@ -45,3 +45,10 @@ graphstep_folder(rewrite USES gs_verify)
 graphstep_folder(language USES gs_formats gs_rewrite)
 graphstep_folder(edit USES gs_formats gs_rewrite)
 graphstep_folder(diff USES gs_formats gs_verify)
+
+graphstep_folder(debugger USES gs_diff gs_edit gs_language)
+target_compile_definitions(gs_debugger PUBLIC GRAPHSTEP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gs_debugger PRIVATE nlohmann_json::nlohmann_json)
+# The packing of workspaces is slow to compile, and needs no speed.
+set_source_files_properties(debugger/workspace/workspace_file.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

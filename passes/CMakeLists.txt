@@ -1,1 +1,1 @@
-graphstep_folder(. USES gs_language)
+graphstep_folder(. USES gs_debugger)

@@ -5,7 +5,7 @@
 /// Each file ends with its own rules, in the order in which they are tried. Users' scripts rely on their names.
 namespace gs::passes {
 
-using Rules = std::vector<const Rule*>;
+using Rules = std::vector<Rule>;
 
 // recurrent/
 Rules lstmRules();

@@ -1,19 +1,19 @@
-graphstep_folder(drawing USES gs_formats gs_rewrite Qt6::Gui PkgConfig::graphviz)
+set(CMAKE_AUTOMOC ON)
+
+graphstep_folder(drawing USES gs_debugger Qt6::Gui PkgConfig::graphviz)
 # Graphviz's headers define macros with everyday names.
 set_source_files_properties(drawing/layout/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-set(CMAKE_AUTOMOC ON)
-graphstep_folder(document USES gs_diff gs_edit gs_drawing)
+graphstep_folder(document USES gs_debugger Qt6::Core)
 graphstep_folder(panels USES gs_document gs_drawing Qt6::Widgets)
 graphstep_folder(timeline USES gs_panels)
 graphstep_folder(canvas USES gs_panels)
 graphstep_folder(inspector USES gs_canvas)
-graphstep_folder(learn USES gs_canvas gs_passes)
+graphstep_folder(learn USES gs_canvas)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(gs_panels style PREFIX / BASE ${resources}
     FILES ${resources}/graphstep.qss ${resources}/icons/chevron.xpm)
-qt_add_resources(gs_panels reference PREFIX / BASE ../docs FILES ../docs/passes.md)
 file(GLOB lessons CONFIGURE_DEPENDS ${resources}/lessons/*.gslesson)
 qt_add_resources(gs_learn lessons PREFIX / BASE ${resources} FILES ${lessons})
 

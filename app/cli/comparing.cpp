@@ -1,67 +1,65 @@
 #include "app/cli/comparing.h"
 
-#include "app/cli/outcome.h"
 #include "app/cli/rendering.h"
-#include "app/feeding.h"
-#include "app/saving.h"
-#include "app/workspace/workspace_file.h"
+#include "app/cli/summary.h"
 #include "core/base/words.h"
-#include "core/diff/bridge.h"
-#include "core/diff/results.h"
-#include "core/formats/files.h"
+#include "core/debugger/comparison.h"
+#include "core/debugger/feeding.h"
+#include "core/debugger/workspace/workspace_file.h"
+#include "core/formats/disk.h"
 
 namespace gs::cli {
+namespace {
 
-Verdict verdictOnBoth(const Model& first, const Model& second, const diff::Matching& matching,
-                      const RunOptions& options) {
-    if (!options.verifies)
-        return Verdict::notChecked("checks are turned off");
-    return diff::compareResults(first, second, matching, options.state == State::Reset ? Resets::Yes : Resets::No,
-                                options.check, options.feed);
+Model openToCompare(const std::filesystem::path& path, PassRegistry& registry, Console& console) {
+    Model model = orFail(workspace::open(path, registry)).modelAtCursor();
+    if (!model.manifest().unreadable.empty())
+        console.complain(fmt::format("{}: what a newer schema added is not compared: {}", printablePath(path),
+                                     model.manifest().unreadable[0]));
+    return model;
 }
 
-ExitStatus compareFiles(const Command& command, Console& console) {
-    const auto open = [&](const std::filesystem::path& path) {
-        Model model = orFail(workspace::openModelIn(path));
-        if (!model.manifest().unreadable.empty())
-            console.complain(fmt::format("{}: what a newer schema added is not compared: {}", printablePath(path),
-                                         model.manifest().unreadable[0]));
-        return model;
-    };
-    const Model first = open(*command.model);
-    const Model second = open(*command.other);
-    const Feed feed = orFail(loadFeed(first, command.feeds)).tensors;
-    const diff::Matching matching = diff::match(first, second);
-    const std::vector<diff::Distinction> found = diff::distinctions(first, second, matching);
+std::string describe(const diff::Distinction& one) {
+    return fmt::format("{:<10} {}{}{}", toString(one.kind), one.subject, one.detail.empty() ? "" : ": ", one.detail);
+}
 
-    std::size_t differences = 0;
-    for (const diff::Distinction& one : found) {
-        console.line(
-            fmt::format("{:<10} {}{}{}", toString(one.kind), one.subject, one.detail.empty() ? "" : ": ", one.detail));
-        differences += one.kind == diff::Distinction::Kind::Note ? 0 : 1;
-    }
-    if (differences > 0)
-        for (const std::string& line : describeCosts(costsOf(first), costsOf(second)))
-            console.line(line);
+std::string conclusionOf(const DiffReport& report) {
+    if (report.isSame())
+        return "They are the same model.";
+    const std::size_t places = std::max<std::size_t>(report.countDifferences(), 1);
+    return fmt::format("The models differ, in {}.", formatCount(places, "place"));
+}
 
-    RunOptions options = command.plan.options;
-    options.feed = feed;
-    console.progress("Running both models", true);
-    const Verdict verdict = verdictOnBoth(first, second, matching, options);
-    console.line("Results: " + toString(verdict));
-    const bool isSame = differences == 0 && !verdict.isDifferent();
-    console.line(
-        isSame ? "They are the same model."
-               : fmt::format("The models differ, in {}.", formatCount(std::max<std::size_t>(differences, 1), "place")));
+} // namespace
+
+ExitStatus compareFiles(const Command& command, PassRegistry& registry, Console& console) {
+    const Model first = openToCompare(*command.model, registry, console);
+    const Model second = openToCompare(*command.other, registry, console);
+    RunOptions options = command.run.plan.options;
+    options.feed = orFail(loadFeed(first, command.run.feeds)).tensors;
+
+    const Comparer comparer(first, second);
+    DiffReport report{comparer.findDistinctions()};
+    for (const diff::Distinction& distinction : report.distinctions)
+        console.line(describe(distinction));
+    if (report.countDifferences() > 0)
+        console.lines(describeCosts(costsOf(first), costsOf(second)));
+
+    console.progress("Running both models", Console::Show::AtOnce);
+    report.verdict = comparer.compareResults(options);
+    console.line("Results: " + toString(report.verdict));
+    console.line(conclusionOf(report));
+
     if (command.report)
-        orFail(saveAtomically(*command.report, {Bytes::from(reportOf(found, verdict, isSame))}));
+        orFail(saveAtomically(*command.report, {Bytes::from(toJson(report))}));
     if (command.picture) {
-        const Patch patch = diff::bridge(first, second, matching).patch;
+        const Patch patch = comparer.makePatch();
         Model bridged = first;
         bridged.apply(patch);
         render(*command.picture, bridged, &patch, console);
     }
-    return isSame && (verdict.agrees() || !command.requiresChecked) ? ExitStatus::Success : ExitStatus::CheckFailed;
+    const bool passes = report.isSame() && (report.verdict.agrees() || !command.requiresChecked);
+    return passes ? ExitStatus::Success : ExitStatus::CheckFailed;
 }
 
 } // namespace gs::cli

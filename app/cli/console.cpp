@@ -7,12 +7,17 @@
 
 namespace gs::cli {
 
-Console::Console(bool commentsOnly) : _commentsOnly(commentsOnly), _isTerminal(isatty(STDERR_FILENO) != 0) {}
+Console::Console(Style style) : _style(style), _isTerminal(isatty(STDERR_FILENO) != 0) {}
 
 void Console::line(std::string_view text) {
     if (_showsProgress && isatty(STDOUT_FILENO) != 0)
         clearProgress();
-    std::cout << (_commentsOnly ? "# " : "") << text << '\n';
+    std::cout << (_style == Style::Comments ? "# " : "") << text << '\n';
+}
+
+void Console::lines(std::span<const std::string> texts) {
+    for (const std::string& text : texts)
+        line(text);
 }
 
 void Console::verbatim(std::string_view text) {
@@ -25,10 +30,10 @@ void Console::complain(std::string_view message) {
     std::cerr << "graphstep: " << message << '\n';
 }
 
-void Console::progress(std::string_view text, bool isPhase) {
+void Console::progress(std::string_view text, Show when) {
     constexpr std::chrono::milliseconds interval(100);
     const auto now = std::chrono::steady_clock::now();
-    if (!_isTerminal || (!isPhase && now - _lastProgress < interval))
+    if (!_isTerminal || (when == Show::IfSlow && now - _lastProgress < interval))
         return;
     _lastProgress = now;
     flush();

@@ -1,32 +1,37 @@
 #pragma once
 
 #include <chrono>
-#include <string_view>
+#include <span>
+#include <string>
 
 namespace gs::cli {
 
-/// Results go to standard output; errors, notices and progress to standard error.
+/// The Console sends results to standard output, and errors, notices and progress to standard error.
 class Console {
 public:
-    /// With `commentsOnly`, lines begin with `#`, so that they can stand before a printed model.
-    explicit Console(bool commentsOnly = false);
+    /// Lines that are comments begin with `#`, so that they can stand before a printed model.
+    enum class Style : bool { Plain, Comments };
+    enum class Show : bool { IfSlow, AtOnce };
+
+    explicit Console(Style style = Style::Plain);
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;
     ~Console() { clearProgress(); }
 
     void line(std::string_view text);
+    void lines(std::span<const std::string> texts);
     void verbatim(std::string_view text);
     void complain(std::string_view message);
-    /// On a terminal alone, and only once the run has proved long. `isPhase` shows it at once.
-    void progress(std::string_view text, bool isPhase = false);
+    /// Progress shows only on a terminal.
+    void progress(std::string_view text, Show when);
 
-    /// Whether all results could be written.
+    /// The result tells whether all results could be written.
     bool flush();
 
 private:
     void clearProgress();
 
-    bool _commentsOnly;
+    Style _style;
     bool _isTerminal;
     bool _showsProgress = false;
     std::chrono::steady_clock::time_point _lastProgress = std::chrono::steady_clock::now();

@@ -4,7 +4,7 @@
 
 namespace gs::cli {
 
-/// Does all that a command asks for that needs no window.
-[[noreturn]] void runHeadlessAndExit(const Command& command);
+/// This does all that a command asks for that needs no window.
+[[noreturn]] void runHeadlessAndExit(const Command& command, PassRegistry& registry);
 
 } // namespace gs::cli

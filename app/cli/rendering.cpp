@@ -1,6 +1,6 @@
 #include "app/cli/rendering.h"
 
-#include "app/saving.h"
+#include "core/formats/disk.h"
 #include "core/formats/files.h"
 #include "views/drawing/layout/layout.h"
 #include "views/drawing/picture/picture.h"
@@ -25,7 +25,7 @@ void render(const std::filesystem::path& path, const Model& model, const Patch* 
     std::optional<Placer> placer;
     if (format != PictureFormat::Dot)
         placer.emplace(QCoreApplication::applicationFilePath());
-    console.progress("Drawing the graph", true);
+    console.progress("Drawing the graph", Console::Show::AtOnce);
     const Patch nothing;
     Diagram diagram =
         makeDiagram({model, model.graphs()[0], patch ? *patch : nothing, patch ? Sides::Both : Sides::AfterOnly});

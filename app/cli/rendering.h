@@ -7,7 +7,8 @@
 
 namespace gs::cli {
 
-/// `--render`: the main graph, or with a patch that led to the model, the diff. Throws Failure.
+/// This does what `--render` asks for. It draws the main graph, or the diff of a patch that led to the model.
+/// It throws a Failure if the picture cannot be written.
 void render(const std::filesystem::path& path, const Model& model, const Patch* patch, Console& console);
 
 } // namespace gs::cli

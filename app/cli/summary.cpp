@@ -1,4 +1,5 @@
-#include "app/cli/outcome.h"
+#include "app/cli/summary.h"
+
 #include "core/base/words.h"
 #include "core/rewrite/findings.h"
 
@@ -12,35 +13,32 @@ namespace {
 constexpr std::size_t nameWidth = 44;
 
 std::string tally(const std::vector<Step>& steps) {
-    const auto count = [&](Verdict::Kind kind) {
-        return std::ranges::count_if(steps,
-                                     [&](const Step& step) { return !step.isSkipped && step.verdict.kind == kind; });
-    };
-    return fmt::format("Steps: {} agree, {} differ, {} not checked", count(Verdict::Kind::Agrees),
-                       count(Verdict::Kind::Differs), count(Verdict::Kind::NotChecked));
+    std::size_t agreeing = 0;
+    std::size_t differing = 0;
+    std::size_t unchecked = 0;
+    for (const Step& step : steps) {
+        if (step.isSkipped)
+            continue;
+        agreeing += step.verdict.agrees() ? 1 : 0;
+        differing += step.verdict.isDifferent() ? 1 : 0;
+        unchecked += step.verdict.isChecked() ? 0 : 1;
+    }
+    return fmt::format("Steps: {} agree, {} differ, {} not checked", agreeing, differing, unchecked);
 }
 
 } // namespace
 
-OperatorCounts countOperators(const Model& model) {
-    OperatorCounts counts;
-    for (const GraphId graph : model.graphs())
-        for (const NodeId id : model.nodesOf(graph))
-            ++counts[operatorNameOf(model[id])];
-    return counts;
-}
-
 std::string describe(const Step& step) {
-    return fmt::format("{:>6}  {:<24} {:<{}}  {}", toCount(step.number), step.rule->name,
+    return fmt::format("{:>6}  {:<24} {:<{}}  {}", toCount(step.number), step.name(),
                        shortenText(step.subject, nameWidth - 1), nameWidth,
                        step.isSkipped ? "skipped" : toString(step.verdict));
 }
 
-std::vector<std::string> describe(const PassResult& pass) {
-    std::vector<std::string> lines;
+Lines describe(const PassResult& pass) {
+    Lines lines;
     if (pass.steps == 0 && pass.ending == Ending::NothingLeft)
         lines.emplace_back(pass.misses.empty() ? "        nothing to do" : "        no steps");
-    std::vector<std::string> changes;
+    Lines changes;
     for (const CostKind& kind : costKinds)
         if (toString(pass.before, kind) != toString(pass.after, kind))
             changes.push_back(
@@ -52,9 +50,9 @@ std::vector<std::string> describe(const PassResult& pass) {
     return lines;
 }
 
-std::vector<std::string> describeMisses(std::span<const Missed> misses) {
+Lines describeMisses(std::span<const Missed> misses) {
     constexpr std::size_t mostPlaces = 5;
-    std::vector<std::string> lines;
+    Lines lines;
     for (const std::vector<const Missed*>& group : groupsOf(misses)) {
         lines.push_back(fmt::format("  miss  {:<24} {}", group[0]->rule->name, group[0]->reason));
         for (const Missed* miss : std::span(group).first(std::min(group.size(), mostPlaces)))
@@ -67,32 +65,32 @@ std::vector<std::string> describeMisses(std::span<const Missed> misses) {
     return lines;
 }
 
-std::vector<std::string> describeCosts(const Costs& before, const Costs& after) {
-    std::vector<std::string> lines{""};
+Lines describeCosts(const Costs& before, const Costs& after) {
+    Lines lines{""};
     // The operators come last, to stand above their counts by kind.
     for (auto kind = costKinds.rbegin(); kind != costKinds.rend(); ++kind)
         lines.push_back(fmt::format("{}: {} -> {}", kind->title, toString(before, *kind), toString(after, *kind)));
     return lines;
 }
 
-std::vector<std::string> describeTotals(const RunOutcome& outcome) {
-    std::vector<std::string> lines = describeCosts(outcome.costsBefore, outcome.costsAfter);
+Lines describeTotals(const RunReport& report) {
+    Lines lines = describeCosts(report.costsBefore, report.costsAfter);
     std::map<std::string, std::pair<std::size_t, std::size_t>> both;
-    for (const auto& [name, count] : outcome.operatorsBefore)
+    for (const auto& [name, count] : report.operatorsBefore)
         both[name].first = count;
-    for (const auto& [name, count] : outcome.operatorsAfter)
+    for (const auto& [name, count] : report.operatorsAfter)
         both[name].second = count;
     for (const auto& [name, counts] : both)
         if (counts.first != counts.second)
             lines.push_back(fmt::format("  {:<30} {:>5} -> {}", name, counts.first, counts.second));
-    if (outcome.state)
-        lines.push_back(fmt::format("State: {}. {}", toString(*outcome.state), consequenceOf(*outcome.state)));
-    if (outcome.state == State::Reset && outcome.verdict.kind != Verdict::Kind::NotChecked)
+    if (report.state)
+        lines.push_back(fmt::format("State: {}. {}", toString(*report.state), consequenceOf(*report.state)));
+    if (report.state == State::Reset && report.verdict.isChecked())
         lines.emplace_back(
             "  For the check, the original was reset between invocations too. --state keep or io preserves the state.");
-    if (!outcome.steps.empty())
-        lines.push_back(tally(outcome.steps));
-    lines.push_back("Whole model: " + toString(outcome.verdict));
+    if (!report.steps.empty())
+        lines.push_back(tally(report.steps));
+    lines.push_back("Whole model: " + toString(report.verdict));
     return lines;
 }
 

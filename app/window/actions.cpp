@@ -1,9 +1,10 @@
 #include "app/window/actions.h"
 
+#include "core/debugger/options.h"
+#include "core/debugger/replanning.h"
 #include "views/canvas/graph_view.h"
 #include "views/canvas/picking.h"
 #include "views/document/places.h"
-#include "views/document/replanning.h"
 #include "views/drawing/words.h"
 #include "views/panels/search_field.h"
 #include "views/panels/style.h"
@@ -14,21 +15,9 @@
 #include <QDockWidget>
 #include <QInputDialog>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QToolBar>
 
 namespace gs::app {
-
-namespace {
-
-using Goal = views::Document::Goal;
-
-/// A comparison with another file can be neither edited nor exported.
-bool showsRun(const views::Document& document) {
-    return document.isLoaded() && !document.branch().comparison;
-}
-
-} // namespace
 
 Actions::Actions(QMainWindow& window, Targets targets)
     : _window(window), _to(targets), _document(targets.diagramModel.document()),
@@ -55,141 +44,129 @@ void Actions::refresh() {
         action->setEnabled(isEnabled());
 }
 
-QAction* Actions::add(QMenu& menu, const QString& text, const QKeySequence& key, std::function<void()> act,
-                      Condition isEnabled) {
-    QAction* action = menu.addAction(text, key, this, std::move(act));
-    action->setObjectName(QString(text).remove('&').remove(u'…'));
-    if (isEnabled)
-        _conditions.emplace_back(action, std::move(isEnabled));
+QAction* Actions::add(QMenu& menu, Item item) {
+    QAction* action = menu.addAction(item.text, this, std::move(item.act));
+    action->setShortcuts(item.keys);
+    if (item.isEnabled)
+        _conditions.emplace_back(action, std::move(item.isEnabled));
     return action;
 }
 
-void Actions::addToToolBar(QAction* action, const QString& text) {
-    action->setIconText(text);
-    action->setToolTip(action->objectName() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
+void Actions::addCheck(QMenu& menu, Item item, const Condition& isChecked) {
+    QAction* action = add(menu, std::move(item));
+    action->setCheckable(true);
+    connect(&menu, &QMenu::aboutToShow, action, [action, isChecked] { action->setChecked(isChecked()); });
+}
+
+void Actions::addToToolBar(QAction* action, const QString& label) {
+    // Until it is set, the tool tip is the menu text without its marks.
+    action->setToolTip(action->toolTip().remove(u'…') + " (" + action->shortcut().toString(QKeySequence::NativeText) +
+                       ')');
+    action->setIconText(label);
     _toolBar->addAction(action);
 }
 
 void Actions::addPanel(QDockWidget& dock) {
     _viewMenu->addAction(dock.toggleViewAction());
-    _conditions.emplace_back(dock.toggleViewAction(), [this] { return _document.isLoaded(); });
+    _conditions.emplace_back(dock.toggleViewAction(), _isLoaded);
     refresh();
 }
 
 void Actions::addFocusKey(const QString& text, const QKeySequence& key, QWidget& target) {
-    add(
-        *_viewMenu, text, key, [&target] { target.setFocus(); }, [this] { return _document.isLoaded(); });
+    add(*_viewMenu, {text, {key}, _isLoaded, [&target] { target.setFocus(); }});
 }
 
 void Actions::buildFileMenu() {
-    const Condition isLoaded = [this] { return _document.isLoaded(); };
-    const Condition isRun = [this] { return showsRun(_document); };
+    const Condition hasFeed = [this] { return !_document.plan().options.feed.empty(); };
     QMenu& menu = *_window.menuBar()->addMenu("&File");
-    addToToolBar(add(menu, "&Open…", QKeySequence::Open, [this] { _to.opener.askToOpen(); }), "Open");
-    QMenu* recent = menu.addMenu("Open &recent");
-    connect(&menu, &QMenu::aboutToShow, recent, [recent] { recent->setEnabled(!Opener::recent().empty()); });
-    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
-        recent->clear();
-        for (const QString& path : Opener::recent())
-            recent->addAction(views::withoutMnemonics(views::qtName(path.toStdString(), 80)), this,
-                              [this, path] { _to.opener.open(path); });
-    });
-    add(menu, "Open the &sample", {}, [this] { _to.opener.openSample(); });
+    addToToolBar(add(menu, {"&Open…", {QKeySequence::Open}, {}, [this] { _to.opener.askToOpen(); }}), "Open");
+    addRecentFiles(menu);
+    add(menu, {"Open the &sample", {}, {}, [this] { _to.opener.openSample(); }});
     menu.addSeparator();
-    add(
-        menu, "Save &workspace", QKeySequence::Save, [this] { _to.saver.save(); }, isLoaded);
-    add(
-        menu, "Save workspace &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { _to.saver.askWhereToSave(); },
-        isLoaded);
+    add(menu, {"Save &workspace", {QKeySequence::Save}, _isLoaded, [this] { _to.saver.save(); }});
+    add(menu, {"Save workspace &as…", {{"Ctrl+Shift+S"}}, _isLoaded, [this] { _to.saver.askWhereToSave(); }});
     menu.addSeparator();
-    add(
-        menu, "&Compare…", {}, [this] { _to.opener.askToCompare(); }, isLoaded);
+    add(menu, {"&Compare…", {}, _isLoaded, [this] { _to.opener.askToCompare(); }});
     menu.addSeparator();
-    add(
-        menu, "Load input &data…", {}, [this] { _to.opener.askForInputData(); }, isLoaded);
-    add(
-        menu, "Check with ra&ndom data", {}, [this] { views::replan::forgetFeed(_document); },
-        [this] { return !_document.plan().options.feed.empty(); });
+    add(menu, {"Load input &data…", {}, _isLoaded, [this] { _to.opener.askForInputData(); }});
+    add(menu, {"Check with ra&ndom data", {}, hasFeed, [this] { replan::forgetFeed(_document); }});
     menu.addSeparator();
-    addToToolBar(add(
-                     menu, "&Export…", Qt::CTRL | Qt::Key_E, [this] { _to.exporter.askToExport(); }, isRun),
-                 "Export");
-    add(
-        menu, "Export p&icture…", {}, [this] { _to.extractor.askForPicture(); }, isLoaded);
-    add(
-        menu, "Copy as co&mmand", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { _to.exporter.copyCommand(); }, isRun);
-    add(
-        menu, "Save re&producer…", {}, [this] { _to.exporter.askForReproducer(); },
-        [this, isRun] {
-            return isRun() && _document.currentStep() && !_document.currentStep()->isSkipped &&
-                   !_document.currentStep()->isEdit();
-        });
+    addExporting(menu);
     menu.addSeparator();
-    add(menu, "&Quit", Qt::CTRL | Qt::Key_Q, [this] { _window.close(); });
+    add(menu, {"&Quit", {{"Ctrl+Q"}}, {}, [this] { _window.close(); }});
     _toolBar->addSeparator();
 }
 
+void Actions::addRecentFiles(QMenu& menu) {
+    QMenu* recent = menu.addMenu("Open &recent");
+    connect(&menu, &QMenu::aboutToShow, recent, [recent] { recent->setEnabled(!Opener::recentFiles().empty()); });
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : Opener::recentFiles()) {
+            const QString text = views::withoutMnemonics(views::qtName(path.toStdString(), 80));
+            recent->addAction(text, this, [this, path] { _to.opener.open(path); });
+        }
+    });
+}
+
+void Actions::addExporting(QMenu& menu) {
+    const Condition isAtRewrite = [this] {
+        const Step* step = _document.currentStep();
+        return _showsRun() && step && !step->isSkipped && !step->isEdit();
+    };
+    addToToolBar(add(menu, {"&Export…", {{"Ctrl+E"}}, _showsRun, [this] { _to.exporter.askToExport(); }}), "Export");
+    add(menu, {"Export p&icture…", {}, _isLoaded, [this] { _to.extractor.askForPicture(); }});
+    add(menu, {"Copy as co&mmand", {{"Ctrl+Shift+C"}}, _showsRun, [this] { _to.exporter.copyCommand(); }});
+    add(menu, {"Save re&producer…", {}, isAtRewrite, [this] { _to.exporter.askForReproducer(); }});
+}
+
 void Actions::buildEditMenu() {
+    const Condition canUndo = [this] { return _document.canUndo(); };
+    const Condition canRedo = [this] { return _document.canRedo(); };
     QMenu& menu = *_window.menuBar()->addMenu("&Edit");
-    add(
-        menu, "Undo", QKeySequence::Undo, [this] { _document.undo(); }, [this] { return _document.canUndo(); });
-    add(
-        menu, "&Redo", {}, [this] { _document.redo(); }, [this] { return _document.canRedo(); })
-        ->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    add(menu, {"Undo", {QKeySequence::Undo}, canUndo, [this] { _document.undo(); }});
+    add(menu, {"&Redo", {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}}, canRedo, [this] { _document.redo(); }});
     menu.addSeparator();
     menu.addActions(_to.editing.actions());
 }
 
 void Actions::buildRunMenu() {
-    QMenu& menu = *_window.menuBar()->addMenu("&Run");
     const Condition hasPast = [this] { return _document.currentStep() != nullptr; };
-    const auto advance = [&](const QString& text, const QKeySequence& key, Goal goal, const QString& label) {
-        QAction* action = add(
-            menu, text, key, [this, goal] { _document.advance(goal); }, [this] { return _document.canAdvance(); });
-        addToToolBar(action, label);
-        return action;
-    };
-    addToToolBar(add(
-                     menu, "Step &back", Qt::SHIFT | Qt::Key_F11, [this] { _document.stepBack(); }, hasPast),
-                 "◀ Back");
-    _toolBar->widgetForAction(advance("&Step", Qt::Key_F11, Goal::NextStep, "Step ▶"))->setObjectName("primary");
-    advance("Step &over", Qt::Key_F10, Goal::PastGroup, "Step over");
+    const Condition canAdvance = [this] { return _document.canAdvance(); };
+    const Condition isWorking = [this] { return _document.isWorking() || _to.fileTasks.isBusy(); };
+    const auto advanceTo = [this](Goal goal) { return [this, goal] { _document.advance(goal); }; };
+    const auto stop = [this] { _to.fileTasks.isBusy() ? _to.fileTasks.cancel() : _document.stop(); };
+
+    QMenu& menu = *_window.menuBar()->addMenu("&Run");
+    addToToolBar(add(menu, {"Step &back", {{"Shift+F11"}}, hasPast, [this] { _document.stepBack(); }}), "◀ Back");
+    QAction* step = add(menu, {"&Step", {{"F11"}}, canAdvance, advanceTo(Goal::NextStep)});
+    addToToolBar(step, "Step ▶");
+    _toolBar->widgetForAction(step)->setObjectName("primary");
+    addToToolBar(add(menu, {"Step &over", {{"F10"}}, canAdvance, advanceTo(Goal::PastGroup)}), "Step over");
     menu.addSeparator();
-    advance("&Run", Qt::Key_F5, Goal::End, "Run");
-    advance("Run to first &difference", Qt::CTRL | Qt::Key_F5, Goal::FirstDifference, "Run to first difference");
-    const auto stop = [this] { _to.fileTasks.activity().isEmpty() ? _document.stop() : _to.fileTasks.cancel(); };
-    add(menu, "S&top", Qt::SHIFT | Qt::Key_F5, stop,
-        [this] { return _document.isWorking() || !_to.fileTasks.activity().isEmpty(); });
-    add(
-        menu, "Back to the ori&ginal", Qt::CTRL | Qt::SHIFT | Qt::Key_F5, [this] { _document.seek(StepNumber::None); },
-        hasPast);
+    addToToolBar(add(menu, {"&Run", {{"F5"}}, canAdvance, advanceTo(Goal::End)}), "Run");
+    addToToolBar(add(menu, {"Run to first &difference", {{"Ctrl+F5"}}, canAdvance, advanceTo(Goal::FirstDifference)}),
+                 "Run to first difference");
+    add(menu, {"S&top", {{"Shift+F5"}}, isWorking, stop});
+    add(menu, {"Back to the ori&ginal", {{"Ctrl+Shift+F5"}}, hasPast, [this] { _document.seek(StepNumber::None); }});
+    menu.addSeparator();
     addDebugging(menu);
 }
 
 void Actions::addDebugging(QMenu& menu) {
-    const Condition isRun = [this] { return showsRun(_document); };
-    const auto addCheck = [&](const QString& text, std::function<void()> toggle, const Condition& isChecked) {
-        QAction* action = add(menu, text, {}, std::move(toggle), isRun);
-        action->setCheckable(true);
-        connect(&menu, &QMenu::aboutToShow, action, [action, isChecked] { action->setChecked(isChecked()); });
-    };
+    const Condition isAtStep = [this] { return _showsRun() && _document.currentStep(); };
+    const Condition breaksOnFailure = [this] { return _document.hasBreakpoint({FailedCheck{}}); };
+    const Condition verifies = [this] { return _document.plan().options.verifies; };
+    const auto toggleStep = [this] { replan::toggleStep(_document, _document.position()); };
+    const auto breakOnSelection = [this] { _document.toggleBreakpoint(views::breakpointOnSelection(_document)); };
+    const auto breakOnFailure = [this] { _document.toggleBreakpoint({FailedCheck{}}); };
+
+    add(menu, {"S&kip or restore this step", {{"F8"}}, isAtStep, toggleStep});
+    add(menu, {"Toggle break&point", {{"F9"}}, _showsRun, breakOnSelection});
+    addCheck(menu, {"Break on a &failed check", {}, _showsRun, breakOnFailure}, breaksOnFailure);
     menu.addSeparator();
-    add(
-        menu, "S&kip or restore this step", Qt::Key_F8,
-        [this] { views::replan::toggleStep(_document, _document.position()); },
-        [this, isRun] { return isRun() && _document.currentStep(); });
-    add(
-        menu, "Toggle break&point", Qt::Key_F9,
-        [this] { _document.toggleBreakpoint(views::breakpointOnSelection(_document)); }, isRun);
-    addCheck(
-        "Break on a &failed check", [this] { _document.toggleBreakpoint({views::FailedCheck{}}); },
-        [this] { return _document.hasBreakpoint({views::FailedCheck{}}); });
-    menu.addSeparator();
-    addCheck(
-        "&Check the numbers", [this] { views::replan::toggleChecks(_document); },
-        [this] { return _document.plan().options.verifies; });
-    add(
-        menu, "To&lerance…", {}, [this] { askForTolerance(); }, isRun);
+    addCheck(menu, {"&Check the numbers", {}, _showsRun, [this] { replan::toggleChecks(_document); }}, verifies);
+    add(menu, {"To&lerance…", {}, _showsRun, [this] { askForTolerance(); }});
 }
 
 void Actions::askForTolerance() {
@@ -197,94 +174,83 @@ void Actions::askForTolerance() {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Tolerance");
     dialog->setLabelText("The relative error to allow. Leave it empty for the default, 1e-4.");
-    const std::optional<double> tolerance = _document.plan().options.check.tolerance;
+    const std::optional<double> tolerance = _document.plan().options.tolerance;
     dialog->setTextValue(tolerance ? QString::number(*tolerance) : "");
     connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& text) {
-        if (const Result<double> typed = cli::parseTolerance(text); typed || text.isEmpty())
-            views::replan::setTolerance(_document, typed ? std::optional(*typed) : std::nullopt);
+        if (text.isEmpty())
+            replan::setTolerance(_document, std::nullopt);
+        else if (const Result<double> typed = parseTolerance(text.toStdString()))
+            replan::setTolerance(_document, *typed);
         else
-            _to.fileTasks.complaint("The tolerance stays as it was", typed.error())();
+            _to.dialogs.complain("The tolerance stays as it was", typed.error());
     });
     dialog->open();
 }
 
 void Actions::buildViewMenu() {
-    const Condition isLoaded = [this] { return _document.isLoaded(); };
-    _viewMenu = _window.menuBar()->addMenu("&View");
+    const Condition hasSteps = [this] { return toCount(_document.position()) > 1; };
+    const auto showAllChanges = [this] { _document.showSpan(StepNumber::None, _document.position()); };
     auto* spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     _toolBar->addWidget(spacer);
 
-    auto* modes = new QActionGroup(this);
-    for (const auto& [text, key, mode] : {std::tuple("&Side by side", Qt::Key_1, views::ViewMode::SideBySide),
-                                          {"&Overlay", Qt::Key_2, views::ViewMode::Overlay},
-                                          {"&Graph", Qt::Key_3, views::ViewMode::Graph}}) {
-        QAction* action = modes->addAction(add(
-            *_viewMenu, text, Qt::CTRL | key, [this, chosen = mode] { _to.diagramModel.setMode(chosen); }, isLoaded));
-        action->setCheckable(true);
-        action->setChecked(mode == _to.diagramModel.mode());
-        connect(&_to.diagramModel, &views::DiagramModel::diagramChanged, action,
-                [this, action, own = mode] { action->setChecked(own == _to.diagramModel.mode()); });
-        addToToolBar(action, action->objectName());
-    }
+    _viewMenu = _window.menuBar()->addMenu("&View");
+    addModes();
     _viewMenu->addSeparator();
-    add(
-        *_viewMenu, "&All changes since the original", Qt::CTRL | Qt::Key_D,
-        [this] { _document.showSpan(StepNumber::None, _document.position()); },
-        [this] { return toCount(_document.position()) > 1; });
+    add(*_viewMenu, {"&All changes since the original", {{"Ctrl+D"}}, hasSteps, showAllChanges});
     _viewMenu->addSeparator();
-    constexpr qreal zoomStep = 1.25;
-    add(
-        *_viewMenu, "Zoom &in", {}, [this] { _to.diagramModel.camera().zoomBy(zoomStep); }, isLoaded)
-        ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
-    add(
-        *_viewMenu, "Zoom o&ut", QKeySequence::ZoomOut, [this] { _to.diagramModel.camera().zoomBy(1 / zoomStep); },
-        isLoaded);
-    add(
-        *_viewMenu, "&Fit", Qt::CTRL | Qt::Key_0, [this] { _to.diagramModel.camera().fit(); }, isLoaded);
+    addZooming();
     _viewMenu->addSeparator();
     addFolding();
     _viewMenu->addSeparator();
     addSearching();
     _viewMenu->addSeparator();
+    addThemes();
+}
 
-    QMenu& themeMenu = *_viewMenu->addMenu("&Theme");
-    auto* themes = new QActionGroup(this);
-    for (const auto& [text, choice] : {std::pair("As the &system", views::ThemeChoice::System),
-                                       {"&Light", views::ThemeChoice::Light},
-                                       {"&Dark", views::ThemeChoice::Dark}}) {
+void Actions::addModes() {
+    views::DiagramModel& diagramModel = _to.diagramModel;
+    auto* group = new QActionGroup(this);
+    const auto addMode = [&](const QString& text, const QKeySequence& key, ViewMode mode) {
         QAction* action =
-            themes->addAction(add(themeMenu, text, {}, [chosen = choice] { views::chooseTheme(chosen); }));
-        action->setCheckable(true);
-        action->setChecked(choice == views::chosenTheme());
-    }
+            add(*_viewMenu, {text, {key}, _isLoaded, [&diagramModel, mode] { diagramModel.setMode(mode); }});
+        const auto showChoice = [&diagramModel, action, mode] { action->setChecked(mode == diagramModel.mode()); };
+        group->addAction(action)->setCheckable(true);
+        showChoice();
+        connect(&diagramModel, &views::DiagramModel::diagramChanged, action, showChoice);
+        addToToolBar(action, action->iconText());
+    };
+    addMode("&Side by side", {"Ctrl+1"}, ViewMode::SideBySide);
+    addMode("&Overlay", {"Ctrl+2"}, ViewMode::Overlay);
+    addMode("&Graph", {"Ctrl+3"}, ViewMode::Graph);
+}
+
+void Actions::addZooming() {
+    constexpr qreal factor = 1.25;
+    views::Camera& camera = _to.diagramModel.camera();
+    add(*_viewMenu, {"Zoom &in", {{"Ctrl++"}, {"Ctrl+="}}, _isLoaded, [&camera] { camera.zoomBy(factor); }});
+    add(*_viewMenu, {"Zoom o&ut", {QKeySequence::ZoomOut}, _isLoaded, [&camera] { camera.zoomBy(1 / factor); }});
+    add(*_viewMenu, {"&Fit", {{"Ctrl+0"}}, _isLoaded, [&camera] { camera.fit(); }});
 }
 
 void Actions::addFolding() {
-    using Others = views::Folding::Others;
-    views::DiagramModel& diagramModel = _to.diagramModel;
-    const auto around = [&diagramModel] {
-        return views::blockAround(diagramModel.diagram(), diagramModel.selectedBox());
+    using Others = Folding::Others;
+    views::DiagramModel& shown = _to.diagramModel;
+    const auto blockAround = [&shown] { return views::blockAround(shown.diagram(), shown.selectedBox()); };
+    const Condition isInBlock = [blockAround] { return static_cast<bool>(blockAround()); };
+    const Condition isOnBlock = [&shown] {
+        return shown.selectedBox() && shown.diagram().boxes[shown.selectedBox()].block;
     };
-    add(
-        *_viewMenu, "Fol&d", Qt::CTRL | Qt::Key_BracketLeft,
-        [&diagramModel, around] { diagramModel.setFold(around(), views::Fold::Closed); },
-        [around] { return static_cast<bool>(around()); });
-    add(
-        *_viewMenu, "U&nfold", Qt::CTRL | Qt::Key_BracketRight,
-        [&diagramModel] { diagramModel.enter(diagramModel.selectedBox()); },
-        [&diagramModel] {
-            return diagramModel.selectedBox() && diagramModel.diagram().boxes[diagramModel.selectedBox()].block;
-        });
-    for (const auto& [text, key, all] :
-         {std::tuple("Fold a&ll", QKeySequence(Qt::CTRL | Qt::Key_BraceLeft), Others::Closed),
-          {"Unfold all", Qt::CTRL | Qt::Key_BraceRight, Others::Open},
-          {"Fold large unrollings only", {}, Others::Automatic}})
-        add(
-            *_viewMenu, text, key, [&diagramModel, chosen = all] { diagramModel.foldAll(chosen); },
-            [&diagramModel] { return !diagramModel.diagram().outline.blocks.empty(); });
-    connect(&diagramModel, &views::DiagramModel::diagramChanged, this, &Actions::refresh);
-    connect(&_document, &views::Document::selectionChanged, this, &Actions::refresh);
+    const Condition hasBlocks = [&shown] { return !shown.diagram().outline.blocks.empty(); };
+
+    add(*_viewMenu,
+        {"Fol&d", {{"Ctrl+["}}, isInBlock, [&shown, blockAround] { shown.setFold(blockAround(), Fold::Closed); }});
+    add(*_viewMenu, {"U&nfold", {{"Ctrl+]"}}, isOnBlock, [&shown] { shown.enter(shown.selectedBox()); }});
+    add(*_viewMenu, {"Fold a&ll", {{"Ctrl+{"}}, hasBlocks, [&shown] { shown.foldAll(Others::Closed); }});
+    add(*_viewMenu, {"Unfold all", {{"Ctrl+}"}}, hasBlocks, [&shown] { shown.foldAll(Others::Open); }});
+    add(*_viewMenu, {"Fold large unrollings only", {}, hasBlocks, [&shown] { shown.foldAll(Others::Automatic); }});
+    connect(&shown, &views::DiagramModel::diagramChanged, this, &Actions::refresh);
+    connect(&_document.selectionModel(), &views::SelectionModel::selectionChanged, this, &Actions::refresh);
 }
 
 void Actions::addSearching() {
@@ -295,47 +261,56 @@ void Actions::addSearching() {
     _toolBar->addWidget(field);
     connect(field, &views::SearchField::dismissed, this,
             [this] { _window.findChild<views::GraphView*>()->setFocus(); });
-    const Condition isLoaded = [this] { return _document.isLoaded(); };
-    add(
-        *_viewMenu, "S&earch", QKeySequence::Find,
-        [field] {
-            field->setFocus();
-            field->selectAll();
-        },
-        isLoaded);
-    add(
-        *_viewMenu, "Ne&xt match", Qt::Key_F3, [&search] { search.go(Way::Next); }, isLoaded);
-    add(
-        *_viewMenu, "&Previous match", Qt::SHIFT | Qt::Key_F3, [&search] { search.go(Way::Previous); }, isLoaded);
+    const auto beginSearch = [field] {
+        field->setFocus();
+        field->selectAll();
+    };
+    add(*_viewMenu, {"S&earch", {QKeySequence::Find}, _isLoaded, beginSearch});
+    add(*_viewMenu, {"Ne&xt match", {{"F3"}}, _isLoaded, [&search] { search.go(Way::Next); }});
+    add(*_viewMenu, {"&Previous match", {{"Shift+F3"}}, _isLoaded, [&search] { search.go(Way::Previous); }});
+}
+
+void Actions::addThemes() {
+    QMenu& menu = *_viewMenu->addMenu("&Theme");
+    auto* group = new QActionGroup(this);
+    const auto addTheme = [&](const QString& text, views::ThemeChoice choice) {
+        QAction* action = group->addAction(add(menu, {text, {}, {}, [choice] { views::chooseTheme(choice); }}));
+        action->setCheckable(true);
+        action->setChecked(choice == views::chosenTheme());
+    };
+    addTheme("As the &system", views::ThemeChoice::System);
+    addTheme("&Light", views::ThemeChoice::Light);
+    addTheme("&Dark", views::ThemeChoice::Dark);
 }
 
 void Actions::buildPassesMenu() {
     QMenu* menu = _window.menuBar()->addMenu("&Passes");
-    _conditions.emplace_back(menu->menuAction(), [this] { return showsRun(_document); });
+    _conditions.emplace_back(menu->menuAction(), _showsRun);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
         qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
         menu->clear();
-        for (std::size_t index = 0; index < _document.plan().pipeline.size(); ++index)
-            views::fillForPass(*menu->addMenu(views::qt(_document.plan().pipeline[index].pass->name)), _document,
-                               index);
+        const std::vector<PipelineEntry>& pipeline = _document.plan().pipeline;
+        for (std::size_t index = 0; index < pipeline.size(); ++index)
+            views::fillForPass(*menu->addMenu(views::qt(pipeline[index].name())), _document, index);
         menu->addSeparator();
-        views::fillWithCatalog(*menu->addMenu("&Add a pass"), _to.findingsCache);
+        views::fillWithCatalog(*menu->addMenu("&Add a pass"), _document);
         menu->addAction("&Load rules…", &_to.ruleFiles, &RuleFiles::askToLoad);
     });
 }
 
 void Actions::buildHelpMenu() {
-    add(*_window.menuBar()->addMenu("&Help"), "&About Graphstep", {}, [this] {
-        QMessageBox* box = _to.fileTasks.messageBox(
+    const auto showAbout = [this] {
+        QMessageBox* box = _to.dialogs.messageBox(
             "Graphstep " GRAPHSTEP_VERSION,
             "A graph editor and pass debugger for neural networks. graphstep --help shows how to use it without a "
             "window.\n\n"
             "It is free software, under the MIT licence. It uses Qt (LGPL 3), Graphviz (EPL 1.0), Eigen (MPL 2.0), "
-            "FlatBuffers (Apache 2.0), "
-            "Protocol Buffers, libzip and xxHash (BSD), {fmt} and mimalloc (MIT), and tl::expected (CC0).");
+            "FlatBuffers (Apache 2.0), Protocol Buffers, libzip and xxHash (BSD), {fmt}, JSON for Modern C++ and "
+            "mimalloc (MIT), and tl::expected (CC0).");
         box->setIconPixmap(QApplication::windowIcon().pixmap(64));
         box->open();
-    });
+    };
+    add(*_window.menuBar()->addMenu("&Help"), {"&About Graphstep", {}, {}, showAbout});
 }
 
 } // namespace gs::app

@@ -11,43 +11,57 @@
 
 namespace gs::app {
 
-/// The window's menus, its toolbar and their keys.
+/// Actions builds the window's menus and its toolbar, and gives them their keys.
 class Actions : public QObject {
     Q_OBJECT
 
 public:
     struct Targets {
         views::DiagramModel& diagramModel;
-        views::FindingsCache& findingsCache;
         views::Editing& editing;
+        Dialogs& dialogs;
         FileTasks& fileTasks;
         WorkspaceSaver& saver;
         Opener& opener;
         Exporter& exporter;
         Extractor& extractor;
         RuleFiles& ruleFiles;
-        learn::Classroom& classroom;
+        Classroom& classroom;
     };
 
     Actions(QMainWindow& window, Targets targets);
 
-    /// Lets the View menu show and hide the panel.
+    /// This lets the View menu show and hide the panel.
     void addPanel(QDockWidget& dock);
     void addFocusKey(const QString& text, const QKeySequence& key, QWidget& target);
 
 private:
     using Condition = std::function<bool()>;
 
-    QAction* add(QMenu& menu, const QString& text, const QKeySequence& key, std::function<void()> act,
-                 Condition isEnabled = {});
-    void addToToolBar(QAction* action, const QString& text);
+    /// An Item describes one entry of a menu.
+    struct Item {
+        QString text;
+        QList<QKeySequence> keys;
+        /// An item without this condition is always enabled.
+        Condition isEnabled;
+        std::function<void()> act;
+    };
+
+    QAction* add(QMenu& menu, Item item);
+    void addCheck(QMenu& menu, Item item, const Condition& isChecked);
+    void addToToolBar(QAction* action, const QString& label);
     void buildFileMenu();
+    void addRecentFiles(QMenu& menu);
+    void addExporting(QMenu& menu);
     void buildEditMenu();
     void buildRunMenu();
     void addDebugging(QMenu& menu);
     void buildViewMenu();
+    void addModes();
+    void addZooming();
     void addFolding();
     void addSearching();
+    void addThemes();
     void buildPassesMenu();
     void buildHelpMenu();
     void askForTolerance();
@@ -59,6 +73,9 @@ private:
     QToolBar* _toolBar;
     QMenu* _viewMenu = nullptr;
     std::vector<std::pair<QAction*, Condition>> _conditions;
+    Condition _isLoaded = [this] { return _document.isLoaded(); };
+    /// A comparison with another file can be neither edited nor exported.
+    Condition _showsRun = [this] { return _document.isLoaded() && !_document.comparison(); };
 };
 
 } // namespace gs::app

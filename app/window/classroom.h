@@ -1,32 +1,34 @@
 #pragma once
 
-#include "app/window/file_tasks.h"
+#include "app/window/dialogs.h"
 #include "views/learn/lesson_panel.h"
 
 class QMenu;
 
-namespace gs::learn {
+namespace gs::app {
 
-/// Opens lessons and the playground: in this window, unless that holds the user's own model.
+/// The Classroom opens lessons and the playground. It does so in this window, unless that holds the user's own model.
 class Classroom : public QObject {
     Q_OBJECT
 
 public:
     /// `another` opens a new window, and gives its classroom.
-    Classroom(views::DiagramModel& diagramModel, app::FileTasks& fileTasks, std::function<Classroom&()> another);
+    Classroom(views::DiagramModel& diagramModel, Dialogs& dialogs, std::function<Classroom&()> another);
 
     /// The window takes these over.
-    Playground& playground() const { return *_playground; }
-    LessonPanel& lessonPanel() const { return *_lessonPanel; }
+    learn::Playground& playground() const { return *_playground; }
+    learn::LessonPanel& lessonPanel() const { return *_lessonPanel; }
     bool showsPlayground() const { return _showsPlayground; }
 
-    /// The lessons, then the playground.
+    /// There is an action for each lesson, and then one for the playground.
     const QList<QAction*>& invitations() const { return _invitations; }
     void fill(QMenu& menu);
 
-    void start(const Lesson& lesson);
+    /// The result is null if no lesson explains the step.
+    const learn::Lesson* lessonOn(const Step& step) const { return learn::lessonOn(_course, step); }
+    void start(const learn::Lesson& lesson);
     void startFromFile(const QString& path);
-    /// With the rules, and without a graph also the graph, that it had last time.
+    /// The playground gets the rules that it had last time. Unless a graph is given, it gets its last graph too.
     void openPlayground(const std::optional<QString>& graph = {});
 
 private:
@@ -38,12 +40,13 @@ private:
 
     views::DiagramModel& _diagramModel;
     views::Document& _document;
-    app::FileTasks& _fileTasks;
+    Dialogs& _dialogs;
     std::function<Classroom&()> _another;
-    Playground* _playground;
-    LessonPanel* _lessonPanel;
+    std::vector<learn::Lesson> _course;
+    learn::Playground* _playground;
+    learn::LessonPanel* _lessonPanel;
     bool _showsPlayground = false;
     QList<QAction*> _invitations;
 };
 
-} // namespace gs::learn
+} // namespace gs::app

@@ -41,29 +41,35 @@ QDockWidget* Docks::add(const QString& title, QWidget* content) {
     return dock;
 }
 
+QList<QDockWidget*> Docks::rightDocksFor(Purpose purpose) const {
+    QList<QDockWidget*> docks;
+    if (purpose.hasLesson)
+        docks.append(_lesson);
+    if (purpose.hasPlayground)
+        docks.append(_timeline);
+    // There is room for two.
+    if (docks.size() < 2)
+        docks.append(_inspector);
+    return docks;
+}
+
 void Docks::arrangeFor(Purpose purpose) {
     if (_purpose == purpose)
         return;
     remember();
     _purpose = purpose;
     QDockWidget* left = purpose.hasPlayground ? _playground : _timeline;
-    QList<QDockWidget*> right{_lesson, _timeline, _inspector};
-    right.removeIf([&](const QDockWidget* dock) {
-        return dock == left || (dock == _lesson && !purpose.hasLesson) ||
-               (dock == _inspector && purpose.hasLesson && purpose.hasPlayground);
-    });
+    const QList<QDockWidget*> right = rightDocksFor(purpose);
     for (QDockWidget* dock : {_playground, _lesson, _timeline, _inspector}) {
         _window.addDockWidget(dock == left ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
         dock->setVisible(dock == left || right.contains(dock));
     }
     if (purpose == Purpose() && _window.restoreState(QSettings().value(docksKey).toByteArray()))
         return;
-    _window.resizeDocks({left, right[0]},
-                        {purpose.hasPlayground ? 420
-                         : purpose.hasLesson   ? 270
-                                               : 310,
-                         purpose.hasLesson ? 360 : 290},
-                        Qt::Horizontal);
+    const int timelineWidth = purpose.hasLesson ? 270 : 310;
+    const int leftWidth = purpose.hasPlayground ? 420 : timelineWidth;
+    const int rightWidth = purpose.hasLesson ? 360 : 290;
+    _window.resizeDocks({left, right[0]}, {leftWidth, rightWidth}, Qt::Horizontal);
     constexpr int aboveAndBelow = 120;
     if (const int upper = purpose.hasLesson ? 380 : 260; right.size() > 1)
         _window.resizeDocks(right, {upper, std::max(_window.height() - aboveAndBelow - upper, 1)}, Qt::Vertical);

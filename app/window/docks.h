@@ -5,7 +5,8 @@
 
 namespace gs::app {
 
-/// The panels around the canvas. For work they stand as the user left them; lessons and the playground make room.
+/// Docks holds the panels around the canvas. For work they stand as the user left them; lessons and the playground make
+/// room.
 class Docks {
 public:
     struct Purpose {
@@ -22,17 +23,18 @@ public:
         QWidget* playground;
     };
 
-    /// All start hidden.
+    /// All panels start hidden.
     Docks(QMainWindow& window, Contents contents);
 
     QDockWidget& timeline() const { return *_timeline; }
     QDockWidget& inspector() const { return *_inspector; }
     void arrangeFor(Purpose purpose);
-    /// In the user's settings.
+    /// This stores the arrangement in the user's settings.
     void remember() const;
 
 private:
     QDockWidget* add(const QString& title, QWidget* content);
+    QList<QDockWidget*> rightDocksFor(Purpose purpose) const;
 
     QMainWindow& _window;
     QDockWidget* _timeline;

@@ -1,18 +1,17 @@
 #pragma once
 
-#include "app/window/exporting.h"
-#include "app/window/file_tasks.h"
 #include "app/window/workspace_saver.h"
+#include "core/debugger/export.h"
 
 namespace gs::app {
 
-/// Takes what is at the cursor out of the window: as a model, as a reproducer, or as a command.
+/// The Exporter takes what is at the cursor out of the window: as a model, as a reproducer, or as a command.
 class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(views::Document& document, FileTasks& fileTasks, WorkspaceSaver& saver)
-        : _document(document), _fileTasks(fileTasks), _saver(saver) {}
+    Exporter(views::Document& document, Dialogs& dialogs, FileTasks& fileTasks, WorkspaceSaver& saver)
+        : _document(document), _dialogs(dialogs), _fileTasks(fileTasks), _saver(saver) {}
 
     void askToExport();
     void askForReproducer();
@@ -21,11 +20,13 @@ public:
 private:
     void copyWorkspaceCommand();
     void exportTo(const QString& path);
-    void confirm(const QString& path, const Shared<PreparedExport>& prepared, const Step* failed);
+    void confirm(const QString& path, const Shared<PreparedExport>& prepared);
     void write(const QString& path, const Shared<PreparedExport>& prepared);
+    void announce(const QString& path, const PreparedExport& prepared);
     void saveReproducerIn(const QString& folder);
 
     views::Document& _document;
+    Dialogs& _dialogs;
     FileTasks& _fileTasks;
     WorkspaceSaver& _saver;
 };

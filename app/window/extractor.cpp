@@ -1,6 +1,6 @@
 #include "app/window/extractor.h"
 
-#include "app/saving.h"
+#include "core/formats/disk.h"
 #include "core/formats/files.h"
 #include "views/drawing/picture/picture.h"
 #include "views/drawing/words.h"
@@ -10,7 +10,7 @@
 namespace gs::app {
 namespace {
 
-/// It has no separator, does not begin with a dot, and keeps the name's end.
+/// The result has no separator, does not begin with a dot, and keeps the name's end.
 QString harmlessFileName(std::string_view name) {
     static const QRegularExpression odd("[^A-Za-z0-9_.-]+");
     static const QRegularExpression oddStart("^[._-]+");
@@ -20,9 +20,9 @@ QString harmlessFileName(std::string_view name) {
 } // namespace
 
 void Extractor::askForPicture() {
-    QFileDialog* dialog = _fileTasks.saveDialog("Export a picture of the graph as it is shown",
-                                                {"SVG (*.svg)", "PNG (*.png)", "PDF (*.pdf)", "Graphviz (*.dot)"},
-                                                QFileInfo(_diagramModel.document().name()).completeBaseName() + ".svg");
+    QFileDialog* dialog = _dialogs.saveDialog("Export a picture of the graph as it is shown",
+                                              {"SVG (*.svg)", "PNG (*.png)", "PDF (*.pdf)", "Graphviz (*.dot)"},
+                                              QFileInfo(_diagramModel.document().name()).completeBaseName() + ".svg");
     connect(dialog, &QFileDialog::fileSelected, this, &Extractor::savePicture);
     dialog->open();
 }
@@ -39,8 +39,8 @@ void Extractor::savePicture(const QString& path) {
 
 void Extractor::askToSaveModel(const Shared<Model>& model) {
     QFileDialog* dialog =
-        _fileTasks.modelSaveDialog("Extract " + views::qt(formatCount(model->nodeCount(), "operator")) + " as a model",
-                                   _diagramModel.document(), "_part");
+        _dialogs.modelSaveDialog("Extract " + views::qt(formatCount(model->nodeCount(), "operator")) + " as a model",
+                                 _diagramModel.document(), "_part");
     connect(dialog, &QFileDialog::fileSelected, this, [this, model](const QString& path) {
         save(path, [path, model] {
             return formatFor(pathOf(path)).and_then([&](Format format) { return writeModel(*model, format); });
@@ -50,7 +50,7 @@ void Extractor::askToSaveModel(const Shared<Model>& model) {
 }
 
 void Extractor::askToSave(const views::Offer& offer) {
-    QFileDialog* dialog = _fileTasks.saveDialog("Save as a file", {"All files (*)"}, harmlessFileName(offer.name));
+    QFileDialog* dialog = _dialogs.saveDialog("Save as a file", {"All files (*)"}, harmlessFileName(offer.name));
     connect(dialog, &QFileDialog::fileSelected, this, [this, offer](const QString& path) {
         save(path, [offer] { return offer.contents().map([](Pieces pieces) { return Saved{std::move(pieces)}; }); });
     });
@@ -58,19 +58,19 @@ void Extractor::askToSave(const views::Offer& offer) {
 }
 
 void Extractor::save(const QString& path, std::function<Result<Saved>()> make) {
-    _fileTasks.begin("Writing " + fileNameOf(path), [=, this](const std::stop_token& stop) -> FileTasks::Delivery {
-        const Result<Saved> saved = make();
-        const Result<void> written = saved.and_then([&](const Saved& file) {
-            return stop.stop_requested() ? Result<void>() : saveAtomically(pathOf(path), file.pieces);
-        });
-        if (!written)
-            return _fileTasks.complaint(fileNameOf(path) + " was not written", written.error());
-        return [=, this, notices = saved->notices] {
-            for (const std::string& notice : notices)
-                _fileTasks.messageBox("Wrote " + fileNameOf(path), views::qt(notice))->open();
-            Q_EMIT _fileTasks.told("Wrote " + fileNameOf(path) + '.');
-        };
-    });
+    const QString name = fileNameOf(path);
+    const auto announce = [this, name](const Notices& notices) {
+        for (const std::string& notice : notices)
+            _dialogs.messageBox("Wrote " + name, views::qt(notice))->open();
+        Q_EMIT _fileTasks.told("Wrote " + name + '.');
+    };
+    const auto work = [path, announce,
+                       make = std::move(make)](const std::stop_token& stop) -> Result<FileTasks::Delivery> {
+        GS_TRY(saved, make());
+        GS_CHECK(saveAtomically(pathOf(path), saved.pieces, stop));
+        return std::bind_front(announce, saved.notices);
+    };
+    _fileTasks.add({FileTasks::Effect::Writes, "Writing " + name, name + " was not written", work});
 }
 
 } // namespace gs::app

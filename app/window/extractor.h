@@ -1,17 +1,18 @@
 #pragma once
 
+#include "app/window/dialogs.h"
 #include "app/window/file_tasks.h"
 #include "views/inspector/pages.h"
 
 namespace gs::app {
 
-/// Saves a part of the document: a picture of the canvas, some operators, weights, or an attached file.
+/// The Extractor saves a part of the document: a picture of the canvas, some operators, weights, or an attached file.
 class Extractor : public QObject {
     Q_OBJECT
 
 public:
-    Extractor(views::DiagramModel& diagramModel, FileTasks& fileTasks)
-        : _diagramModel(diagramModel), _fileTasks(fileTasks) {}
+    Extractor(views::DiagramModel& diagramModel, Dialogs& dialogs, FileTasks& fileTasks)
+        : _diagramModel(diagramModel), _dialogs(dialogs), _fileTasks(fileTasks) {}
 
     void askForPicture();
     void askToSaveModel(const Shared<Model>& model);
@@ -22,6 +23,7 @@ private:
     void save(const QString& path, std::function<Result<Saved>()> make);
 
     views::DiagramModel& _diagramModel;
+    Dialogs& _dialogs;
     FileTasks& _fileTasks;
 };
 

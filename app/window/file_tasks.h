@@ -1,54 +1,54 @@
 #pragma once
 
-#include "views/document/document.h"
+#include "views/document/job.h"
 
-#include <QFileDialog>
-#include <QMessageBox>
-
-#include <filesystem>
+#include <deque>
 
 namespace gs::app {
 
-std::filesystem::path pathOf(const QString& path);
-/// Safe to show.
-QString fileNameOf(const QString& path);
-/// The document's, with an ending such as "_part", in a format that can hold it.
-QString modelNameFor(const views::Document& document, const QString& ending);
-
-/// Work on files, one piece at a time and off the GUI thread, with the dialogs around it.
+/// FileTasks is the queue for work on files. Its tasks run off the GUI thread, one after another, and none is dropped
+/// unless the user cancels it.
 class FileTasks : public QObject {
     Q_OBJECT
 
 public:
-    /// What is done with the work's result, on the GUI thread.
+    /// A Delivery is what is done with a task's result, on the GUI thread.
     using Delivery = std::function<void()>;
 
-    explicit FileTasks(QWidget& window) : _window(window) {}
+    enum class Effect : bool { Reads, Writes };
 
-    void begin(const QString& activity, std::function<Delivery(const std::stop_token&)> work);
-    /// What is under way, in words. Empty if nothing is.
-    const QString& activity() const { return _activity; }
+    struct Task {
+        Effect effect;
+        /// The activity reads "Writing model.tflite", for example.
+        QString activity;
+        /// The headline stands above the error if the work fails.
+        QString failureHeadline;
+        std::function<Result<Delivery>(const std::stop_token&)> work;
+    };
+
+    void add(Task task);
+    /// This stops the task that is under way, and the next one begins. A file that was being written stays as it was.
     void cancel();
 
-    // The dialogs are not open yet, and delete themselves.
-    QFileDialog* fileDialog(const QString& title, const QStringList& filters);
-    /// A filter is spelled as "PNG (*.png)". The chosen one gives a name without a suffix its own.
-    QFileDialog* saveDialog(const QString& title, const QStringList& filters, const QString& suggestedName);
-    QFileDialog* modelSaveDialog(const QString& title, const views::Document& document, const QString& ending);
-    QMessageBox* messageBox(const QString& headline, const QString& text);
-    Delivery complaint(const QString& headline, const Error& cause);
-    void startDialogsIn(const QString& folder) { _folder = folder; }
+    bool isBusy() const { return !_tasks.empty(); }
+    /// This tells whether a file would be missing if the window were closed now.
+    bool hasWrites() const;
+    /// The result says what is under way, and how much is waiting. It is empty if nothing is.
+    QString activity() const;
 
 Q_SIGNALS:
     void activityChanged();
-    /// Good news, in one line.
+    void failed(const QString& headline, const Error& cause);
+    /// The message is one line for the status bar.
     void told(const QString& message);
 
 private:
-    QWidget& _window;
-    QString _folder;
-    QString _activity;
-    views::Job _job;
+    void startFirst();
+    void finishFirst(const Result<Delivery>& outcome);
+
+    /// The first task is under way.
+    std::deque<Task> _tasks;
+    views::Job _job{[this](const Error& cause) { finishFirst(tl::unexpected(cause)); }};
 };
 
 } // namespace gs::app

@@ -1,8 +1,6 @@
 #include "app/window/launch.h"
 
-#include "app/cli/console.h"
 #include "app/window/main_window.h"
-#include "core/formats/files.h"
 #include "views/panels/style.h"
 
 #include <QApplication>
@@ -10,33 +8,24 @@
 namespace gs::app {
 namespace {
 
-void explainMissingDisplay() {
-    cli::Console().complain(
-        "there is no display to open the window on. This works without one:\n"
-        "  graphstep MODEL --apply-passes unroll-lstm,fold-batchnorm,remove-reshapes -o OUT.tflite\n"
-        "--help shows more.");
-}
-
-/// Qt would abort, with advice to reinstall the program.
-void exitIfDisplayFails(QtMsgType type, const QMessageLogContext& /*context*/, const QString& /*message*/) {
-    if (type != QtFatalMsg)
-        return;
-    explainMissingDisplay();
-    std::_Exit(static_cast<int>(cli::ExitStatus::Unusable));
+/// Without a display, Qt would abort, with advice to reinstall the program.
+void callInsteadOfAborting(void (*onFatal)()) {
+    // Qt's handler is a plain function, which can carry nothing along.
+    static void (*handler)() = nullptr;
+    handler = onFatal;
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& /*message*/) {
+        if (type == QtFatalMsg)
+            handler();
+    });
 }
 
 } // namespace
 
-cli::ExitStatus runWindow(const cli::Command& command, char* programName) {
-    if (const Result<Bytes> content =
-            command.model && !std::filesystem::exists(*command.model) ? readFile(*command.model) : Bytes();
-        !content) {
-        cli::Console().complain(content.error().message);
-        return cli::ExitStatus::Unusable;
-    }
+void runWindow(const Launch& launch, PassRegistry& registry) {
     int argumentCount = 1;
-    qInstallMessageHandler(exitIfDisplayFails);
-    const QApplication application(argumentCount, &programName);
+    std::array<char*, 2> arguments{launch.programName};
+    callInsteadOfAborting(launch.onNoDisplay);
+    const QApplication application(argumentCount, arguments.data());
     qInstallMessageHandler(nullptr);
     QApplication::setOrganizationName("Graphstep");
     QApplication::setApplicationName("Graphstep");
@@ -44,15 +33,14 @@ cli::ExitStatus runWindow(const cli::Command& command, char* programName) {
     QApplication::setWindowIcon(QIcon(":/icons/graphstep.png"));
     views::applyTheme();
 
-    MainWindow window(QApplication::applicationFilePath());
+    MainWindow window(registry, QApplication::applicationFilePath());
     window.show();
-    if (command.model && command.model->extension() == learn::suffix)
-        window.classroom().startFromFile(QFile::decodeName(command.model->c_str()));
-    else if (command.model)
-        window.opener().open(QFile::decodeName(command.model->c_str()), command);
+    if (launch.file && launch.file->extension() == learn::suffix)
+        window.classroom().startFromFile(qtPath(*launch.file));
+    else if (launch.file)
+        window.opener().open(qtPath(*launch.file), {launch.request, launch.comparedFile});
     window.recovery().offer();
     QApplication::exec();
-    return cli::ExitStatus::Success;
 }
 
 } // namespace gs::app

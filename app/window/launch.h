@@ -1,10 +1,21 @@
 #pragma once
 
-#include "app/cli/command.h"
+#include "core/debugger/request.h"
 
 namespace gs::app {
 
-/// Runs the window until it is closed. Without a display, it says what to do instead.
-cli::ExitStatus runWindow(const cli::Command& command, char* programName);
+/// A Launch says what the window starts with.
+struct Launch {
+    char* programName;
+    /// The file is a model, a workspace or a lesson.
+    std::optional<std::filesystem::path> file;
+    RunRequest request;
+    std::optional<std::filesystem::path> comparedFile;
+    /// This is called if there is no display, and must end the process.
+    void (*onNoDisplay)();
+};
+
+/// This runs the window until it is closed.
+void runWindow(const Launch& launch, PassRegistry& registry);
 
 } // namespace gs::app

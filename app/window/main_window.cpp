@@ -2,7 +2,7 @@
 
 #include "app/window/status_bar.h"
 #include "core/language/rule_file.h"
-#include "passes/catalog.h"
+
 #include "views/canvas/graph_view.h"
 #include "views/inspector/inspector.h"
 #include "views/panels/breadcrumb.h"
@@ -29,7 +29,7 @@ namespace {
 
 constexpr const char* geometryKey = "window/geometry";
 
-/// One above the other, without gaps.
+/// The widgets stand one above the other, without gaps.
 QWidget* columnOf(std::initializer_list<QWidget*> widgets) {
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
@@ -58,12 +58,12 @@ QStringList localFilesIn(const QMimeData& data) {
 
 } // namespace
 
-MainWindow::MainWindow(const QString& layoutProgram)
-    : _layoutProgram(layoutProgram), _placer(layoutProgram), _findingsCache(_document, passCatalog(), byHandPass()) {
+MainWindow::MainWindow(PassRegistry& registry, const QString& layoutProgram)
+    : _layoutProgram(layoutProgram), _document(registry), _placer(layoutProgram) {
     setWindowTitle("Graphstep");
     setAcceptDrops(true);
     setStatusBar(new StatusBar(_diagramModel, _fileTasks));
-    // With room for the frame.
+    // The frame needs some room too.
     resize(QSize(1440, 880).boundedTo(screen()->availableSize() - QSize(0, 20)));
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
     auto* pages = new QStackedWidget;
@@ -72,10 +72,9 @@ MainWindow::MainWindow(const QString& layoutProgram)
     setCentralWidget(pages);
     auto* inspector = new views::Inspector(_findingsCache, _editing);
     connect(inspector, &views::Inspector::saveWanted, &_extractor, &Extractor::askToSave);
-    _docks.emplace(*this,
-                   Docks::Contents{columnOf({new views::Scrubber(_document), new views::TimelineView(_findingsCache),
-                                             new views::StateChoice(_document)}),
-                                   columnOf({inspector}), &_classroom.lessonPanel(), &_classroom.playground()});
+    _docks.emplace(*this, Docks::Contents{columnOf({new views::Scrubber(_document), new views::TimelineView(_document),
+                                                    new views::StateChoice(_document)}),
+                                          columnOf({inspector}), &_classroom.lessonPanel(), &_classroom.playground()});
     _actions.addFocusKey("Go to the ti&meline", Qt::ALT | Qt::Key_1, *findChild<views::TimelineView*>());
     _actions.addFocusKey("Go to the &canvas", Qt::ALT | Qt::Key_2, *findChild<views::GraphView*>());
     _actions.addFocusKey("Go to the inspecto&r", Qt::ALT | Qt::Key_3, *inspector);
@@ -89,6 +88,8 @@ MainWindow::MainWindow(const QString& layoutProgram)
     });
     connect(&_document, &views::Document::replanned, this, [this] { closeStaleQuestions(*this); });
     connect(&_saver, &WorkspaceSaver::changed, this, &MainWindow::showTitle);
+    connect(&_fileTasks, &FileTasks::failed, this, std::bind_front(&Dialogs::complain, &_dialogs));
+    connect(&_fileTasks, &FileTasks::activityChanged, this, &MainWindow::closeIfWritesAreDone);
     connect(&_editing, &views::Editing::told, &_fileTasks, &FileTasks::told);
     connect(&_editing, &views::Editing::extracted, &_extractor, &Extractor::askToSaveModel);
     connect(&_document, &views::Document::loaded, this, [this, pages] {
@@ -102,8 +103,8 @@ MainWindow::MainWindow(const QString& layoutProgram)
     });
 }
 
-learn::Classroom& MainWindow::openAnotherClassroom() const {
-    auto* other = new MainWindow(_layoutProgram);
+Classroom& MainWindow::openAnotherClassroom() const {
+    auto* other = new MainWindow(_document.registry(), _layoutProgram);
     other->setAttribute(Qt::WA_DeleteOnClose);
     other->show();
     return other->_classroom;
@@ -115,14 +116,14 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::showTitle() {
-    QString name = _saver.file() ? fileNameOf(QFile::decodeName(_saver.file()->c_str())) : _document.name();
+    QString name = _saver.file() ? fileNameOf(qtPath(*_saver.file())) : _document.name();
     // Qt takes "[*]" in a title for a placeholder, unless it is doubled.
     setWindowTitle(name.replace("[*]", "[*][*]") + (_saver.hasUnsavedWork() ? "*" : "") + " – Graphstep");
 }
 
 QWidget* MainWindow::buildStartPage() {
     auto* page = new views::StartPage;
-    page->addRecentFiles(Opener::recent());
+    page->addRecentFiles(Opener::recentFiles());
     page->addLearning(_classroom.invitations());
     connect(page, &views::StartPage::openWanted, &_opener, &Opener::askToOpen);
     connect(page, &views::StartPage::sampleWanted, &_opener, &Opener::openSample);
@@ -131,12 +132,12 @@ QWidget* MainWindow::buildStartPage() {
 }
 
 QWidget* MainWindow::buildWorkArea() {
-    auto* rulePage = new views::RulePage(_document, [](const Step& step) {
-        const learn::Lesson* lesson = learn::lessonOn(step);
+    auto* rulePage = new views::RulePage(_document, [this](const Step& step) {
+        const learn::Lesson* lesson = _classroom.lessonOn(step);
         return lesson ? lesson->title : QString();
     });
     connect(rulePage, &views::RulePage::lessonWanted, this,
-            [this] { _classroom.start(*learn::lessonOn(*_document.currentStep())); });
+            [this] { _classroom.start(*_classroom.lessonOn(*_document.currentStep())); });
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(1);
     splitter->addWidget(
@@ -165,7 +166,22 @@ void MainWindow::dropEvent(QDropEvent* event) {
         _opener.open(paths[0]);
 }
 
+void MainWindow::closeIfWritesAreDone() {
+    if (!_closesAfterWrites || _fileTasks.hasWrites())
+        return;
+    _closesAfterWrites = false;
+    // A question or an error must not go unseen.
+    if (std::ranges::none_of(findChildren<QMessageBox*>(), &QWidget::isVisible))
+        close();
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (_fileTasks.hasWrites()) {
+        event->ignore();
+        _closesAfterWrites = true;
+        Q_EMIT _fileTasks.told("The window closes once its files are written.");
+        return;
+    }
     if (_saver.hasUnsavedWork() && !_mayClose) {
         event->ignore();
         return _saver.confirmLeaving([this] {

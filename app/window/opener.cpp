@@ -1,14 +1,9 @@
 #include "app/window/opener.h"
 
-#include "app/cli/comparing.h"
-#include "app/cli/itinerary.h"
-#include "app/feeding.h"
-#include "app/saving.h"
-#include "app/workspace/workspace_file.h"
-#include "core/diff/bridge.h"
+#include "core/debugger/feeding.h"
+#include "core/debugger/workspace/workspace_file.h"
 #include "core/formats/files.h"
 #include "core/formats/npy.h"
-#include "passes/catalog.h"
 #include "views/canvas/editing/questions.h"
 #include "views/drawing/words.h"
 
@@ -18,198 +13,167 @@
 namespace gs::app {
 namespace {
 
+using Outcome = Result<FileTasks::Delivery>;
+
 constexpr const char* recentKey = "recentFiles";
 constexpr qsizetype mostRecent = 8;
-
-QStringList modelFilters() {
-    return {"Models and workspaces (*.tflite *.lite *.circle *.pb *.pbtxt *.gsir *.graphstep)", "All files (*)"};
-}
+constexpr const char* arrayFilter = "NumPy arrays (*.npy)";
 
 QString sampleFolder() {
     return QStandardPaths::writableLocation(QStandardPaths::CacheLocation);
 }
 
-views::Comparison comparisonOf(const Model& first, const Model& second, const std::string& name,
-                               const RunOptions& options) {
-    static const Rule rule{.name = "compare"};
-    const diff::Matching matching = diff::match(first, second);
-    diff::Bridge bridge = diff::bridge(first, second, matching);
-    views::Comparison comparison{{.number = StepNumber{1},
-                                  .rule = &rule,
-                                  .graph = first.graphs()[0],
-                                  .subject = name,
-                                  .patch = std::move(bridge.patch)},
-                                 diff::distinctions(first, second, matching)};
-    for (diff::Distinction& distinction : comparison.distinctions)
-        distinction.second = distinction.second ? bridge.nodes.at(distinction.second) : NodeId();
-    comparison.step.verdict = cli::verdictOnBoth(first, second, matching, options);
-    return comparison;
-}
-
-/// A workspace that the command adds nothing to stays as it was saved.
-Result<views::Workspace> prepared(views::Workspace opened, const cli::Command& command) {
-    const bool isModel = !workspace::isNamedSo(*command.model);
-    if (!isModel && command.plan == Plan() && command.ports.empty() && command.feeds.empty())
-        return opened;
-    GS_TRY(itinerary, cli::itineraryOf(command, opened));
-    if (isModel && command.plan.pipeline.empty())
-        for (const Pass* pass : suggestedPasses(*opened.original))
-            itinerary.plan.pipeline.push_back({pass});
-    views::Branch branch{"As opened", itinerary.plan};
-    const views::Branch& saved = opened.branches[opened.place.branch];
-    branch.line.assign(saved.line.begin(), saved.line.begin() + std::ssize(itinerary.recorded));
-    for (const std::size_t steps : itinerary.recordedPerEntry)
-        branch.results.push_back({branch.plan.pipeline[branch.results.size()].pass, steps});
-    opened.branches.resize(isModel ? 0 : opened.branches.size());
-    opened.place = {opened.branches.size(), StepNumber{branch.line.size()}};
-    opened.branches.push_back(std::move(branch));
-    return opened;
-}
-
 } // namespace
 
-Opener::Opener(views::Editing& editing, FileTasks& fileTasks, WorkspaceSaver& saver)
-    : _editing(editing), _document(editing.diagramModel().document()), _fileTasks(fileTasks), _saver(saver) {
+Opener::Opener(views::Editing& editing, Dialogs& dialogs, FileTasks& fileTasks, WorkspaceSaver& saver)
+    : _editing(editing), _document(editing.diagramModel().document()), _dialogs(dialogs), _fileTasks(fileTasks),
+      _saver(saver) {
     connect(&saver, &WorkspaceSaver::savedAs, this, &Opener::remember);
     connect(&editing, &views::Editing::valuesFileWanted, this, &Opener::askForValues);
 }
 
 void Opener::askToOpen() {
-    QFileDialog* dialog = _fileTasks.fileDialog("Open a model", modelFilters());
-    dialog->setFileMode(QFileDialog::ExistingFile);
+    QFileDialog* dialog = _dialogs.modelOpenDialog("Open a model");
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { open(path); });
     dialog->open();
 }
 
-void Opener::open(const QString& path, const cli::Command& command) {
-    cli::Command forPath = command;
-    forPath.model = pathOf(path);
-    _saver.confirmLeaving([this, path, forPath] { load(path, forPath); });
+void Opener::open(const QString& path, const OpenRequest& request) {
+    _saver.confirmLeaving([this, path, request] { load(path, request); });
 }
 
-void Opener::load(const QString& path, const cli::Command& command) {
-    _fileTasks.begin("Opening " + fileNameOf(path), [=, this](const std::stop_token&) -> FileTasks::Delivery {
-        Result<views::Workspace> opened = workspace::open(pathOf(path)).and_then([&](views::Workspace&& file) {
-            return prepared(std::move(file), command);
-        });
-        if (!opened)
-            return _fileTasks.complaint(fileNameOf(path) + " cannot be opened", opened.error());
-        return [=, this, ready = share(std::move(*opened))] { show(*ready, path, command); };
-    });
+void Opener::load(const QString& path, const OpenRequest& request) {
+    const auto work = [=, this](const std::stop_token& /*stop*/) -> Outcome {
+        GS_TRY(opened, openForRequest(pathOf(path), request.run, _document.registry()));
+        return [=, this, ready = share(std::move(opened))] { show(*ready, path, request); };
+    };
+    _fileTasks.add(
+        {FileTasks::Effect::Reads, "Opening " + fileNameOf(path), fileNameOf(path) + " cannot be opened", work});
 }
 
-void Opener::show(const views::Workspace& opened, const QString& path, const cli::Command& command) {
-    _document.load(opened, pathOf(path));
+void Opener::show(const Workspace& opened, const QString& path, const OpenRequest& request) {
+    const RunRequest& run = request.run;
+    _document.open(opened, pathOf(path));
     remember(QFileInfo(path).absoluteFilePath());
     if (opened.viewpoint)
         _editing.diagramModel().restore(*opened.viewpoint);
-    // Edits that came along from the window before are in no file.
-    if (command.plan.hasEdits())
+    // Edits that came along from the model before are in no file.
+    if (run.plan.hasEdits())
         _saver.markUnsaved();
-    if (command.stopAfter)
-        _document.seek(*command.stopAfter);
-    else if (!command.plan.pipeline.empty() || !command.ports.empty())
-        _document.advance(views::Document::Goal::FirstDifference);
-    else if (opened.format == Format::GraphDef && !workspace::isNamedSo(pathOf(path)) && !command.other)
+
+    const bool mayLackShapes = info(opened.format).mayLackShapes && !workspace::hasWorkspaceSuffix(pathOf(path));
+    if (run.stopAfter)
+        _document.seek(*run.stopAfter);
+    else if (!run.plan.pipeline.empty() || !run.ports.empty())
+        _document.advance(Goal::FirstDifference);
+    else if (mayLackShapes && !request.comparedFile)
         views::askForUnknownShapes(_editing);
-    if (command.other)
-        compareWith(QFile::decodeName(command.other->c_str()));
+    if (request.comparedFile)
+        compareWith(qtPath(*request.comparedFile));
 }
 
-/// As a file, so that a copied command finds it.
+/// The sample becomes a file, so that a copied command finds it.
 void Opener::openSample() {
     QFile sample(":/samples/keyword_spotter.gsir");
     sample.open(QIODevice::ReadOnly);
     QDir().mkpath(sampleFolder());
     const QString path = sampleFolder() + "/keyword_spotter.gsir";
-    if (const Result<void> written = saveAtomically(pathOf(path), {Bytes::from(sample.readAll().toStdString())});
-        !written)
-        return _fileTasks.complaint("The sample cannot be opened", written.error())();
-    open(path);
+    if (const Result<void> written = saveAtomically(pathOf(path), {Bytes::from(sample.readAll().toStdString())}))
+        open(path);
+    else
+        _dialogs.complain("The sample cannot be opened", written.error());
 }
 
-QStringList Opener::recent() {
+QStringList Opener::recentFiles() {
     return QSettings().value(recentKey).toStringList();
 }
 
 void Opener::remember(const QString& path) {
     if (QFileInfo(path).path() == sampleFolder())
         return;
-    QStringList paths = QStringList(path) + recent();
+    QStringList paths = QStringList(path) + recentFiles();
     paths.removeDuplicates();
     QSettings().setValue(recentKey, paths.mid(0, mostRecent));
-    _fileTasks.startDialogsIn(QFileInfo(path).path());
+    _dialogs.startIn(QFileInfo(path).path());
+}
+
+FileTasks::Delivery Opener::ifStillOpen(const Shared<Model>& original, FileTasks::Delivery deliver) {
+    return [this, original, deliver = std::move(deliver)] {
+        if (_document.original() == original)
+            deliver();
+        else
+            Q_EMIT _fileTasks.told("A file was not used, since another model was opened meanwhile.");
+    };
 }
 
 void Opener::askToCompare() {
-    QFileDialog* dialog = _fileTasks.fileDialog("Compare " + _document.name() + " with", modelFilters());
-    dialog->setFileMode(QFileDialog::ExistingFile);
+    QFileDialog* dialog = _dialogs.modelOpenDialog("Compare " + _document.name() + " with");
     connect(dialog, &QFileDialog::fileSelected, this, &Opener::compareWith);
     dialog->open();
 }
 
 void Opener::compareWith(const QString& path) {
-    _fileTasks.begin(
-        "Comparing with " + fileNameOf(path),
-        [=, this, first = _document.original(),
-         options = _document.plan().options](const std::stop_token& stop) mutable -> FileTasks::Delivery {
-            const Result<Model> second = workspace::openModelIn(pathOf(path));
-            if (!second)
-                return _fileTasks.complaint(fileNameOf(path) + " cannot be opened", second.error());
-            options.check.budget.stop = stop;
-            return [=, this, comparison = comparisonOf(*first, *second, pathOf(path).filename().string(), options)] {
-                _document.showComparison(comparison, "Compared with " + fileNameOf(path));
-            };
-        });
+    const auto work = [this, path, first = _document.original(),
+                       options = _document.plan().options](const std::stop_token& stop) -> Outcome {
+        GS_TRY(opened, workspace::open(pathOf(path), _document.registry()));
+        const Model second = opened.modelAtCursor();
+        RunOptions stoppable = options;
+        stoppable.budget.stop = stop;
+        Comparison comparison = Comparer(*first, second).makeComparison(pathOf(path).filename().string(), stoppable);
+        return ifStillOpen(first, [this, ready = std::move(comparison)] { _document.addComparison(ready); });
+    };
+    _fileTasks.add(
+        {FileTasks::Effect::Reads, "Comparing with " + fileNameOf(path), fileNameOf(path) + " cannot be opened", work});
 }
 
 void Opener::askForInputData() {
-    QFileDialog* dialog = _fileTasks.fileDialog("Load input data", {"NumPy arrays (*.npy)"});
+    QFileDialog* dialog = _dialogs.openDialog("Load input data", {arrayFilter});
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, &Opener::loadInputData);
     dialog->open();
 }
 
 void Opener::loadInputData(const QStringList& paths) {
-    _fileTasks.begin("Loading input data",
-                     [=, this, model = _document.snapshot()](const std::stop_token&) -> FileTasks::Delivery {
-                         std::vector<std::filesystem::path> files(static_cast<std::size_t>(paths.size()));
-                         std::ranges::transform(paths, files.begin(), pathOf);
-                         const Result<LoadedFeed> feed = matchFeed(*model, files);
-                         if (!feed)
-                             return _fileTasks.complaint("The input data cannot be used", feed.error());
-                         return [=, this] {
-                             Plan plan = _document.plan();
-                             addFeed(plan, *feed);
-                             _document.changePlan(plan, "With " + fileNameOf(paths.value(0)));
-                             Q_EMIT _fileTasks.told("The checks now use your data for " +
-                                                    views::qt(formatCount(plan.options.feed.size(), "input")) + '.');
-                         };
-                     });
+    const auto use = [this, paths](const LoadedFeed& feed) {
+        Plan plan = _document.plan();
+        addFeed(plan, feed);
+        const QString inputs = views::qt(formatCount(plan.options.feed.size(), "input"));
+        _document.changePlan(std::move(plan), ("With " + fileNameOf(paths.value(0))).toStdString());
+        Q_EMIT _fileTasks.told("The checks now use your data for " + inputs + '.');
+    };
+    const auto work = [this, paths, use, original = _document.original(),
+                       model = _document.snapshot()](const std::stop_token& /*stop*/) -> Outcome {
+        std::vector<std::filesystem::path> files;
+        std::ranges::transform(paths, std::back_inserter(files), pathOf);
+        GS_TRY(feed, matchFeed(*model, files));
+        return ifStillOpen(original, std::bind_front(use, feed));
+    };
+    _fileTasks.add({FileTasks::Effect::Reads, "Loading input data", "The input data cannot be used", work});
 }
 
 void Opener::askForValues(ValueId constant) {
-    QFileDialog* dialog = _fileTasks.fileDialog("Load the constant’s values", {"NumPy arrays (*.npy)"});
-    dialog->setFileMode(QFileDialog::ExistingFile);
+    QFileDialog* dialog = _dialogs.openDialog("Load the constant’s values", {arrayFilter});
     connect(&_document, &views::Document::moved, dialog, &QFileDialog::close);
-    connect(dialog, &QFileDialog::fileSelected, this, [this, constant](const QString& path) {
-        _fileTasks.begin("Loading " + fileNameOf(path),
-                         [=, this, model = _document.snapshot()](const std::stop_token&) -> FileTasks::Delivery {
-                             const Result<Edit> made =
-                                 readFile(pathOf(path)).and_then(npy::read).and_then([&](const npy::Array& array) {
-                                     return edit::setValues(*model, constant, array.type, array.data);
-                                 });
-                             return [=, this] {
-                                 const bool isCurrent = _editing.isPossible() && _document.snapshot() == model;
-                                 if (const Result<void> taken =
-                                         _editing.make(isCurrent ? made : error("the model has changed meanwhile"));
-                                     !taken)
-                                     _fileTasks.complaint(fileNameOf(path) + " was not loaded",
-                                                          {views::sentence(taken.error().message).toStdString()})();
-                             };
-                         });
-    });
+    connect(dialog, &QFileDialog::fileSelected, this, std::bind_front(&Opener::loadValues, this, constant));
     dialog->open();
+}
+
+void Opener::loadValues(ValueId constant, const QString& path) {
+    const QString headline = fileNameOf(path) + " was not loaded";
+    const Shared<Model> model = _document.snapshot();
+    const auto use = [=, this](const Result<Edit>& edit) {
+        const bool isCurrent = _editing.isPossible() && _document.snapshot() == model;
+        const Result<void> made = _editing.make(isCurrent ? edit : error("the model has changed meanwhile"));
+        if (!made)
+            _dialogs.complain(headline, {views::sentence(made.error().message).toStdString()});
+    };
+    const auto work = [=](const std::stop_token& /*stop*/) -> Outcome {
+        const auto toEdit = [&](const npy::Array& array) {
+            return edit::setValues(*model, constant, array.type, array.data);
+        };
+        return std::bind_front(use, readFile(pathOf(path)).and_then(npy::read).and_then(toEdit));
+    };
+    _fileTasks.add({FileTasks::Effect::Reads, "Loading " + fileNameOf(path), headline, work});
 }
 
 } // namespace gs::app

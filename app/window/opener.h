@@ -1,23 +1,29 @@
 #pragma once
 
-#include "app/cli/command.h"
 #include "app/window/workspace_saver.h"
+#include "core/debugger/request.h"
 #include "views/canvas/editing/editing.h"
 
 namespace gs::app {
 
-/// Brings models, workspaces and input data into the document.
+/// An OpenRequest says what is to be done with a model once it is open.
+struct OpenRequest {
+    /// A model for which this asks no passes gets the suggested ones.
+    RunRequest run;
+    std::optional<std::filesystem::path> comparedFile;
+};
+
+/// The Opener brings models, workspaces and input data into the document.
 class Opener : public QObject {
     Q_OBJECT
 
 public:
-    Opener(views::Editing& editing, FileTasks& fileTasks, WorkspaceSaver& saver);
+    Opener(views::Editing& editing, Dialogs& dialogs, FileTasks& fileTasks, WorkspaceSaver& saver);
 
     void askToOpen();
-    /// With the command's plan, feeds and second model, if it has any. Without passes, it gets suggested ones.
-    void open(const QString& path, const cli::Command& command = {});
+    void open(const QString& path, const OpenRequest& request = {});
     void openSample();
-    static QStringList recent();
+    static QStringList recentFiles();
 
     void askToCompare();
     void compareWith(const QString& path);
@@ -27,12 +33,16 @@ public:
     void askForValues(ValueId constant);
 
 private:
-    void load(const QString& path, const cli::Command& command);
-    void show(const views::Workspace& opened, const QString& path, const cli::Command& command);
+    void load(const QString& path, const OpenRequest& request);
+    void show(const Workspace& opened, const QString& path, const OpenRequest& request);
     void remember(const QString& path);
+    void loadValues(ValueId constant, const QString& path);
+    /// This delivers a task's result only if the document still has the model that the task was meant for.
+    FileTasks::Delivery ifStillOpen(const Shared<Model>& original, FileTasks::Delivery deliver);
 
     views::Editing& _editing;
     views::Document& _document;
+    Dialogs& _dialogs;
     FileTasks& _fileTasks;
     WorkspaceSaver& _saver;
 };

@@ -1,6 +1,6 @@
 #include "app/window/recovery.h"
 
-#include "app/workspace/workspace_file.h"
+#include "core/debugger/workspace/workspace_file.h"
 #include "views/drawing/words.h"
 
 #include <QPushButton>
@@ -22,8 +22,8 @@ QString lockFor(const QString& copy) {
 
 } // namespace
 
-Recovery::Recovery(views::DiagramModel& diagramModel, WorkspaceSaver& saver, FileTasks& fileTasks)
-    : _diagramModel(diagramModel), _saver(saver), _fileTasks(fileTasks),
+Recovery::Recovery(views::DiagramModel& diagramModel, WorkspaceSaver& saver, Dialogs& dialogs, FileTasks& fileTasks)
+    : _diagramModel(diagramModel), _saver(saver), _dialogs(dialogs), _fileTasks(fileTasks),
       _copy(recoveryFolder().filePath(QUuid::createUuid().toString(QUuid::WithoutBraces) + workspace::suffix)),
       _lock(lockFor(_copy)) {
     _writer.setMaxThreadCount(1);
@@ -45,7 +45,7 @@ void Recovery::writeCopy() {
     if (!_lock.isLocked())
         _lock.tryLock();
     _writer.start([this, work = share(_saver.workspace())] {
-        if (const Result<void> saved = workspace::save(*work, pathOf(_copy)); !saved)
+        if (const Result<void> saved = captureAnything([&] { orFail(workspace::save(*work, pathOf(_copy))); }); !saved)
             Q_EMIT _fileTasks.told("Your work could not be recovered after a crash: " +
                                    views::qt(saved.error().message));
     });
@@ -60,9 +60,9 @@ void Recovery::offer() {
         if (!lock->tryLock())
             continue;
         QMessageBox* box =
-            _fileTasks.messageBox("Recover your unsaved work?",
-                                  "Graphstep ended without saving it, on " +
-                                      QLocale::c().toString(copy.lastModified(), "d MMMM yyyy 'at' hh:mm") + '.');
+            _dialogs.messageBox("Recover your unsaved work?",
+                                "Graphstep ended without saving it, on " +
+                                    QLocale::c().toString(copy.lastModified(), "d MMMM yyyy 'at' hh:mm") + '.');
         QPushButton* yes = box->addButton("&Recover", QMessageBox::AcceptRole);
         QPushButton* discard = box->addButton("&Discard", QMessageBox::DestructiveRole);
         box->addButton("&Later", QMessageBox::RejectRole);
@@ -75,19 +75,19 @@ void Recovery::offer() {
 }
 
 void Recovery::recover(const QString& path, const std::shared_ptr<QLockFile>& lock) {
-    _fileTasks.begin("Recovering", [this, path, lock](const std::stop_token&) -> FileTasks::Delivery {
-        const Result<views::Workspace> work = workspace::open(pathOf(path));
-        if (!work)
-            return _fileTasks.complaint("The work cannot be recovered", work.error());
-        return [this, path, lock, work = *work] {
-            _diagramModel.document().load(work, {});
-            _diagramModel.restore(work.viewpoint.value_or(views::Viewpoint()));
-            _saver.markUnsaved();
-            // The old copy becomes this window's, so that there is always one.
-            _lock.tryLock();
-            _writer.start([this, path, lock] { std::rename(QFile::encodeName(path), QFile::encodeName(_copy)); });
-        };
-    });
+    const auto show = [this, path, lock](const Workspace& recovered) {
+        _diagramModel.document().open(recovered, {});
+        _diagramModel.restore(recovered.viewpoint.value_or(Viewpoint()));
+        _saver.markUnsaved();
+        // The old copy becomes this window's, so that there is always one.
+        _lock.tryLock();
+        _writer.start([this, path, lock] { std::rename(QFile::encodeName(path), QFile::encodeName(_copy)); });
+    };
+    const auto work = [this, path, show](const std::stop_token& /*stop*/) -> Result<FileTasks::Delivery> {
+        GS_TRY(recovered, workspace::open(pathOf(path), _diagramModel.document().registry()));
+        return std::bind_front(show, std::move(recovered));
+    };
+    _fileTasks.add({FileTasks::Effect::Reads, "Recovering", "The work cannot be recovered", work});
 }
 
 } // namespace gs::app

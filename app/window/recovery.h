@@ -6,15 +6,15 @@
 
 namespace gs::app {
 
-/// Keeps a copy of unsaved work for as long as the window lives, and offers those that a crash left behind.
+/// Recovery keeps a copy of unsaved work for as long as the window lives, and offers those that a crash left behind.
 class Recovery : public QObject {
     Q_OBJECT
 
 public:
-    Recovery(views::DiagramModel& diagramModel, WorkspaceSaver& saver, FileTasks& fileTasks);
+    Recovery(views::DiagramModel& diagramModel, WorkspaceSaver& saver, Dialogs& dialogs, FileTasks& fileTasks);
     ~Recovery() override;
 
-    /// The latest, if there is any. The others wait for the next start.
+    /// This offers the latest copy, if there is any. The others wait for the next start.
     void offer();
     bool isWriting() const { return _pause.isActive() || _writer.activeThreadCount() > 0; }
 
@@ -24,12 +24,13 @@ private:
 
     views::DiagramModel& _diagramModel;
     WorkspaceSaver& _saver;
+    Dialogs& _dialogs;
     FileTasks& _fileTasks;
     QString _copy;
     /// A copy whose lock is stale has lost its window.
     QLockFile _lock;
     QTimer _pause;
-    /// Of one thread, so that files come and go in order.
+    /// The pool has one thread, so that files come and go in order.
     QThreadPool _writer;
 };
 

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "app/window/file_tasks.h"
+#include "app/window/dialogs.h"
 
 #include <QFileSystemWatcher>
 
 namespace gs::app {
 
-/// Loads the user's rules into the pipeline, and again whenever their file changes.
+/// RuleFiles loads the user's rules into the pipeline, and again whenever their file changes.
 class RuleFiles : public QObject {
     Q_OBJECT
 
 public:
-    RuleFiles(views::Document& document, FileTasks& fileTasks);
+    RuleFiles(views::Document& document, Dialogs& dialogs);
 
     void askToLoad();
     void load(const QString& path);
@@ -21,11 +21,11 @@ private:
     void reload();
 
     views::Document& _document;
-    FileTasks& _fileTasks;
+    Dialogs& _dialogs;
     QFileSystemWatcher _watcher;
-    /// When each was last read.
+    /// Each file has the time of the version that was read last.
     std::map<QString, QDateTime> _seen;
-    /// An editor may save in several steps.
+    /// A reload waits for this timer, since an editor may save in several steps.
     QTimer _quiet;
 };
 

@@ -1,13 +1,13 @@
 #include "app/window/source_watch.h"
 
-#include "app/workspace/workspace_file.h"
+#include "core/debugger/workspace/workspace_file.h"
 
 #include <QPushButton>
 
 namespace gs::app {
 
-SourceWatch::SourceWatch(views::Document& document, Opener& opener, FileTasks& fileTasks)
-    : _document(document), _opener(opener), _fileTasks(fileTasks) {
+SourceWatch::SourceWatch(views::Document& document, Opener& opener, Dialogs& dialogs)
+    : _document(document), _opener(opener), _dialogs(dialogs) {
     _quiet.setSingleShot(true);
     _quiet.setInterval(400);
     connect(&_quiet, &QTimer::timeout, this, &SourceWatch::offerReload);
@@ -17,7 +17,7 @@ SourceWatch::SourceWatch(views::Document& document, Opener& opener, FileTasks& f
     connect(&document, &views::Document::loaded, this, [this] {
         for (const QString& watched : _watcher.files() + _watcher.directories())
             _watcher.removePath(watched);
-        _path = workspace::isNamedSo(_document.file()) ? QString() : QFile::decodeName(_document.file().c_str());
+        _path = workspace::hasWorkspaceSuffix(_document.file()) ? QString() : qtPath(_document.file());
         _seen = QFileInfo(_path).lastModified();
         if (!_path.isEmpty())
             _watcher.addPaths({_path, QFileInfo(_path).path()});
@@ -31,21 +31,26 @@ void SourceWatch::offerReload() {
     _watcher.addPath(_path);
     if (_offer)
         return;
-    _offer = _fileTasks.messageBox(
+    _offer = _dialogs.messageBox(
         _document.name() + " has changed on disk",
         "Reload it, and run the pipeline again? Your edits are made again as far as they still fit.");
-    QPushButton* reload = _offer->addButton("&Reload", QMessageBox::AcceptRole);
+    QPushButton* yes = _offer->addButton("&Reload", QMessageBox::AcceptRole);
     _offer->addButton("&Keep this one", QMessageBox::RejectRole);
-    connect(
-        reload, &QPushButton::clicked, this,
-        [this] {
-            cli::Command command{.plan = _document.plan()};
-            // Their numbers would mean other steps.
-            command.plan.options.forgetStepsAfter(StepNumber::None);
-            _opener.open(_path, command);
-        },
-        Qt::QueuedConnection);
+    connect(yes, &QPushButton::clicked, this, &SourceWatch::reload, Qt::QueuedConnection);
     _offer->open();
+}
+
+void SourceWatch::reload() {
+    RunRequest request{.plan = _document.plan()};
+    // Numbers would mean other steps in the new model.
+    request.plan.options.forgetStepsAfter(StepNumber::None);
+    // Ids would mean other tensors, so the data is loaded anew, by name.
+    for (const auto& [input, file] : request.plan.feedFiles)
+        if (_document.original()->find(input))
+            request.feeds.push_back((*_document.original())[input].name + '=' + file.string());
+    request.plan.options.feed.clear();
+    request.plan.feedFiles.clear();
+    _opener.open(_path, {request});
 }
 
 } // namespace gs::app

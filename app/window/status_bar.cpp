@@ -9,17 +9,24 @@
 namespace gs::app {
 namespace {
 
+QString fateOf(State state) {
+    switch (state) {
+    case State::Reset: return "reset at each invocation";
+    case State::Keep: return "kept in resource variables";
+    case State::Io: break;
+    }
+    return "passed through inputs and outputs";
+}
+
 QString summaryOf(const views::Document& document) {
     if (!document.isLoaded())
         return {};
     QStringList parts{document.name(), views::qt(formatCount(document.model().nodeCount(), "operator"))};
     if (document.currentStep())
         parts[1].prepend(QString("%1 → ").arg(document.original()->nodeCount()));
-    // In the order of `State`.
-    constexpr std::array fates{"reset at each invocation", "kept in resource variables",
-                               "passed through inputs and outputs"};
+
     if (const Step* step = document.findStep([](const Step& made) { return made.state.has_value(); }))
-        parts.append(QString("State: ") + fates[static_cast<std::size_t>(*step->state)]);
+        parts.append("State: " + fateOf(*step->state));
     return parts.join("      ");
 }
 
@@ -28,7 +35,7 @@ QString workOf(const views::Document& document) {
         return {};
     if (document.hasAllSteps())
         return "Checking the whole model";
-    return views::qt(fmt::format("{}: step {}", document.plan().pipeline[document.results().size()].pass->name,
+    return views::qt(fmt::format("{}: step {}", document.plan().pipeline[document.results().size()].name(),
                                  document.stepCount() + 1));
 }
 
@@ -55,7 +62,7 @@ StatusBar::StatusBar(views::DiagramModel& diagramModel, FileTasks& fileTasks) {
 
     const auto refresh = [=, &document, &fileTasks] {
         summary->setText(summaryOf(document));
-        work->setText(fileTasks.activity().isEmpty() ? workOf(document) : fileTasks.activity());
+        work->setText(fileTasks.isBusy() ? fileTasks.activity() : workOf(document));
         progress->setVisible(!work->text().isEmpty());
         cancel->setVisible(!work->text().isEmpty());
     };
@@ -69,7 +76,7 @@ StatusBar::StatusBar(views::DiagramModel& diagramModel, FileTasks& fileTasks) {
     connect(&document, &views::Document::told, this, tell);
     connect(&diagramModel, &views::DiagramModel::told, this, tell);
     connect(cancel, &QToolButton::clicked, this,
-            [&document, &fileTasks] { fileTasks.activity().isEmpty() ? document.stop() : fileTasks.cancel(); });
+            [&document, &fileTasks] { fileTasks.isBusy() ? fileTasks.cancel() : document.stop(); });
     connect(&diagramModel.camera(), &views::Camera::moved, this, [zoom, &camera = diagramModel.camera()] {
         zoom->setText(QString("%1%").arg(camera.zoom() * 100, 0, 'f', camera.zoom() < 0.01 ? 2 : 0));
     });

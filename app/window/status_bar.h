@@ -7,7 +7,7 @@
 
 namespace gs::app {
 
-/// The model in a few words, and whatever work is under way.
+/// The StatusBar shows the model in a few words, and whatever work is under way.
 class StatusBar : public QStatusBar {
     Q_OBJECT
 

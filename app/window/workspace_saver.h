@@ -1,21 +1,22 @@
 #pragma once
 
+#include "app/window/dialogs.h"
 #include "app/window/file_tasks.h"
 #include "views/canvas/diagram_model.h"
 
 namespace gs::app {
 
-/// Saves the workspace, and knows whether there is work to lose.
+/// The WorkspaceSaver saves the workspace, and knows whether there is work to lose.
 class WorkspaceSaver : public QObject {
     Q_OBJECT
 
 public:
-    WorkspaceSaver(views::DiagramModel& diagramModel, FileTasks& fileTasks);
+    WorkspaceSaver(views::DiagramModel& diagramModel, Dialogs& dialogs, FileTasks& fileTasks);
 
-    views::Workspace workspace() const;
+    Workspace workspace() const;
     const std::optional<std::filesystem::path>& file() const { return _file; }
     bool hasUnsavedWork() const { return !_document.isForStudy() && _savedRevision != _document.revision(); }
-    /// For work that was loaded from no file of the user's.
+    /// This is for work that was loaded from no file of the user's.
     void markUnsaved() { noteSaved({}); }
 
     // `then` runs only if the work was saved, or the user let it go.
@@ -24,7 +25,7 @@ public:
     void confirmLeaving(const std::function<void()>& then);
 
 Q_SIGNALS:
-    /// The file has, or what is unsaved.
+    /// This is emitted when the workspace gets another file, and when work becomes saved or unsaved.
     void changed();
     void savedAs(const QString& path);
 
@@ -34,6 +35,7 @@ private:
 
     views::DiagramModel& _diagramModel;
     views::Document& _document;
+    Dialogs& _dialogs;
     FileTasks& _fileTasks;
     std::optional<std::filesystem::path> _file;
     std::optional<std::size_t> _savedRevision = 0;

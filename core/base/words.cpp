@@ -85,6 +85,11 @@ std::string inQuotes(std::string_view name) {
     return '"' + shortenText(name) + '"';
 }
 
+bool equalIgnoringCase(std::string_view a, std::string_view b) {
+    const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
+    return std::ranges::equal(a, b, {}, lower, lower);
+}
+
 std::string formatCount(std::size_t count, std::string_view noun) {
     const std::string_view pluralEnding = noun.ends_with('s') ? "es" : "s";
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : pluralEnding);

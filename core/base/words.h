@@ -17,6 +17,9 @@ std::string stringLiteral(std::string_view text);
 std::string shortenText(std::string_view text, std::size_t most = 120);
 std::string inQuotes(std::string_view name);
 
+/// Only the letters of ASCII have a case here.
+bool equalIgnoringCase(std::string_view a, std::string_view b);
+
 /// The noun agrees with the count, as in "1 step" and "2 steps".
 std::string formatCount(std::size_t count, std::string_view noun);
 

@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-namespace gs::views {
+namespace gs {
 
-/// Names a block from one step to the next: by the node that was unrolled into it, or by its name scope.
+/// A BlockKey names a block from one step to the next: by the node that was unrolled into it, or by its name scope.
 struct BlockKey {
     NodeId origin;
     std::string scope;
@@ -18,7 +18,7 @@ struct BlockKey {
 
 enum class Fold : bool { Open, Closed };
 
-/// Which blocks are drawn as one card.
+/// The Folding says which blocks are drawn as one card.
 struct Folding {
     enum class Others : std::uint8_t {
         /// Large unrollings are closed, and so are the parts of what the user opened, unless the step is about them.
@@ -31,4 +31,4 @@ struct Folding {
     Others others = Others::Automatic;
 };
 
-} // namespace gs::views
+} // namespace gs

@@ -2,19 +2,19 @@
 
 #include "core/debugger/folding.h"
 
-namespace gs::views {
+namespace gs {
 
 enum class ViewMode : std::uint8_t { SideBySide, Overlay, Graph };
 
-/// How the user looks at a document.
+/// A Viewpoint is how the user looks at a workspace.
 struct Viewpoint {
     ViewMode mode = ViewMode::SideBySide;
     Folding folding;
     GraphId graph;
-    /// The middle of the view, in the diagram.
+    /// This is the middle of the view, in the diagram.
     double x = 0;
     double y = 0;
     double zoom = 1;
 };
 
-} // namespace gs::views
+} // namespace gs

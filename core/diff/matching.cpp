@@ -71,7 +71,7 @@ struct HashedGraph {
         : model(whole), graph(whole[id]), order(schedule(whole, id)) {
         for (const NodeId nodeId : order) {
             const Node& node = model[nodeId];
-            const Hash op = mixHash(mixHash(0, codeOf(node.op)), node.customCode);
+            const Hash op = mixHash(mixHash(0, numberOf(node.op)), node.customCode);
             Hash shapes = op;
             for (const ValueId result : node.results)
                 shapes = mixHash(shapes, model[result].type);

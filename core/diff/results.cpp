@@ -11,7 +11,7 @@ Experiment experimentOn(const Model& first, GraphId before, Model second, GraphI
     Graph now = second[after];
     if (now.inputs.size() < old.inputs.size() ||
         now.inputs.size() - old.inputs.size() + old.outputs.size() != now.outputs.size())
-        unsupported("the models have other inputs or outputs");
+        failUnsupported("the models have other inputs or outputs");
 
     std::map<ValueId, ValueId> aliases;
     std::vector<Experiment::Carried> carried;
@@ -21,7 +21,7 @@ Experiment experimentOn(const Model& first, GraphId before, Model second, GraphI
             carried.push_back({ValueId(first.nextValueId().index() + carried.size()), second[input].type});
         else if (!compatible(first[matched->second].type, second[input].type) ||
                  first[matched->second].quantization.scale != second[input].quantization.scale)
-            unsupported("the models take other types of input");
+            failUnsupported("the models take other types of input");
         aliases[input] = matched == matching.values.end() ? carried.back().input : matched->second;
     }
 
@@ -31,7 +31,7 @@ Experiment experimentOn(const Model& first, GraphId before, Model second, GraphI
     for (std::size_t index = 0; index < carried.size(); ++index)
         if (index + old.outputs.size() >= now.outputs.size() ||
             second[now.outputs[index + old.outputs.size()]].type != carried[index].type)
-            unsupported("the models have other inputs and outputs");
+            failUnsupported("the models have other inputs and outputs");
     second.apply({.graphs = {{after, second.find(after), share(std::move(now))}}});
     return {Program::ofGraph(first, before), Program::ofGraph(second, after), Precision::OfLargest, std::move(aliases),
             std::move(carried)};
@@ -49,7 +49,7 @@ Verdict compareResults(const Model& first, const Model& second, const Matching& 
         first,
         [&](GraphId graph) {
             if (!counterparts.contains(graph))
-                unsupported("the second model lacks a signature of the first");
+                failUnsupported("the second model lacks a signature of the first");
             return experimentOn(first, graph, second, counterparts[graph], matching);
         },
         resets, bounded, feed);

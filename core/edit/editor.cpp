@@ -5,8 +5,8 @@
 #include "core/formats/tflite/description.h"
 #include "core/ir/validation.h"
 #include "core/ops/cone.h"
+#include "core/ops/dialect.h"
 #include "core/ops/schedule.h"
-#include "core/ops/version.h"
 
 #include <algorithm>
 
@@ -162,7 +162,7 @@ void Editor::inferTypes(const std::function<void(NodeId)>& prepare) {
                 change(result, [&inferred = value](Value& declared) { declared = inferred; });
         change(id, [&](Node& node) {
             if (node.version)
-                node.version = std::max(*node.version, neededVersion(_model, node));
+                node.version = std::max(*node.version, dialectOf(node).neededVersion(_model, node).value_or(0));
         });
     }
 }
@@ -193,10 +193,10 @@ Edit Editor::finish(EditKind kind, std::string subject) {
     std::ranges::transform(_patches, patches.begin(), [](const Patch& patch) { return &patch; });
     Patch whole = composePatches(patches);
     if (whole.empty())
-        fail("{}", nothingToChange);
+        failAs(ErrorKind::NothingToChange, "that is as it is already");
     _model.revert(whole);
     orFail(applyChecked(_model, whole));
-    return {&editRules()[static_cast<std::size_t>(kind)], _graph, std::move(subject), std::move(whole)};
+    return {kind, _graph, std::move(subject), std::move(whole)};
 }
 
 Result<Edit> make(const Model& model, GraphId graph, EditKind kind, std::string subject,

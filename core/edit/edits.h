@@ -1,12 +1,14 @@
 #pragma once
 
+#include "core/ir/model.h"
+#include "core/ops/op.h"
 #include "core/rewrite/edit.h"
+
+#include <set>
 
 /// What a user can do to a model. Each gives an edit that keeps the structure valid, or the reason why there is none.
 /// Types are inferred again downstream. A conflict is no reason: it becomes a Problem, for a later edit to mend.
 namespace gs::edit {
-
-constexpr std::string_view nothingToChange = "that is as it is already";
 
 /// Where a tensor is read: as a node's operand, or without a node, as an output of its graph.
 struct Socket {

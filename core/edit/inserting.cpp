@@ -2,6 +2,7 @@
 #include "core/edit/retyping.h"
 #include "core/ir/elements.h"
 #include "core/ops/inference.h"
+#include "core/ops/tflite/dialect.h"
 
 #include <algorithm>
 #include <numeric>
@@ -116,7 +117,7 @@ std::string lowerCase(std::string_view title) {
 
 bool canBeInserted(Op op) {
     const OpInfo& row = info(op);
-    return codeOf(op) < firstOwnCode && row.effect == Effect::Pure && row.family != Family::Recurrent &&
+    return tflite::codeOf(op) && row.effect == Effect::Pure && row.family != Family::Recurrent &&
            !row.operands.empty() && row.results.size() == 1 && !row.name.starts_with("STABLEHLO");
 }
 
@@ -147,7 +148,7 @@ Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Soc
         }
         node.results = {result};
         for (const Parameter& parameter : row.operands) {
-            const bool isData = node.operands.size() == dataSlotOf(op);
+            const bool isData = node.operands.size() == info(op).dataSlot();
             const std::optional<Value> neutral = isData ? std::nullopt : neutralOperand(op, parameter.name, now[input]);
             node.operands.push_back(isData    ? input
                                     : neutral ? addNamed(editor, *neutral, fmt::format("{}/{}", name, parameter.name))
@@ -163,7 +164,7 @@ Result<Edit> connectConstant(const Model& model, Socket socket) {
     return make(model, node.graph, EditKind::Rewire, nameOf(model, node), [&](Editor& editor) {
         const std::string parameter = parameterName(info(node.op).operands, socket.position);
         const ValueId old = editor.at(socket);
-        const ValueId data = editor.at({socket.node, dataSlotOf(node.op)});
+        const ValueId data = editor.at({socket.node, info(node.op).dataSlot()});
         std::optional<Value> constant;
         if (old && model[old].data) {
             constant = model[old];

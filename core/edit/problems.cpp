@@ -26,7 +26,7 @@ const Value* operandOf(const Model& model, const Node& node, std::size_t positio
 }
 
 void checkScales(const Model& model, const Node& node) {
-    const Value* data = operandOf(model, node, dataSlotOf(node.op));
+    const Value* data = operandOf(model, node, info(node.op).dataSlot());
     if (node.op == Op::Dequantize && data && isNarrowInteger(*data) && !isQuantized(*data))
         fail("its input has no scale");
     if (!data || (!isQuantized(*data) && node.op != Op::Quantize) || info(node.op).effect != Effect::Pure)
@@ -40,7 +40,7 @@ void checkScales(const Model& model, const Node& node) {
         if (const auto fixed = fixedScaleOf(node.op, result.type.element);
             fixed && !fixed->sameMeaning(result.quantization))
             fail("its result must have the scale {} and the zero point {}", fixed->scale[0], fixed->zeroPoint[0]);
-        for (const ValueId operand : keepsScale(node.op) ? node.operands : std::vector<ValueId>())
+        for (const ValueId operand : info(node.op).keepsScale() ? node.operands : std::vector<ValueId>())
             if (operand && model[operand].type.element == result.type.element &&
                 !model[operand].quantization.sameMeaning(result.quantization))
                 fail("it passes stored numbers on, so {} and its result need the same scale and zero point",
@@ -49,7 +49,7 @@ void checkScales(const Model& model, const Node& node) {
 }
 
 void checkLayer(const Model& model, const Node& node) {
-    const Value* input = operandOf(model, node, dataSlotOf(node.op));
+    const Value* input = operandOf(model, node, info(node.op).dataSlot());
     const Value* weights = operandOf(model, node, 1);
     const Value* bias = operandOf(model, node, node.op == Op::TransposeConv ? 3 : 2);
     if (!bias && (node.op == Op::Conv2D || node.op == Op::DepthwiseConv2D))

@@ -52,8 +52,8 @@ private:
     }
 
     static const Value* dataOf(const Model& model, const Node* node) {
-        return node && dataSlotOf(node->op) < node->operands.size()
-                   ? model.find(node->operands[dataSlotOf(node->op)]).get()
+        return node && info(node->op).dataSlot() < node->operands.size()
+                   ? model.find(node->operands[info(node->op).dataSlot()]).get()
                    : nullptr;
     }
 
@@ -79,7 +79,7 @@ private:
             return;
         const bool didKeep = oldData && index < _old->results.size() &&
                              oldData->quantization.sameMeaning(_base[_old->results[index]].quantization);
-        if (keepsScale(_node.op) && (didKeep || result.quantization.scale.empty()) &&
+        if (info(_node.op).keepsScale() && (didKeep || result.quantization.scale.empty()) &&
             !result.quantization.sameMeaning(data->quantization))
             result.quantization = data->quantization;
     }
@@ -104,18 +104,6 @@ bool isAffected(const Model& base, const Model& model, NodeId node) {
 
 std::map<ValueId, Value> inferredAgain(const Model& base, const Model& model, NodeId node) {
     return Retyper(base, model, node).run();
-}
-
-std::size_t dataSlotOf(Op op) {
-    const std::vector<Parameter>& operands = info(op).operands;
-    const auto input = std::ranges::find(operands, "input", &Parameter::name);
-    return input == operands.end() ? 0 : static_cast<std::size_t>(input - operands.begin());
-}
-
-bool keepsScale(Op op) {
-    return info(op).family == Family::Movement || op == Op::MaxPool2D || op == Op::AveragePool2D ||
-           op == Op::ResizeBilinear || op == Op::ReduceMax || op == Op::ReduceMin || op == Op::Maximum ||
-           op == Op::Minimum;
 }
 
 std::optional<Quantization> fixedScaleOf(Op op, ElementType element) {

@@ -12,10 +12,6 @@ bool isAffected(const Model& base, const Model& model, NodeId node);
 /// The node's results as they should now be declared. Of a node with a conflict, there are none.
 std::map<ValueId, Value> inferredAgain(const Model& base, const Model& model, NodeId node);
 
-/// The position of the operand that flows through the operator.
-std::size_t dataSlotOf(Op op);
-/// Whether the operator leaves stored numbers as they are, so that its result must have its input's quantization.
-bool keepsScale(Op op);
 /// The one that runtimes insist on for the operator's result, if any.
 std::optional<Quantization> fixedScaleOf(Op op, ElementType element);
 

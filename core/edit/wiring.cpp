@@ -31,7 +31,7 @@ bool readsOnlyConstants(const Model& model, NodeId node) {
 ValueId flowingInto(const Model& model, NodeId id) {
     const Node& node = model[id];
     const auto flows = [&](ValueId operand) { return operand && !model[operand].data && !model[operand].isVariable; };
-    if (const std::size_t slot = dataSlotOf(node.op); slot < node.operands.size() && flows(node.operands[slot]))
+    if (const std::size_t slot = info(node.op).dataSlot(); slot < node.operands.size() && flows(node.operands[slot]))
         return node.operands[slot];
     const auto first = std::ranges::find_if(node.operands, flows);
     if (first == node.operands.end())

@@ -5,9 +5,10 @@
 
 namespace gs {
 
+/// Workspaces store these numbers, so new formats go at the end.
 enum class Format : std::uint8_t { TFLite, Circle, Text, GraphDef };
 
-/// Things that the user should know although nothing failed, one sentence each.
+/// Notices are things that the user should know although nothing failed, one sentence each.
 using Notices = std::vector<std::string>;
 
 struct Opened {

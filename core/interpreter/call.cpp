@@ -1,8 +1,9 @@
 #include "core/interpreter/call.h"
 
 #include "core/base/words.h"
+#include "core/interpreter/kernels/kernels.h"
+#include "core/ops/dialect.h"
 #include "core/ops/inference.h"
-#include "core/ops/tensorflow.h"
 
 #include <algorithm>
 
@@ -30,42 +31,52 @@ Call::Call(Interpreter& interpreter, const Program& program, const Program::Inst
       _results(instruction.results.size()) {}
 
 std::vector<Tensor> Call::perform() {
-    if (isTensorFlows(node().op) && (*this)[tf::dataFormat] != tf::DataFormat::Nhwc)
-        unsupported("Graphstep cannot run {} with the channels first", operatorNameOf(node()));
+    if (dialect().channelOrder(node()) != ChannelOrder::Last)
+        failUnsupported("Graphstep cannot run {} with the channels first", operatorNameOf(node()));
     _types = orFail(inferTypes(*this));
     if (_types.empty() ? info(node().op).family != Family::Control : _types[0].shape && !isStatic(*_types[0].shape))
-        unsupported("Graphstep cannot tell the shape of the {}'s result", operatorNameOf(node()));
+        failUnsupported("Graphstep cannot tell the shape of the {}'s result", operatorNameOf(node()));
     for (std::size_t index = 0; index < _types.size(); ++index)
         if (_types[index].element == ElementType::Unknown)
             _types[index].element = resultValue(index).type.element;
-    _instruction.kernel(*this);
-    for (std::size_t index = 0; index < _results.size(); ++index)
+    // An operator without operands has a kernel for any element type.
+    const ElementType data = has(dataSlot()) ? element(dataSlot()) : ElementType::Unknown;
+    const Kernel kernel = KernelTable::builtIn().find(node().op, data);
+    if (!kernel)
+        reject(data);
+    kernel(*this);
+
+    for (std::size_t index = 0; index < _results.size(); ++index) {
         if (_results[index].type.element != resultValue(index).type.element)
             reject(resultValue(index).type.element);
+        _results[index].scales = _program[_instruction.results[index]].scales;
+    }
     for (auto& [id, tensor] : _remembered)
         _interpreter.setVariable(id, std::move(tensor));
     return std::move(_results);
 }
 
-const Value& Call::operandValue(std::size_t operand) const {
+const Value& Call::operandValue(Slot operand) const {
     type(operand);
     return *_program[_instruction.operands[operand]].value;
 }
 
 void Call::reject(ElementType element) const {
-    unsupported("Graphstep cannot run {} on {}", operatorNameOf(node()), info(element).name);
+    failUnsupported("Graphstep cannot run {} on {}", operatorNameOf(node()), info(element).name);
 }
 
-void Call::expectPlain(std::size_t operand, ElementType expected) const {
+void Call::expectPlain(Slot operand, ElementType expected) const {
     // A float tensor may carry the ranges of a calibration, which change nothing.
-    if (element(operand) != expected || expected != ElementType::Float32)
+    const bool isQuantized = expected != ElementType::Float32 && !operandValue(operand).quantization.scale.empty();
+    if (element(operand) != expected || isQuantized)
         reject(element(operand));
 }
 
-const Tensor& Call::tensor(std::size_t operand) const {
+const Tensor& Call::tensor(Slot operand) const {
     const Value& value = operandValue(operand);
     if (!_tensors[operand])
-        unsupported("Graphstep cannot run {} on the encoded data of {}", operatorNameOf(node()), inQuotes(value.name));
+        failUnsupported("Graphstep cannot run {} on the encoded data of {}", operatorNameOf(node()),
+                        inQuotes(value.name));
     return *_tensors[operand];
 }
 
@@ -92,7 +103,7 @@ void Call::giveAll(std::vector<Tensor> tensors) {
     _results = std::move(tensors);
 }
 
-void Call::remember(std::size_t operand, std::span<const float> state) {
+void Call::remember(Slot operand, std::span<const float> state) {
     if (!operandValue(operand).isVariable)
         return;
     auto [tensor, memory] = _interpreter.allocate(type(operand));

@@ -5,17 +5,32 @@
 
 namespace gs {
 
+/// A Flag is a bool as it is stored, where any byte but 0 is true. No integer element has this C++ type.
+using Flag = char8_t;
+
+/// ElementOf gives the element type that a C++ type stands for. Asking for any other C++ type does not compile.
 template <class T>
-constexpr ElementType elementOf = std::is_same_v<T, float>          ? ElementType::Float32
-                                  : std::is_same_v<T, std::int32_t> ? ElementType::Int32
-                                  : std::is_same_v<T, std::int64_t> ? ElementType::Int64
-                                                                    : ElementType::Bool;
+struct ElementOf;
+template <>
+struct ElementOf<float> : std::integral_constant<ElementType, ElementType::Float32> {};
+template <>
+struct ElementOf<std::int8_t> : std::integral_constant<ElementType, ElementType::Int8> {};
+template <>
+struct ElementOf<std::uint8_t> : std::integral_constant<ElementType, ElementType::UInt8> {};
+template <>
+struct ElementOf<std::int16_t> : std::integral_constant<ElementType, ElementType::Int16> {};
+template <>
+struct ElementOf<std::int32_t> : std::integral_constant<ElementType, ElementType::Int32> {};
+template <>
+struct ElementOf<std::int64_t> : std::integral_constant<ElementType, ElementType::Int64> {};
+template <>
+struct ElementOf<Flag> : std::integral_constant<ElementType, ElementType::Bool> {};
 
-/// A bool as it is stored, where any byte but 0 is true.
-using Flag = std::uint8_t;
+template <class T>
+constexpr ElementType elementOf = ElementOf<T>::value;
 
-/// One run of one node, as its kernel sees it. Inference has checked the operands' shapes and gives the results',
-/// and every accessor checks the element type, so a kernel that keeps to those shapes stays in bounds.
+/// A Call is one run of one node, as its kernel sees it. Inference has checked the operands' shapes and gives the
+/// results', and every accessor checks the element type, so a kernel that keeps to those shapes stays in bounds.
 class Call : public Operation {
 public:
     Call(Interpreter& interpreter, const Program& program, const Program::Instruction& instruction,
@@ -25,26 +40,26 @@ public:
 
     Interpreter& interpreter() const { return _interpreter; }
     const Program& body(Key<GraphId> key) const { return _program.body((*this)[key]); }
-    const Value& operandValue(std::size_t operand) const;
+    const Value& operandValue(Slot operand) const;
     const Value& resultValue(std::size_t result) const { return *_program[_instruction.results[result]].value; }
     [[noreturn]] void reject(ElementType element) const;
 
-    const Tensor& tensor(std::size_t operand) const;
+    const Tensor& tensor(Slot operand) const;
+    /// The operand must hold plain numbers of that type, without a scale.
     template <class T>
-    std::span<const T> in(std::size_t operand) const {
-        if (element(operand) != elementOf<T> || !operandValue(operand).quantization.scale.empty())
-            expectPlain(operand, elementOf<T>);
+    std::span<const T> in(Slot operand) const {
+        expectPlain(operand, elementOf<T>);
         return tensor(operand).as<T>();
     }
-    /// Empty for an omitted operand.
-    std::span<const float> optionalFloats(std::size_t operand) const {
+    /// The span is empty for an omitted operand.
+    std::span<const float> optionalFloats(Slot operand) const {
         return has(operand) ? in<float>(operand) : std::span<const float>();
     }
 
     std::size_t resultCount() const { return _results.size(); }
     const TensorType& resultType(std::size_t result = 0) const;
     const Shape& resultShape(std::size_t result = 0) const { return *resultType(result).shape; }
-    /// Memory for a result, which the kernel must fill.
+    /// This gives the memory for a result, which the kernel must fill.
     std::span<std::uint8_t> rawOut(std::size_t result = 0);
     template <class T>
     std::span<T> out(std::size_t result = 0) {
@@ -53,16 +68,16 @@ public:
         const std::span memory = rawOut(result);
         return {reinterpret_cast<T*>(memory.data()), memory.size() / sizeof(T)};
     }
-    /// Zeros that last as long as the call.
+    /// This gives zeros that last as long as the call.
     std::span<float> scratch(const Shape& shape);
 
     void give(std::size_t result, Tensor tensor) { _results[result] = std::move(tensor); }
     void giveAll(std::vector<Tensor> tensors);
-    /// Stores the new value of a variable operand.
-    void remember(std::size_t operand, std::span<const float> state);
+    /// This stores the new value of a variable operand.
+    void remember(Slot operand, std::span<const float> state);
 
 private:
-    void expectPlain(std::size_t operand, ElementType expected) const;
+    void expectPlain(Slot operand, ElementType expected) const;
 
     Interpreter& _interpreter;
     const Program& _program;

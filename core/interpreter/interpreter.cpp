@@ -39,10 +39,11 @@ std::vector<Tensor> Interpreter::run(const Program& program, std::span<const Ten
         if (inputs[index].type.element != input.type.element)
             fail("input {} is {}, but is given {}", inQuotes(input.name), toString(input.type),
                  toString(inputs[index].type));
+        Tensor tensor{inputs[index].type, inputs[index].data, program[place].scales};
         if (input.isVariable)
-            setVariable(program[place].id, inputs[index]);
+            setVariable(program[place].id, std::move(tensor));
         else
-            registers[place.index()] = inputs[index];
+            registers[place.index()] = std::move(tensor);
         report(place);
     }
     for (const Program::Instruction& instruction : program.instructions()) {
@@ -55,7 +56,7 @@ std::vector<Tensor> Interpreter::run(const Program& program, std::span<const Ten
     for (const Program::Register place : program.outputs()) {
         const Tensor* output = read(program, place, registers);
         if (!output)
-            unsupported("Graphstep cannot read the data of {}", inQuotes(program[place].value->name));
+            failUnsupported("Graphstep cannot read the data of {}", inQuotes(program[place].value->name));
         outputs.push_back(*output);
     }
     return outputs;
@@ -76,6 +77,7 @@ const Tensor* Interpreter::read(const Program& program, Program::Register place,
         Shape shape = type.shape.value_or(Shape{});
         std::ranges::replace(shape, dynamicDim, 1);
         _variables[cell.id] = zeros({type.element, shape});
+        _variables[cell.id].scales = cell.scales;
     }
     return &_variables[cell.id];
 }
@@ -95,9 +97,11 @@ void Interpreter::execute(const Program& program, const Program::Instruction& in
             operands.push_back(place ? read(program, place, registers) : nullptr);
         results = Call(*this, program, instruction, std::move(operands)).perform();
     } catch (const Failure& failure) {
+        if (failure.cause().kind != ErrorKind::BadInput)
+            throw;
         fail("{}{}: {}", operatorNameOf(node), first ? " " + inQuotes(first->value->name) : "", failure.what());
     }
-    const bool rounds = _jitter && info(node.op).family != Family::Movement && info(node.op).family != Family::Control;
+    const bool rounds = _jitter && !info(node.op).has(Trait::MovesData) && info(node.op).family != Family::Control;
     for (std::size_t index = 0; index < results.size(); ++index) {
         const Program::Register place = instruction.results[index];
         if (program[place].value->isVariable)
@@ -118,17 +122,18 @@ Tensor Interpreter::addJitter(const Tensor& tensor) {
 
 void Interpreter::spend(double work) {
     if (_budget.stop.stop_requested())
-        unsupported("the check was cancelled");
-    if ((_spent += work) > _budget.work)
-        unsupported("it takes more work than the budget of {:.0e} multiply-adds", _budget.work);
+        failUnsupported("the check was cancelled");
+    _spent += work;
+    if (_spent > _budget.work)
+        failUnsupported("it takes more work than the budget of {:.0e} multiply-adds", _budget.work);
 }
 
 std::pair<Tensor, std::span<std::uint8_t>> Interpreter::allocate(TensorType type) {
     const auto count = elementCount(*type.shape);
     const std::size_t size = count ? static_cast<std::size_t>(*count) * widthOf(type.element) : 0;
     if (!count || *_liveBytes + size > _budget.bytes)
-        unsupported("{} takes more memory than the budget of {} MiB", shortenText(toString(type)),
-                    _budget.bytes / limits::mebibyte);
+        failUnsupported("{} takes more memory than the budget of {} MiB", shortenText(toString(type)),
+                        _budget.bytes / limits::mebibyte);
     spend(workPerElement * static_cast<double>(*count));
     *_liveBytes += size;
     auto* const memory = static_cast<std::uint8_t*>(::operator new(size));
@@ -155,6 +160,10 @@ std::optional<Tensor>& Interpreter::resource(std::uint64_t handle) {
     if (handle >= _resources.size())
         fail("its operand is no variable's handle");
     return _resources[handle];
+}
+
+std::vector<Tensor> evaluate(const Model& model, NodeId node) {
+    return Interpreter().invoke(Program::ofNodes(model, {node}, model[node].results), {});
 }
 
 } // namespace gs

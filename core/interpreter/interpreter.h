@@ -9,42 +9,42 @@
 
 namespace gs {
 
-/// What touching one element costs, next to a multiply-add of a matrix product.
+/// This is what touching one element costs, next to a multiply-add of a matrix product.
 constexpr double workPerElement = 40;
 
-/// What one invocation may take. Work is counted, not timed, so that the same run always ends the same way.
+/// A Budget is what one invocation may take. Work is counted, not timed, so that the same run always ends the same way.
 struct Budget {
-    /// In multiply-adds of a matrix product. Other work is charged at what it costs next to those.
+    /// Work is counted in multiply-adds of a matrix product. Other work is charged at what it costs next to those.
     double work = 4e11;
     std::size_t bytes = 2048 * limits::mebibyte;
     std::stop_token stop;
 };
 
-/// Runs programs, and holds the state that they leave behind.
+/// An Interpreter runs programs, and holds the state that they leave behind.
 class Interpreter {
 public:
     using Observer = std::function<void(ValueId, const Tensor&)>;
 
     explicit Interpreter(Budget budget = {}) : _budget(std::move(budget)) {}
 
-    /// Throws Failure if the program is at fault, and Unsupported if Graphstep is.
+    /// This fails with bad input if the program is at fault, and as unsupported if Graphstep is.
     std::vector<Tensor> invoke(const Program& program, std::span<const Tensor> inputs, const Observer& observe = {});
 
-    /// As TFLite's call of that name does: variable tensors become zero, and resource variables stay.
+    /// As in TFLite's call of that name, variable tensors become zero, and resource variables stay.
     void resetVariables() { _variables.clear(); }
-    /// From now on, moves every computed float by about its last bit, to show what rounding alone can do.
+    /// From now on, every computed float is moved by about its last bit, to show what rounding alone can do.
     void jitter(std::uint64_t seed) { _jitter.emplace(seed); }
 
-    // For kernels.
+    // The rest is for kernels.
     std::vector<Tensor> run(const Program& program, std::span<const Tensor> inputs, const Observer& observe = {});
     void spend(double work);
-    /// Counted against the budget for as long as it lives.
+    /// A tensor counts against the budget for as long as it lives.
     std::pair<Tensor, std::span<std::uint8_t>> allocate(TensorType type);
     Tensor zeros(TensorType type);
     void setVariable(ValueId id, Tensor tensor) { _variables[id] = std::move(tensor); }
     std::uint64_t resourceNamed(const std::string& name);
     std::optional<Tensor>& resource(std::uint64_t handle);
-    /// True once for each graph.
+    /// The result is true once for each graph.
     bool isFirstRunOf(GraphId graph) { return _initialisers.insert(graph).second; }
 
 private:
@@ -66,14 +66,7 @@ private:
     std::vector<std::optional<Tensor>> _resources;
 };
 
-/// Runs the work, and gives the message of whichever fault ends it.
-template <class Work>
-auto attempt(Work&& work) -> Result<decltype(work())> {
-    try {
-        return capture(std::forward<Work>(work));
-    } catch (const Unsupported& limit) {
-        return tl::unexpected(Error{limit.what()});
-    }
-}
+/// This computes the results of a node whose operands are all constant. It fails as an Interpreter does.
+std::vector<Tensor> evaluate(const Model& model, NodeId node);
 
 } // namespace gs

@@ -6,55 +6,84 @@
 
 namespace gs {
 
+/// The Compiler gives each value a register, and each node an instruction.
+class Program::Compiler {
+public:
+    Compiler(const Model& model, Bodies& compiled) : _model(model), _compiled(compiled) {}
+
+    Program compileGraph(GraphId graph) {
+        for (const ValueId input : _model[graph].inputs)
+            _program._inputs.push_back(registerOf(input));
+        return compile(schedule(_model, graph), _model[graph].outputs);
+    }
+
+    Program compileRegion(const std::set<NodeId>& nodes, std::span<const ValueId> outputs) {
+        _findsInputs = true;
+        return compile(schedule(_model, nodes), outputs);
+    }
+
+private:
+    Program compile(std::span<const NodeId> order, std::span<const ValueId> outputs) {
+        _program._instructions.reserve(order.size());
+        for (const NodeId id : order)
+            addInstruction(id);
+        for (const ValueId output : outputs)
+            _program._outputs.push_back(registerToRead(output));
+        _program.findLastUses();
+        return std::move(_program);
+    }
+
+    void addInstruction(NodeId id) {
+        const Node& node = _model[id];
+        if (!hasKernel(node.op))
+            failUnsupported("Graphstep cannot run {}{}", node.op == Op::Custom ? "the custom operator " : "",
+                            operatorNameOf(node));
+        Instruction& instruction = _program._instructions.emplace_back(Instruction{_model.find(id)});
+        for (const ValueId operand : node.operands)
+            instruction.operands.push_back(operand ? registerToRead(operand) : Register());
+        for (const ValueId result : node.results)
+            instruction.results.push_back(registerOf(result));
+        for (const GraphId body : calledGraphs(node)) {
+            if (!_compiled.contains(body))
+                _compiled[body] = share(Compiler(_model, _compiled).compileGraph(body));
+            _program._bodies[body] = _compiled[body];
+        }
+    }
+
+    Register registerOf(ValueId id) {
+        const auto [entry, isNew] = _registers.try_emplace(id, _program._cells.size());
+        if (!isNew)
+            return entry->second;
+        const Shared<Value>& value = _model.find(id);
+        Cell& cell = _program._cells.emplace_back(Cell{id, value});
+        if (value->isPlainConstant())
+            cell.constant = tensorOf(*value);
+        cell.scales = cell.constant ? cell.constant->scales : scalesOf(*value);
+        return entry->second;
+    }
+
+    /// In a region, what is read before anything writes it is an input.
+    Register registerToRead(ValueId id) {
+        if (_findsInputs && !_registers.contains(id) && !_model[id].data && !_model[id].isVariable)
+            _program._inputs.push_back(registerOf(id));
+        return registerOf(id);
+    }
+
+    const Model& _model;
+    Bodies& _compiled;
+    Program _program;
+    std::unordered_map<ValueId, Register> _registers;
+    bool _findsInputs = false;
+};
+
 Program Program::ofGraph(const Model& model, GraphId graph) {
     Bodies compiled;
-    return {model, schedule(model, graph), &model[graph].inputs, model[graph].outputs, compiled};
+    return Compiler(model, compiled).compileGraph(graph);
 }
 
 Program Program::ofNodes(const Model& model, const std::set<NodeId>& nodes, std::span<const ValueId> outputs) {
     Bodies compiled;
-    return {model, schedule(model, nodes), nullptr, outputs, compiled};
-}
-
-Program::Program(const Model& model, std::span<const NodeId> order, const std::vector<ValueId>* inputs,
-                 std::span<const ValueId> outputs, Bodies& compiled) {
-    std::unordered_map<ValueId, Register> registers;
-    const auto place = [&](ValueId id, bool isRead) {
-        if (!id)
-            return Register();
-        const auto [entry, isNew] = registers.try_emplace(id, _cells.size());
-        if (isNew) {
-            const Shared<Value>& value = model.find(id);
-            _cells.push_back({id, value, value->isPlainConstant() ? std::optional(tensorOf(*value)) : std::nullopt});
-            if (isRead && !inputs && !value->data && !value->isVariable)
-                _inputs.push_back(entry->second);
-        }
-        return entry->second;
-    };
-    for (const ValueId input : inputs ? std::span(*inputs) : std::span<const ValueId>())
-        _inputs.push_back(place(input, false));
-
-    _instructions.reserve(order.size());
-    for (const NodeId id : order) {
-        const Node& node = model[id];
-        Instruction& instruction = _instructions.emplace_back(Instruction{model.find(id), kernelFor(node.op)});
-        if (!instruction.kernel)
-            unsupported("Graphstep cannot run {}{}", node.op == Op::Custom ? "the custom operator " : "",
-                        operatorNameOf(node));
-        for (const ValueId operand : node.operands)
-            instruction.operands.push_back(place(operand, true));
-        for (const ValueId result : node.results)
-            instruction.results.push_back(place(result, false));
-        for (const GraphId body : calledGraphs(node)) {
-            if (!compiled.contains(body))
-                compiled[body] =
-                    share(Program(model, schedule(model, body), &model[body].inputs, model[body].outputs, compiled));
-            _bodies[body] = compiled[body];
-        }
-    }
-    for (const ValueId output : outputs)
-        _outputs.push_back(place(output, true));
-    findLastUses();
+    return Compiler(model, compiled).compileRegion(nodes, outputs);
 }
 
 void Program::findLastUses() {

@@ -7,10 +7,8 @@
 
 namespace gs {
 
-class Call;
-using Kernel = void (*)(Call&);
-
-/// Nodes in running order with all that they need, so that they can run while the model changes or is gone.
+/// A Program is nodes in running order with all that they need, so that they can run while the model changes or is
+/// gone.
 class Program {
 public:
     using Register = Id<struct ProgramRegister>;
@@ -18,22 +16,23 @@ public:
     struct Cell {
         ValueId id;
         Shared<Value> value;
-        /// Of a plain constant.
+        Shared<Quantization> scales;
+        /// Only a plain constant has this.
         std::optional<Tensor> constant;
     };
 
     struct Instruction {
         Shared<Node> node;
-        Kernel kernel = nullptr;
+
         std::vector<Register> operands;
         std::vector<Register> results;
-        /// What nothing needs afterwards.
+        /// Nothing needs these registers afterwards.
         std::vector<Register> lastUses;
     };
 
-    /// These throw Unsupported if there is an operator without a kernel.
+    /// These two fail if there is an operator without a kernel.
     static Program ofGraph(const Model& model, GraphId graph);
-    /// Its inputs are the values that enter the nodes, or are asked for and come from elsewhere.
+    /// This program's inputs are the values that enter the nodes, or are asked for and come from elsewhere.
     static Program ofNodes(const Model& model, const std::set<NodeId>& nodes, std::span<const ValueId> outputs);
 
     const Cell& operator[](Register place) const { return _cells[place.index()]; }
@@ -46,8 +45,8 @@ public:
 private:
     using Bodies = std::map<GraphId, Shared<Program>>;
 
-    Program(const Model& model, std::span<const NodeId> order, const std::vector<ValueId>* inputs,
-            std::span<const ValueId> outputs, Bodies& compiled);
+    class Compiler;
+
     void findLastUses();
 
     std::vector<Cell> _cells;

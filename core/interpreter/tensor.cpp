@@ -5,7 +5,7 @@
 namespace gs {
 namespace {
 
-Bytes hashedStrings(const Bytes& data, std::size_t count) {
+Bytes hashStrings(const Bytes& data, std::size_t count) {
     std::vector<std::uint64_t> hashes(count);
     for (std::size_t index = 0; index < count; ++index) {
         const auto start = data.load<std::uint32_t>(4 * (index + 1));
@@ -14,7 +14,7 @@ Bytes hashedStrings(const Bytes& data, std::size_t count) {
     return Bytes::from(std::move(hashes));
 }
 
-Bytes widened(const Bytes& data, std::size_t count, std::size_t bits) {
+Bytes widenElements(const Bytes& data, std::size_t count, std::size_t bits) {
     std::vector<std::uint8_t> elements(count);
     for (std::size_t index = 0; index < count; ++index)
         elements[index] = (data.data()[index * bits / 8] >> (index * bits % 8)) & ((1U << bits) - 1);
@@ -23,11 +23,20 @@ Bytes widened(const Bytes& data, std::size_t count, std::size_t bits) {
 
 } // namespace
 
+const Quantization& Tensor::quantization() const {
+    static const Quantization none;
+    return scales ? *scales : none;
+}
+
+Shared<Quantization> scalesOf(const Value& value) {
+    return value.quantization.empty() ? nullptr : share(value.quantization);
+}
+
 std::size_t widthOf(ElementType element) {
     if (element == ElementType::String || element == ElementType::Resource)
         return sizeof(std::uint64_t);
     if (info(element).bits == 0)
-        unsupported("Graphstep cannot compute with {} tensors", info(element).name);
+        failUnsupported("Graphstep cannot compute with {} tensors", info(element).name);
     return (info(element).bits + 7) / 8;
 }
 
@@ -38,14 +47,14 @@ bool isStoredAsIs(ElementType element) {
 Tensor tensorOf(const Value& constant) {
     const ElementType element = constant.type.element;
     const std::size_t width = widthOf(element);
-    Tensor tensor{constant.type, {}};
+    Tensor tensor{constant.type, {}, scalesOf(constant)};
     const Bytes& data = *constant.data;
     if (element == ElementType::Resource)
-        unsupported("Graphstep cannot compute with a constant resource");
+        failUnsupported("Graphstep cannot compute with a constant resource");
     if (element == ElementType::String)
-        tensor.data = hashedStrings(data, tensor.count());
+        tensor.data = hashStrings(data, tensor.count());
     else if (!isStoredAsIs(element))
-        tensor.data = widened(data, tensor.count(), info(element).bits);
+        tensor.data = widenElements(data, tensor.count(), info(element).bits);
     else if (reinterpret_cast<std::uintptr_t>(data.data()) % width == 0)
         tensor.data = data.slice(0, tensor.count() * width);
     else

@@ -1,7 +1,7 @@
 #include "core/interpreter/weights.h"
 
+#include "core/interpreter/interpreter.h"
 #include "core/ir/assembly.h"
-#include "core/verify/model_check.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 namespace gs {
 namespace {
 
-Tensor densified(Value sparse) {
+Tensor densifyConstant(Value sparse) {
     const GraphId graph = sparse.graph = GraphId(0);
     sparse.quantization = {};
     const Value dense{.graph = graph, .type = sparse.type};
@@ -50,17 +50,17 @@ double Weights::realAt(std::size_t index) const {
 }
 
 Result<Weights> weightsOf(const Value& constant) {
-    return attempt([&] {
+    return capture([&] {
         const ElementType element = constant.type.element;
         const bool isNarrow =
             element == ElementType::Int2 || element == ElementType::Int4 || element == ElementType::UInt4;
         if (!holdsNumbers(element) && !isNarrow)
-            unsupported("its elements are not plain numbers");
+            failUnsupported("its elements are not plain numbers");
         if (!constant.type.byteSize())
-            unsupported("its shape is not fixed");
+            failUnsupported("its shape is not fixed");
         if (constant.isEncoded() && !constant.details.has("sparsity"))
-            unsupported("it is compressed, or in another file");
-        Weights weights{constant.isEncoded() ? densified(constant) : tensorOf(constant)};
+            failUnsupported("it is compressed, or in another file");
+        Weights weights{constant.isEncoded() ? densifyConstant(constant) : tensorOf(constant)};
         if (isNarrow)
             weights.stored = inWholeBytes(weights.stored);
         if (appliesTo(constant.quantization, weights.stored))

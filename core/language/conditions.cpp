@@ -102,9 +102,9 @@ bool holds(const Answer& left, Relation relation, const Answer& right) {
     });
 }
 
-class Examiner {
+class ConditionChecker {
 public:
-    Examiner(const WrittenRule& rule, const Bindings& bindings, Builder& builder)
+    ConditionChecker(const WrittenRule& rule, const Bindings& bindings, Builder& builder)
         : _rule(rule), _bindings(bindings), _builder(builder) {}
 
     OrMiss<void> check(const Condition& condition) const {
@@ -125,8 +125,7 @@ public:
         const NodeRef root = _builder.root();
         if (std::ranges::none_of(_rule.match, computes) && std::ranges::none_of(_rule.replacement, computes))
             return {};
-        for (const ValueRef tensor :
-             {root.result(), root[Slot{0}] && !root.is(Op::Split, Op::TransposeConv) ? root[Slot{0}] : root.result()})
+        for (const ValueRef tensor : {root.result(), root.input() ? root.input() : root.result()})
             if (const std::string_view element = info(tensor.element()).name;
                 tensor.element() != ElementType::Float32 && tensor.element() != ElementType::Bool && !asksFor(element))
                 return miss(root, "it computes in {0}, which a rule takes only if it says so, as in dtype({1}) == {0}",
@@ -137,7 +136,7 @@ public:
 private:
     static bool computes(const Statement& statement) {
         const auto* call = std::get_if<Call>(&statement.source);
-        return call && info(call->op).family != Family::Movement && call->op != Op::Shape;
+        return call && !info(call->op).has(Trait::MovesData) && call->op != Op::Shape;
     }
 
     bool asksFor(std::string_view element) const {
@@ -167,7 +166,7 @@ private:
 } // namespace
 
 OrMiss<void> checkConditions(const WrittenRule& rule, const Bindings& bindings, Builder& builder) {
-    const Examiner examiner(rule, bindings, builder);
+    const ConditionChecker examiner(rule, bindings, builder);
     for (const Condition& condition : rule.conditions) {
         GS_CHECK(examiner.check(condition));
     }

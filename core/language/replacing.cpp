@@ -150,7 +150,7 @@ private:
         for (const ValueRef operand : operands) {
             if (!operand || operand.element() != result.type.element || operand.element() == ElementType::Float32)
                 continue;
-            if (info(op).family != Family::Movement) {
+            if (!info(op).has(Trait::MovesData)) {
                 if (!operand->quantization.scale.empty() && result.quantization.scale.empty())
                     return miss(_builder.root(), "the replacement's {} would need a scale for its result",
                                 info(op).name);
@@ -180,7 +180,7 @@ private:
         };
         if (std::ranges::any_of(made, [](ValueRef old) { return bool(old); }))
             made = _builder.define(made, Draft(node, operands));
-        else if (!kernelFor(call.op) || !std::ranges::all_of(operands, isFixed) ||
+        else if (!hasKernel(call.op) || !std::ranges::all_of(operands, isFixed) ||
                  !std::ranges::all_of(results, isStored))
             made = _builder.addMany(Draft(node, operands), namesOf(statement), results);
         else

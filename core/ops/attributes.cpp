@@ -10,6 +10,11 @@ std::string toString(Activation activation) {
     return member ? std::string(member->name) : fmt::format("activation {}", number);
 }
 
+ElementType elementIn(const Attribute& value) {
+    const auto* symbol = value.as<Symbol>();
+    return symbol ? *elementWithSymbol(symbol->name) : ElementType::Unknown;
+}
+
 Result<const FieldSpec*> attributeNamed(const Node& node, std::string_view name) {
     const TableSpec* options = info(node.op).options;
     if (const FieldSpec* field = options ? options->find(name) : nullptr)

@@ -1,6 +1,6 @@
 #include "core/ops/costs.h"
 
-#include "core/ops/attributes.h"
+#include "core/ops/dialect.h"
 #include "core/ops/schedule.h"
 
 #include <unordered_map>
@@ -34,9 +34,12 @@ private:
     double elements(ValueId id) {
         if (!id)
             return 0;
-        _isLowerBound |= !_model[id].type.shape;
+        if (!_model[id].type.shape) {
+            _isLowerBound = true;
+            return 1;
+        }
         double count = 1;
-        for (const Dim dim : _model[id].type.shape ? *_model[id].type.shape : std::span<const Dim>())
+        for (const Dim dim : *_model[id].type.shape)
             count *= dimension(dim);
         return count;
     }
@@ -52,38 +55,47 @@ private:
         return _model[id].data ? 0 : elements(id) * static_cast<double>(info(_model[id].type.element).bits) / 8;
     }
 
+    static ValueId operandOf(const Node& node, Slot slot) {
+        return slot < node.operands.size() ? node.operands[slot] : ValueId();
+    }
+
     double multiplyAdds(const Node& node) {
-        const auto operand = [&](std::size_t index) {
-            return index < node.operands.size() ? node.operands[index] : ValueId();
-        };
+        const OpInfo& row = info(node.op);
         const ValueId result = node.results.empty() ? ValueId() : node.results[0];
-        switch (node.op) {
-        case Op::Conv2D:
-        case Op::FullyConnected: return elements(result) * elements(operand(1)) / extent(operand(1), 0);
-        case Op::TfConv2D:
-        case Op::Conv3D:
-        case Op::DepthwiseConv2D: return elements(result) * elements(operand(1)) / extent(operand(1), -1);
-        case Op::TransposeConv:
-        case Op::Conv3DTranspose: return elements(operand(2)) * elements(operand(1)) / extent(operand(1), -1);
-        case Op::TfDepthwiseConv2dNative: return elements(result) * extent(operand(1), 0) * extent(operand(1), 1);
-        case Op::TfMatMul: return elements(operand(0)) * extent(result, -1);
-        case Op::TfBatchMatMul:
-        case Op::TfBatchMatMulV2:
-        case Op::BatchMatMul: return elements(result) * extent(operand(0), get(node, attr::adjointX) ? -2 : -1);
-        default: _isLowerBound |= info(node.op).family == Family::Opaque || node.op == Op::TfEinsum;
+        const ValueId input = operandOf(node, row.dataSlot());
+        const ValueId filter = operandOf(node, conv2d::filter);
+        const auto along = [&](std::size_t FilterAxes::*axis) {
+            return extent(filter, static_cast<std::ptrdiff_t>(row.dialect->filterAxes(node).*axis));
+        };
+        switch (row.twin) {
+        case Op::Conv2D: return elements(result) * elements(filter) / along(&FilterAxes::outputs);
+        case Op::DepthwiseConv2D: return elements(result) * along(&FilterAxes::rows) * along(&FilterAxes::columns);
+        case Op::TransposeConv: return elements(input) * elements(filter) / along(&FilterAxes::inputs);
+        case Op::FullyConnected: return elements(result) * elements(filter) / extent(filter, 0);
+        case Op::Conv3D: return elements(result) * elements(filter) / extent(filter, -1);
+        case Op::Conv3DTranspose: return elements(input) * elements(filter) / extent(filter, -1);
+        case Op::BatchMatMul:
+            return elements(result) * extent(input, row.dialect->matrixProduct(node).transposesLeft ? -2 : -1);
+        default: break;
         }
-        if (info(node.op).family != Family::Recurrent)
-            return 0;
-        // Each matrix meets each row of the input once.
+        _isLowerBound |= row.family == Family::Opaque || node.op == Op::TfEinsum;
+        return row.family == Family::Recurrent ? recurrentMultiplyAdds(node) : 0;
+    }
+
+    /// Each matrix meets each row of the input once.
+    double recurrentMultiplyAdds(const Node& node) {
         double weights = 0;
         for (std::size_t index = 1; index < node.operands.size(); ++index) {
+            const ValueId operand = node.operands[index];
+            if (!operand || _model[operand].isVariable)
+                continue;
             const std::string role = parameterName(info(node.op).operands, index);
-            const bool isState = role == "h" || role == "c" || role.ends_with("state") ||
-                                 (operand(index) && _model[operand(index)].isVariable);
-            if (operand(index) && !isState && _model[operand(index)].type.shape.value_or(Shape{}).size() == 2)
-                weights += elements(operand(index));
+            const bool isState = role == "h" || role == "c" || role.ends_with("state");
+            if (!isState && _model[operand].type.shape.value_or(Shape{}).size() == 2)
+                weights += elements(operand);
         }
-        return weights * elements(operand(0)) / extent(operand(0), -1);
+        const ValueId input = operandOf(node, recurrent::input);
+        return weights * elements(input) / extent(input, -1);
     }
 
     Costs ofGraph(GraphId graph) {

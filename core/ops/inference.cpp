@@ -17,6 +17,16 @@ void checkCount(std::span<const Parameter> parameters, std::span<const ValueId> 
             fail("its {} {} is missing", noun, parameters[index].name);
 }
 
+void checkResultShape(const TensorType& type) {
+    if (!type.shape)
+        return;
+    const auto isHuge = [](Dim dim) { return !std::in_range<std::int32_t>(dim); };
+    if (type.shape->size() > limits::rank || std::ranges::any_of(*type.shape, isHuge))
+        fail("its result would have the impossible shape {}", shortenText(toString(*type.shape)));
+    // This fails if there are too many elements.
+    sizeOf(*type.shape);
+}
+
 } // namespace
 
 void checkArity(const Node& node) {
@@ -25,27 +35,18 @@ void checkArity(const Node& node) {
 }
 
 Result<Types> inferTypes(const Operation& operation) {
-    return capture([&]() -> Types {
-        const Node& node = operation.node();
-        const OpInfo& row = info(node.op);
+    const Node& node = operation.node();
+    Result<Types> types = capture([&] {
         checkArity(node);
-        Types types;
-        try {
-            types = row.infer(operation);
-        } catch (const Undecided&) {
-            return {};
-        }
-        if (!types.empty() && types.size() != node.results.size())
-            fail("it gives {}, but has {}", formatCount(types.size(), "result"), node.results.size());
-        for (const TensorType& type : types) {
-            const auto isHuge = [](Dim dim) { return !std::in_range<std::int32_t>(dim); };
-            if (type.shape && (type.shape->size() > limits::rank || std::ranges::any_of(*type.shape, isHuge)))
-                fail("its result would have the impossible shape {}", shortenText(toString(*type.shape)));
-            if (type.shape)
-                sizeOf(*type.shape);
-        }
-        return types;
+        Types inferred = info(node.op).infer(operation);
+        if (!inferred.empty() && inferred.size() != node.results.size())
+            fail("it gives {}, but has {}", formatCount(inferred.size(), "result"), node.results.size());
+        std::ranges::for_each(inferred, checkResultShape);
+        return inferred;
     });
+    if (!types && types.error().kind == ErrorKind::NotKnownYet)
+        return Types();
+    return types;
 }
 
 std::optional<std::string> conflictOf(const Value& declared, TensorType inferred) {

@@ -1,7 +1,11 @@
 #include "core/ops/op.h"
 
 #include "core/base/words.h"
+#include "core/ops/graphstep/dialect.h"
 #include "core/ops/infer/functions.h"
+#include "core/ops/tensorflow/dialect.h"
+#include "core/ops/tensorflow/inference.h"
+#include "core/ops/tflite/dialect.h"
 
 #include <algorithm>
 #include <array>
@@ -9,12 +13,18 @@
 namespace gs {
 namespace {
 
+/// A row of a dialect's operators.def is
+///   GS_OP(identifier, number, name, family, effect, traits, options table, inference, operands, results[, twin])
+/// Among operands and results, a trailing `?` marks one that may be omitted, and `...` one that repeats. A leading `*`
+/// marks the data where that is not the first operand, `#` sizes or positions, and `@` axes.
+/// An operator that touches a variable has an effect, whatever its row says.
 struct OpRow {
     Op op;
-    const char* title;
+    const char* identifier;
     const char* name;
     Family family;
     Effect effect;
+    Trait traits;
     const char* options;
     std::vector<TensorType> (*infer)(const Operation&);
     const char* operands;
@@ -22,35 +32,86 @@ struct OpRow {
     std::optional<Op> twin;
 };
 
-constexpr auto opRows = std::to_array<OpRow>({
-#define GS_OP(identifier, code, name, family, effect, options, inference, operands, results)                           \
-    {Op::identifier, #identifier, name, Family::family, Effect::effect, options, infer::inference, operands, results},
-#include "core/ops/operators.def"
-#undef GS_OP
-#define GS_TF_OP(name, number, family, effect, options, inference, operands, results, twin)                            \
-    {Op::Tf##name, "tf." #name,      "tf." #name, Family::family, Effect::effect,                                      \
-     options,      infer::inference, operands,    results,        Op::twin},
-#include "core/ops/tensorflow.def"
-#undef GS_TF_OP
+namespace rows {
+using enum Trait;
+
+#define GS_OP(identifier, number, name, family, effect, traits, options, inference, ...)                               \
+    {Op::identifier, #identifier, name, Family::family, Effect::effect, traits, options, infer::inference, __VA_ARGS__},
+
+constexpr auto ofTfLite = std::to_array<OpRow>({
+#include "core/ops/tflite/operators.def"
 });
+constexpr auto ofGraphstep = std::to_array<OpRow>({
+#include "core/ops/graphstep/operators.def"
+});
+constexpr auto ofTensorFlow = std::to_array<OpRow>({
+#include "core/ops/tensorflow/operators.def"
+});
+
+#undef GS_OP
+} // namespace rows
+
+Parameter parseParameter(std::string_view word) {
+    Parameter parameter;
+    if (word.ends_with('?'))
+        parameter.arity = Parameter::Arity::Optional;
+    else if (word.ends_with("..."))
+        parameter.arity = Parameter::Arity::Variadic;
+
+    if (word.starts_with('*'))
+        parameter.role = Parameter::Role::Data;
+    else if (word.starts_with('#'))
+        parameter.role = Parameter::Role::Geometry;
+    else if (word.starts_with('@'))
+        parameter.role = Parameter::Role::Axes;
+
+    word.remove_prefix(word.find_first_not_of("*#@"));
+    parameter.name = word.substr(0, word.find_first_of("?."));
+    return parameter;
+}
 
 std::vector<Parameter> parseParameters(std::string_view list) {
     std::vector<Parameter> parameters;
     while (!list.empty()) {
         const std::string_view word = list.substr(0, list.find(' '));
-        const auto arity = word.ends_with('?')   ? Parameter::Arity::Optional
-                           : word.ends_with('.') ? Parameter::Arity::Variadic
-                                                 : Parameter::Arity::One;
-        parameters.push_back({word.substr(0, word.find_first_of("?.")), arity});
+        parameters.push_back(parseParameter(word));
         list.remove_prefix(std::min(word.size() + 1, list.size()));
     }
     return parameters;
 }
 
+void addRows(std::vector<OpInfo>& table, const Dialect& dialect, std::span<const OpRow> rows) {
+    for (const OpRow& row : rows) {
+        // A name with a prefix, such as "tf.Conv2D", is also the best title.
+        const bool hasPrefix = std::string_view(row.name).find('.') != std::string_view::npos;
+        table.push_back({.op = row.op,
+                         .dialect = &dialect,
+                         .title = hasPrefix ? row.name : row.identifier,
+                         .name = row.name,
+                         .family = row.family,
+                         .effect = row.effect,
+                         .traits = row.traits,
+                         .options = Schema::attributes().find(row.options),
+                         .infer = row.infer,
+                         .operands = parseParameters(row.operands),
+                         .results = parseParameters(row.results),
+                         .twin = row.twin.value_or(row.op)});
+    }
+}
+
+std::vector<OpInfo> makeTable() {
+    std::vector<OpInfo> table;
+    addRows(table, tflite::dialect(), rows::ofTfLite);
+    addRows(table, graphstep::dialect(), rows::ofGraphstep);
+    addRows(table, tf::dialect(), rows::ofTensorFlow);
+    std::ranges::sort(table, {}, &OpInfo::op);
+    return table;
+}
+
 const OpInfo* findRow(Op op) {
     static const auto table = operatorTable();
     // The codes of the two file formats are dense, so a row is nearly always where its code says.
-    if (const auto place = static_cast<std::size_t>(std::int64_t{codeOf(op)} - codeOf(table[0].op));
+    if (const auto place = static_cast<std::size_t>(std::int64_t{numberOf(op)} - numberOf(table[0].op));
         place < table.size() && table[place].op == op)
         return &table[place];
     const auto found = std::ranges::lower_bound(table, op, {}, &OpInfo::op);
@@ -59,17 +120,18 @@ const OpInfo* findRow(Op op) {
 
 } // namespace
 
+std::optional<Slot> OpInfo::slotWith(Parameter::Role role) const {
+    const auto found = std::ranges::find(operands, role, &Parameter::role);
+    return found == operands.end() ? std::nullopt : std::optional(Slot() + (found - operands.begin()));
+}
+
+bool OpInfo::holdsGeometry(Slot slot) const {
+    const Parameter::Role role = slot < operands.size() ? operands[slot].role : Parameter::Role::Other;
+    return role == Parameter::Role::Geometry || role == Parameter::Role::Axes;
+}
+
 std::span<const OpInfo> operatorTable() {
-    static const std::vector<OpInfo> table = [] {
-        std::vector<OpInfo> rows;
-        rows.reserve(opRows.size());
-        for (const OpRow& row : opRows)
-            rows.push_back({row.op, row.title, row.name, row.family, row.effect, Schema::attributes().find(row.options),
-                            row.infer, parseParameters(row.operands), parseParameters(row.results),
-                            row.twin.value_or(row.op)});
-        std::ranges::sort(rows, {}, &OpInfo::op);
-        return rows;
-    }();
+    static const std::vector<OpInfo> table = makeTable();
     return table;
 }
 
@@ -99,18 +161,11 @@ Result<Op> expectOperator(std::string_view name) {
 }
 
 std::string titleOf(const Node& node) {
-    if (!isKnown(node.op))
-        return fmt::format("Operator {}", codeOf(node.op));
-    if (node.op == Op::Custom && !node.customCode.empty())
-        return shortenText(node.customCode);
-    if (node.op == Op::TfUnknown)
-        return "tf." + shortenText(node.customCode);
-    return std::string(info(node.op).title);
+    return dialectOf(node).customTitle(node).value_or(std::string(info(node.op).title));
 }
 
 std::string operatorNameOf(const Node& node) {
-    return isKnown(node.op) && node.op != Op::Custom && node.op != Op::TfUnknown ? std::string(info(node.op).name)
-                                                                                 : titleOf(node);
+    return dialectOf(node).customTitle(node).value_or(std::string(info(node.op).name));
 }
 
 std::string nameOf(const Overlay& model, const Node& node) {

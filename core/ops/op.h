@@ -1,37 +1,27 @@
 #pragma once
 
+#include "core/base/result.h"
 #include "core/ir/overlay.h"
+#include "core/ops/operands.h"
 #include "core/ops/schema.h"
 
 namespace gs {
 
-/// An operator, by its code. TFLite and Circle share the codes from 0, and the negative ones are Circle's alone. No
-/// binary format has those from `firstOwnCode`. A code from a newer schema is a valid Op without a name here.
+/// An Op names an operator. Workspaces store these numbers, so they never change. An operator from a newer TFLite
+/// schema is a valid Op that has no name here.
 enum class Op : std::int32_t {
-#define GS_OP(identifier, code, ...) identifier = (code),
-#include "core/ops/operators.def"
+#define GS_OP(identifier, number, ...) identifier = (number),
+#include "core/ops/graphstep/operators.def"
+#include "core/ops/tensorflow/operators.def"
+#include "core/ops/tflite/operators.def"
 #undef GS_OP
-    FirstOfTensorFlow = 131072,
-#define GS_TF_OP(name, number, ...) Tf##name = FirstOfTensorFlow + (number),
-#include "core/ops/tensorflow.def"
-#undef GS_TF_OP
 };
 
-constexpr std::int32_t firstOwnCode = 65536;
-
-constexpr std::int32_t codeOf(Op op) {
+constexpr std::int32_t numberOf(Op op) {
     return static_cast<std::int32_t>(op);
 }
 
-constexpr bool isTensorFlows(Op op) {
-    return op >= Op::FirstOfTensorFlow;
-}
-
-/// One of Graphstep's own, such as a cell.
-constexpr bool isOwn(Op op) {
-    return codeOf(op) >= firstOwnCode && !isTensorFlows(op);
-}
-
+/// A family groups operators for people, and gives them their colour.
 enum class Family : std::uint8_t {
     Layer,
     Recurrent,
@@ -49,37 +39,79 @@ enum class Family : std::uint8_t {
 enum class Effect : std::uint8_t {
     Pure,
     Effectful,
-    /// Whatever the graphs that it runs have.
+    /// The operator has whatever effects the graphs that it runs have.
     OfBodies,
 };
 
-/// One operand or result of an operator.
-struct Parameter {
-    enum class Arity : std::uint8_t { One, Optional, Variadic };
-    std::string_view name;
-    Arity arity = Arity::One;
+/// A trait is a fact about an operator that rules and checks go by, in place of a list of operators.
+enum class Trait : std::uint8_t {
+    None = 0,
+    /// Each element of the result follows from the operands' elements at the same place, after broadcasting.
+    Elementwise = 1 << 0,
+    /// The two operands may change places.
+    Commutative = 1 << 1,
+    /// Each element of the result is a copy of one from an operand, or padding. The scale stays the same.
+    MovesData = 1 << 2,
+    /// The operator computes, but its result must have the scale and the zero point of its data.
+    KeepsScale = 1 << 3,
+    /// Every runtime applies the operator's fused activation.
+    FusesActivation = 1 << 4,
+    /// The operator is one timestep of a layer or one trip of a loop, as an unrolling leaves it halfway.
+    UnrolledPart = 1 << 5,
+    /// The axis is the last operand, behind any number of others.
+    AxisIsLastOperand = 1 << 6,
 };
 
+/// A Parameter describes one operand or result of an operator.
+struct Parameter {
+    enum class Arity : std::uint8_t { One, Optional, Variadic };
+    enum class Role : std::uint8_t {
+        Other,
+        /// The operator works on this operand.
+        Data,
+        /// The operand holds sizes or positions, such as a shape or the bounds of a slice.
+        Geometry,
+        /// The operand holds the axes that the operator works along.
+        Axes,
+    };
+
+    std::string_view name;
+    Arity arity = Arity::One;
+    Role role = Role::Other;
+};
+
+class Dialect;
 class Operation;
 
-/// A row of the operator table.
+/// An OpInfo is a row of the operator table.
 struct OpInfo {
     Op op{};
-    /// For people: "Conv2D".
+    const Dialect* dialect = nullptr;
+    /// People read this title, such as "Conv2D".
     std::string_view title;
-    /// In files and the text form: "CONV_2D".
+    /// Files and the text form use this name, such as "CONV_2D".
     std::string_view name;
     Family family = Family::Opaque;
     Effect effect = Effect::Effectful;
+    Trait traits = Trait::None;
     const TableSpec* options = nullptr;
-    /// The types of the results, or none if they are unknown. Fails on a conflict.
+    /// Inference gives the types of the results, or none if they are unknown. It fails on a conflict.
     std::vector<TensorType> (*infer)(const Operation&) = nullptr;
     std::vector<Parameter> operands;
     std::vector<Parameter> results;
-    /// Whose kernel it runs on. Only TensorFlow's operators borrow one.
+    /// The twin has the same mathematics, and lends its kernel. Most operators are their own twin.
     Op twin{};
+
+    bool has(Trait trait) const { return (static_cast<unsigned>(traits) & static_cast<unsigned>(trait)) != 0; }
+    bool keepsScale() const { return has(Trait::MovesData | Trait::KeepsScale); }
+    /// The data is the first operand, unless the table marks another.
+    Slot dataSlot() const { return slotWith(Parameter::Role::Data).value_or(unary::input); }
+    std::optional<Slot> slotWith(Parameter::Role role) const;
+    /// This tells whether the operand holds sizes, positions or axes.
+    bool holdsGeometry(Slot slot) const;
 };
 
+/// The table is sorted by the operators' numbers.
 std::span<const OpInfo> operatorTable();
 /// An operator that the table lacks gets an opaque row.
 const OpInfo& info(Op op);
@@ -88,13 +120,18 @@ std::optional<Op> operatorNamed(std::string_view name);
 /// The error suggests the nearest name.
 Result<Op> expectOperator(std::string_view name);
 
-/// "Conv2D", a custom operator's own name, or "Operator 250". Safe to print.
+/// The title is "Conv2D", a custom operator's own name, or "Operator 250". It is safe to print.
 std::string titleOf(const Node& node);
-/// The same with "CONV_2D".
+/// This is like the title, but spelled as in files: "CONV_2D".
 std::string operatorNameOf(const Node& node);
-/// Nodes have no names in a file, so one goes by the name of its first result. Not safe to print as it is.
+/// Nodes have no names in a file, so a node goes by the name of its first result. That is not safe to print as it is.
 std::string nameOf(const Overlay& model, const Node& node);
-/// "filter", or "values 2" for the third of many.
+/// The name is "filter", for example, or "values 2" for the third of many.
 std::string parameterName(std::span<const Parameter> parameters, std::size_t position);
 
 } // namespace gs
+
+// Inside the namespace, this would hide the global operators with which Qt combines keys.
+constexpr gs::Trait operator|(gs::Trait a, gs::Trait b) {
+    return static_cast<gs::Trait>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}

@@ -1,8 +1,8 @@
 #include "core/rewrite/builder.h"
 
 #include "core/base/words.h"
+#include "core/ops/dialect.h"
 #include "core/ops/inference.h"
-#include "core/ops/version.h"
 
 #include <algorithm>
 
@@ -132,6 +132,13 @@ ValueRef Builder::reviseConstant(ValueRef old, Floats elements) {
     return heir;
 }
 
+Types Builder::inferResults(const Node& node) const {
+    Result<Types> types = inferTypes(Operation(_overlay.view(), node));
+    if (!types)
+        raiseDefect("the new {} would be malformed: {}", titleOf(node), types.error().message);
+    return std::move(*types);
+}
+
 Value Builder::resultFor(const Node& node, const TensorType* inferred, const Value* declared) const {
     if (!declared && (!inferred || inferred->element == ElementType::Unknown))
         fail("the type of the new {} cannot be inferred", titleOf(node));
@@ -140,8 +147,8 @@ Value Builder::resultFor(const Node& node, const TensorType* inferred, const Val
     if (declared) {
         value.type.element = declared->type.element;
         value.quantization = declared->quantization;
-    } else if (info(node.op).family == Family::Movement) {
-        value.quantization = _overlay.view()[node.operands[node.op == Op::Split ? 1 : 0]].quantization;
+    } else if (info(node.op).has(Trait::MovesData)) {
+        value.quantization = _overlay.view()[node.operands[info(node.op).dataSlot()]].quantization;
     }
     return value;
 }
@@ -150,7 +157,7 @@ void Builder::place(Node node, NodeId original) {
     node.graph = _graph;
     node.order = model()[_root].order;
     if (node.version)
-        node.version = std::max(*node.version, neededVersion(_overlay.view(), node));
+        node.version = std::max(*node.version, dialectOf(node).neededVersion(_overlay.view(), node).value_or(0));
     if (const auto* flags = node.details.get<List>("mutating_variable_inputs");
         flags && flags->size() != node.operands.size())
         node.details.erase("mutating_variable_inputs");
@@ -165,12 +172,10 @@ std::vector<ValueRef> Builder::addMany(const Draft& draft, const std::vector<std
                                        std::span<const Value> declared) {
     Node node = draft._node;
     node.results.assign(names.size(), ValueId(0));
-    const Result<Types> types = inferTypes(Operation(_overlay.view(), node));
-    if (!types)
-        fail("the new {} would be malformed: {}", titleOf(node), types.error().message);
+    const Types types = inferResults(node);
     std::vector<ValueRef> results;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        results.push_back(addValue(scopeName(names[index]), resultFor(node, types->empty() ? nullptr : &(*types)[index],
+        results.push_back(addValue(scopeName(names[index]), resultFor(node, types.empty() ? nullptr : &types[index],
                                                                       declared.empty() ? nullptr : &declared[index])));
         node.results[index] = results.back().id();
     }
@@ -187,15 +192,13 @@ ValueRef Builder::addLike(ValueRef old, const Draft& draft) {
 std::vector<ValueRef> Builder::define(std::vector<ValueRef> results, const Draft& draft) {
     Node node = draft._node;
     node.results.assign(results.size(), ValueId(0));
-    const Result<Types> types = inferTypes(Operation(_overlay.view(), node));
-    if (!types)
-        fail("the new {} would be malformed: {}", titleOf(node), types.error().message);
+    const Types types = inferResults(node);
     for (std::size_t index = 0; index < results.size(); ++index) {
-        const TensorType* type = types->empty() ? nullptr : &(*types)[index];
+        const TensorType* type = types.empty() ? nullptr : &types[index];
         if (!results[index])
             results[index] = addValue(scopeName(std::to_string(index)), resultFor(node, type, nullptr));
         else if (const auto conflict = type ? conflictOf(*results[index], *type) : std::nullopt)
-            fail("the new {} would be malformed: {}", titleOf(node), *conflict);
+            raiseDefect("the new {} would be malformed: {}", titleOf(node), *conflict);
         node.results[index] = results[index].id();
     }
     place(std::move(node), draft._original);
@@ -324,7 +327,8 @@ void Builder::addOutput(ValueRef value, const std::string& name) {
 
 GraphId Builder::addGraph(const std::string& name, const std::function<void()>& build) {
     const GraphId added = _overlay.addGraph({.name = name});
-    const GraphId outer = std::exchange(_graph, added);
+    const GraphId outer = _graph;
+    _graph = added;
     build();
     _graph = outer;
     return added;

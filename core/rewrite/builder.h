@@ -5,19 +5,21 @@
 
 namespace gs {
 
-/// A node that is not yet in the graph.
+/// A Draft is a node that is not yet in the graph.
 class Draft {
 public:
     Draft(Op op, std::span<const ValueRef> operands);
     Draft(Op op, std::initializer_list<ValueRef> operands) : Draft(op, std::span(operands)) {}
-    /// A copy, which keeps the original's id if the patch removes that.
+    /// This makes a copy, which keeps the original's id if the patch removes that.
     explicit Draft(NodeRef original) : _node(*original), _original(original.id()) {}
-    /// A copy of a node from another graph.
+    /// This makes a copy of a node from another graph.
     Draft(const Node& foreign, std::span<const ValueRef> operands);
 
     Draft& set(Slot slot, ValueRef operand);
     template <class T>
     Draft& set(Key<T> key, std::type_identity_t<T> value) {
+        if (!find(_node, key))
+            raiseDefect("{} has no attribute {}", operatorNameOf(_node), key.name);
         orFail(gs::set(_node, key, std::move(value)));
         return *this;
     }
@@ -29,8 +31,8 @@ private:
     NodeId _original;
 };
 
-/// How a rule spells its patch. Types, names, versions, origins and dead nodes are taken care of here.
-/// Whatever would make the model invalid ends the rule with a miss.
+/// A rule spells its patch through a Builder, which takes care of types, names, versions, origins and dead nodes.
+/// Asking it for a malformed node is a Defect of the rule, and never reaches the model.
 class Builder {
 public:
     Builder(const Model& model, NodeId root, const RuleSettings& settings);
@@ -40,10 +42,10 @@ public:
     ValueRef ref(ValueId id) { return {_overlay, id}; }
     const Model& model() const { return _overlay.model(); }
     const RuleSettings& settings() const { return _settings; }
-    /// Names the node's part in the match, for the user. The text must outlast the program's steps.
+    /// This names the node's part in the match, for the user.
     void labelRole(NodeRef node, std::string_view role) { _roles[node.id()] = role; }
 
-    /// To be asked before anything large is made.
+    /// A rule asks this before it makes anything large.
     OrMiss<void> affords(double operators, double bytes = 0);
 
     /// New names go under the root's name, unless they are given another scope.
@@ -57,35 +59,35 @@ public:
     ValueRef scalar(float value);
     ValueRef integers(const Ints& elements);
     ValueRef integer(std::int64_t value);
-    /// With other data. It gets the old one's name if the patch removes that.
+    /// The result is like the old constant, but has other data. It gets the old one's name if the patch removes that.
     ValueRef reviseConstant(ValueRef old, Floats elements);
 
     ValueRef add(const Draft& draft, std::string_view name) { return addMany(draft, {std::string(name)})[0]; }
-    /// With a result that is declared as `old` is, and gets its name if the patch removes that.
+    /// The result is declared as `old` is, and gets its name if the patch removes that.
     ValueRef addLike(ValueRef old, const Draft& draft);
-    /// With one result for each name. Types that are given count where inference finds none.
+    /// The node has one result for each name. Types that are given count where inference finds none.
     std::vector<ValueRef> addMany(const Draft& draft, const std::vector<std::string>& names,
                                   std::span<const Value> declared = {});
-    /// Makes the draft the producer of values that are there already. An absent one is made anew.
+    /// This makes the draft the producer of values that are there already. An absent one is made anew.
     std::vector<ValueRef> define(std::vector<ValueRef> results, const Draft& draft);
     ValueRef define(ValueRef result, const Draft& draft) { return define(std::vector{result}, draft)[0]; }
     void makeConstant(ValueRef value, const Tensor& tensor);
-    /// Declares a more precise shape.
+    /// This declares a more precise shape.
     void refine(ValueRef value, const Shape& shape);
 
-    /// Lets whatever reads `old` read `replacement`. A port keeps its tensor, so its producer is changed instead.
+    /// Whatever reads `old` will read `replacement`. A port keeps its tensor, so its producer is changed instead.
     OrMiss<void> redirect(ValueRef old, ValueRef replacement);
-    /// The same for many, with a Reshape that changes nothing where a port leaves no other way.
+    /// This redirects many values, with a Reshape that changes nothing where a port leaves no other way.
     void assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> replacements);
     void erase(NodeRef node);
 
     Outcome replace(NodeRef node, const Draft& draft);
     Outcome replace(NodeRef node, ValueRef value);
-    /// Erases the root, whose results must have been seen to.
+    /// This erases the root, whose results must have been seen to.
     Outcome finishWithoutRoot();
     Outcome finish();
 
-    // For state.
+    // The rest is for rules that handle state.
     ValueRef addInput(const std::string& name, TensorType type);
     /// The value must be new, and gets the name.
     void addOutput(ValueRef value, const std::string& name);
@@ -99,6 +101,7 @@ public:
 private:
     std::string freshName(const std::string& name) const;
     ValueRef addValue(const std::string& name, Value value);
+    Types inferResults(const Node& node) const;
     Value resultFor(const Node& node, const TensorType* inferred, const Value* declared) const;
     void place(Node node, NodeId original);
     void addPort(ValueRef value, bool isInput);

@@ -28,68 +28,86 @@ std::map<NodeId, int> neighboursOf(const Model& model, NodeId node) {
     return distances;
 }
 
+std::vector<const Rule*> distinctRulesOf(std::span<const Pass* const> passes) {
+    std::vector<const Rule*> rules;
+    for (const Pass* pass : passes)
+        for (const Rule* rule : pass->rules)
+            if (std::ranges::count(rules, rule) == 0)
+                rules.push_back(rule);
+    return rules;
+}
+
+/// The answer is that at a root which lies `distance` away from the node.
+bool concernsNode(const Rule& rule, const Answer& answer, NodeId node, int distance) {
+    if (const Rewrite* rewrite = answer.rewrite())
+        return distance == 0 || rewrite->roles.contains(node);
+    const Miss miss = *answer.whyNot();
+    if (miss.isNear)
+        return distance <= 1 || miss.culprit == node;
+    return !rule.roots.empty() && (distance == 0 || miss.culprit == node);
+}
+
+/// The result is empty if the place is no longer a case for the rule.
+std::optional<Missed> askAgain(const Missed& missed, const Model& model, const RuleSettings& settings) {
+    const Miss cleared{missed.root, "a later step has cleared the way, so the pass would apply if it ran again"};
+    const Miss now = propose(*missed.rule, model, missed.root, settings).whyNot().value_or(cleared);
+    if (!now.isNear)
+        return std::nullopt;
+    return missedIn(model, *missed.pass, *missed.rule, missed.root, now);
+}
+
 } // namespace
 
-std::vector<Finding> survey(const Model& model, const Pass& pass, const RuleSettings& settings,
-                            const std::stop_token& stop) {
+std::vector<Finding> findAllPlaces(const Model& model, std::span<const Rule* const> rules, const RuleSettings& settings,
+                                   const std::stop_token& stop) {
     std::vector<Finding> findings;
-    for (const GraphId graph : model.graphs())
-        for (const NodeId id : schedule(model, graph))
-            for (const Rule* rule : pass.rules)
-                if (rule->startsFrom(model[id].op) && !stop.stop_requested())
-                    if (const Outcome outcome = propose(*rule, model, id, settings); outcome || outcome.error().isNear)
-                        findings.push_back({rule, id, outcome ? std::nullopt : std::optional(outcome.error())});
+    for (const GraphId graph : model.graphs()) {
+        for (const NodeId id : schedule(model, graph)) {
+            for (const Rule* rule : rules) {
+                if (!rule->startsFrom(model[id].op) || stop.stop_requested())
+                    continue;
+                std::optional<Miss> miss = propose(*rule, model, id, settings).whyNot();
+                if (!miss || miss->isNear)
+                    findings.push_back({rule, id, std::move(miss)});
+            }
+        }
+    }
     return findings;
 }
 
-std::vector<Finding> findingsAround(const Model& model, NodeId node, std::span<const Pass> catalog,
+std::vector<Finding> findingsAround(const Model& model, NodeId node, std::span<const Pass* const> passes,
                                     const RuleSettings& settings) {
     const std::map<NodeId, int> neighbours = neighboursOf(model, node);
     std::vector<Finding> findings;
-    std::set<const Rule*> asked;
-    for (const Pass& pass : catalog) {
-        for (const Rule* rule : pass.rules) {
-            for (const auto& [root, distance] : asked.contains(rule) ? std::map<NodeId, int>() : neighbours) {
-                if (!rule->startsFrom(model[root].op))
-                    continue;
-                const Outcome outcome = propose(*rule, model, root, settings);
-                if (outcome && (root == node || outcome->roles.contains(node)))
-                    findings.push_back({rule, root, std::nullopt});
-                if (outcome)
-                    continue;
-                const Miss& miss = outcome.error();
-                if (miss.isNear ? distance <= 1 || miss.culprit == node
-                                : !rule->roots.empty() && (root == node || miss.culprit == node))
-                    findings.push_back({rule, root, miss});
-            }
-            asked.insert(rule);
+    for (const Rule* rule : distinctRulesOf(passes)) {
+        for (const auto& [root, distance] : neighbours) {
+            if (!rule->startsFrom(model[root].op))
+                continue;
+            const Answer answer = propose(*rule, model, root, settings);
+            if (concernsNode(*rule, answer, node, distance))
+                findings.push_back({rule, root, answer.whyNot()});
         }
     }
     std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-        return !finding.miss ? 0 : finding.miss->isNear ? 1 : 2;
+        return std::pair(finding.miss.has_value(), finding.miss && !finding.miss->isNear);
     });
     return findings;
 }
 
 void settleMisses(std::span<PassResult> passes, const Model& model, const RuleSettings& settings) {
     std::set<std::pair<const Rule*, NodeId>> seen;
-    for (std::size_t index = passes.size(), laterSteps = 0; index-- > 0; laterSteps += passes[index].steps) {
+    bool hasLaterSteps = false;
+    for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass) {
         std::vector<Missed> kept;
-        for (Missed& missed : passes[index].misses) {
-            if (!model.find(missed.root) || !seen.emplace(missed.rule, missed.root).second)
+        for (const Missed& missed : pass->misses) {
+            const bool isNew = seen.emplace(missed.rule, missed.root).second;
+            if (!isNew || !model.find(missed.root))
                 continue;
-            if (laterSteps == 0) {
-                kept.push_back(std::move(missed));
-                continue;
-            }
-            const Outcome outcome = propose(*missed.rule, model, missed.root, settings);
-            const Miss now =
-                outcome ? Miss{missed.root, "a later step has cleared the way, so the pass would apply if it ran again"}
-                        : outcome.error();
-            if (now.isNear)
-                kept.push_back(missedIn(model, *missed.pass, *missed.rule, missed.root, now));
+            if (std::optional<Missed> current = hasLaterSteps ? askAgain(missed, model, settings) : missed)
+                kept.push_back(std::move(*current));
         }
-        passes[index].misses = std::move(kept);
+        pass->misses = std::move(kept);
+        hasLaterSteps |= pass->steps > 0;
     }
 }
 

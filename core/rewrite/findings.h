@@ -4,31 +4,30 @@
 
 #include <stop_token>
 
+// These functions find out where rules apply, and why they do not.
 namespace gs {
 
-// Why rules apply, and why they do not.
-
-/// What a rule says at a node.
+/// A Finding is what a rule says at a node.
 struct Finding {
     const Rule* rule = nullptr;
     NodeId root;
-    /// Nothing if the rule applies.
+    /// The miss is empty if the rule applies.
     std::optional<Miss> miss;
 };
 
-/// Each place where the pass applies or nearly does, in the model as it is.
-std::vector<Finding> survey(const Model& model, const Pass& pass, const RuleSettings& settings,
-                            const std::stop_token& stop = {});
+/// This finds each place where one of the rules applies or nearly does, in the model as it is.
+std::vector<Finding> findAllPlaces(const Model& model, std::span<const Rule* const> rules, const RuleSettings& settings,
+                                   const std::stop_token& stop = {});
 
-/// What each rule that could concern the node says, whether it starts from the node or from one nearby.
-/// Those that apply come first, then the near misses.
-std::vector<Finding> findingsAround(const Model& model, NodeId node, std::span<const Pass> catalog,
+/// This asks each rule that could concern the node, whether it starts from the node or from one nearby.
+/// The rules that apply come first, and then the near misses.
+std::vector<Finding> findingsAround(const Model& model, NodeId node, std::span<const Pass* const> passes,
                                     const RuleSettings& settings);
 
-/// Keeps, once each, the misses that still hold in the model that the run has left.
+/// This keeps, once each, the misses that still hold in the model that the run has left.
 void settleMisses(std::span<PassResult> passes, const Model& model, const RuleSettings& settings);
 
-/// The misses of one rule for one reason, in the order of their first.
+/// A group holds the misses of one rule for one reason. The groups are in the order of their first misses.
 std::vector<std::vector<const Missed*>> groupsOf(std::span<const Missed> misses);
 
 } // namespace gs

@@ -39,7 +39,9 @@ Unrollings unrollingsIn(std::span<const Step* const> steps) {
     Unrollings unrollings;
     for (const Step* step : steps) {
         const std::vector<Change<Node>>& changes = step->patch.nodes;
-        const auto makesPart = [](const Change<Node>& change) { return !change.before && isOwn(change.after->op); };
+        const auto makesPart = [](const Change<Node>& change) {
+            return !change.before && info(change.after->op).has(Trait::UnrolledPart);
+        };
         const auto parts = static_cast<std::size_t>(std::ranges::count_if(changes, makesPart));
         Id<Unrolling> origin = unrollings.ofNode.valueAt(step->root);
         if (const auto root = std::ranges::find(changes, step->root, &Change<Node>::id);

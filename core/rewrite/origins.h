@@ -5,34 +5,34 @@
 
 namespace gs {
 
-/// The nodes at one end of a row of steps that a node at the other end stands for.
+/// A Lineage holds the nodes at one end of a row of steps that a node at the other end stands for.
 struct Lineage {
     std::set<NodeId> nodes;
-    /// The steps that had a hand in it, from the node outwards.
+    /// These steps had a hand in it. They are listed from the node outwards.
     std::vector<StepNumber> steps;
 };
 
-/// For a node that is there after the steps: those before them that it came from.
+/// The node is there after the steps. This finds the nodes before them that it came from.
 Lineage originsOf(NodeId node, std::span<const Step* const> steps);
-/// For a node that is there before the steps: those after them that it became.
+/// The node is there before the steps. This finds the nodes after them that it became.
 Lineage fateOf(NodeId node, std::span<const Step* const> steps);
 
-/// A layer, a loop, a cell or an iteration that a step replaced by its parts.
+/// An Unrolling is a layer, a loop, a cell or an iteration that a step replaced by its parts.
 struct Unrolling {
     NodeId root;
     Shared<Node> node;
-    /// Not safe to print as it is.
+    /// The name is not safe to print as it is.
     std::string name;
-    /// The one that made the root.
+    /// The parent is the unrolling that made the root.
     Id<Unrolling> parent;
-    /// The cells or iterations that it made.
+    /// This counts the cells or iterations that it made.
     std::size_t parts = 0;
 };
 
 struct Unrollings {
     /// A parent comes before its parts.
     Indexed<Id<Unrolling>, Unrolling> all;
-    /// The innermost that each node came from, however often it was rewritten since.
+    /// This has the innermost unrolling that each node came from, however often it was rewritten since.
     Indexed<NodeId, Id<Unrolling>> ofNode;
 };
 

@@ -13,14 +13,16 @@ PatchOverlay::PatchOverlay(const Model& model, GraphId graph)
       _nextValue(model.nextValueId().index()), _nextGraph(model.nextGraphId().index()) {}
 
 NodeId PatchOverlay::producer(ValueId id) const {
-    const auto changed = _producers.find(id);
-    return changed != _producers.end() ? changed->second : model().find(id) ? model().producer(id) : NodeId();
+    if (const auto changed = _producers.find(id); changed != _producers.end())
+        return changed->second;
+    return model().find(id) ? model().producer(id) : NodeId();
 }
 
 std::vector<NodeId> PatchOverlay::users(ValueId id) const {
     std::vector<NodeId> nodes;
-    for (const Use& use : model().find(id) ? model().uses(id) : std::span<const Use>())
-        nodes.push_back(use.node);
+    if (model().find(id))
+        for (const Use& use : model().uses(id))
+            nodes.push_back(use.node);
     for (auto [user, end] = _users.equal_range(id); user != end; ++user)
         nodes.push_back(user->second);
     std::erase_if(nodes, [&](NodeId node) { return !_view.find(node); });
@@ -136,7 +138,7 @@ void PatchOverlay::sweep(ValueId id, Effects& effects) {
     const NodeId source = producer(id);
     if (needs(id) > 0) {
         if (!source && !value->data && !value->isVariable && model().find(id) && model().producer(id))
-            fail("{} would be left without a producer", inQuotes(value->name));
+            raiseDefect("{} would be left without a producer", inQuotes(value->name));
     } else if (!source) {
         _view.set(id, nullptr);
         countMentions(value->quantization.more, -1);
@@ -195,17 +197,22 @@ void PatchOverlay::passOnInheritance() {
     }
 }
 
+/// New and rewritten nodes come from all the operators that the patch rewrites.
+std::set<std::int64_t> PatchOverlay::collectOrigins() const {
+    std::set<std::int64_t> origins;
+    for (const auto& entry : _view.exchangedNodes()) {
+        const Shared<Node>& old = model().find(entry.first);
+        if (old && old->graph == _footprint.graph && !_footprint.bystanders.contains(entry.first))
+            origins.insert(old->origins.begin(), old->origins.end());
+    }
+    return origins;
+}
+
 Patch PatchOverlay::take() {
     sweep();
     passOnInheritance();
-    std::set<std::int64_t> origins;
-    for (const auto& [id, node] : _view.exchangedNodes()) {
-        if (!node)
-            _footprint.bystanders.erase(id);
-        if (const auto& old = model().find(id);
-            old && old->graph == _footprint.graph && !_footprint.bystanders.contains(id))
-            origins.insert(old->origins.begin(), old->origins.end());
-    }
+    std::erase_if(_footprint.bystanders, [&](NodeId id) { return !_view.find(id); });
+    const std::set<std::int64_t> origins = collectOrigins();
 
     Patch patch;
     for (auto [id, node] : _view.exchangedNodes()) {

@@ -5,7 +5,8 @@
 
 namespace gs {
 
-/// Changes that lie over a model, until they are taken as a patch. It knows structure, and nothing of operators.
+/// A PatchOverlay holds changes over a model, until they are taken as a patch. It knows structure, and nothing of
+/// operators.
 class PatchOverlay {
 public:
     PatchOverlay(const Model& model, GraphId graph);
@@ -15,17 +16,17 @@ public:
     Footprint& footprint() { return _footprint; }
 
     NodeId producer(ValueId id) const;
-    /// May have nodes that no longer read the value.
+    /// The list may have nodes that no longer read the value.
     std::vector<NodeId> users(ValueId id) const;
     bool isPinned(ValueId id) const;
     ValueId findValue(const std::string& name) const;
-    /// Fails if the node is malformed.
+    /// This fails if the node is malformed.
     void relyOn(NodeId id);
 
     ValueId add(Value value);
     void change(ValueId id, Value value);
     NodeId add(Node node);
-    /// Null removes.
+    /// A null node removes the one that is there.
     void change(NodeId id, Shared<Node> node);
     GraphId addGraph(Graph graph);
     void change(GraphId id, Graph graph);
@@ -38,7 +39,7 @@ public:
     /// If the old one goes, the new value takes its name.
     void succeeds(ValueId heir, ValueId old) { _valueHeirs.emplace_back(heir, old); }
 
-    /// Removes all that the changes leave without a use, and gives them as a patch.
+    /// This removes all that the changes leave without a use, and gives them as a patch.
     Patch take();
 
 private:
@@ -49,6 +50,7 @@ private:
     void sweep(ValueId id, Effects& effects);
     void removeGraph(GraphId id);
     void passOnInheritance();
+    std::set<std::int64_t> collectOrigins() const;
 
     Overlay _view;
     Footprint _footprint;

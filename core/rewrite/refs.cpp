@@ -10,7 +10,7 @@ namespace gs {
 
 const Value& ValueRef::operator*() const {
     if (!_id)
-        fail("an operand is missing");
+        raiseDefect("an operand is missing");
     return _overlay->view()[_id];
 }
 
@@ -26,8 +26,10 @@ NodeRef ValueRef::producer() const {
 }
 
 std::vector<NodeRef> ValueRef::users() const {
+    if (!_overlay->model().find(_id))
+        return {};
     std::vector<NodeRef> users;
-    for (const Use& use : _overlay->model().find(_id) ? _overlay->model().uses(_id) : std::span<const Use>())
+    for (const Use& use : _overlay->model().uses(_id))
         users.emplace_back(*_overlay, use.node);
     std::ranges::sort(users, {}, &NodeRef::id);
     return users;

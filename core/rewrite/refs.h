@@ -2,13 +2,14 @@
 
 #include "core/ops/attributes.h"
 #include "core/ops/infer/operation.h"
+#include "core/ops/parameters.h"
 
 namespace gs {
 
 class PatchOverlay;
 class NodeRef;
 
-/// A rule's handle on a value. Asking an absent one for anything but its truth ends the rule with a miss.
+/// A ValueRef is a rule's handle on a value. Asking an absent one for anything but its truth is a Defect.
 class ValueRef {
 public:
     ValueRef() = default;
@@ -21,16 +22,19 @@ public:
     const Value* operator->() const { return &**this; }
 
     ElementType element() const { return (*this)->type.element; }
+    /// An unknown rank ends the rule with a miss.
     const Shape& shape() const;
     bool hasStaticShape() const { return (*this)->type.shape && isStatic(shape()); }
     bool isConstant() const { return *this && (*this)->isPlainConstant(); }
 
-    /// Absent for an input or a constant, and for a node that touches state, through which no rule may look.
+    /// The producer is absent for an input or a constant, and for a node that touches state, through which no rule may
+    /// look.
     NodeRef producer() const;
-    /// In the model as it was before the patch, oldest first. A node appears once for each operand.
+    /// These are the readers in the model before the patch, oldest first. A node appears once for each operand.
     std::vector<NodeRef> users() const;
-    /// Whether one operand is all that needs the value.
+    /// This tells whether one operand is all that needs the value.
     bool hasOneUse() const;
+    /// A value is pinned if something other than an operand needs it, most often because it is an output.
     bool isPinned() const;
 
 private:
@@ -38,8 +42,8 @@ private:
     ValueId _id;
 };
 
-/// A rule's handle on a node. Looking at its operands or attributes makes the rule rely on it: the node must be
-/// well-formed, and it becomes part of the region in which the step is checked.
+/// A NodeRef is a rule's handle on a node. Looking at its operands or attributes makes the rule rely on it: the node
+/// must be well-formed, and it becomes part of the region in which the step is checked.
 class NodeRef {
 public:
     NodeRef() = default;
@@ -53,6 +57,7 @@ public:
     bool is(Ops... ops) const {
         return *this && ((peek().op == ops) || ...);
     }
+    bool has(Trait trait) const { return *this && info(op()).has(trait); }
     Op op() const { return peek().op; }
     std::string title() const { return titleOf(peek()); }
     ValueRef result(std::size_t index = 0) const;
@@ -60,12 +65,16 @@ public:
 
     const Node& operator*() const;
     const Node* operator->() const { return &**this; }
-    /// Absent for an omitted operand.
+    /// The result is absent for an omitted operand.
     ValueRef operator[](Slot slot) const;
     template <class T>
     T operator[](Key<T> key) const {
         return get(**this, key);
     }
+    /// The input is the operand that the operator table marks as the data.
+    ValueRef input() const { return (*this)[info(op()).dataSlot()]; }
+    /// The activation is `None` also for an operator that cannot have a fused one.
+    Activation activation() const { return fusedActivationOf(**this); }
     std::vector<ValueRef> operands() const;
     Operation operation() const;
 

@@ -6,9 +6,40 @@
 #include <algorithm>
 
 namespace gs {
+namespace {
+
+/// These are the guards that all rules have in common.
+std::optional<Miss> whyRuleIsNotAsked(const Rule& rule, const Model& model, NodeId root) {
+    const Node& node = model[root];
+    if (!rule.propose || !rule.startsFrom(node.op))
+        return Miss{root, fmt::format("the rule does not start from a {}", titleOf(node)), false};
+    if (!rule.handlesState && info(node.op).effect == Effect::Effectful)
+        return Miss{root, "it does more than compute its results", false};
+    if (!rule.handlesState && touchesState(model, node))
+        return Miss{root, "it reads or writes a variable, and so must stay as it is", false};
+    if (model[node.graph].details.has("deprecated_data_format"))
+        return Miss{root, "its graph has the channels first", !rule.roots.empty()};
+    return std::nullopt;
+}
+
+bool matchesPattern(std::string_view pattern, std::string_view text) {
+    const std::size_t open = pattern.find('{');
+    if (open == std::string_view::npos)
+        return pattern == text;
+    if (!text.starts_with(pattern.substr(0, open)))
+        return false;
+    const std::string_view rest = pattern.substr(pattern.find('}') + 1);
+    for (std::size_t end = open; end <= text.size(); ++end)
+        if (matchesPattern(rest, text.substr(end)))
+            return true;
+    return false;
+}
+
+} // namespace
 
 std::string_view toString(State state) {
-    return state == State::Reset ? "reset" : state == State::Keep ? "keep" : "io";
+    constexpr std::array names{"reset", "keep", "io"};
+    return names[static_cast<std::size_t>(state)];
 }
 
 std::optional<State> stateNamed(std::string_view name) {
@@ -26,32 +57,47 @@ std::string_view consequenceOf(State state) {
     }
 }
 
+std::string Guard::example() const {
+    std::string text = pattern;
+    std::erase_if(text, [](char letter) { return letter == '{' || letter == '}'; });
+    return text;
+}
+
+bool Guard::matches(std::string_view reason) const {
+    return matchesPattern(pattern, reason);
+}
+
+Guards operator+(Guards first, const Guards& second) {
+    for (const Guard& guard : second)
+        if (std::ranges::count(first, guard.pattern, &Guard::pattern) == 0)
+            first.push_back(guard);
+    return first;
+}
+
 bool Rule::startsFrom(Op op) const {
     return roots.empty() || std::ranges::find(roots, op) != roots.end();
 }
 
-Outcome propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings) {
-    const Node& node = model[root];
-    const auto decline = [&](std::string reason, bool isNear) {
-        return tl::unexpected(Miss{root, std::move(reason), isNear});
-    };
-    if (!rule.propose || !rule.startsFrom(node.op))
-        return decline(fmt::format("the rule does not start from a {}", titleOf(node)), false);
-    if (!rule.handlesState && info(node.op).effect == Effect::Effectful)
-        return decline("it does more than compute its results", false);
-    if (!rule.handlesState && touchesState(model, node))
-        return decline("it reads or writes a variable, and so must stay as it is", false);
-    if (model[node.graph].details.has("deprecated_data_format"))
-        return decline("its graph has the channels first", !rule.roots.empty());
+std::optional<Miss> Answer::whyNot() const {
+    if (bug())
+        return Miss{bug()->root, "the rule has a bug: " + bug()->message};
+    return miss() ? std::optional(*miss()) : std::nullopt;
+}
+
+Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings) {
+    if (std::optional<Miss> common = whyRuleIsNotAsked(rule, model, root))
+        return std::move(*common);
+
     Builder builder(model, root, settings);
     try {
-        return rule.propose(builder.root(), builder);
+        Outcome outcome = rule.propose(builder.root(), builder);
+        return outcome ? Answer(std::move(*outcome)) : Answer(std::move(outcome.error()));
     } catch (const Failure& failure) {
-        return decline(failure.what(), !rule.roots.empty());
-    } catch (const Unsupported& limit) {
-        return decline(limit.what(), !rule.roots.empty());
-    } catch (const Undecided&) {
-        return decline("a shape or an index that it needs is known only when the model runs", false);
+        // The model is at fault: a node that the rule looked into is malformed, or too little is known of it.
+        const bool isNear = !rule.roots.empty() && failure.cause().kind != ErrorKind::NotKnownYet;
+        return Miss{root, failure.what(), isNear};
+    } catch (const Defect& defect) {
+        return RuleBug{root, defect.what()};
     }
 }
 

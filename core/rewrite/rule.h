@@ -1,46 +1,46 @@
 #pragma once
 
+#include "core/base/limits.h"
 #include "core/rewrite/refs.h"
 #include "core/verify/step_check.h"
 
 namespace gs {
 
-/// What an unrolled layer does with the state that it kept between invocations.
+/// The State says what an unrolled layer does with the state that it kept between invocations.
 enum class State : std::uint8_t { Reset, Keep, Io };
-
 std::string_view toString(State state);
 std::optional<State> stateNamed(std::string_view name);
-/// What the choice means for the model, in a sentence.
+/// The result is a sentence on what the choice means for the model.
 std::string_view consequenceOf(State state);
 
-/// How much a rule may add to the model.
+/// A GrowthBudget is how much may be added to the model.
 struct GrowthBudget {
     std::size_t operators = limits::addedOperators;
     std::size_t bytes = limits::addedBytes;
 };
 
 struct RuleSettings {
-    /// Nothing if the user made no choice.
+    /// The state is empty if the user made no choice.
     std::optional<State> state;
     GrowthBudget growthBudget;
 };
 
-/// The nodes of a match, each with the part that it plays, such as "Mul with gamma".
-using Roles = std::map<NodeId, std::string_view>;
+/// Roles give each node of a match the part that it plays, such as "Mul with gamma".
+using Roles = std::map<NodeId, std::string>;
 
 struct Rewrite {
     Patch patch;
     Footprint footprint;
-    /// What became of a layer's state, if there was one.
+    /// This is what became of a layer's state, if there was one.
     std::optional<State> state;
     Roles roles;
 };
 
-/// Why a rule does not apply.
+/// A Miss says why a rule does not apply.
 struct Miss {
     NodeId culprit;
     std::string reason;
-    /// Whether the rule's pattern is there, so that the user may well have expected it to apply.
+    /// A miss is near if the rule's pattern is there, so that the user may well have expected the rule to apply.
     bool isNear = true;
 };
 
@@ -48,49 +48,113 @@ template <class T>
 using OrMiss = tl::expected<T, Miss>;
 using Outcome = OrMiss<Rewrite>;
 
+/// A rule returns this where its pattern is there, but a guard does not hold.
 template <class... Args>
 tl::unexpected<Miss> miss(NodeRef culprit, fmt::format_string<Args...> reason, Args&&... args) {
     return tl::unexpected(Miss{culprit.id(), fmt::format(reason, std::forward<Args>(args)...), true});
 }
 
-/// A miss at a place that is no case for the rule at all.
+/// A rule returns this at a place that is no case for it at all.
 template <class... Args>
 tl::unexpected<Miss> unrelated(NodeRef culprit, fmt::format_string<Args...> reason, Args&&... args) {
     return tl::unexpected(Miss{culprit.id(), fmt::format(reason, std::forward<Args>(args)...), false});
 }
 
+/// A Guard is one reason with which a rule declines, in the words that the rule gives. Braces hold an example of what
+/// varies from place to place, as in "its {RELU} runs before the {Mul}".
+struct Guard {
+    std::string pattern;
+
+    Guard(const char* text) : pattern(text) {}
+    explicit Guard(std::string text) : pattern(std::move(text)) {}
+
+    /// The result is the pattern without its braces.
+    std::string example() const;
+    bool matches(std::string_view reason) const;
+};
+using Guards = std::vector<Guard>;
+
+/// The sum has the guards of both lists, in their order and each once.
+Guards operator+(Guards first, const Guards& second);
+
 class Builder;
 struct Pass;
 
 struct Rule {
-    std::string_view name;
-    std::string_view law;
-    /// The operators that it starts from. None stands for all.
+    std::string name;
+    std::string law;
+    /// The rule starts from these operators, or from any if there are none.
     std::vector<Op> roots;
-    /// Null for one that only names steps.
+    /// The function is null for the stand-in of a rule that a workspace names, but this program lacks.
     std::function<Outcome(NodeRef root, Builder& builder)> propose;
-    /// A small graph in the text form, to which it applies. None if it only explains.
-    std::string_view example;
-    /// Other rules are never shown a node that reads or writes a variable, or has another effect.
+    /// The example is a small graph in the text form, to which the rule applies. A rule that only explains has none.
+    std::string example;
+    Guards guards;
+    /// Without this, a rule is never shown a node that reads or writes a variable, or has another effect.
     bool handlesState = false;
-    /// Of a rule from a user's file: the file's pass, and what follows `where`.
+    /// The cleanup tries such a rule before all others, which would only rewrite what it removes.
+    bool goesFirstInCleanup = false;
+    /// A rule from a user's file has the pass of that file as its home, and the conditions that follow its `where`.
     const Pass* home = nullptr;
-    std::vector<std::string_view> conditions;
+    std::vector<std::string> conditions;
 
     bool startsFrom(Op op) const;
 };
 
 struct Pass {
-    std::string_view name;
-    std::string_view summary;
+    /// The role says when the pass is put into the pipeline of a model that was just opened.
+    enum class Role : std::uint8_t {
+        /// The pass is suggested where it has something to do or to explain.
+        Ordinary,
+        /// The pass is suggested like an ordinary one, and then brings the cleanup with it.
+        NeedsCleanup,
+        /// The pass also brings the cleanup, and the passes after it cannot judge a model until it has run.
+        Lowering,
+        /// The pass repeats the rules of others, and is suggested only with one that needs it.
+        Cleanup,
+        /// The pass undoes a choice of the user's, and is never suggested.
+        OnRequest,
+        /// The pass has no rules, and only holds steps that were made by hand.
+        ByHand,
+    };
+
+    std::string name;
+    std::string summary;
     std::vector<const Rule*> rules;
-    /// The text of a user's rule file. Empty for a built-in pass.
+    Role role = Role::Ordinary;
+    /// The source is the text of a user's rule file, and is empty for a built-in pass.
     Bytes source;
-    /// Where that was read, if from a file of its own.
+    /// This is where the source was read, if it came from a file of its own.
     std::string file;
 };
 
-/// Asks the rule, and changes nothing.
-Outcome propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings = {});
+/// A RuleBug is a Defect that a rule raised. The rule makes no step there, and the user hears of it as a bug.
+struct RuleBug {
+    NodeId root;
+    std::string message;
+};
+
+/// An Answer is what a rule says at a node.
+class Answer {
+public:
+    Answer(Rewrite rewrite) : _value(std::move(rewrite)) {}
+    Answer(Miss miss) : _value(std::move(miss)) {}
+    Answer(RuleBug bug) : _value(std::move(bug)) {}
+
+    // One of these three is not null.
+    Rewrite* rewrite() { return std::get_if<Rewrite>(&_value); }
+    const Rewrite* rewrite() const { return std::get_if<Rewrite>(&_value); }
+    const Miss* miss() const { return std::get_if<Miss>(&_value); }
+    const RuleBug* bug() const { return std::get_if<RuleBug>(&_value); }
+
+    /// This is what to tell a user who asks why there is no rewrite. It is empty if there is one.
+    std::optional<Miss> whyNot() const;
+
+private:
+    std::variant<Rewrite, Miss, RuleBug> _value;
+};
+
+/// This asks the rule, and changes nothing.
+Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings = {});
 
 } // namespace gs

@@ -1,5 +1,7 @@
 #include "core/rewrite/stepper.h"
 
+#include "core/base/words.h"
+
 #include <algorithm>
 
 namespace gs {
@@ -31,15 +33,19 @@ void Stepper::enqueueAround(ValueId id) {
             enqueue(use.node);
 }
 
+void Stepper::enqueueAround(const Node& node) {
+    for (const auto* values : {&node.operands, &node.results})
+        for (const ValueId id : *values)
+            enqueueAround(id);
+}
+
 void Stepper::revisit(const Patch& patch) {
     _hasChanged = true;
     for (const Change<Node>& change : patch.nodes) {
         enqueue(change.id);
         for (const Shared<Node>& node : {change.before, change.after})
             if (node)
-                for (const auto* values : {&node->operands, &node->results})
-                    for (const ValueId id : *values)
-                        enqueueAround(id);
+                enqueueAround(*node);
     }
     for (const Change<Value>& change : patch.values)
         if (change.before && change.after)
@@ -47,14 +53,37 @@ void Stepper::revisit(const Patch& patch) {
                 enqueue(use.node);
 }
 
+void Stepper::enqueueAll() {
+    for (const GraphId graph : _model.graphs())
+        for (const NodeId id : _model.nodesOf(graph))
+            enqueue(id);
+}
+
+std::optional<Proposal> Stepper::askRulesAt(NodeId id, const RuleSettings& settings) {
+    for (const Rule* rule : rulesFor(_model[id].op)) {
+        if (_skipped.contains({rule, id}))
+            continue;
+        Answer answer = propose(*rule, _model, id, settings);
+        if (answer.rewrite())
+            return Proposal{rule, id, std::move(*answer.rewrite())};
+        if (answer.miss() && answer.miss()->isNear && !_hasChanged)
+            _misses.push_back({rule, id, *answer.miss()});
+        if (answer.bug() && !_buggyRules.contains(rule)) {
+            _buggyRules.insert(rule);
+            _bugs.push_back(fmt::format("The rule {} has a bug, and made no step at {}: {}.", rule->name,
+                                        inQuotes(nameOf(_model, _model[id])), answer.bug()->message));
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<Proposal> Stepper::next(const RuleSettings& settings) {
     for (;;) {
         // A last round over all nodes finds what patterns longer than one edge allow now, and gives the misses.
-        if (_queue.empty() && std::exchange(_hasChanged, false)) {
+        if (_queue.empty() && _hasChanged) {
+            _hasChanged = false;
             _misses.clear();
-            for (const GraphId graph : _model.graphs())
-                for (const NodeId id : _model.nodesOf(graph))
-                    enqueue(id);
+            enqueueAll();
         }
         if (_queue.empty())
             return std::nullopt;
@@ -62,17 +91,10 @@ std::optional<Proposal> Stepper::next(const RuleSettings& settings) {
         _queue.erase(_queue.begin());
         if (!_model.find(id))
             continue;
-        for (const Rule* rule : rulesFor(_model[id].op)) {
-            if (_skipped.contains({rule, id}))
-                continue;
-            Outcome outcome = propose(*rule, _model, id, settings);
-            if (outcome) {
-                _hasChanged = true;
-                enqueue(id);
-                return Proposal{rule, id, std::move(*outcome)};
-            }
-            if (outcome.error().isNear && !_hasChanged)
-                _misses.push_back({rule, id, std::move(outcome.error())});
+        if (std::optional<Proposal> proposal = askRulesAt(id, settings)) {
+            _hasChanged = true;
+            enqueue(id);
+            return proposal;
         }
     }
 }

@@ -12,7 +12,7 @@ namespace {
 constexpr std::ptrdiff_t stepsPerPlace = 200;
 constexpr std::ptrdiff_t stepsPerNode = 8;
 
-std::uint64_t stirred(std::uint64_t seed, std::uint64_t more) {
+std::uint64_t mixHashes(std::uint64_t seed, std::uint64_t more) {
     return Random(Random(seed).next() ^ more).next();
 }
 
@@ -34,9 +34,9 @@ Watchdog::Fingerprint Watchdog::workOf(const Node& node) {
         static_cast<std::size_t>(std::ranges::find(_attributes, node.attributes) - _attributes.begin());
     if (attributes == _attributes.size())
         _attributes.push_back(node.attributes);
-    Fingerprint work = stirred(codeOf(node.op), attributes);
+    Fingerprint work = mixHashes(numberOf(node.op), attributes);
     for (const ValueId operand : node.operands)
-        work = stirred(work, labelOf(operand));
+        work = mixHashes(work, labelOf(operand));
     return work;
 }
 
@@ -44,17 +44,17 @@ void Watchdog::follow(const Patch& patch) {
     std::set<ValueId> computed;
     for (const Change<Value>& change : patch.values) {
         if (!change.before && change.after->data)
-            _labels[change.id] = stirred(std::hash<std::string_view>()(change.after->data->view()),
-                                         std::hash<std::string>()(toString(change.after->type)));
+            _labels[change.id] = mixHashes(std::hash<std::string_view>()(change.after->data->view()),
+                                           std::hash<std::string>()(toString(change.after->type)));
         else if (!change.before)
             computed.insert(change.id);
     }
     for (const Change<Node>& change : patch.nodes)
         for (std::size_t index = 0; change.after && index < change.after->results.size(); ++index)
             if (computed.contains(change.after->results[index]))
-                _labels[change.after->results[index]] = stirred(workOf(*change.after), index);
+                _labels[change.after->results[index]] = mixHashes(workOf(*change.after), index);
     const auto whole = [&](const Shared<Node>& node) {
-        return node ? stirred(workOf(*node), node->results.empty() ? 0 : labelOf(node->results[0])) : 0;
+        return node ? mixHashes(workOf(*node), node->results.empty() ? 0 : labelOf(node->results[0])) : 0;
     };
     for (const Change<Node>& change : patch.nodes)
         _graph += whole(change.after) - whole(change.before);
@@ -71,7 +71,7 @@ std::optional<std::string> Watchdog::watch(const Step& step) {
     const auto root = std::ranges::find(step.patch.nodes, step.root, &Change<Node>::id);
     if (root == step.patch.nodes.end() || !root->before)
         return std::nullopt;
-    _rules.push_back(step.rule);
+    _rules.push_back(step.rule());
     follow(step.patch);
     if (const auto [earlier, isNew] = _seen.try_emplace(_graph, _rules.size()); !isNew)
         return fmt::format("{} would go round for ever: step {} leads back to a graph that was there before.",

@@ -4,13 +4,13 @@
 
 namespace gs {
 
-/// Notices a pass that will never end. Built-in rules each make the graph simpler, but a user's need not.
+/// A Watchdog notices a pass that will never end. Built-in rules each make the graph simpler, but a user's need not.
 class Watchdog {
 public:
-    /// Before the pass's first step.
+    /// The model is that before the pass's first step.
     explicit Watchdog(const Model& model);
 
-    /// Why the pass must stop, with the names of the rules. Nothing while it may go on.
+    /// The result says why the pass must stop, and names the rules. It is empty while the pass may go on.
     std::optional<std::string> watch(const Step& step);
 
 private:
@@ -29,7 +29,7 @@ private:
     std::unordered_map<ValueId, Fingerprint> _labels;
     std::vector<Record> _attributes;
     Fingerprint _graph = 0;
-    /// With the number of steps that led there.
+    /// Each graph that was seen has the number of steps that led there.
     std::unordered_map<Fingerprint, std::size_t> _seen{{0, 0}};
 };
 

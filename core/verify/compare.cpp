@@ -27,8 +27,8 @@ Verdict nothingToCompare() {
     return Verdict::notChecked("the results hold no numbers to compare");
 }
 
-Comparison compareFloats(const std::string& name, const Tensor& before, const Tensor& after, Precision precision,
-                         double tolerance) {
+TensorComparison compareFloats(const std::string& name, const Tensor& before, const Tensor& after, Precision precision,
+                               double tolerance) {
     const auto expected = before.as<float>();
     const auto actual = after.as<float>();
     double largest = 0;
@@ -71,8 +71,8 @@ Comparison compareFloats(const std::string& name, const Tensor& before, const Te
 
 } // namespace
 
-Comparison compare(const std::string& name, const Tensor& before, const Tensor& after, Precision precision,
-                   double tolerance) {
+TensorComparison compare(const std::string& name, const Tensor& before, const Tensor& after, Precision precision,
+                         double tolerance) {
     if (before.type != after.type)
         return {Verdict::differs(
             fmt::format("{} is {}, but was {}", inQuotes(name), toString(after.type), toString(before.type)))};
@@ -81,7 +81,8 @@ Comparison compare(const std::string& name, const Tensor& before, const Tensor& 
                     ? Verdict{Verdict::Kind::Agrees, 0, {}, nullptr}
                     : nothingToCompare()};
     const bool holdsFloats = before.type.element == ElementType::Float32;
-    Comparison comparison{before.data.empty() ? nothingToCompare() : Verdict{Verdict::Kind::Agrees, 0, {}, nullptr}};
+    TensorComparison comparison{before.data.empty() ? nothingToCompare()
+                                                    : Verdict{Verdict::Kind::Agrees, 0, {}, nullptr}};
     if (holdsFloats)
         comparison = compareFloats(name, before, after, precision, precision == Precision::BitExact ? 0 : tolerance);
     if ((!holdsFloats || precision == Precision::BitExact) && !comparison.verdict.isDifferent() &&

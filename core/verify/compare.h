@@ -15,15 +15,15 @@ enum class Precision : std::uint8_t {
 
 constexpr double defaultTolerance = 1e-4;
 
-struct Comparison {
+struct TensorComparison {
     Verdict verdict;
     /// The largest finite magnitude in `before`, if it holds floats that were computed.
     double largest = 0;
 };
 
 /// "Not checked" if the tensors hold no number to compare.
-Comparison compare(const std::string& name, const Tensor& before, const Tensor& after, Precision precision,
-                   double tolerance);
+TensorComparison compare(const std::string& name, const Tensor& before, const Tensor& after, Precision precision,
+                         double tolerance);
 
 /// One verdict for two: a difference outweighs an agreement, which outweighs having had nothing to compare.
 Verdict mergeVerdicts(Verdict first, Verdict second);

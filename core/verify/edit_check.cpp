@@ -50,7 +50,7 @@ Experiment experimentAcross(const Model& before, const Model& after, GraphId gra
     std::erase_if(outputs, [&](ValueId id) { return !before.find(id); });
     for (const ValueId input : inputs)
         if (before.find(input) && before[input].type != after[input].type)
-            unsupported("the input {} has another type now, so no data fits both", inQuotes(after[input].name));
+            failUnsupported("the input {} has another type now, so no data fits both", inQuotes(after[input].name));
     const auto programOf = [&](const Model& model) {
         return Program::ofNodes(model, coneOf(model, graph, inputs, outputs), outputs);
     };
@@ -65,7 +65,8 @@ Verdict checkEdit(const Model& before, const Model& after, const CheckOptions& o
     Verdict verdict = checkEntries(
         after, [&](GraphId graph) { return experimentAcross(before, after, graph); }, Resets::No,
         {options.tolerance, budgetFor(after, options.budget)}, feed);
-    verdict.isIntended = verdict.isDifferent();
+    if (verdict.isDifferent())
+        verdict.kind = Verdict::Kind::DiffersAsEdited;
     return verdict;
 }
 

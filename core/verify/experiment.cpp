@@ -13,6 +13,15 @@ constexpr double roundingMargin = 4;
 /// One number may hardly move, by chance. So small results are jittered again, until this many numbers have been seen.
 constexpr std::size_t noiseSamples = 16;
 
+/// This gives the error of a program that is at fault. What Graphstep cannot do ends the whole experiment instead.
+template <class Work>
+auto captureFault(Work work) {
+    auto result = capture(work);
+    if (!result && result.error().kind != ErrorKind::BadInput)
+        throw Failure(result.error());
+    return result;
+}
+
 class Trials {
 public:
     Trials(const Experiment& experiment, const CheckOptions& options, const Feed& feed,
@@ -109,8 +118,8 @@ private:
             if (compatible(old.type, expected[index].type) && !compatible(now.type, expected[index].type))
                 return Verdict::differs(fmt::format("{} is {}, but is now declared as {}", inQuotes(old.name),
                                                     toString(expected[index].type), toString(now.type)));
-            Comparison comparison = compare(old.name, expected[index], actual[index], _experiment.precision,
-                                            _options.tolerance.value_or(defaultTolerance));
+            TensorComparison comparison = compare(old.name, expected[index], actual[index], _experiment.precision,
+                                                  _options.tolerance.value_or(defaultTolerance));
             _largest = std::max(_largest, comparison.largest);
             verdict = mergeVerdicts(std::move(verdict), std::move(comparison.verdict));
         }
@@ -149,12 +158,12 @@ private:
                     interpreter->resetVariables();
             Feed drawn;
             history.push_back(inputsOf(_experiment.before, drawn, original, draw));
-            const auto expected = capture([&] { return original.invoke(_experiment.before, history.back()); });
+            const auto expected = captureFault([&] { return original.invoke(_experiment.before, history.back()); });
             if (!expected)
-                return {.reason = "the original does not run: " + expected.error().message, .wantsOtherInputs = true};
+                return {Verdict::Kind::InputsDoNotFit, 0, "the original does not run: " + expected.error().message};
             for (std::size_t index = 0; index < states.size(); ++index)
                 drawn[_experiment.carried[index].input] = states[index];
-            const auto actual = capture([&] {
+            const auto actual = captureFault([&] {
                 return rewritten.invoke(_experiment.after, inputsOf(_experiment.after, drawn, rewritten, draw),
                                         invocation == 0 ? _observe : nullptr);
             });
@@ -164,21 +173,21 @@ private:
 
             Verdict outcome = compareOutputs(*expected, *actual);
             if (outcome.isDifferent())
-                return explained(std::move(outcome), history, *expected);
+                return explainDifference(std::move(outcome), history, *expected);
             verdict = verdict ? mergeVerdicts(*verdict, outcome) : outcome;
         }
         return *verdict;
     }
 
-    Verdict explained(Verdict verdict, const std::vector<std::vector<Tensor>>& history,
-                      const std::vector<Tensor>& expected) const {
+    Verdict explainDifference(Verdict verdict, const std::vector<std::vector<Tensor>>& history,
+                              const std::vector<Tensor>& expected) const {
         if (verdict.difference && !_options.tolerance && _experiment.precision != Precision::BitExact) {
             const std::size_t numbers =
                 std::max<std::size_t>(verdict.difference->before.data.size() / sizeof(float), 1);
             double noise = 0;
             for (std::size_t draw = 0; draw * numbers < noiseSamples; ++draw)
-                noise =
-                    std::max(noise, capture([&] { return roundingNoise(history, expected, draw + 1); }).value_or(0));
+                noise = std::max(noise,
+                                 captureFault([&] { return roundingNoise(history, expected, draw + 1); }).value_or(0));
             if (verdict.error <= roundingMargin * noise)
                 return Verdict::notChecked(
                     fmt::format("the results are {:.1e} apart, but rounding alone moves the original by {:.1e}",
@@ -212,7 +221,7 @@ private:
 
 Verdict Experiment::run(const CheckOptions& options, const Feed& feed,
                         const Interpreter::Observer& observeAfter) const {
-    const Result<Verdict> verdict = attempt([&] { return Trials(*this, options, feed, observeAfter).run(); });
+    const Result<Verdict> verdict = capture([&] { return Trials(*this, options, feed, observeAfter).run(); });
     return verdict ? *verdict : Verdict::notChecked(verdict.error().message);
 }
 

@@ -59,7 +59,7 @@ Feed record(const Model& model, GraphId graph, Feed feed, const Budget& budget) 
     Interpreter interpreter(budget);
     // Node by node, so that one without a kernel hides only what depends on it.
     for (const NodeId id : schedule(model, graph)) {
-        attempt([&] {
+        capture([&] {
             const Program program = Program::ofNodes(model, {id}, {});
             std::vector<Tensor> inputs;
             for (const Program::Register place : program.inputs()) {

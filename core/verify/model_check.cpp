@@ -22,16 +22,14 @@ Verdict checkEntries(const Model& original, const std::function<Experiment(Graph
     std::optional<Verdict> agreement;
     std::optional<Verdict> gap;
     for (const GraphId graph : entriesOf(original)) {
-        Verdict verdict =
-            attempt([&] {
-                Experiment experiment = experimentOn(graph);
-                experiment.precision = Precision::OfLargest;
-                experiment.invocations = invocations;
-                experiment.resetsBetweenInvocations = resets == Resets::Yes;
-                return experiment.run(options, feed);
-            }).or_else([](const Error& cause) -> Result<Verdict> {
-                  return Verdict::notChecked(cause.message);
-              }).value();
+        const Result<Verdict> found = capture([&] {
+            Experiment experiment = experimentOn(graph);
+            experiment.precision = Precision::OfLargest;
+            experiment.invocations = invocations;
+            experiment.resetsBetweenInvocations = resets == Resets::Yes;
+            return experiment.run(options, feed);
+        });
+        Verdict verdict = found ? *found : Verdict::notChecked(found.error().message);
         if (verdict.isDifferent())
             return verdict;
         std::optional<Verdict>& kind = verdict.agrees() ? agreement : gap;
@@ -48,12 +46,8 @@ Budget budgetFor(const Model& model, Budget budget) {
     return budget;
 }
 
-std::vector<Tensor> evaluate(const Model& model, NodeId node) {
-    return Interpreter().invoke(Program::ofNodes(model, {node}, model[node].results), {});
-}
-
 Result<std::vector<Tensor>> runModel(const Model& model, const Feed& feed, const Budget& budget) {
-    return attempt([&] {
+    return capture([&] {
         const GraphId main = model.graphs()[0];
         Interpreter interpreter(budgetFor(model, budget));
         Random random(0);

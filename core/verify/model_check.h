@@ -19,9 +19,6 @@ Verdict checkEntries(const Model& original, const std::function<Experiment(Graph
 /// Cut down if the model has a malformed node: a damaged shape can ask for any amount of memory and work.
 Budget budgetFor(const Model& model, Budget budget);
 
-/// The results of a node whose operands are all constant. Throws as a Interpreter does.
-std::vector<Tensor> evaluate(const Model& model, NodeId node);
-
 /// One invocation of the main graph. Inputs that the feed lacks are made up.
 Result<std::vector<Tensor>> runModel(const Model& model, const Feed& feed, const Budget& budget = {});
 

@@ -24,7 +24,7 @@ void SampleRuns::renew(const Model& model, const Budget& budget) {
     Random random(0);
     _runs.clear();
     for (const Dim size : {1, 3}) {
-        attempt([&] {
+        capture([&] {
             Interpreter interpreter(budget);
             Feed inputs;
             for (const ValueId id : model[main].inputs)

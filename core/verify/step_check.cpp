@@ -13,10 +13,10 @@ Precision precisionOf(const Program& before, const Program& after) {
     for (const Program* program : {&before, &after}) {
         for (const Program::Instruction& instruction : program->instructions()) {
             const Op op = instruction.node->op;
-            const bool isCell = op == Op::LSTMCell || op == Op::GRUCell || op == Op::RNNCell;
+            const bool isCell = info(op).has(Trait::UnrolledPart);
             if (info(op).family == Family::Control || (info(op).family == Family::Recurrent && !isCell))
                 return Precision::OfLargest;
-            if (info(op).family != Family::Movement && info(op).twin != Op::Shape)
+            if (!info(op).has(Trait::MovesData) && info(op).twin != Op::Shape)
                 precision = Precision::PerElement;
         }
     }
@@ -32,7 +32,7 @@ bool holdsState(const Program& program) {
 StepCheck::StepCheck(const Model& before, const Patch& patch, const Footprint& footprint)
     : _patch(patch), _footprint(footprint) {
     findComparedValues();
-    _before = attempt([&] { return Program::ofNodes(before, region(before, Side::Before), _comparedBefore); });
+    _before = capture([&] { return Program::ofNodes(before, region(before, Side::Before), _comparedBefore); });
 }
 
 /// A value that outlasts the patch must be what it was, and so must whatever a bystander now reads in another's place.
@@ -101,7 +101,7 @@ Verdict StepCheck::finish(const Model& after, const CheckOptions& options, Feed&
         const auto added = std::span(change.after->outputs).subspan(change.before->outputs.size());
         outputs.insert(outputs.end(), added.begin(), added.end());
     }
-    Result<Program> rewritten = attempt([&] { return Program::ofNodes(after, region(after, Side::After), outputs); });
+    Result<Program> rewritten = capture([&] { return Program::ofNodes(after, region(after, Side::After), outputs); });
     if (!rewritten)
         return Verdict::notChecked(rewritten.error().message);
 

@@ -2,17 +2,17 @@
 
 namespace gs {
 
-std::string_view toString(Verdict::Kind kind) {
-    return kind == Verdict::Kind::Agrees ? "agrees" : kind == Verdict::Kind::Differs ? "differs" : "not-checked";
-}
-
 std::string toString(const Verdict& verdict) {
-    if (verdict.agrees())
+    switch (verdict.kind) {
+    case Verdict::Kind::Agrees:
         return verdict.error == 0 ? "agrees exactly" : fmt::format("agrees, largest error {:.1e}", verdict.error);
-    return (verdict.isIntended      ? "differs, as edited: "
-            : verdict.isDifferent() ? "differs: "
-                                    : "not checked: ") +
-           verdict.reason;
+    case Verdict::Kind::Differs: return "differs: " + verdict.reason;
+    case Verdict::Kind::DiffersAsEdited: return "differs, as edited: " + verdict.reason;
+    case Verdict::Kind::NotChecked:
+    case Verdict::Kind::Pending:
+    case Verdict::Kind::InputsDoNotFit: break;
+    }
+    return "not checked: " + verdict.reason;
 }
 
 std::string positionOf(std::size_t index, const Shape& shape) {

@@ -1,55 +1,64 @@
 #pragma once
 
 #include "core/interpreter/tensor.h"
-#include "core/ir/patch.h"
 
 #include <map>
 
 namespace gs {
 
-/// The result that is furthest off.
+/// A Difference holds the result that is furthest off.
 struct Difference {
     std::string name;
     Tensor before;
     Tensor after;
-    /// Of the worst element.
+    /// This is the index of the worst element.
     std::size_t index = 0;
-    /// What went in, in the invocation that showed it.
+    /// These are the inputs of the invocation that showed the difference.
     std::map<ValueId, Tensor> inputs;
 };
 
+/// A Verdict is what a check found, with its figures.
 struct Verdict {
-    enum class Kind : std::uint8_t { Agrees, Differs, NotChecked };
+    enum class Kind : std::uint8_t {
+        Agrees,
+        Differs,
+        NotChecked,
+        /// The results differ because the user's own edit changed them.
+        DiffersAsEdited,
+        /// The check has yet to run.
+        Pending,
+        /// The original failed on the inputs that were made up for it, so others may still check it.
+        InputsDoNotFit,
+    };
 
     Kind kind = Kind::NotChecked;
-    /// The largest difference, as a part of the largest value of its tensor.
+    /// The error is the largest difference, as a part of the largest value of its tensor.
     double error = 0;
-    /// Where it differs, or why it was not checked.
+    /// The reason says where the results differ, or why they were not checked.
     std::string reason;
-    /// Null unless two results of one shape differ.
+    /// The difference is null unless two results of one shape differ.
     Shared<Difference> difference;
-    /// The difference comes from the user's own edit.
-    bool isIntended = false;
-    /// The check has yet to run.
-    bool isPending = false;
-    /// The original failed on the inputs that were made up for it.
-    bool wantsOtherInputs = false;
 
     static Verdict notChecked(std::string why) { return {Kind::NotChecked, 0, std::move(why), nullptr}; }
+    static Verdict checksTurnedOff() { return notChecked("checks are turned off"); }
+    static Verdict pending() { return {Kind::Pending, 0, "the check is yet to run", nullptr}; }
     static Verdict differs(std::string how) { return {Kind::Differs, 1, std::move(how), nullptr}; }
+
     bool agrees() const { return kind == Kind::Agrees; }
-    bool isDifferent() const { return kind == Kind::Differs; }
-    bool fails() const { return isDifferent() && !isIntended; }
-    /// The greater, the more the user should hear of it.
+    bool isDifferent() const { return kind == Kind::Differs || kind == Kind::DiffersAsEdited; }
+    /// A verdict fails if the results differ and the user did not ask for that.
+    bool fails() const { return kind == Kind::Differs; }
+    bool isChecked() const { return agrees() || isDifferent(); }
+    bool isPending() const { return kind == Kind::Pending; }
+
+    /// The greater the gravity is, the more the user should hear of the verdict.
     auto gravity() const { return std::tuple(fails(), isDifferent(), !agrees(), error); }
 };
 
-/// "agrees", "differs" or "not-checked", as reports spell it.
-std::string_view toString(Verdict::Kind kind);
-/// "agrees, largest error 2.4e-07"
+/// The result reads "agrees, largest error 2.4e-07", for example.
 std::string toString(const Verdict& verdict);
 
-/// "[0,3,1]"
+/// The result is the element's place in the shape, such as "[0,3,1]".
 std::string positionOf(std::size_t index, const Shape& shape);
 
 } // namespace gs

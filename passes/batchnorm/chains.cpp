@@ -11,11 +11,11 @@ namespace gs::passes {
 namespace {
 
 /// The norm that does `earlier`, then `later`.
-OrMiss<Norm> composed(NodeRef earlier, const Norm& later) {
+OrMiss<Norm> composeNorms(NodeRef earlier, const Norm& later) {
     // Adding and taking away a large number is a way to round, which the exact sum would undo.
     constexpr float mostCancellation = 64;
-    if (earlier[attr::activation] != Activation::None)
-        return unrelated(earlier, "its {} runs in between", toString(earlier[attr::activation]));
+    if (earlier.activation() != Activation::None)
+        return unrelated(earlier, "its {} runs in between", toString(earlier.activation()));
     GS_CHECK(usedOnce(earlier));
     GS_TRY(first, asNorm(earlier));
     if (first.input.shape() != later.input.shape())
@@ -57,11 +57,11 @@ Outcome mergeChain(NodeRef node, Builder& builder) {
         return unrelated(node, "it does not compute in f32");
     const auto asUnrelated = [](Miss cause) { return Miss{cause.culprit, std::move(cause.reason), false}; };
     GS_TRY(last, asNorm(node).map_error(asUnrelated));
-    GS_TRY(norm, composed(last.input.producer(), last).map_error(asUnrelated));
+    GS_TRY(norm, composeNorms(last.input.producer(), last).map_error(asUnrelated));
     if (!norm.scale.empty() && !norm.shift.empty()) {
         if (!normInput(norm.input.producer()))
             return unrelated(node, "one Mul and one Add is as short as such a chain gets");
-        GS_TRY(longer, composed(norm.input.producer(), norm));
+        GS_TRY(longer, composeNorms(norm.input.producer(), norm));
         norm = std::move(longer);
     }
 
@@ -73,7 +73,7 @@ Outcome mergeChain(NodeRef node, Builder& builder) {
     if (!norm.shift.empty())
         merged = Draft(Op::Add, {merged ? builder.add(*merged, "scaled") : norm.input,
                                  channelConstant(builder, "shift", norm.shift)});
-    return builder.replace(node, merged->set(attr::activation, node[attr::activation]));
+    return builder.replace(node, merged->set(attr::activation, node.activation()));
 }
 
 const Rule mergeNorms{
@@ -88,12 +88,20 @@ const Rule mergeNorms{
   b = ADD(a, t)
   y = DIV(b, s)
 })",
+    .guards =
+        Guards{"it is not part of a chain of constant Muls and Adds",
+               "this norm is quantized to {i8}, and folding it would change the rounding; fold it in the float model, "
+               "then quantize",
+               "it does not compute in f32", "its {RELU} runs in between", "it changes the shape",
+               "its constant nearly cancels the next one, so the rounding in between matters",
+               "the merged constants would not be finite", "one Mul and one Add is as short as such a chain gets"} +
+        constantGuards + normGuards + usedOnceGuards,
 };
 
 } // namespace
 
 Rules normChainRules() {
-    return {&mergeNorms};
+    return {mergeNorms};
 }
 
 } // namespace gs::passes

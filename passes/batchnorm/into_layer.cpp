@@ -1,110 +1,79 @@
 // Layer -> Mul(s) -> Add(t)   becomes   the layer, with filter and bias scaled and shifted per output channel.
 
+#include "passes/batchnorm/fold_site.h"
+#include "passes/batchnorm/layer.h"
 #include "passes/batchnorm/norm.h"
-#include "passes/common/clamps.h"
 #include "passes/common/guards.h"
 #include "passes/rules.h"
-
-#include <algorithm>
 
 namespace gs::passes {
 namespace {
 
-/// A layer, and the reshapes between it and the norm, such as those that wrap a Conv1D or a dilated convolution.
-struct Source {
-    NodeRef layer;
-    std::vector<NodeRef> reshapes;
-};
-
-OrMiss<Source> sourceOf(NodeRef node, Op layer) {
-    constexpr std::size_t mostReshapes = 4;
-    if (!normInput(node))
-        return unrelated(node, "it has no constant to fold");
-    Source source{normInput(node).producer(), {}};
-    for (; (onlyReshapes(source.layer) || source.layer.is(Op::BatchToSpaceND)) && source.reshapes.size() < mostReshapes;
-         source.layer = source.layer[reshape::input].producer())
-        source.reshapes.insert(source.reshapes.begin(), source.layer);
-    if (!source.layer.is(layer))
-        return unrelated(node, "its input does not come from a {}", info(layer).title);
-    return source;
+/// Each weight is multiplied by the factor of its output channel.
+Floats scaleFilter(Floats filter, const Layer& layer, const Floats& factors) {
+    const auto run = static_cast<std::size_t>(sizeOf(std::span(layer.filterShape()).subspan(layer.outputAxis() + 1)));
+    for (std::size_t start = 0; start < filter.size(); start += run)
+        for (float& weight : std::span(filter).subspan(start, run))
+            weight *= factors[start / run % factors.size()];
+    return filter;
 }
 
-OrMiss<void> passesStraightThrough(const Source& source, NodeRef norm) {
-    if (source.layer[attr::activation] != Activation::None)
-        return miss(source.layer, "its {} runs before the {}", toString(source.layer[attr::activation]), norm.title());
-    GS_CHECK(usedOnce(source.layer));
-    for (const NodeRef reshape : source.reshapes) {
-        GS_CHECK(usedOnce(reshape));
-    }
-    if (!Clamp::of(norm[attr::activation]))
-        return miss(norm, "it has a fused {}, which runtimes treat in different ways",
-                    toString(norm[attr::activation]));
-    return {};
+/// A missing bias stays missing. Adding zero keeps a bias of zeros free of minus signs.
+Floats scaleBias(Floats bias, const Floats& factors) {
+    for (std::size_t channel = 0; channel < bias.size(); ++channel)
+        bias[channel] = bias[channel] * factors[channel] + 0.0F;
+    return bias;
 }
 
-bool movesWholePixels(NodeRef batchToSpace, Dim channels) {
-    const Shape& shape = batchToSpace[Slot{0}].shape();
-    return batchToSpace[Slot{1}].shape() == Shape{std::ssize(shape) - 2} && shape.back() == channels;
+/// A missing bias counts as zeros.
+Floats shiftBias(Floats bias, const Floats& terms) {
+    bias.resize(terms.size());
+    std::ranges::transform(bias, terms, bias.begin(), std::plus());
+    return bias;
 }
 
-void castRoles(const Source& source, NodeRef norm, Builder& builder) {
-    builder.labelRole(source.layer, "producer");
-    for (const NodeRef reshape : source.reshapes)
-        builder.labelRole(reshape, "keeps the channels");
-    builder.labelRole(norm, roleOfNorm(norm));
-    // The other half of the batch norm. It is only named, since it has a step of its own.
-    if (const NodeRef next = norm.result().hasOneUse() ? norm.result().users()[0] : NodeRef();
-        norm.is(Op::Mul, Op::Div) && next.is(Op::Add, Op::Sub))
-        if (std::ranges::any_of(builder.model()[next.id()].operands,
-                                [&](ValueId id) { return id && builder.model()[id].data; }))
-            builder.labelRole(next, roleOfNorm(next));
-}
-
-void applyAfter(const Norm& norm, LayerWeights& weights, const Shape& filter, std::size_t axis) {
-    const auto channels = static_cast<std::size_t>(filter[axis]);
-    const auto run = static_cast<std::size_t>(sizeOf(std::span(filter).subspan(axis + 1)));
-    for (std::size_t start = 0; start < weights.filter.size(); start += run)
-        for (float& weight : std::span(weights.filter).subspan(start, run))
-            weight *= norm.scale[start / run % channels];
-    if (!norm.shift.empty())
-        weights.bias.resize(channels);
-    for (std::size_t channel = 0; channel < weights.bias.size(); ++channel)
-        weights.bias[channel] = weights.bias[channel] * norm.scaleAt(channel) + norm.shiftAt(channel);
-}
-
+// layer(x, W, b) * s = layer(x, W*s, b*s)
 template <Op layerOp>
-Outcome foldIntoLayer(NodeRef node, Builder& builder) {
-    GS_TRY(source, sourceOf(node, layerOp));
-    GS_CHECK(passesStraightThrough(source, node));
-    GS_TRY(norm, asNorm(node));
-    GS_TRY(weights, LayerWeights::of(source.layer, !norm.scale.empty()));
-    const LayerLayout layout = LayerLayout::of(layerOp);
-    const Shape& filter = source.layer[layout.filter].shape();
-    if (norm.input.shape().back() != filter[layout.outputAxis])
-        return miss(source.reshapes.empty() ? node : source.reshapes.back(),
-                    "it does not keep the channels as the last axis");
+Outcome foldMulIntoLayer(NodeRef mul, Builder& builder) {
+    GS_TRY(site, FoldSite::before(mul, layerOp));
+    GS_TRY(norm, asNorm(mul));
+    GS_TRY(layer, Layer::of(site.layer));
+    GS_TRY(filter, layer.filter());
+    GS_TRY(bias, layer.bias());
+    GS_CHECK(site.keepsChannelsLast(layer.channels()));
 
-    for (const NodeRef reshape : source.reshapes)
-        if (reshape.is(Op::BatchToSpaceND) && !movesWholePixels(reshape, filter[layout.outputAxis]))
-            return miss(reshape, "it does not keep the channels as the last axis");
-    castRoles(source, node, builder);
-    applyAfter(norm, weights, filter, layout.outputAxis);
-    GS_TRY(folded, weights.stored(builder, !norm.scale.empty()));
-    // Runtimes before 2023 ignore a transposed convolution's activation.
-    const Activation activation = node[attr::activation];
-    const bool staysApart = layerOp == Op::TransposeConv && activation != Activation::None;
-    Draft last = staysApart ? folded : folded.set(attr::activation, activation);
-    ValueRef old = source.layer.result();
-    for (const NodeRef reshape : source.reshapes)
-        last = Draft(reshape).set(reshape::input, builder.addLike(std::exchange(old, reshape.result()), last));
-    return builder.replace(node, staysApart ? activationOf(activation, builder.addLike(old, last)) : last);
+    const Floats& s = norm.scale;
+    GS_TRY(folded, layer.withWeights(scaleFilter(std::move(filter), layer, s), scaleBias(bias, s), builder));
+    return site.replaceWith(folded, builder);
 }
+
+// layer(x, W, b) + t = layer(x, W, b+t)
+// t - layer(x, W, b) = layer(x, -W, -b+t)
+template <Op layerOp>
+Outcome foldAddIntoLayer(NodeRef add, Builder& builder) {
+    GS_TRY(site, FoldSite::before(add, layerOp));
+    GS_TRY(norm, asNorm(add));
+    GS_TRY(layer, Layer::of(site.layer));
+    const bool negatesLayer = !norm.scale.empty();
+    GS_TRY(filter, negatesLayer ? layer.filter() : Floats());
+    GS_TRY(bias, layer.bias());
+    GS_CHECK(site.keepsChannelsLast(layer.channels()));
+
+    const Floats& t = norm.shift;
+    const Floats& minusOne = norm.scale;
+    GS_TRY(folded, negatesLayer ? layer.withWeights(scaleFilter(std::move(filter), layer, minusOne),
+                                                    shiftBias(scaleBias(bias, minusOne), t), builder)
+                                : layer.withWeights(std::nullopt, shiftBias(bias, t), builder));
+    return site.replaceWith(folded, builder);
+}
+
+const Guards foldGuards = foldSiteGuards + usedOnceGuards + float32Guards + constantGuards + normGuards + layerGuards;
 
 const Rule mulIntoConv{
     .name = "mul-into-conv",
     .law = "conv(x, W, b) * s = conv(x, W*s, b*s)",
     .roots = {Op::Mul, Op::Div},
-    .propose = foldIntoLayer<Op::Conv2D>,
+    .propose = foldMulIntoLayer<Op::Conv2D>,
     .example = R"(graph main(x: f32[1,4,4,3]) -> (y) {
   w = const f32[2,1,1,3] random(1)
   b = const f32[2] [0.5, 1]
@@ -112,13 +81,14 @@ const Rule mulIntoConv{
   c = CONV_2D(x, w, b) stride_h=1 stride_w=1
   y = MUL(c, s)
 })",
+    .guards = foldGuards,
 };
 
 const Rule addIntoConv{
     .name = "add-into-conv",
     .law = "conv(x, W, b) + t = conv(x, W, b+t)",
     .roots = {Op::Add, Op::Sub},
-    .propose = foldIntoLayer<Op::Conv2D>,
+    .propose = foldAddIntoLayer<Op::Conv2D>,
     .example = R"(graph main(x: f32[1,4,4,3]) -> (y) {
   w = const f32[2,1,1,3] random(1)
   b = const f32[2] [0.5, 1]
@@ -126,13 +96,14 @@ const Rule addIntoConv{
   c = CONV_2D(x, w, b) stride_h=1 stride_w=1
   y = ADD(c, t) fused_activation_function=RELU
 })",
+    .guards = foldGuards,
 };
 
 const Rule mulIntoDepthwise{
     .name = "mul-into-depthwise",
     .law = "depthwise(x, W, b) * s = depthwise(x, W*s, b*s)",
     .roots = {Op::Mul, Op::Div},
-    .propose = foldIntoLayer<Op::DepthwiseConv2D>,
+    .propose = foldMulIntoLayer<Op::DepthwiseConv2D>,
     .example = R"(graph main(x: f32[1,4,4,2]) -> (y) {
   w = const f32[1,2,2,2] random(1)
   b = const f32[2] [0.5, 1]
@@ -140,13 +111,14 @@ const Rule mulIntoDepthwise{
   c = DEPTHWISE_CONV_2D(x, w, b) stride_h=1 stride_w=1 depth_multiplier=1
   y = DIV(c, s)
 })",
+    .guards = foldGuards,
 };
 
 const Rule addIntoDepthwise{
     .name = "add-into-depthwise",
     .law = "depthwise(x, W, b) + t = depthwise(x, W, b+t)",
     .roots = {Op::Add, Op::Sub},
-    .propose = foldIntoLayer<Op::DepthwiseConv2D>,
+    .propose = foldAddIntoLayer<Op::DepthwiseConv2D>,
     .example = R"(graph main(x: f32[1,4,4,2]) -> (y) {
   w = const f32[1,2,2,2] random(1)
   b = const f32[2] [0.5, 1]
@@ -154,13 +126,14 @@ const Rule addIntoDepthwise{
   c = DEPTHWISE_CONV_2D(x, w, b) stride_h=1 stride_w=1 depth_multiplier=1
   y = SUB(c, t)
 })",
+    .guards = foldGuards,
 };
 
 const Rule mulIntoTransposeConv{
     .name = "mul-into-transpose-conv",
     .law = "deconv(x, W, b) * s = deconv(x, W*s, b*s)",
     .roots = {Op::Mul, Op::Div},
-    .propose = foldIntoLayer<Op::TransposeConv>,
+    .propose = foldMulIntoLayer<Op::TransposeConv>,
     .example = R"(graph main(x: f32[1,2,2,3]) -> (y) {
   size = const i32[4] [1, 4, 4, 2]
   w = const f32[2,2,2,3] random(1)
@@ -168,13 +141,14 @@ const Rule mulIntoTransposeConv{
   c = TRANSPOSE_CONV(size, w, x) stride_h=2 stride_w=2
   y = MUL(c, s)
 })",
+    .guards = foldGuards,
 };
 
 const Rule addIntoTransposeConv{
     .name = "add-into-transpose-conv",
     .law = "deconv(x, W, b) + t = deconv(x, W, b+t)",
     .roots = {Op::Add, Op::Sub},
-    .propose = foldIntoLayer<Op::TransposeConv>,
+    .propose = foldAddIntoLayer<Op::TransposeConv>,
     .example = R"(graph main(x: f32[1,2,2,3]) -> (y) {
   size = const i32[4] [1, 4, 4, 2]
   w = const f32[2,2,2,3] random(1)
@@ -182,13 +156,14 @@ const Rule addIntoTransposeConv{
   c = TRANSPOSE_CONV(size, w, x) stride_h=2 stride_w=2
   y = ADD(c, t) fused_activation_function=RELU
 })",
+    .guards = foldGuards,
 };
 
 const Rule mulIntoDense{
     .name = "mul-into-dense",
     .law = "dense(x, W, b) * s = dense(x, W*s, b*s)",
     .roots = {Op::Mul, Op::Div},
-    .propose = foldIntoLayer<Op::FullyConnected>,
+    .propose = foldMulIntoLayer<Op::FullyConnected>,
     .example = R"(graph main(x: f32[4,3]) -> (y) {
   w = const f32[2,3] random(1)
   s = const f32[2] [2, -1]
@@ -197,26 +172,28 @@ const Rule mulIntoDense{
   r = RESHAPE(d, shape)
   y = MUL(s, r)
 })",
+    .guards = foldGuards,
 };
 
 const Rule addIntoDense{
     .name = "add-into-dense",
     .law = "dense(x, W, b) + t = dense(x, W, b+t)",
     .roots = {Op::Add, Op::Sub},
-    .propose = foldIntoLayer<Op::FullyConnected>,
+    .propose = foldAddIntoLayer<Op::FullyConnected>,
     .example = R"(graph main(x: f32[4,3]) -> (y) {
   w = const f32[2,3] random(1)
   t = const f32[2] [2, -1]
   d = FULLY_CONNECTED(x, w)
   y = SUB(t, d)
 })",
+    .guards = foldGuards,
 };
 
 } // namespace
 
 Rules intoLayerRules() {
-    return {&mulIntoConv,          &addIntoConv,          &mulIntoDepthwise, &addIntoDepthwise,
-            &mulIntoTransposeConv, &addIntoTransposeConv, &mulIntoDense,     &addIntoDense};
+    return {mulIntoConv,          addIntoConv,          mulIntoDepthwise, addIntoDepthwise,
+            mulIntoTransposeConv, addIntoTransposeConv, mulIntoDense,     addIntoDense};
 }
 
 } // namespace gs::passes

@@ -4,7 +4,7 @@
 
 namespace gs::passes {
 
-/// y = x * scale + shift, with one number for each channel. Either may be empty.
+/// A Norm computes x * scale + shift, with one number for each channel. The scale or the shift may be empty.
 struct Norm {
     ValueRef input;
     Floats scale;
@@ -14,41 +14,23 @@ struct Norm {
     float shiftAt(std::size_t channel) const { return shift.empty() ? 0 : shift[channel]; }
 };
 
-/// The operand of a Mul, Div, Add or Sub beside a constant one. Absent if the node is no such thing.
+/// The result is the operand of a Mul, Div, Add or Sub beside a constant one. It is absent if the node is no such
+/// thing.
 ValueRef normInput(NodeRef node);
 
-/// Reads such a node, apart from its activation, as a norm along the last axis.
+/// This reads such a node, apart from its activation, as a norm along the last axis.
 OrMiss<Norm> asNorm(NodeRef node);
 
-/// "Mul with gamma"
+/// The role is "Mul with gamma", for example.
 std::string_view roleOfNorm(NodeRef node);
 
-/// Where a layer keeps its parts.
-struct LayerLayout {
-    Slot input;
-    Slot filter;
-    Slot bias;
-    /// Of the filter: the axis that has one entry for each channel of the result.
-    std::size_t outputAxis;
-
-    static LayerLayout of(Op op);
-};
-
-/// A layer's weights, to be changed and stored again. Only what was changed is copied.
-class LayerWeights {
-public:
-    /// The filter must be a constant only if it is to be read.
-    static OrMiss<LayerWeights> of(NodeRef layer, bool readsFilter);
-
-    Floats filter;
-    /// Empty if the layer has none.
-    Floats bias;
-
-    /// A copy of the layer with the new weights.
-    OrMiss<Draft> stored(Builder& builder, bool filterChanged) const;
-
-private:
-    NodeRef _layer;
+inline const Guards normGuards{
+    "the number of its channels is not known",
+    "its constant, {[2,1,1,3]}, makes the result larger than the input",
+    "its constant, {[4,1]}, varies along another axis than the channels, and weights can take in only one number per "
+    "channel",
+    "it has more than {16777216} channels",
+    "its constant holds {an infinity or a NaN}",
 };
 
 bool allFinite(const Floats& values);

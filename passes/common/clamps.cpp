@@ -6,6 +6,16 @@
 #include <cmath>
 
 namespace gs::passes {
+namespace {
+
+constexpr auto activationOperators = std::to_array<std::pair<Op, Activation>>({
+    {Op::Relu, Activation::Relu},
+    {Op::Relu6, Activation::Relu6},
+    {Op::ReluN1To1, Activation::ReluN1To1},
+    {Op::Tanh, Activation::Tanh},
+});
+
+} // namespace
 
 std::optional<Clamp> Clamp::of(Activation activation) {
     switch (activation) {
@@ -29,17 +39,14 @@ Clamp Clamp::then(Clamp next) const {
 }
 
 OrMiss<Clamping> asClamping(NodeRef node) {
-    if (node.is(Op::Relu, Op::Relu6, Op::ReluN1To1)) {
-        const auto activation = node.is(Op::Relu)    ? Activation::Relu
-                                : node.is(Op::Relu6) ? Activation::Relu6
-                                                     : Activation::ReluN1To1;
-        return Clamping{node[Slot{0}], *Clamp::of(activation)};
-    }
-    for (const std::size_t side : {1, 0}) {
-        const ValueRef bound = node.is(Op::Minimum, Op::Maximum) ? node[Slot{side}] : ValueRef();
+    for (const auto& [op, activation] : activationOperators)
+        if (node.is(op) && Clamp::of(activation))
+            return Clamping{node.input(), *Clamp::of(activation)};
+    for (const Slot side : {binary::rhs, binary::lhs}) {
+        const ValueRef bound = node.is(Op::Minimum, Op::Maximum) ? node[side] : ValueRef();
         if (!bound.isConstant() || bound.element() != ElementType::Float32 || sizeOf(bound.shape()) != 1)
             continue;
-        const ValueRef input = node[Slot{1 - side}];
+        const ValueRef input = node[binary::otherThan(side)];
         const auto value = bound->data->load<float>(0);
         if (!std::isnan(value) && bound.shape().size() <= input.shape().size())
             return Clamping{input, node.is(Op::Minimum) ? Clamp{.most = value} : Clamp{.least = value}};
@@ -48,13 +55,10 @@ OrMiss<Clamping> asClamping(NodeRef node) {
 }
 
 Draft activationOf(Activation activation, ValueRef input) {
-    switch (activation) {
-    case Activation::Relu: return {Op::Relu, {input}};
-    case Activation::Relu6: return {Op::Relu6, {input}};
-    case Activation::ReluN1To1: return {Op::ReluN1To1, {input}};
-    case Activation::Tanh: return {Op::Tanh, {input}};
-    default: fail("there is no operator for its activation, {}", toString(activation));
-    }
+    for (const auto& [op, itsActivation] : activationOperators)
+        if (itsActivation == activation)
+            return {op, {input}};
+    fail("there is no operator for its activation, {}", toString(activation));
 }
 
 } // namespace gs::passes

@@ -4,20 +4,20 @@
 
 namespace gs::passes {
 
-/// min(max(x, least), most), which is what every fusable activation is.
+/// A Clamp computes min(max(x, least), most), which is what every fusable activation does.
 struct Clamp {
     float least = -std::numeric_limits<float>::infinity();
     float most = std::numeric_limits<float>::infinity();
 
-    /// Nothing for an activation that is no clamp.
+    /// The result is empty for an activation that is no clamp.
     static std::optional<Clamp> of(Activation activation);
-    /// Nothing unless a fusable activation does just this.
+    /// The result is empty unless a fusable activation does just this.
     std::optional<Activation> activation() const;
     Clamp then(Clamp next) const;
     bool operator==(const Clamp&) const = default;
 };
 
-/// A node that does nothing but clamp: a Relu of some kind, or a Minimum or Maximum with one number.
+/// A Clamping is a node that does nothing but clamp: a Relu of some kind, or a Minimum or Maximum with one number.
 struct Clamping {
     ValueRef input;
     Clamp clamp;
@@ -25,7 +25,7 @@ struct Clamping {
 
 OrMiss<Clamping> asClamping(NodeRef node);
 
-/// The operator that applies the activation on its own. There is none for NONE.
+/// The result is the operator that applies the activation on its own. There is none for NONE.
 Draft activationOf(Activation activation, ValueRef input);
 
 } // namespace gs::passes

@@ -36,7 +36,7 @@ private:
         if (node.is(Op::Shape))
             return ofShape(node);
         const Family family = info(node.op()).family;
-        if (family != Family::Movement && family != Family::Arithmetic && family != Family::Reduction &&
+        if (!node.has(Trait::MovesData) && family != Family::Arithmetic && family != Family::Reduction &&
             !node.is(Op::Cast))
             return std::nullopt;
         // Even what is not understood is traced, so that the step is checked with the real computation of the shape.
@@ -54,15 +54,15 @@ private:
         }
         if (operands.empty() || !operands[0])
             return std::nullopt;
-        if (node.is(Op::Add, Op::Mul) && operands[1] && node[attr::activation] == Activation::None)
-            return combined(*operands[0], node.op(), *operands[1]);
-        return onlyReshapes(node) || (node.is(Op::Cast) && node[Slot{0}].element() == ElementType::Int32)
+        if (node.is(Op::Add, Op::Mul) && operands[1] && node.activation() == Activation::None)
+            return combineDimensions(*operands[0], node.op(), *operands[1]);
+        return onlyReshapes(node) || (node.is(Op::Cast) && node.input().element() == ElementType::Int32)
                    ? operands[0]
-                   : picked(node, *operands[0]);
+                   : pickDimensions(node, *operands[0]);
     }
 
     /// One of the two may be a single element.
-    static std::optional<Dimensions> combined(const Dimensions& a, Op op, const Dimensions& b) {
+    static std::optional<Dimensions> combineDimensions(const Dimensions& a, Op op, const Dimensions& b) {
         if (a.empty() || b.empty())
             return std::nullopt;
         const auto isSmall = [](const Dimension& one) { return one.known && std::in_range<std::int32_t>(*one.known); };
@@ -70,17 +70,17 @@ private:
         for (std::size_t index = 0; index < result.size(); ++index) {
             const Dimension& x = a[index % a.size()];
             const Dimension& y = b[index % b.size()];
-            if (const Dimension both{isSmall(x) && isSmall(y)
-                                         ? std::optional(op == Op::Add ? *x.known + *y.known : *x.known * *y.known)
-                                         : std::nullopt};
-                isSmall(both))
+            if (!isSmall(x) || !isSmall(y))
+                continue;
+            const Dimension both{op == Op::Add ? *x.known + *y.known : *x.known * *y.known};
+            if (isSmall(both))
                 result[index] = both;
         }
         return result;
     }
 
     std::optional<Dimensions> ofShape(NodeRef node) {
-        const ValueRef input = node[Slot{0}];
+        const ValueRef input = node.input();
         if (!input->type.shape || !hasTrueShape(node, input, _builder))
             return std::nullopt;
         Dimensions dimensions;
@@ -90,14 +90,14 @@ private:
         return dimensions;
     }
 
-    static std::optional<Dimensions> picked(NodeRef node, const Dimensions& from) {
+    static std::optional<Dimensions> pickDimensions(NodeRef node, const Dimensions& from) {
         const auto operands = node.operands();
         if (!node.is(Op::Slice, Op::StridedSlice, Op::Gather) || operands[0].shape().size() != 1 ||
             !std::all_of(operands.begin() + 1, operands.end(), std::mem_fn(&ValueRef::isConstant)))
             return std::nullopt;
         Ints indices;
         if (node.is(Op::Gather)) {
-            indices = node.operation().integers(1);
+            indices = node.operation().integers(gather::indices);
         } else {
             const Stride stride =
                 (node.is(Op::Slice) ? sliceSelection : stridedSliceSelection)(node.operation()).strides[0];

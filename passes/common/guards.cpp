@@ -54,7 +54,7 @@ OrMiss<void> hasTrueShape(NodeRef reader, ValueRef value, Builder& builder) {
             return miss(reader,
                         "the shape of its input comes from the {} {}, and may differ from what the file declares",
                         titleOf(node), inQuotes(nameOf(model, node)));
-        const std::size_t data = node.op == Op::Split ? 1 : node.op == Op::TransposeConv ? 2 : 0;
+        const Slot data = info(node.op).dataSlot();
         id = data < node.operands.size() ? node.operands[data] : ValueId();
     }
     return {};

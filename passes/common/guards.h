@@ -2,32 +2,58 @@
 
 #include "core/rewrite/builder.h"
 
-// Questions that many rules ask, each with its reason for a no.
-
+// Many rules ask these questions. Each comes with its reasons for a no, which a rule lists among its own guards.
 namespace gs::passes {
 
-/// The elements of a plain float32 constant. `role` names the operand in the reason, as in "filter".
+/// This gives the elements of a plain float32 constant. `role` names the operand in the reason, as in "filter".
 OrMiss<Floats> floatConstant(NodeRef owner, ValueRef value, std::string_view role);
+inline const Guards constantGuards{
+    "its {filter} is stored compressed; expand-weights undoes that",
+    "its {filter} is not a constant",
+    "its {bias} is {f16}, not f32",
+};
 
-/// That nothing but its one reader needs the node's result.
+/// This checks that nothing but its one reader needs the node's result.
 OrMiss<void> usedOnce(NodeRef node);
+inline const Guards usedOnceGuards{"its result is also an output", "its result is also used elsewhere"};
+
 OrMiss<void> isFloat32(NodeRef node);
-/// That a stored number means the same in both.
+inline const Guards float32Guards{
+    "it computes in {i8}, where the rounding would change; rewrite the float model, then quantize",
+};
+
+/// This checks that a stored number means the same in both values.
 OrMiss<void> sameScale(NodeRef culprit, ValueRef a, ValueRef b);
+inline const Guards scaleGuards{"it changes the scale or the zero point", "its data has a scale for each channel"};
 
 /// Old converters declare a fixed shape even where the data decides it. This looks for such a cause upstream.
 OrMiss<void> hasTrueShape(NodeRef reader, ValueRef value, Builder& builder);
+inline const Guards trueShapeGuards{
+    "the shape of its input comes from the {Where \"found\"}, and may differ from what the file declares",
+};
 
-/// Whether the two have one shape whenever they have as many elements.
-bool sameShapeGivenSize(const Shape& a, const Shape& b);
-
-/// A RESHAPE to a shape with at most one dynamic dimension.
+/// This drafts a RESHAPE to a shape with at most one dynamic dimension.
 OrMiss<Draft> reshapeTo(Builder& builder, ValueRef input, const Shape& shape);
+inline const Guards reshapeGuards{"a Reshape to {[?,?]} would need a shape that is computed while the model runs"};
 
-/// RESHAPE, SQUEEZE or EXPAND_DIMS.
+/// The Builder gives these where a rule asks it to let one tensor stand for another.
+inline const Guards redirectGuards{
+    "its input is a variable, which may change before it is read",
+    "it changes the scale or the type",
+    "its result is an output, which must stay a tensor of its own",
+};
+
+/// The Builder gives these where a rule asks whether it affords what it would add.
+inline const Guards budgetGuards{
+    "it would add about {300000} operators, and the budget has room for {250000}",
+    "it would add {1526} MiB of constants, and the budget has room for {512}",
+};
+
+/// This tells whether two tensors have one shape whenever they have as many elements.
+bool sameShapeGivenSize(const Shape& a, const Shape& b);
+/// This tells whether the node is a RESHAPE, a SQUEEZE or an EXPAND_DIMS.
 bool onlyReshapes(NodeRef node);
-
-/// Whether PACK and UNPACK take the type in every runtime.
+/// This tells whether PACK and UNPACK take the type in every runtime.
 bool isPackable(ElementType element);
 
 } // namespace gs::passes

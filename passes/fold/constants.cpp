@@ -21,7 +21,7 @@ OrMiss<void> givesNoOutput(NodeRef node) {
 
 /// The size of the results, if a file can hold them as constants.
 OrMiss<double> sizeOfResults(NodeRef node) {
-    if (!kernelFor(node.op()))
+    if (!hasKernel(node.op()))
         return miss(node, "Graphstep cannot run it");
     const Types types = inferTypes(node.operation()).value_or(Types{});
     double size = 0;
@@ -62,7 +62,7 @@ Outcome computeNow(NodeRef node, Builder& builder) {
 }
 
 Outcome computeShape(NodeRef node, Builder& builder) {
-    const bool readsShape = node.is(Op::Shape) || node[Slot{0}].producer().is(Op::Shape);
+    const bool readsShape = node.is(Op::Shape) || node.input().producer().is(Op::Shape);
     const auto dimensions = readsShape ? traceDimensions(node.result(), builder) : std::nullopt;
     if (!dimensions ||
         !std::ranges::all_of(*dimensions, [](const Dimension& dimension) { return dimension.known.has_value(); }))
@@ -103,7 +103,7 @@ Outcome declareStaticShape(NodeRef node, Builder& builder) {
 }
 
 Outcome expandWeights(NodeRef node, Builder& builder) {
-    if (!node[Slot{0}]->data)
+    if (!node.input()->data)
         return unrelated(node, "its input is not a constant");
     GS_CHECK(givesNoOutput(node));
     GS_TRY(size, sizeOfResults(node));
@@ -112,7 +112,7 @@ Outcome expandWeights(NodeRef node, Builder& builder) {
 }
 
 Outcome dropInitializer(NodeRef node, Builder& builder) {
-    const ValueRef first = node[Slot{0}];
+    const ValueRef first = node.input();
     if (!node.result()->isVariable || !first.isConstant())
         return unrelated(node, "it does not give a variable its first value");
     if (first.element() != ElementType::Float16 ||
@@ -132,6 +132,15 @@ const Rule foldOperator{
   scale = RSQRT(variance)
   y = MUL(x, scale)
 })",
+    .guards =
+        {
+            "it depends on more than constants",
+            "it keeps weights small in the file; expand-weights undoes that",
+            "its result is an output, which not every runtime allows to be a constant",
+            "Graphstep cannot run it",
+            "Graphstep cannot store its result as a constant",
+            "its result would make the file {39988} bytes larger",
+        },
 };
 
 const Rule foldShape{
@@ -145,6 +154,11 @@ const Rule foldShape{
   width = GATHER(dims, one)
   y = MUL(n, width)
 })",
+    .guards =
+        {
+            "it does not give static dimensions alone",
+            "its result is an output, which not every runtime allows to be a constant",
+        },
 };
 
 const Rule narrowShape{
@@ -156,6 +170,12 @@ const Rule narrowShape{
   t: f32[?,3] = TANH(x)
   y: f32[?,3] = NEG(t)
 })",
+    .guards =
+        {
+            "its results have no dynamic dimension to narrow",
+            "its dynamic dimensions are known only when the model runs",
+            "the shape of one of its operands may differ from what the file declares",
+        },
 };
 
 const Rule expandConstant{
@@ -168,6 +188,10 @@ const Rule expandConstant{
   w = DEQUANTIZE(half)
   y = MUL(x, w)
 })",
+    .guards = Guards{"its input is not a constant",
+                     "its result is an output, which not every runtime allows to be a constant",
+                     "Graphstep cannot run it", "Graphstep cannot store its result as a constant"} +
+              budgetGuards,
 };
 
 const Rule dropZeroInitializer{
@@ -183,17 +207,22 @@ const Rule dropZeroInitializer{
   b = const f32[2] random(3)
   y = RNN(x, w, r, b, h) fused_activation_function=TANH
 })",
+    .guards =
+        {
+            "it does not give a variable its first value",
+            "it gives a variable a first value other than zero, which a file cannot store",
+        },
     .handlesState = true,
 };
 
 } // namespace
 
 Rules foldingRules() {
-    return {&foldOperator, &foldShape, &narrowShape};
+    return {foldOperator, foldShape, narrowShape};
 }
 
 Rules expansionRules() {
-    return {&expandConstant, &dropZeroInitializer};
+    return {expandConstant, dropZeroInitializer};
 }
 
 } // namespace gs::passes

@@ -11,27 +11,30 @@
 namespace gs::passes {
 namespace {
 
-constexpr Slot blockSlot{1}, marginsSlot{2};
-
 /// Over a sequence, the convolution stands between an ExpandDims and a Squeeze, and sees an image of one row.
 struct Detour {
     NodeRef spread, expand, conv, squeeze;
 };
 
 OrMiss<Detour> detourBefore(NodeRef gather) {
-    Detour detour{.conv = gather[Slot{0}].producer()};
-    if (detour.conv.is(Op::Squeeze))
-        detour.squeeze = std::exchange(detour.conv, detour.conv[Slot{0}].producer());
+    Detour detour{.conv = gather.input().producer()};
+    if (detour.conv.is(Op::Squeeze)) {
+        detour.squeeze = detour.conv;
+        detour.conv = detour.squeeze.input().producer();
+    }
     if (detour.conv.is(Op::Conv2D, Op::DepthwiseConv2D))
         detour.spread = detour.conv[conv2d::input].producer();
-    if (detour.squeeze && detour.spread.is(Op::ExpandDims))
-        detour.expand = std::exchange(detour.spread, detour.spread[Slot{0}].producer());
+    if (detour.squeeze && detour.spread.is(Op::ExpandDims)) {
+        detour.expand = detour.spread;
+        detour.spread = detour.expand.input().producer();
+    }
     if (!detour.spread.is(Op::SpaceToBatchND) || bool(detour.squeeze) != bool(detour.expand))
         return unrelated(gather, "its input does not come from a convolution behind a SpaceToBatch");
     if (detour.squeeze) {
         const Ints dropped = detour.squeeze[attr::squeezeDims];
-        if (!detour.expand[Slot{1}].isConstant() || axisIn(detour.expand.operation().integer(1), 4) != 1 ||
-            dropped.size() != 1 || axisIn(dropped[0], 4) != 1)
+        if (!detour.expand[expandDims::axis].isConstant() ||
+            axisIn(detour.expand.operation().integer(expandDims::axis), 4) != 1 || dropped.size() != 1 ||
+            axisIn(dropped[0], 4) != 1)
             return unrelated(detour.conv, "its sequence is not laid out as a row");
     }
     return detour;
@@ -39,10 +42,10 @@ OrMiss<Detour> detourBefore(NodeRef gather) {
 
 /// The block and the margins, for rows and columns.
 OrMiss<std::pair<Ints, Ints>> blockingOf(NodeRef node, bool isSequence) {
-    if (!node[blockSlot].isConstant() || !node[marginsSlot].isConstant())
+    if (!node[blocks::shape].isConstant() || !node[blocks::margins].isConstant())
         return unrelated(node, "its block or its margins are computed while the model runs");
-    Ints block = node.operation().integers(blockSlot);
-    Ints margins = node.operation().integers(marginsSlot);
+    Ints block = node.operation().integers(blocks::shape);
+    Ints margins = node.operation().integers(blocks::margins);
     if (block.size() != (isSequence ? 1 : 2))
         return unrelated(node, "its block does not cover the axes that the filter slides along");
     block.insert(block.begin(), 2 - block.size(), 1);
@@ -75,9 +78,9 @@ Outcome dilateInstead(NodeRef gather, Builder& builder) {
         const Dim reach = (conv[conv2d::filter].shape()[axis + 1] - 1) * block[axis];
         same.insert(same.end(), {reach / 2, reach - reach / 2});
     }
-    ValueRef image = spread[Slot{0}];
+    ValueRef image = spread.input();
     if (expand)
-        image = builder.add(Draft(Op::ExpandDims, {image, expand[Slot{1}]}), "row");
+        image = builder.add(Draft(Op::ExpandDims, {image, expand[expandDims::axis]}), "row");
     if (margins != same && margins != Ints(4))
         image = builder.add(Draft(Op::Pad, {image, lowering::imageMargins(margins, builder)}), "padded");
     const Draft dilated = Draft(conv)
@@ -85,8 +88,8 @@ Outcome dilateInstead(NodeRef gather, Builder& builder) {
                               .set(attr::padding, margins == same ? Padding::Same : Padding::Valid)
                               .set(attr::dilationH, block[0])
                               .set(attr::dilationW, block[1]);
-    return lowering::finishAs(gather, squeeze ? Draft(squeeze).set(Slot{0}, builder.add(dilated, "dilated")) : dilated,
-                              builder);
+    return lowering::finishAs(
+        gather, squeeze ? Draft(squeeze).set(unary::input, builder.add(dilated, "dilated")) : dilated, builder);
 }
 
 const Rule blocksIntoDilation{
@@ -104,12 +107,16 @@ const Rule blocksIntoDilation{
   c = CONV_2D(spread, w, b) padding=VALID stride_h=1 stride_w=1
   y = tf.BatchToSpaceND(c, block, crops)
 })",
+    .guards = Guards{"its block or its margins are computed while the model runs",
+                     "it has another block than the SpaceToBatch, or crops more than that pads",
+                     "it pads, strides or dilates already", "its result is also used elsewhere"} +
+              float32Guards,
 };
 
 } // namespace
 
 Rules dilationRules() {
-    return {&blocksIntoDilation};
+    return {blocksIntoDilation};
 }
 
 } // namespace gs::passes

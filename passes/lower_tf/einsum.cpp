@@ -2,7 +2,7 @@
 //
 //     left[batch, rows, depth] × right[batch, depth, columns] = result[batch, rows, columns]
 
-#include "core/ops/infer/einsum.h"
+#include "core/ops/tensorflow/einsum.h"
 #include "passes/common/guards.h"
 #include "passes/lower_tf/lowering.h"
 
@@ -36,13 +36,19 @@ OrMiss<Groups> groupsOf(NodeRef node, const Labels& left, const Labels& right, c
         }
     }
     Groups groups;
-    for (const char label : left)
-        (!hasLabel(right, label) ? groups.rows : hasLabel(result, label) ? groups.batch : groups.depth) += label;
+    for (const char label : left) {
+        if (!hasLabel(right, label))
+            groups.rows += label;
+        else if (hasLabel(result, label))
+            groups.batch += label;
+        else
+            groups.depth += label;
+    }
     std::ranges::copy_if(right, std::back_inserter(groups.columns), [&](char label) { return !hasLabel(left, label); });
     return groups;
 }
 
-Draft transposing(ValueRef value, const Labels& from, const Labels& to, Builder& builder) {
+Draft draftTranspose(ValueRef value, const Labels& from, const Labels& to, Builder& builder) {
     Ints order;
     for (const char label : to)
         order.push_back(static_cast<Dim>(from.find(label)));
@@ -50,35 +56,37 @@ Draft transposing(ValueRef value, const Labels& from, const Labels& to, Builder&
 }
 
 /// With the axes of `kept` first, and then one axis for each of the `merged` groups.
-OrMiss<ValueRef> arranged(const Labelled& operand, const Labels& kept, std::initializer_list<Labels> merged,
-                          Builder& builder) {
+OrMiss<ValueRef> arrangeAxes(const Labelled& operand, const Labels& kept, std::initializer_list<Labels> merged,
+                             Builder& builder) {
     Labels order = kept;
     for (const Labels& group : merged)
         order += group;
     const ValueRef sorted = order == operand.labels
                                 ? operand.value
-                                : builder.add(transposing(operand.value, operand.labels, order, builder), "sorted");
+                                : builder.add(draftTranspose(operand.value, operand.labels, order, builder), "sorted");
     if (std::ranges::all_of(merged, [](const Labels& group) { return group.size() == 1; }))
         return sorted;
     const Shape& dims = sorted.shape();
     Shape shape(dims.begin(), dims.begin() + std::ssize(kept));
-    for (std::size_t start = kept.size(); const Labels& group : merged)
-        shape.push_back(sizeOf(std::span(dims).subspan(std::exchange(start, start + group.size()), group.size())));
+    for (std::size_t start = kept.size(); const Labels& group : merged) {
+        shape.push_back(sizeOf(std::span(dims).subspan(start, group.size())));
+        start += group.size();
+    }
     GS_TRY(reshape, reshapeTo(builder, sorted, shape));
     return builder.add(reshape, "merged");
 }
 
 OrMiss<Draft> asDense(const Labelled& left, const Labelled& right, const Groups& groups, Builder& builder) {
-    GS_TRY(input, arranged(left, groups.rows, {groups.depth}, builder));
-    GS_TRY(weights, arranged(right, {}, {groups.columns, groups.depth}, builder));
+    GS_TRY(input, arrangeAxes(left, groups.rows, {groups.depth}, builder));
+    GS_TRY(weights, arrangeAxes(right, {}, {groups.columns, groups.depth}, builder));
     return Draft(Op::FullyConnected, {input, weights}).set(attr::keepNumDims, groups.rows.size() != 1);
 }
 
 OrMiss<Draft> asBatched(const Labelled& left, const Labelled& right, const Groups& groups, Builder& builder) {
     const bool endsInDepth = !right.labels.empty() && hasLabel(groups.depth, right.labels.back());
-    GS_TRY(x, arranged(left, groups.batch, {groups.rows, groups.depth}, builder));
-    GS_TRY(y, endsInDepth ? arranged(right, groups.batch, {groups.columns, groups.depth}, builder)
-                          : arranged(right, groups.batch, {groups.depth, groups.columns}, builder));
+    GS_TRY(x, arrangeAxes(left, groups.batch, {groups.rows, groups.depth}, builder));
+    GS_TRY(y, endsInDepth ? arrangeAxes(right, groups.batch, {groups.columns, groups.depth}, builder)
+                          : arrangeAxes(right, groups.batch, {groups.depth, groups.columns}, builder));
     return Draft(Op::BatchMatMul, {x, y}).set(attr::adjointY, endsInDepth);
 }
 
@@ -86,12 +94,11 @@ OrMiss<Draft> asBatched(const Labelled& left, const Labelled& right, const Group
 
 Outcome einsum(NodeRef node, Builder& builder) {
     constexpr std::size_t mostBatchAxes = 3;
-    GS_CHECK(fitsTfLite(node));
-    if (node->operands.size() != 2 || node[Slot{1}].element() != ElementType::Float32)
+    if (node->operands.size() != 2 || node[binary::rhs].element() != ElementType::Float32)
         return miss(node, "it is not a product of two float tensors");
     const Contraction contraction = contractionOf(node.operation());
-    Labelled left{node[Slot{0}], contraction.operands[0]};
-    Labelled right{node[Slot{1}], contraction.operands[1]};
+    Labelled left{node[binary::lhs], contraction.operands[0]};
+    Labelled right{node[binary::rhs], contraction.operands[1]};
     // Weights go right. Otherwise, the one that has the result's last axis does, which often saves a Transpose.
     if (left.value.isConstant() || (!right.value.isConstant() && !contraction.result.empty() &&
                                     !hasLabel(right.labels, contraction.result.back())))
@@ -109,7 +116,7 @@ Outcome einsum(NodeRef node, Builder& builder) {
         last = parted;
     }
     if (order != contraction.result)
-        last = transposing(builder.add(last, "unsorted"), order, contraction.result, builder);
+        last = draftTranspose(builder.add(last, "unsorted"), order, contraction.result, builder);
     return finishAs(node, last, builder);
 }
 

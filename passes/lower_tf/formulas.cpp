@@ -1,13 +1,12 @@
 // Functions of single elements that TFLite lacks, spelled with those that it has.
 
-#include "core/ops/tensorflow.h"
+#include "core/ops/tensorflow/attributes.h"
 #include "passes/lower_tf/lowering.h"
 
 namespace gs::passes::lowering {
 
 Outcome selu(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
-    const ValueRef x = node[Slot{0}];
+    const ValueRef x = node.input();
     const ValueRef below = builder.add(Draft(Op::Minimum, {x, builder.scalar(0)}), "below");
     const ValueRef curve = builder.add(Draft(Op::Elu, {below}), "curve");
     const ValueRef deepened = builder.add(Draft(Op::Mul, {curve, builder.scalar(tf::seluAlpha)}), "deepened");
@@ -18,8 +17,7 @@ Outcome selu(NodeRef node, Builder& builder) {
 
 /// The plain log(1 + exp(x)) would overflow from 89 on.
 Outcome softplus(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
-    const ValueRef x = node[Slot{0}];
+    const ValueRef x = node.input();
     const ValueRef size = builder.add(Draft(Op::Abs, {x}), "size");
     const ValueRef decay = builder.add(Draft(Op::Exp, {builder.add(Draft(Op::Neg, {size}), "negated")}), "decay");
     const ValueRef raised = builder.add(Draft(Op::Add, {decay, builder.scalar(1)}), "raised");
@@ -28,28 +26,24 @@ Outcome softplus(NodeRef node, Builder& builder) {
 }
 
 Outcome softsign(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
-    const ValueRef size = builder.add(Draft(Op::Abs, {node[Slot{0}]}), "size");
+    const ValueRef size = builder.add(Draft(Op::Abs, {node.input()}), "size");
     const ValueRef raised = builder.add(Draft(Op::Add, {size, builder.scalar(1)}), "raised");
-    return finishAs(node, Draft(Op::Div, {node[Slot{0}], raised}), builder);
+    return finishAs(node, Draft(Op::Div, {node.input(), raised}), builder);
 }
 
 Outcome reciprocal(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
-    return finishAs(node, Draft(Op::Div, {builder.scalar(1), node[Slot{0}]}), builder);
+    return finishAs(node, Draft(Op::Div, {builder.scalar(1), node.input()}), builder);
 }
 
 Outcome divNoNan(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
     const ValueRef zero = builder.scalar(0);
-    const ValueRef isZero = builder.add(Draft(Op::Equal, {node[Slot{1}], zero}), "is_zero");
+    const ValueRef isZero = builder.add(Draft(Op::Equal, {node[binary::rhs], zero}), "is_zero");
     const ValueRef quotient = builder.add(Draft(Op::Div, node.operands()), "quotient");
     return finishAs(node, Draft(Op::SelectV2, {isZero, zero, quotient}), builder);
 }
 
 Outcome onesLike(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node, {ElementType::Float32, ElementType::Int32}));
-    const ValueRef zeros = builder.add(Draft(Op::ZerosLike, {node[Slot{0}]}), "zeros");
+    const ValueRef zeros = builder.add(Draft(Op::ZerosLike, {node.input()}), "zeros");
     const ValueRef one = zeros.element() == ElementType::Int32 ? builder.integer(1) : builder.scalar(1);
     return finishAs(node, Draft(Op::Add, {zeros, one}), builder);
 }

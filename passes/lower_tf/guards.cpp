@@ -1,5 +1,6 @@
+#include "core/ops/dialect.h"
 #include "core/ops/inference.h"
-#include "core/ops/tensorflow.h"
+#include "core/ops/tensorflow/attributes.h"
 #include "passes/common/dimensions.h"
 #include "passes/lower_tf/lowering.h"
 
@@ -17,9 +18,11 @@ std::size_t highestRankOf(Op op) {
         TfSquaredDifference, TfPow,     TfDivNoNan,     TfFloorDiv,   TfFloorMod,  TfEqual,  TfNotEqual, TfLess,
         TfLessEqual,         TfGreater, TfGreaterEqual, TfLogicalAnd, TfLogicalOr, TfSelect, TfSelectV2};
     const Op twin = info(op).twin;
-    if (twin == Reshape || twin == Shape || (isTensorFlows(twin) && info(op).family == Family::Movement))
+    if (twin == Reshape || twin == Shape || twin == TfIdentity)
         return limits::rank;
-    return std::ranges::count(narrow, op) > 0 ? 4 : op == TfTranspose ? 6 : 5;
+    if (op == TfTranspose)
+        return 6;
+    return std::ranges::count(narrow, op) > 0 ? 4 : 5;
 }
 
 OrMiss<void> hasFittingRank(NodeRef node, const std::optional<Shape>& shape, std::string_view role) {
@@ -32,6 +35,13 @@ OrMiss<void> hasFittingRank(NodeRef node, const std::optional<Shape>& shape, std
     return {};
 }
 
+std::string namesOf(const Elements& elements) {
+    std::vector<std::string_view> names;
+    for (const ElementType element : elements)
+        names.push_back(info(element).name);
+    return fmt::to_string(fmt::join(names, ", "));
+}
+
 void sharpen(std::optional<Shape>& shape, const std::optional<Shape>& other) {
     if (!shape)
         shape = other;
@@ -41,25 +51,35 @@ void sharpen(std::optional<Shape>& shape, const std::optional<Shape>& other) {
 
 } // namespace
 
-OrMiss<void> fitsTfLite(NodeRef node, std::initializer_list<ElementType> elements) {
-    if (node[tf::dataFormat] != tf::DataFormat::Nhwc)
+OrMiss<void> fitsTfLite(NodeRef node, const Elements& elements) {
+    if (dialectOf(*node).channelOrder(*node) != ChannelOrder::Last)
         return miss(node, "its data_format is NCHW, and TFLite has only NHWC");
     for (const ValueRef operand : node.operands()) {
-        if (!operand->type.shape && operand.producer() && isTensorFlows(operand.producer().op()))
+        if (!operand->type.shape && operand.producer() && needsLowering(operand.producer().op()))
             return miss(node, "the rank of its input is unknown until the operator before it is lowered");
         GS_CHECK(hasFittingRank(node, operand->type.shape, "input"));
     }
-    const ValueRef data = node[tf::dataSlotOf(node.op())];
-    for (const ValueRef value : {data, node.is(Op::TfCast) ? node.result() : data}) {
-        if (elements.size() == 0 || std::ranges::count(elements, value.element()) > 0)
-            continue;
-        std::vector<std::string_view> names;
-        for (const ElementType element : elements)
-            names.push_back(info(element).name);
-        return miss(node, "it works on {}, and is lowered only for {}", info(value.element()).name,
-                    fmt::join(names, ", "));
-    }
+    const ValueRef data = node.input();
+    for (const ValueRef value : {data, node.is(Op::TfCast) ? node.result() : data})
+        if (!elements.empty() && std::ranges::count(elements, value.element()) == 0)
+            return miss(node, "it works on {}, and is lowered only for {}", info(value.element()).name,
+                        namesOf(elements));
     return {};
+}
+
+Guards fitGuardsOf(Op op, const Elements& elements) {
+    Guards guards;
+    if (find(Node{.op = op}, tf::dataFormat))
+        guards.emplace_back("its data_format is NCHW, and TFLite has only NHWC");
+    guards.emplace_back("the rank of its input is unknown until the operator before it is lowered");
+    guards.emplace_back(
+        "the rank of its {input} is unknown. Give the inputs their shapes, as in --inputs image=1x96x96x3");
+    if (const std::size_t highest = highestRankOf(op); highest < limits::rank)
+        guards.emplace_back(
+            fmt::format("its {{input}} has rank {{{}}}, and TFLite takes up to {}", highest + 1, highest));
+    if (!elements.empty())
+        guards.emplace_back("it works on {f64}, and is lowered only for " + namesOf(elements));
+    return guards;
 }
 
 ValueRef asIndices(ValueRef value, Builder& builder) {

@@ -12,7 +12,7 @@ namespace gs::passes {
 namespace {
 
 bool plainlyIs(NodeRef node, Op op) {
-    return node && info(node.op()).twin == op && node[attr::activation] == Activation::None;
+    return node && info(node.op()).twin == op && node.activation() == Activation::None;
 }
 
 /// The operator that gives the value, if nothing else needs that.
@@ -23,7 +23,7 @@ NodeRef privateProducer(ValueRef value, Op op) {
 /// A float scalar, also where it is written as a square root.
 std::optional<double> numberIn(ValueRef value) {
     const bool isRoot = plainlyIs(value.producer(), Op::Sqrt);
-    const ValueRef constant = isRoot ? value.producer()[Slot{0}] : value;
+    const ValueRef constant = isRoot ? value.producer().input() : value;
     if (!constant.isConstant() || constant.element() != ElementType::Float32 || !constant.shape().empty())
         return std::nullopt;
     const double number = constant->data->load<float>(0);
@@ -36,11 +36,11 @@ bool isAbout(double number, double exact) {
 }
 
 /// The other operand of an Add of that number.
-ValueRef besides(double number, ValueRef sum) {
+ValueRef addendBeside(double number, ValueRef sum) {
     if (const NodeRef add = privateProducer(sum, Op::Add))
-        for (const std::size_t side : {0, 1})
-            if (numberIn(add[Slot{side}]) == number)
-                return add[Slot{1 - side}];
+        for (const Slot side : {binary::lhs, binary::rhs})
+            if (numberIn(add[side]) == number)
+                return add[binary::otherThan(side)];
     return {};
 }
 
@@ -52,12 +52,12 @@ struct Product {
 
     /// Whether the operator multiplies, and so has been taken apart.
     bool takeApart(NodeRef node) {
-        const auto divisor = plainlyIs(node, Op::Div) ? numberIn(node[Slot{1}]) : std::nullopt;
+        const auto divisor = plainlyIs(node, Op::Div) ? numberIn(node[binary::rhs]) : std::nullopt;
         if (!(divisor || plainlyIs(node, Op::Mul) || plainlyIs(node, Op::Neg)) || --operatorsLeft < 0)
             return false;
-        multiplyBy(node[Slot{0}]);
+        multiplyBy(node.input());
         if (plainlyIs(node, Op::Mul))
-            multiplyBy(node[Slot{1}]);
+            multiplyBy(node[binary::rhs]);
         else
             number /= divisor.value_or(-1);
         return true;
@@ -78,8 +78,8 @@ bool isMultipleOf(ValueRef x, double number, ValueRef multiple) {
 }
 
 /// For c * x * gate(x), where activation(x) = x * gate(x) / `ceiling`.
-Outcome gatedInto(Op activation, double ceiling, bool (*isGate)(ValueRef gate, ValueRef x), NodeRef node,
-                  Builder& builder) {
+Outcome fuseGatedProduct(Op activation, double ceiling, bool (*isGate)(ValueRef gate, ValueRef x), NodeRef node,
+                         Builder& builder) {
     Product product;
     if (!product.takeApart(node) || product.tensors.size() != 2 || node.result().element() != ElementType::Float32)
         return unrelated(node, "it is not a product of two float tensors");
@@ -100,36 +100,36 @@ Outcome gatedInto(Op activation, double ceiling, bool (*isGate)(ValueRef gate, V
 /// 1 + erf(x / √2), or erfc(-x / √2).
 bool isErrorGate(ValueRef gate, ValueRef x) {
     if (const NodeRef erfc = privateProducer(gate, Op::TfErfc))
-        return isMultipleOf(x, -1 / std::numbers::sqrt2, erfc[Slot{0}]);
-    const ValueRef term = besides(1, gate);
+        return isMultipleOf(x, -1 / std::numbers::sqrt2, erfc.input());
+    const ValueRef term = addendBeside(1, gate);
     const NodeRef erf = term ? privateProducer(term, Op::TfErf) : NodeRef();
-    return erf && isMultipleOf(x, 1 / std::numbers::sqrt2, erf[Slot{0}]);
+    return erf && isMultipleOf(x, 1 / std::numbers::sqrt2, erf.input());
 }
 
 /// relu6(x + 3).
 bool isHardGate(ValueRef gate, ValueRef x) {
     const NodeRef clamp = privateProducer(gate, Op::Relu6);
-    return clamp && besides(3, clamp[Slot{0}]) == x;
+    return clamp && addendBeside(3, clamp.input()) == x;
 }
 
 Outcome intoGelu(NodeRef node, Builder& builder) {
-    return gatedInto(Op::Gelu, 2, isErrorGate, node, builder);
+    return fuseGatedProduct(Op::Gelu, 2, isErrorGate, node, builder);
 }
 
 Outcome intoHardSwish(NodeRef node, Builder& builder) {
-    return gatedInto(Op::HardSwish, 6, isHardGate, node, builder);
+    return fuseGatedProduct(Op::HardSwish, 6, isHardGate, node, builder);
 }
 
 Outcome intoPRelu(NodeRef node, Builder& builder) {
     constexpr std::size_t highestRank = 4;
-    const NodeRef above = privateProducer(node[Slot{0}], Op::Relu);
-    const NodeRef scaled = above ? privateProducer(node[Slot{1}], Op::Mul) : NodeRef();
-    const NodeRef below = scaled ? privateProducer(scaled[Slot{1}], Op::Relu) : NodeRef();
-    const NodeRef minus = below ? scaled[Slot{0}].producer() : NodeRef();
-    if (!plainlyIs(minus, Op::Neg) || !isMultipleOf(above[Slot{0}], -1, below[Slot{0}]))
+    const NodeRef above = privateProducer(node[binary::lhs], Op::Relu);
+    const NodeRef scaled = above ? privateProducer(node[binary::rhs], Op::Mul) : NodeRef();
+    const NodeRef below = scaled ? privateProducer(scaled[binary::rhs], Op::Relu) : NodeRef();
+    const NodeRef minus = below ? scaled[binary::lhs].producer() : NodeRef();
+    if (!plainlyIs(minus, Op::Neg) || !isMultipleOf(above.input(), -1, below.input()))
         return unrelated(node, "it does not add the two halves of one tensor");
-    const ValueRef x = above[Slot{0}];
-    const ValueRef slopes = minus[Slot{0}];
+    const ValueRef x = above.input();
+    const ValueRef slopes = minus.input();
     if (!slopes.isConstant() || x.element() != ElementType::Float32 || x.shape().size() > highestRank ||
         broadcastShape(x.shape(), slopes.shape()) != x.shape())
         return unrelated(node, "PRELU takes only constant float slopes that fit an input of up to rank 4");
@@ -151,6 +151,11 @@ const Rule productIntoGelu{
   gate = tf.Erfc(scaled)
   y = tf.Mul(halved, gate)
 })",
+    .guards =
+        {
+            "it is not a product of two float tensors",
+            "neither factor is that function of the other",
+        },
 };
 
 const Rule productIntoHardSwish{
@@ -166,6 +171,7 @@ const Rule productIntoHardSwish{
   share = DIV(gate, six)
   y = tf.Mul(x, share)
 })",
+    .guards = {"it is not a product of two float tensors", "neither factor is that function of the other"},
 };
 
 const Rule halvesIntoPRelu{
@@ -182,12 +188,17 @@ const Rule halvesIntoPRelu{
   scaled = MUL(minus_a, below)
   y = tf.AddV2(above, scaled)
 })",
+    .guards =
+        {
+            "it does not add the two halves of one tensor",
+            "PRELU takes only constant float slopes that fit an input of up to rank 4",
+        },
 };
 
 } // namespace
 
 Rules activationIdiomRules() {
-    return {&productIntoGelu, &productIntoHardSwish, &halvesIntoPRelu};
+    return {productIntoGelu, productIntoHardSwish, halvesIntoPRelu};
 }
 
 } // namespace gs::passes

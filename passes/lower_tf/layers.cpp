@@ -1,7 +1,7 @@
 // Operators whose weights or attributes TFLite lays out otherwise, or that it does not have.
 
 #include "core/ops/infer/geometry.h"
-#include "core/ops/tensorflow.h"
+#include "core/ops/tensorflow/attributes.h"
 #include "passes/common/guards.h"
 #include "passes/lower_tf/lowering.h"
 
@@ -47,7 +47,7 @@ bool leavesRest(const Window& window, Dim extent) {
 
 /// TFLite has no explicit padding, so that becomes an operator of its own. So does SAME where a filter larger than one
 /// pixel leaves a rest, since XNNPACK then pads wrongly.
-Draft slidingOver(NodeRef node, Op op, const Window2D& window, Builder& builder) {
+Draft draftSliding(NodeRef node, Op op, const Window2D& window, Builder& builder) {
     const auto& [rows, columns] = window;
     ValueRef image = node[conv2d::input];
     const bool misleads = info(op).family == Family::Layer && rows.size * columns.size > 1 &&
@@ -71,8 +71,7 @@ Draft slidingOver(NodeRef node, Op op, const Window2D& window, Builder& builder)
 }
 
 Window2D convolutionWindow(NodeRef node) {
-    return windowOf(node.operation(), node[conv2d::input].shape(), node[conv2d::filter].shape()[0],
-                    node[conv2d::filter].shape()[1]);
+    return convolutionWindowOf(node.operation(), node.input().shape());
 }
 
 struct Affine {
@@ -80,7 +79,7 @@ struct Affine {
     ValueRef shift;
 };
 
-Affine computedNow(NodeRef norm, Builder& builder) {
+Affine foldParameters(NodeRef norm, Builder& builder) {
     const auto valuesOf = [&](Slot slot) { return *floatConstant(norm, norm[slot], "parameter"); };
     Floats factor = valuesOf(tf::batchNorm::scale);
     Floats shift = valuesOf(tf::batchNorm::offset);
@@ -96,7 +95,7 @@ Affine computedNow(NodeRef norm, Builder& builder) {
             builder.floats(builder.scopeName("shift"), shape, shift)};
 }
 
-Affine computedAtRunTime(NodeRef norm, Builder& builder) {
+Affine draftParameterArithmetic(NodeRef norm, Builder& builder) {
     const ValueRef spread =
         builder.add(Draft(Op::Add, {norm[tf::batchNorm::variance], builder.scalar(norm[tf::epsilon])}), "spread");
     const ValueRef inverse = builder.add(Draft(Op::Rsqrt, {spread}), "inverse");
@@ -118,8 +117,8 @@ Outcome absorbPadding(NodeRef node, Builder& builder) {
     if (!pad.is(Op::Pad, Op::TfPad) || node[tf::padding] != tf::Padding::Valid ||
         node[tf::dataFormat] != tf::DataFormat::Nhwc)
         return unrelated(node, "it is not a VALID convolution behind a Pad");
-    const Shape& image = pad[Slot{0}].shape();
-    const Ints margins = pad.operation().integers(1, 8);
+    const Shape& image = pad.input().shape();
+    const Ints margins = pad.operation().integers(pad::paddings, 8);
     const auto isSame = [&](const Window& valid, std::size_t axis) {
         const Window same = slide(image[axis], valid, Padding::Same);
         return same.steps != dynamicDim && same.steps == valid.steps && same.paddingBefore == margins[2 * axis];
@@ -128,11 +127,10 @@ Outcome absorbPadding(NodeRef node, Builder& builder) {
     if (margins[0] + margins[1] + margins[6] + margins[7] > 0 || !isSame(window.rows, 1) || !isSame(window.columns, 2))
         return unrelated(pad, "it pads otherwise than SAME would");
     builder.labelRole(pad, "pads as SAME does");
-    return builder.replace(node, Draft(node).set(conv2d::input, pad[Slot{0}]).set(tf::padding, tf::Padding::Same));
+    return builder.replace(node, Draft(node).set(conv2d::input, pad.input()).set(tf::padding, tf::Padding::Same));
 }
 
 Outcome convolution(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
     const ValueRef filter = node[conv2d::filter];
     if (!filter.hasStaticShape() || filter.element() != ElementType::Float32)
         return miss(node, "its filter is {}, and TFLite needs floats of a fixed shape", toString(filter->type));
@@ -141,7 +139,7 @@ Outcome convolution(NodeRef node, Builder& builder) {
     const Dim channels = filter.shape()[3] * (isDepthwise ? filter.shape()[2] : 1);
     GS_CHECK(builder.affords(3, static_cast<double>(channels) * sizeof(float)));
     GS_TRY(weights, isDepthwise ? depthwiseFilter(filter, builder) : withAxisFirst(filter, 3, builder));
-    Draft draft = slidingOver(node, isDepthwise ? Op::DepthwiseConv2D : Op::Conv2D, window, builder);
+    Draft draft = draftSliding(node, isDepthwise ? Op::DepthwiseConv2D : Op::Conv2D, window, builder);
     draft.set(conv2d::filter, weights)
         .set(conv2d::bias,
              builder.floats(builder.scopeName("bias"), {channels}, Floats(static_cast<std::size_t>(channels))))
@@ -151,28 +149,27 @@ Outcome convolution(NodeRef node, Builder& builder) {
 }
 
 Outcome transposeConv(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
     const ValueRef filter = node[conv2d::filter];
-    const auto [rows, columns] = windowOf(node.operation(), Shape(4, dynamicDim), filter.shape()[0], filter.shape()[1]);
+    const auto [rows, columns] = convolutionWindowOf(node.operation(), Shape(4, dynamicDim));
+    if (filter.element() != ElementType::Float32)
+        return miss(node, "its filter is {}, and TFLite needs floats of a fixed shape", toString(filter->type));
     if (node[tf::padding] == tf::Padding::Explicit || rows.dilation * columns.dilation != 1)
         return miss(node, "it is dilated or padded explicitly, which TRANSPOSE_CONV cannot be");
-    const ValueRef shape = asIndices(node[Slot{0}], builder);
-    Draft draft(Op::TransposeConv, {shape, withAxisFirst(filter, 2, builder), node[Slot{2}]});
+    const ValueRef shape = asIndices(node[transposeConv::outputShape], builder);
+    Draft draft(Op::TransposeConv, {shape, withAxisFirst(filter, 2, builder), node.input()});
     draft.set(attr::padding, node[attr::padding]).set(attr::strideH, rows.stride).set(attr::strideW, columns.stride);
     return finishAs(node, draft, builder, tracedShape(shape, builder));
 }
 
 Outcome pool(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
-    const Window2D window = poolWindowOf(node.operation(), node[Slot{0}].shape());
-    Draft draft = slidingOver(node, info(node.op()).twin, window, builder);
+    const Window2D window = poolWindowOf(node.operation(), node.input().shape());
+    Draft draft = draftSliding(node, info(node.op()).twin, window, builder);
     return finishAs(node, draft.set(attr::filterH, window.rows.size).set(attr::filterW, window.columns.size), builder);
 }
 
 Outcome matMul(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(node));
-    const ValueRef a = node[Slot{0}];
-    const ValueRef b = node[Slot{1}];
+    const ValueRef a = node[binary::lhs];
+    const ValueRef b = node[binary::rhs];
     if (b.element() != a.element())
         return miss(node, "its operands differ in type");
     return finishAs(node,
@@ -187,12 +184,11 @@ Outcome batchNorm(NodeRef node, Builder& builder) {
                     "it is in training mode, where it uses each batch's own mean. Freeze the model for inference");
     if (node.results().size() > 1)
         return miss(node, "its statistics are read, which only training gives");
-    GS_CHECK(fitsTfLite(node));
     const std::vector<ValueRef> operands = node.operands();
     const bool isFixed = std::all_of(operands.begin() + 1, operands.end(), [&](ValueRef parameter) {
         return floatConstant(node, parameter, "parameter").has_value();
     });
-    const auto [factor, shift] = isFixed ? computedNow(node, builder) : computedAtRunTime(node, builder);
+    const auto [factor, shift] = isFixed ? foldParameters(node, builder) : draftParameterArithmetic(node, builder);
     const ValueRef scaled = builder.add(Draft(Op::Mul, {node[tf::batchNorm::input], factor}), "scaled");
     return finishAs(node, Draft(Op::Add, {scaled, shift}), builder);
 }

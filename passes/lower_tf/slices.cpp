@@ -1,5 +1,6 @@
 // TFLite's STRIDED_SLICE takes an ellipsis and new axes too, but its kernel misplaces the other masks beside them.
 
+#include "core/ops/infer/geometry.h"
 #include "passes/lower_tf/lowering.h"
 
 #include <algorithm>
@@ -25,26 +26,24 @@ struct PlainSlice {
     }
 };
 
-PlainSlice spelledOut(const Operation& slice) {
-    const Ints begin = slice.integers(1);
-    const Ints end = slice.integers(2);
-    const Ints strides = slice.integers(3);
-    const auto isSet = [&](Key<std::int64_t> mask, std::size_t entry) { return ((slice[mask] >> entry) & 1) != 0; };
+PlainSlice spellOutEllipsis(const Operation& slice) {
+    const Ints begin = slice.integers(stridedSlice::begin);
+    const Ints end = slice.integers(stridedSlice::end);
+    const Ints strides = slice.integers(stridedSlice::strides);
+    const SliceMasks masks = slice.dialect().sliceMasks(slice.node());
     PlainSlice plain;
     for (std::size_t entry = 0; entry < begin.size(); ++entry) {
-        if (isSet(attr::ellipsisMask, entry)) {
-            std::size_t axesAfter = 0;
-            for (std::size_t later = entry + 1; later < begin.size(); ++later)
-                axesAfter += isSet(attr::newAxisMask, later) ? 0 : 1;
-            while (plain.begin.size() + axesAfter < slice.shape(0).size())
+        if (masks.ellipsis.has(entry)) {
+            const std::size_t axesAfter = axesAfterEllipsis(masks, entry, begin.size());
+            while (plain.begin.size() + axesAfter < slice.shape(stridedSlice::input).size())
                 plain.add(0, 0, 1, true, true, false);
-        } else if (isSet(attr::newAxisMask, entry)) {
+        } else if (masks.newAxis.has(entry)) {
             plain.newAxes.push_back(std::ssize(plain.begin) -
                                     std::popcount(static_cast<std::uint64_t>(plain.shrinkMask)) +
                                     std::ssize(plain.newAxes));
         } else {
-            plain.add(begin[entry], end[entry], strides[entry], isSet(attr::beginMask, entry),
-                      isSet(attr::endMask, entry), isSet(attr::shrinkAxisMask, entry));
+            plain.add(begin[entry], end[entry], strides[entry], masks.begin.has(entry), masks.end.has(entry),
+                      masks.shrink.has(entry));
         }
     }
     return plain;
@@ -62,8 +61,6 @@ Draft sliceWith(std::span<const ValueRef> operands, std::int64_t beginMask, std:
 } // namespace
 
 Outcome stridedSlice(NodeRef node, Builder& builder) {
-    GS_CHECK(fitsTfLite(
-        node, {ElementType::Float32, ElementType::Int32, ElementType::Int64, ElementType::UInt8, ElementType::Bool}));
     if (node.result().element() == ElementType::Float32 &&
         std::ranges::count(node.result()->type.shape.value_or(Shape()), 0) > 0)
         return miss(node, "it takes no element at all, which XNNPACK gets wrong");
@@ -76,7 +73,7 @@ Outcome stridedSlice(NodeRef node, Builder& builder) {
     }
     if (!std::all_of(operands.begin() + 1, operands.end(), std::mem_fn(&ValueRef::isConstant)))
         return miss(node, "it has an ellipsis or a new axis, and bounds that are computed while the model runs");
-    const PlainSlice plain = spelledOut(node.operation());
+    const PlainSlice plain = spellOutEllipsis(node.operation());
     std::optional<Draft> last;
     if (!plain.begin.empty())
         last = sliceWith(std::array{operands[0], builder.integers(plain.begin), builder.integers(plain.end),

@@ -36,7 +36,7 @@ CounterSlice::CounterSlice(const Model& model, GraphId graph, const std::vector<
     std::set<NodeId> nodes;
     for (const NodeId id : schedule(model, graph)) {
         const Node& node = model[id];
-        if (kernelFor(node.op) && info(node.op).effect == Effect::Pure &&
+        if (hasKernel(node.op) && info(node.op).effect == Effect::Pure &&
             std::ranges::all_of(node.operands, [&](ValueId operand) { return !operand || gives(operand); }) &&
             std::ranges::all_of(node.results, [&](ValueId result) { return mayBeCounter(model[result]); })) {
             nodes.insert(id);
@@ -85,7 +85,7 @@ OrMiss<CounterHistory> traceCounters(NodeRef loop, Builder& builder) {
 
     CounterHistory history(1);
     for (std::size_t index = 0; index < isCounter.size(); ++index)
-        history[0].push_back(isCounter[index] ? std::optional(tensorOf(*loop[Slot{index}])) : std::nullopt);
+        history[0].push_back(isCounter[index] ? std::optional(tensorOf(*loop[variadic::first + index])) : std::nullopt);
     const std::size_t iterationSize = model.nodesOf(body).size() + model.nodesOf(condition).size() + isCounter.size();
     for (;;) {
         const Tensor goesOn = decide.valueIn(decide.run(history.back()), verdict);

@@ -5,13 +5,13 @@
 
 namespace gs::passes {
 
-/// What a graph computes from constants and from those of its inputs that are small known integers.
+/// A CounterSlice is what a graph computes from constants and from those of its inputs that are small known integers.
 class CounterSlice {
 public:
     CounterSlice(const Model& model, GraphId graph, const std::vector<bool>& isInputKnown);
 
     bool gives(ValueId value) const { return _values.contains(value) || isCounterConstant(_model[value]); }
-    /// The values that it computes, with the inputs.
+    /// The result has the values that the slice computes, and the inputs.
     Feed run(std::span<const std::optional<Tensor>> inputs) const;
     Tensor valueIn(const Feed& computed, ValueId value) const;
 
@@ -24,10 +24,10 @@ private:
     std::optional<Program> _program;
 };
 
-/// For each of a loop's values, what it is before each iteration and after the last, or nothing if it is no counter.
+/// The history has each of a loop's values before each iteration and after the last. One that is no counter is empty.
 using CounterHistory = std::vector<std::vector<std::optional<Tensor>>>;
 
-/// Runs the loop on its counters alone. A miss if they do not decide when it ends.
+/// This runs the loop on its counters alone. It misses if they do not decide when it ends.
 OrMiss<CounterHistory> traceCounters(NodeRef loop, Builder& builder);
 
 } // namespace gs::passes

@@ -32,8 +32,8 @@ Draft gruCellOf(NodeRef layer, Builder& builder) {
         .set(attr::gruActivation, layer[attr::gruActivation])
         .set(attr::gateActivation, layer[attr::gateActivation]);
     if (!layer[attr::resetAfter])
-        cell.set(gruCell::candidateWeights, layer[recurrentWeights + 2])
-            .set(gruCell::candidateBias, layer[recurrentBiases + 2]);
+        cell.set(gruCell::candidateWeights, layer[recurrentWeights + candidateGate])
+            .set(gruCell::candidateBias, layer[recurrentBiases + candidateGate]);
     return cell;
 }
 
@@ -69,9 +69,9 @@ Outcome unrollCircleGru(NodeRef layer, Builder& builder) {
     GS_CHECK(isFloatLayer(layer));
     if (layer[attr::returnSequences])
         return miss(layer, "it has return_sequences, which ONE's kernels ignore, so its meaning is in doubt");
-    if (layer[attr::activation] != Activation::None && layer[attr::activation] != Activation::Tanh)
+    if (layer.activation() != Activation::None && layer.activation() != Activation::Tanh)
         return miss(layer, "it has the activation {}, which ONE's kernels ignore, so its meaning is in doubt",
-                    toString(layer[attr::activation]));
+                    toString(layer.activation()));
     if (layer[input].shape()[1] != 1)
         return miss(layer, "ONE's kernels take only [time, 1, features], and its input is {}",
                     toString(layer[input].shape()));
@@ -93,7 +93,7 @@ Outcome unrollCircleGru(NodeRef layer, Builder& builder) {
     return builder.replace(layer, last);
 }
 
-ValueRef activated(Builder& builder, GruActivation activation, const Draft& sum, const std::string& name) {
+ValueRef addActivated(Builder& builder, GruActivation activation, const Draft& sum, const std::string& name) {
     if (activation == GruActivation::None)
         return builder.add(sum, name);
     const ValueRef input = builder.add(sum, name + "_sum");
@@ -122,13 +122,13 @@ Outcome expandGruCell(NodeRef cell, Builder& builder) {
     names.resize(cell[candidateWeights] ? 2 : 3);
     const auto ofH = gatesFrom(h, recurrentWeights, recurrentBias, names);
 
-    const ValueRef z = activated(builder, cell[attr::gateActivation], {Op::Add, {ofX[0], ofH[0]}}, "update");
-    const ValueRef r = activated(builder, cell[attr::gateActivation], {Op::Add, {ofX[1], ofH[1]}}, "reset");
+    const ValueRef z = addActivated(builder, cell[attr::gateActivation], {Op::Add, {ofX[0], ofH[0]}}, "update");
+    const ValueRef r = addActivated(builder, cell[attr::gateActivation], {Op::Add, {ofX[1], ofH[1]}}, "reset");
     ValueRef recalled = builder.add({Op::Mul, {r, cell[candidateWeights] ? cell[h] : ofH[2]}}, "recalled");
     if (cell[candidateWeights])
         recalled =
             builder.add({Op::FullyConnected, {recalled, cell[candidateWeights], cell[candidateBias]}}, "candidate_h");
-    const ValueRef n = activated(builder, cell[attr::gruActivation], {Op::Add, {ofX[2], recalled}}, "candidate");
+    const ValueRef n = addActivated(builder, cell[attr::gruActivation], {Op::Add, {ofX[2], recalled}}, "candidate");
 
     const ValueRef kept = builder.add({Op::Mul, {z, cell[h]}}, "kept");
     const ValueRef written =
@@ -146,6 +146,9 @@ const Rule gruIntoCells{
   r = const f32[2,2] random(2)
   y = UNIDIRECTIONAL_SEQUENCE_GRU(x, _, w,w,w, r,r,r) num_units=2 return_sequences=true
 })",
+    .guards = Guards{"the size of its state is known only when the model runs",
+                     "some of its recurrent weights are a diagonal, and some are not"} +
+              floatLayerGuards + timeAxisGuards + stateGuards + budgetGuards,
     .handlesState = true,
 };
 
@@ -159,6 +162,11 @@ const Rule circleGruIntoCells{
   r = const f32[6,2] random(2)
   y = GRU(x, w, _, r, _, h)
 })",
+    .guards = Guards{"it has return_sequences, which ONE's kernels ignore, so its meaning is in doubt",
+                     "it has the activation {RELU}, which ONE's kernels ignore, so its meaning is in doubt",
+                     "ONE's kernels take only [time, 1, features], and its input is {[1,2,3]}",
+                     "the size of its state is known only when the model runs"} +
+              floatLayerGuards + timeAxisGuards + variableGuards + budgetGuards + reshapeGuards,
     .handlesState = true,
 };
 
@@ -172,12 +180,13 @@ const Rule gruCellIntoGates{
   r = const f32[6,2] random(2)
   h = GRU_CELL(x, h0, w, r)
 })",
+    .guards = Guards{"there is no operator for its activation, {SIGN_BIT}"} + floatLayerGuards,
 };
 
 } // namespace
 
 Rules gruRules() {
-    return {&gruIntoCells, &circleGruIntoCells, &gruCellIntoGates};
+    return {gruIntoCells, circleGruIntoCells, gruCellIntoGates};
 }
 
 } // namespace gs::passes

@@ -130,6 +130,13 @@ Outcome copyBody(NodeRef iteration, Builder& builder) {
     return builder.finishWithoutRoot();
 }
 
+const Guards copyableGuards = {
+    "its body has its own {If}, whose graphs the copies would have to share",
+    "its body has the {Noise} {\"w\"}, which may keep state",
+    "the {Add} in its body is malformed: {its operand rhs is missing}",
+    "tensor {\"unwritten\"} of its body cannot be copied",
+};
+
 const Rule loopIntoIterations{
     .name = "loop-into-iterations",
     .law = "while(cond, body, x) = body(…body(body(x))), as often as the counters say",
@@ -148,6 +155,12 @@ graph body(i: i32[], v: f32[2]) -> (next, w) {
   next = ADD(i, one)
   w = TANH(v)
 })",
+    .guards = Guards{"it has {2 operands} and {1 result}",
+                     "its operands and results do not fit the inputs and outputs of its graphs",
+                     "its trip count is unknown: the condition depends on more than constants and counters",
+                     "its condition is not one bool",
+                     "it runs more than {50000} times, which is all that the budget has room for"} +
+              copyableGuards,
 };
 
 const Rule inlineIteration{
@@ -164,12 +177,13 @@ graph body(i: i32[], v: f32[3,2]) -> (w) {
   row = GATHER(v, next)
   w = TANH(row)
 })",
+    .guards = Guards{"its operands and results do not fit the inputs and outputs of its graphs"} + copyableGuards,
 };
 
 } // namespace
 
 Rules loopRules() {
-    return {&loopIntoIterations, &inlineIteration};
+    return {loopIntoIterations, inlineIteration};
 }
 
 } // namespace gs::passes

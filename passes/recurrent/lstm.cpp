@@ -7,26 +7,26 @@ namespace gs::passes {
 namespace {
 
 bool hasLayerNorm(NodeRef layer, const LstmSlots& slots) {
-    return slots.layerNorms && layer[*slots.layerNorms + 1];
+    return slots.layerNorms && layer[*slots.layerNorms + lstm::forgetGate];
 }
 
 double operatorsPerLstmCell(NodeRef layer, const LstmSlots& slots) {
-    return 15 + (layer[slots.peepholes + 1] ? 6 : 0) + (layer[slots.projection] ? 3 : 0) +
+    return 15 + (layer[slots.peepholes + lstm::forgetGate] ? 6 : 0) + (layer[slots.projection] ? 3 : 0) +
            (hasLayerNorm(layer, slots) ? 36 : 0);
 }
 
 OrMiss<void> isUnrollableLstm(NodeRef layer) {
     GS_CHECK(isFloatLayer(layer));
-    if (layer[attr::activation] == Activation::None)
+    if (layer.activation() == Activation::None)
         return miss(layer,
                     "it has no activation, and then TFLite's kernel reads stale memory, which no graph can match");
-    if (layer[attr::activation] > Activation::Tanh || layer[attr::activation] < Activation::None)
-        return miss(layer, "there is no operator for its activation, {}", toString(layer[attr::activation]));
+    if (layer.activation() > Activation::Tanh || layer.activation() < Activation::None)
+        return miss(layer, "there is no operator for its activation, {}", toString(layer.activation()));
     return {};
 }
 
 std::vector<States::Variable> variablesOf(NodeRef layer, const LstmSlots& slots, Direction direction) {
-    const Dim cells = layer[slots.weights + 3].shape()[0];
+    const Dim cells = layer[slots.weights + lstm::outputGate].shape()[0];
     return {{layer[slots.h], layer[slots.projection] ? layer[slots.projection].shape()[0] : cells,
              prefixOf(direction) + "h"},
             {layer[slots.c], cells, prefixOf(direction) + "c"}};
@@ -35,30 +35,31 @@ std::vector<States::Variable> variablesOf(NodeRef layer, const LstmSlots& slots,
 /// All timesteps share the weights, which are joined here once.
 Draft lstmCellOf(NodeRef layer, Builder& builder, const LstmSlots& slots, Direction direction) {
     const bool isCoupled = !layer[slots.weights];
-    const auto joinedGates = [&](Slot first, const std::string& name) {
+    const auto joinGates = [&](Slot first, const std::string& name) {
         const std::size_t skipped = isCoupled ? 1 : 0;
         return joinWeights(builder, givenOperands(layer, first + skipped, lstm::gateCount - skipped), 0,
                            prefixOf(direction) + name);
     };
-    ValueRef weights = joinedGates(slots.weights, "weights");
-    if (slots.auxiliaryWeights && layer[bidirectionalLstm::auxiliary] && layer[*slots.auxiliaryWeights + 1])
-        weights = joinWeights(builder, std::array{weights, joinedGates(*slots.auxiliaryWeights, "aux_weights")}, 1,
+    ValueRef weights = joinGates(slots.weights, "weights");
+    if (slots.auxiliaryWeights && layer[bidirectionalLstm::auxiliary] &&
+        layer[*slots.auxiliaryWeights + lstm::forgetGate])
+        weights = joinWeights(builder, std::array{weights, joinGates(*slots.auxiliaryWeights, "aux_weights")}, 1,
                               prefixOf(direction) + "all_weights");
 
     Draft cell(Op::LSTMCell, {});
     cell.set(lstmCell::weights, weights)
-        .set(lstmCell::recurrentWeights, joinedGates(slots.recurrentWeights, "recurrent_weights"))
-        .set(attr::cellActivation, layer[attr::activation])
+        .set(lstmCell::recurrentWeights, joinGates(slots.recurrentWeights, "recurrent_weights"))
+        .set(attr::cellActivation, layer.activation())
         .set(attr::cellClip, layer[attr::cellClip])
         .set(attr::coupledGates, isCoupled);
-    for (std::size_t peephole = isCoupled ? 1 : 0; peephole < 3; ++peephole)
+    for (std::size_t peephole = isCoupled ? 1 : 0; peephole < lstm::peepholeCount; ++peephole)
         cell.set(lstmCell::peepholes + peephole, layer[slots.peepholes + peephole]);
     if (layer[slots.projection])
         cell.set(lstmCell::projection, layer[slots.projection])
             .set(lstmCell::projectionBias, layer[slots.projectionBias])
             .set(attr::projectionClip, layer[attr::projectionClip]);
     if (!hasLayerNorm(layer, slots))
-        return cell.set(lstmCell::bias, joinedGates(slots.biases, "bias"));
+        return cell.set(lstmCell::bias, joinGates(slots.biases, "bias"));
     for (std::size_t gate = isCoupled ? 1 : 0; gate < lstm::gateCount; ++gate)
         cell.set(lstmCell::layerNorms + gate, layer[*slots.layerNorms + gate])
             .set(lstmCell::normBiases + gate, layer[slots.biases + gate]);
@@ -67,7 +68,7 @@ Draft lstmCellOf(NodeRef layer, Builder& builder, const LstmSlots& slots, Direct
 
 Outcome unrollLstm(NodeRef layer, Builder& builder) {
     GS_CHECK(isUnrollableLstm(layer));
-    GS_TRY(time, TimeAxis::of(layer, builder, layer[attr::timeMajor], operatorsPerLstmCell(layer, lstm::slots)));
+    GS_TRY(time, TimeAxis::of(layer, builder, isTimeMajor(layer), operatorsPerLstmCell(layer, lstm::slots)));
     GS_TRY(states, States::of(layer, builder, time, variablesOf(layer, lstm::slots, Direction::Only)));
 
     const Draft cell = lstmCellOf(layer, builder, lstm::slots, Direction::Only);
@@ -88,7 +89,7 @@ Outcome unrollBidirectionalLstm(NodeRef layer, Builder& builder) {
     auto variables = variablesOf(layer, forward, Direction::Forward);
     std::ranges::copy(variablesOf(layer, backward, Direction::Backward), std::back_inserter(variables));
     GS_TRY(states, States::of(layer, builder, time, variables));
-    GS_TRY(inputs, splitInputs(layer, builder, time, auxiliary, *forward.auxiliaryWeights + 1));
+    GS_TRY(inputs, splitInputs(layer, builder, time, auxiliary, *forward.auxiliaryWeights + lstm::forgetGate));
 
     const auto ahead = chainCells(builder, lstmCellOf(layer, builder, forward, Direction::Forward), inputs.forward,
                                   states.current().first(2), Direction::Forward);
@@ -112,6 +113,10 @@ const Rule lstmIntoCells{
   c = var f32[1,2]
   y = UNIDIRECTIONAL_SEQUENCE_LSTM(x, w,w,w,w, r,r,r,r, _,_,_, b,b,b,b, _,_, h,c) fused_activation_function=TANH
 })",
+    .guards = Guards{"it has no activation, and then TFLite's kernel reads stale memory, which no graph can match",
+                     "there is no operator for its activation, {SIGN_BIT}",
+                     "some of its recurrent weights are a diagonal, and some are not"} +
+              floatLayerGuards + timeAxisGuards + stateGuards,
     .handlesState = true,
 };
 
@@ -131,13 +136,20 @@ const Rule bidirectionalLstmIntoCells{
   y = BIDIRECTIONAL_SEQUENCE_LSTM(x, w,w,w,w, r,r,r,r, _,_,_, b,b,b,b, _,_,
       w,w,w,w, r,r,r,r, _,_,_, b,b,b,b, _,_, fh,fc,bh,bc) fused_activation_function=TANH merge_outputs=true
 })",
+    .guards =
+        Guards{"it has no activation, and then TFLite's kernel reads stale memory, which no graph can match",
+               "there is no operator for its activation, {SIGN_BIT}",
+               "it is batch-major and merges its outputs, where TFLite's kernel overruns its state for a batch above 1",
+               "its auxiliary input has another size than its input, which TFLite's kernel misreads",
+               "some of its recurrent weights are a diagonal, and some are not"} +
+        floatLayerGuards + timeAxisGuards + stateGuards,
     .handlesState = true,
 };
 
 } // namespace
 
 Rules lstmRules() {
-    return {&lstmIntoCells, &bidirectionalLstmIntoCells};
+    return {lstmIntoCells, bidirectionalLstmIntoCells};
 }
 
 } // namespace gs::passes

@@ -31,13 +31,13 @@ public:
         if (const ValueRef peephole =
                 gate == CellGate ? ValueRef() : _cell[lstmCell::peepholes + std::min<int>(gate, 2)])
             sum = add({Op::Add, {sum, add({Op::Mul, {state, peephole}}, name + "_peek")}}, name + "_peeked");
-        if (_cell[lstmCell::layerNorms + 1])
-            sum = normalized(sum, gate, name);
+        if (_cell[lstmCell::layerNorms + lstm::forgetGate])
+            sum = normalizeGate(sum, gate, name);
         return add(gate == CellGate ? activationOf(_cell[attr::cellActivation], sum) : Draft(Op::Logistic, {sum}),
                    name);
     }
 
-    Draft clipped(const Draft& value, float bound, const std::string& name) {
+    Draft clipTo(const Draft& value, float bound, const std::string& name) {
         if (!(bound > 0))
             return value;
         const ValueRef capped = add({Op::Minimum, {add(value, name), _builder.scalar(bound)}}, name + "_capped");
@@ -56,7 +56,7 @@ private:
         return {Op::Mul, {add(Draft(copies).set(attr::axis, 1), "h_per_gate"), weights}};
     }
 
-    ValueRef normalized(ValueRef sum, Gate gate, const std::string& name) {
+    ValueRef normalizeGate(ValueRef sum, Gate gate, const std::string& name) {
         const auto mean = [&](ValueRef of) {
             return Draft(Op::Mean, {of, _builder.integers({1})}).set(attr::keepDims, true);
         };
@@ -86,14 +86,14 @@ Outcome expandLstmCell(NodeRef cell, Builder& builder) {
     const ValueRef written =
         builder.add({Op::Mul, {i ? i : builder.add({Op::Sub, {builder.scalar(1), f}}, "input"), g}}, "written");
     const ValueRef c =
-        builder.define(cell.result(1), gates.clipped({Op::Add, {kept, written}}, cell[attr::cellClip], "state"));
+        builder.define(cell.result(1), gates.clipTo({Op::Add, {kept, written}}, cell[attr::cellClip], "state"));
 
     const ValueRef o = gates(OutputGate, c);
     Draft h(Op::Mul, {o, builder.add(activationOf(cell[attr::cellActivation], c), "activated")});
     if (cell[lstmCell::projection])
-        h = gates.clipped({Op::FullyConnected,
-                           {builder.add(h, "unprojected"), cell[lstmCell::projection], cell[lstmCell::projectionBias]}},
-                          cell[attr::projectionClip], "projected");
+        h = gates.clipTo({Op::FullyConnected,
+                          {builder.add(h, "unprojected"), cell[lstmCell::projection], cell[lstmCell::projectionBias]}},
+                         cell[attr::projectionClip], "projected");
     builder.define(cell.result(0), h);
     return builder.finishWithoutRoot();
 }
@@ -109,12 +109,13 @@ const Rule lstmCellIntoGates{
   b = const f32[8] random(3)
   h, c = LSTM_CELL(x, h0, c0, w, r, b)
 })",
+    .guards = Guards{"there is no operator for its activation, {SIGN_BIT}"} + floatLayerGuards,
 };
 
 } // namespace
 
 Rules lstmCellRules() {
-    return {&lstmCellIntoGates};
+    return {lstmCellIntoGates};
 }
 
 } // namespace gs::passes

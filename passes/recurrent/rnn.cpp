@@ -12,27 +12,27 @@ constexpr double operatorsPerRnnCell = 4;
 
 OrMiss<void> isUnrollableRnn(NodeRef layer) {
     GS_CHECK(isFloatLayer(layer));
-    if (layer[attr::activation] > Activation::Tanh || layer[attr::activation] < Activation::None)
-        return miss(layer, "there is no operator for its activation, {}", toString(layer[attr::activation]));
+    if (layer.activation() > Activation::Tanh || layer.activation() < Activation::None)
+        return miss(layer, "there is no operator for its activation, {}", toString(layer.activation()));
     return {};
 }
 
-States::Variable variableOf(NodeRef layer, Slot weights, Direction direction) {
-    return {layer[weights + 3], layer[weights].shape()[0], prefixOf(direction) + "h"};
+States::Variable variableOf(NodeRef layer, const RnnSlots& slots, Direction direction) {
+    return {layer[slots.h], layer[slots.weights].shape()[0], prefixOf(direction) + "h"};
 }
 
-Draft rnnCellOf(NodeRef layer, Slot weights) {
-    return Draft(Op::RNNCell, {{}, {}, layer[weights], layer[weights + 1], layer[weights + 2]})
-        .set(attr::cellActivation, layer[attr::activation]);
+Draft rnnCellOf(NodeRef layer, const RnnSlots& slots) {
+    return Draft(Op::RNNCell, {{}, {}, layer[slots.weights], layer[slots.recurrentWeights], layer[slots.bias]})
+        .set(attr::cellActivation, layer.activation());
 }
 
 Outcome unrollRnn(NodeRef layer, Builder& builder) {
     GS_CHECK(isUnrollableRnn(layer));
-    GS_TRY(time, TimeAxis::of(layer, builder, layer[attr::timeMajor], operatorsPerRnnCell));
-    GS_TRY(states, States::of(layer, builder, time, {variableOf(layer, rnn::weights, Direction::Only)}));
+    GS_TRY(time, TimeAxis::of(layer, builder, isTimeMajor(layer), operatorsPerRnnCell));
+    GS_TRY(states, States::of(layer, builder, time, {variableOf(layer, rnn::slots, Direction::Only)}));
 
     const auto outputs =
-        chainCells(builder, rnnCellOf(layer, rnn::weights), time.split(layer[Slot{0}], "x"), states.current());
+        chainCells(builder, rnnCellOf(layer, rnn::slots), time.split(layer.input(), "x"), states.current());
     GS_CHECK(states.save());
     time.give(layer.result(), outputs);
     return builder.finishWithoutRoot();
@@ -45,18 +45,19 @@ Outcome unrollBidirectionalRnn(NodeRef layer, Builder& builder) {
     GS_TRY(states, States::of(layer, builder, time,
                               {variableOf(layer, forward, Direction::Forward),
                                variableOf(layer, backward, Direction::Backward)}));
-    GS_TRY(inputs, splitInputs(layer, builder, time, auxiliary, auxiliaryWeights));
+    GS_TRY(inputs, splitInputs(layer, builder, time, auxiliary, *forward.auxiliaryWeights));
 
-    const auto cellOf = [&](Slot weights, Slot moreWeights, Direction direction) {
-        Draft cell = rnnCellOf(layer, weights);
-        if (layer[auxiliary] && layer[auxiliaryWeights])
-            cell.set(rnnCell::weights, joinWeights(builder, std::array{layer[weights], layer[moreWeights]}, 1,
-                                                   prefixOf(direction) + "weights"));
+    const auto cellOf = [&](const RnnSlots& slots, Direction direction) {
+        Draft cell = rnnCellOf(layer, slots);
+        if (layer[auxiliary] && layer[*forward.auxiliaryWeights])
+            cell.set(rnnCell::weights,
+                     joinWeights(builder, std::array{layer[slots.weights], layer[*slots.auxiliaryWeights]}, 1,
+                                 prefixOf(direction) + "weights"));
         return cell;
     };
-    const auto ahead = chainCells(builder, cellOf(forward, auxiliaryWeights, Direction::Forward), inputs.forward,
+    const auto ahead = chainCells(builder, cellOf(forward, Direction::Forward), inputs.forward,
                                   states.current().first(1), Direction::Forward);
-    const auto back = chainCells(builder, cellOf(backward, auxiliaryWeights + 1, Direction::Backward), inputs.backward,
+    const auto back = chainCells(builder, cellOf(backward, Direction::Backward), inputs.backward,
                                  states.current().last(1), Direction::Backward);
     GS_CHECK(states.save());
     time.give(layer, ahead, back);
@@ -86,6 +87,8 @@ const Rule rnnIntoCells{
   h = var f32[1,2]
   y = UNIDIRECTIONAL_SEQUENCE_RNN(x, w, r, b, h) fused_activation_function=TANH
 })",
+    .guards =
+        Guards{"there is no operator for its activation, {SIGN_BIT}"} + floatLayerGuards + timeAxisGuards + stateGuards,
     .handlesState = true,
 };
 
@@ -102,6 +105,10 @@ const Rule bidirectionalRnnIntoCells{
   bh = var f32[1,2]
   y, z = BIDIRECTIONAL_SEQUENCE_RNN(x, w, r, b, fh, w, r, b, bh) fused_activation_function=RELU
 })",
+    .guards = Guards{"there is no operator for its activation, {SIGN_BIT}",
+                     "its auxiliary input has another size than its input, which TFLite's kernel misreads",
+                     "some of its recurrent weights are a diagonal, and some are not"} +
+              floatLayerGuards + timeAxisGuards + stateGuards,
     .handlesState = true,
 };
 
@@ -116,12 +123,13 @@ const Rule rnnCellIntoLayers{
   b = const f32[2] random(3)
   h = RNN_CELL(x, h0, w, r, b)
 })",
+    .guards = Guards{"there is no operator for its activation, {SIGN_BIT}"} + floatLayerGuards,
 };
 
 } // namespace
 
 Rules rnnRules() {
-    return {&rnnIntoCells, &bidirectionalRnnIntoCells, &rnnCellIntoLayers};
+    return {rnnIntoCells, bidirectionalRnnIntoCells, rnnCellIntoLayers};
 }
 
 } // namespace gs::passes

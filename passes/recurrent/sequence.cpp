@@ -5,7 +5,13 @@
 namespace gs::passes {
 namespace {
 
-Tensor joinedTensor(std::span<const ValueRef> parts, Dim axis) {
+std::string_view longNameOf(ElementType element) {
+    if (element == ElementType::Int8)
+        return "int8";
+    return element == ElementType::Int16 ? "int16" : info(element).name;
+}
+
+Tensor joinTensors(std::span<const ValueRef> parts, Dim axis) {
     Tensor whole{parts[0]->type, {}};
     Dim& length = (*whole.type.shape)[axis];
     length = 0;
@@ -26,27 +32,28 @@ Tensor joinedTensor(std::span<const ValueRef> parts, Dim axis) {
 } // namespace
 
 OrMiss<void> isFloatLayer(NodeRef layer) {
-    const ElementType element = layer[Slot{0}].element();
+    const ElementType element = layer.input().element();
     if (element != ElementType::Float32)
-        return miss(layer, "it is an {} layer, whose rounding no separate operators reproduce",
-                    element == ElementType::Int8    ? "int8"
-                    : element == ElementType::Int16 ? "int16"
-                                                    : info(element).name);
+        return miss(layer, "it is an {} layer, whose rounding no separate operators reproduce", longNameOf(element));
     for (const ValueRef operand : layer.operands()) {
         if (operand && operand.element() != ElementType::Float32)
             return miss(layer, "it is a hybrid layer: its weights are {}, and it quantizes its input as it runs",
                         info(operand.element()).name);
         if (operand && operand->isEncoded())
             return miss(layer, "its weights are sparse or compressed");
-        if (operand && operand != layer[Slot{0}] && !operand->isVariable && !operand->type.shape)
+        if (operand && operand != layer.input() && !operand->isVariable && !operand->type.shape)
             return miss(layer, "the rank of one of its operands is unknown");
     }
     return {};
 }
 
+bool isTimeMajor(NodeRef layer) {
+    return find(*layer, attr::timeMajor).value_or(false);
+}
+
 OrMiss<TimeAxis> TimeAxis::of(NodeRef layer, Builder& builder, bool isTimeMajor, double operatorsPerStep) {
     builder.labelRole(layer, "sequence");
-    const Shape& shape = layer[Slot{0}].shape();
+    const Shape& shape = layer.input().shape();
     if (shape.size() == 2)
         return TimeAxis(builder, std::nullopt, 1);
     const Dim axis = isTimeMajor ? 0 : 1;
@@ -90,7 +97,9 @@ void TimeAxis::give(NodeRef layer, std::span<const ValueRef> forward, std::span<
 }
 
 std::string prefixOf(Direction direction) {
-    return direction == Direction::Only ? "" : direction == Direction::Forward ? "forward/" : "backward/";
+    if (direction == Direction::Only)
+        return "";
+    return direction == Direction::Forward ? "forward/" : "backward/";
 }
 
 std::vector<ValueRef> chainCells(Builder& builder, Draft cell, std::span<const ValueRef> inputs,
@@ -98,10 +107,10 @@ std::vector<ValueRef> chainCells(Builder& builder, Draft cell, std::span<const V
     std::vector<ValueRef> outputs(inputs.size());
     for (std::size_t turn = 0; turn < inputs.size(); ++turn) {
         const std::size_t step = direction == Direction::Backward ? inputs.size() - 1 - turn : turn;
-        cell.set(Slot{0}, inputs[step]);
+        cell.set(recurrent::input, inputs[step]);
         std::vector<std::string> names;
         for (std::size_t state = 0; state < states.size(); ++state) {
-            cell.set(Slot{1 + state}, states[state]);
+            cell.set(recurrent::cellStates + state, states[state]);
             names.push_back(fmt::format("{}t{}/{}", prefixOf(direction), step, state == 0 ? 'h' : 'c'));
         }
         std::ranges::copy(builder.addMany(cell, names), states.begin());
@@ -117,22 +126,22 @@ ValueRef joinWeights(Builder& builder, std::span<const ValueRef> parts, Dim axis
         if (part.shape().size() != parts[0].shape().size())
             fail("some of its recurrent weights are a diagonal, and some are not");
     if (std::ranges::all_of(parts, &ValueRef::isConstant))
-        return builder.constant(builder.scopeName(name), joinedTensor(parts, axis));
+        return builder.constant(builder.scopeName(name), joinTensors(parts, axis));
     std::vector<ValueRef> halves;
     for (const ValueRef part : parts)
-        if (const NodeRef source = part.producer(); source.is(Op::Dequantize) && source[Slot{0}].isConstant() &&
-                                                    source[Slot{0}].element() == ElementType::Float16)
-            halves.push_back(source[Slot{0}]);
+        if (const NodeRef source = part.producer(); source.is(Op::Dequantize) && source.input().isConstant() &&
+                                                    source.input().element() == ElementType::Float16)
+            halves.push_back(source.input());
     if (halves.size() == parts.size())
         return builder.add(
-            Draft(Op::Dequantize, {builder.constant(builder.scopeName(name + "_f16"), joinedTensor(halves, axis))}),
+            Draft(Op::Dequantize, {builder.constant(builder.scopeName(name + "_f16"), joinTensors(halves, axis))}),
             name);
     return builder.add(Draft(Op::Concatenation, parts).set(attr::axis, axis), name);
 }
 
 OrMiss<BidirectionalInputs> splitInputs(NodeRef layer, Builder& builder, const TimeAxis& time, Slot auxiliary,
                                         Slot auxiliaryWeights) {
-    ValueRef input = layer[Slot{0}];
+    ValueRef input = layer.input();
     if (layer[auxiliary] && layer[auxiliaryWeights]) {
         if (layer[auxiliary].shape() != input.shape())
             return miss(layer, "its auxiliary input has another size than its input, which TFLite's kernel misreads");

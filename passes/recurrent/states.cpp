@@ -27,10 +27,10 @@ OrMiss<void> retireVariable(NodeRef layer, Builder& builder, ValueRef variable) 
     const Bytes* first = variable->details.get<Bytes>("data");
     if (const NodeId source = model.producer(variable.id())) {
         const NodeRef initializer = builder.ref(source);
-        if (!initializer.is(Op::Dequantize) || !initializer[Slot{0}].isConstant() ||
-            initializer[Slot{0}].element() != ElementType::Float16)
+        if (!initializer.is(Op::Dequantize) || !initializer.input().isConstant() ||
+            initializer.input().element() != ElementType::Float16)
             return miss(initializer, "it writes the layer's state");
-        first = &*initializer[Slot{0}]->data;
+        first = &*initializer.input()->data;
         builder.erase(initializer);
     }
     if (first && !isAllZero(*first))

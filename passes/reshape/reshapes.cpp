@@ -119,10 +119,10 @@ Outcome letDenseFlatten(NodeRef node, Builder& builder) {
 Outcome keepReducedAxes(NodeRef node, Builder& builder) {
     const NodeRef reduction = node[reshape::input].producer();
     if (!reduction.is(Op::Mean, Op::Sum, Op::ReduceMax, Op::ReduceMin) || reduction[attr::keepDims] ||
-        !reduction[Slot{1}].isConstant() || !reduction[Slot{0}]->type.shape || reduction[Slot{0}].shape().empty())
+        !reduction[reduce::axes].isConstant() || !reduction.input()->type.shape || reduction.input().shape().empty())
         return unrelated(node, "its input does not come from a reduction that drops known axes");
-    Shape kept = reduction[Slot{0}].shape();
-    for (const Dim axis : reduction.operation().integers(1))
+    Shape kept = reduction.input().shape();
+    for (const Dim axis : reduction.operation().integers(reduce::axes))
         kept[axisIn(axis, kept.size())] = 1;
     GS_TRY(target, targetOf(node, builder));
     if (!sameShapeGivenSize(kept, target))
@@ -137,7 +137,7 @@ Outcome keepReducedAxes(NodeRef node, Builder& builder) {
 Outcome packInstead(NodeRef concat, Builder& builder) {
     const auto parts = concat.operands();
     const auto isReshaped = [](ValueRef part) { return onlyReshapes(part.producer()) && part.hasStaticShape(); };
-    if (parts.size() < 2 || !std::ranges::all_of(parts, isReshaped) || concat[attr::activation] != Activation::None)
+    if (parts.size() < 2 || !std::ranges::all_of(parts, isReshaped) || concat.activation() != Activation::None)
         return unrelated(concat, "its parts do not all come from reshapes");
     const std::size_t axis = axisIn(concat[attr::axis], parts[0].shape().size());
     Shape row = parts[0].shape();
@@ -168,6 +168,9 @@ const Rule sameShape{
   t = TANH(x)
   y = RESHAPE(t, shape)
 })",
+    .guards = Guards{"it changes the shape", "its shape is computed while the model runs",
+                     "{[?,3]} and {[2,?]} are not sure to be the same shape"} +
+              trueShapeGuards + redirectGuards,
 };
 
 const Rule mergeReshapes{
@@ -180,6 +183,9 @@ const Rule mergeReshapes{
   r = RESHAPE(x, shape)
   y = SQUEEZE(r)
 })",
+    .guards = Guards{"its input does not come from another reshape", "its shape is computed while the model runs",
+                     "its result is also used elsewhere, so merging would save nothing"} +
+              scaleGuards + trueShapeGuards + reshapeGuards,
 };
 
 const Rule constantTarget{
@@ -195,6 +201,9 @@ const Rule constantTarget{
   shape = PACK(batch, six) values_count=2
   y: f32[?,6] = RESHAPE(x, shape)
 })",
+    .guards = Guards{"its shape is not computed", "its shape is not put together from parts",
+                     "more than one of its dimensions is known only when the model runs"} +
+              reshapeGuards,
 };
 
 const Rule reshapeIntoDense{
@@ -207,6 +216,9 @@ const Rule reshapeIntoDense{
   flat = SQUEEZE(x) squeeze_dims=[1, 2]
   y = FULLY_CONNECTED(flat, w)
 })",
+    .guards = Guards{"its result is not the input of a FullyConnected",
+                     "it needs rows of another length than the input of the {Reshape} has"} +
+              trueShapeGuards + usedOnceGuards + scaleGuards,
 };
 
 const Rule reshapeIntoReduction{
@@ -219,6 +231,9 @@ const Rule reshapeIntoReduction{
   pooled = MEAN(x, axes)
   y = RESHAPE(pooled) new_shape=[1, 1, 1, 3]
 })",
+    .guards = Guards{"its input does not come from a reduction that drops known axes",
+                     "it does more than put the reduced axes back"} +
+              trueShapeGuards + float32Guards + usedOnceGuards,
 };
 
 const Rule concatIntoPack{
@@ -232,12 +247,15 @@ const Rule concatIntoPack{
   q = EXPAND_DIMS(b, axis)
   y = CONCATENATION(p, q)
 })",
+    .guards = Guards{"its parts do not all come from reshapes", "its parts are more than rows with a new axis",
+                     "not every runtime can pack {bool}"} +
+              scaleGuards + trueShapeGuards,
 };
 
 } // namespace
 
 Rules reshapeRules() {
-    return {&sameShape, &mergeReshapes, &constantTarget, &reshapeIntoDense, &reshapeIntoReduction, &concatIntoPack};
+    return {sameShape, mergeReshapes, constantTarget, reshapeIntoDense, reshapeIntoReduction, concatIntoPack};
 }
 
 } // namespace gs::passes

@@ -12,14 +12,14 @@ namespace {
 using Permutation = Ints;
 
 Permutation permutationOf(NodeRef transpose) {
-    Permutation axes = transpose.operation().integers(1, transpose[Slot{0}].shape().size());
+    Permutation axes = transpose.operation().integers(transpose::permutation, transpose.input().shape().size());
     for (Dim& axis : axes)
         axis = static_cast<Dim>(axisIn(axis, axes.size()));
     return axes;
 }
 
 /// `first`, then `second`.
-Permutation combined(const Permutation& first, const Permutation& second) {
+Permutation composePermutations(const Permutation& first, const Permutation& second) {
     if (first.size() != second.size())
         fail("the ranks of its transposes differ");
     Permutation axes;
@@ -31,28 +31,29 @@ Permutation combined(const Permutation& first, const Permutation& second) {
 Outcome removeIdentity(NodeRef transpose, Builder& builder) {
     if (!std::ranges::is_sorted(permutationOf(transpose)))
         return unrelated(transpose, "it moves axes");
-    return builder.replace(transpose, transpose[Slot{0}]);
+    return builder.replace(transpose, transpose.input());
 }
 
 Outcome mergeChainOfTransposes(NodeRef transpose, Builder& builder) {
-    const NodeRef earlier = transpose[Slot{0}].producer();
+    const NodeRef earlier = transpose.input().producer();
     if (!earlier.is(Op::Transpose))
         return unrelated(transpose, "its input does not come from another Transpose");
-    GS_CHECK(sameScale(earlier, earlier[Slot{0}], earlier.result()));
+    GS_CHECK(sameScale(earlier, earlier.input(), earlier.result()));
     GS_CHECK(sameScale(transpose, earlier.result(), transpose.result()));
     builder.labelRole(earlier, "first transpose");
     builder.labelRole(transpose, "second transpose");
-    const Permutation both = combined(permutationOf(earlier), permutationOf(transpose));
-    if (std::ranges::is_sorted(both) && builder.redirect(transpose.result(), earlier[Slot{0}]))
+    const Permutation both = composePermutations(permutationOf(earlier), permutationOf(transpose));
+    if (std::ranges::is_sorted(both) && builder.redirect(transpose.result(), earlier.input()))
         return builder.finishWithoutRoot();
     if (!earlier.result().hasOneUse())
         return unrelated(earlier, "its result is also used elsewhere, so merging would save nothing");
-    return builder.replace(transpose,
-                           Draft(transpose).set(Slot{0}, earlier[Slot{0}]).set(Slot{1}, builder.integers(both)));
+    return builder.replace(
+        transpose,
+        Draft(transpose).set(transpose::input, earlier.input()).set(transpose::permutation, builder.integers(both)));
 }
 
 Outcome reshapeInstead(NodeRef transpose, Builder& builder) {
-    const ValueRef input = transpose[Slot{0}];
+    const ValueRef input = transpose.input();
     Permutation moved;
     Shape target;
     for (const Dim axis : permutationOf(transpose)) {
@@ -68,13 +69,6 @@ Outcome reshapeInstead(NodeRef transpose, Builder& builder) {
     return builder.replace(transpose, reshape);
 }
 
-bool isElementwise(NodeRef node) {
-    return node.is(Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Maximum, Op::Minimum, Op::SquaredDifference, Op::Pow,
-                   Op::Abs, Op::Neg, Op::Square, Op::Sqrt, Op::Rsqrt, Op::Exp, Op::Log, Op::Sin, Op::Cos, Op::Floor,
-                   Op::Ceil, Op::Round, Op::Relu, Op::Relu6, Op::ReluN1To1, Op::Relu0To1, Op::LeakyRelu, Op::Elu,
-                   Op::Gelu, Op::HardSwish, Op::Tanh, Op::Logistic);
-}
-
 /// Moves a transpose up through a tree of elementwise operators, until it meets its inverse or a constant.
 class Hoist {
 public:
@@ -88,9 +82,9 @@ public:
             return unrelated(node, "its result is also used elsewhere");
         _builder.labelRole(node, "elementwise");
         Draft moved(node);
-        for (std::size_t index = 0; const ValueRef operand : node.operands()) {
-            GS_TRY(replacement, transposed(node, operand));
-            moved.set(Slot{index++}, replacement);
+        for (const Slot slot : node.operation().slots()) {
+            GS_TRY(replacement, transposeOperand(node, node[slot]));
+            moved.set(slot, replacement);
         }
         return moved;
     }
@@ -98,29 +92,29 @@ public:
     bool metInverse() const { return _metInverse; }
 
 private:
-    OrMiss<ValueRef> transposed(NodeRef reader, ValueRef value) {
+    OrMiss<ValueRef> transposeOperand(NodeRef reader, ValueRef value) {
         const NodeRef source = value.producer();
-        if (source.is(Op::Transpose) && source[Slot{0}].shape().size() == _axes.size() &&
-            std::ranges::is_sorted(combined(permutationOf(source), _axes))) {
+        if (source.is(Op::Transpose) && source.input().shape().size() == _axes.size() &&
+            std::ranges::is_sorted(composePermutations(permutationOf(source), _axes))) {
             _metInverse = true;
             _builder.labelRole(source, "inverse");
-            return source[Slot{0}];
+            return source.input();
         }
         if (value.isConstant())
-            return sizeOf(value.shape()) == 1 ? value : transposedConstant(value);
-        if (!isElementwise(source))
+            return sizeOf(value.shape()) == 1 ? value : transposeConstant(value);
+        if (!source.has(Trait::Elementwise))
             return unrelated(reader, "one of its operands does not come from the inverse Transpose");
         GS_TRY(moved, through(source));
         return _builder.addLike(value, moved);
     }
 
-    ValueRef transposedConstant(ValueRef constant) {
+    ValueRef transposeConstant(ValueRef constant) {
         Shape padded = constant.shape();
         padded.insert(padded.begin(), _axes.size() - std::min(padded.size(), _axes.size()), 1);
-        const Shape shape = combined(padded, _axes);
+        const Shape shape = composePermutations(padded, _axes);
         const Tensor source = tensorOf(*constant);
         Floats elements;
-        kernels::walk<1>(shape, {combined(kernels::stridesOf(padded), _axes)},
+        kernels::walk<1>(shape, {composePermutations(kernels::stridesOf(padded), _axes)},
                          [&](const auto& at) { elements.push_back(source.as<float>()[at[0]]); });
         return _builder.floats(constant->name + "/transposed", shape, std::move(elements));
     }
@@ -132,8 +126,8 @@ private:
 };
 
 Outcome cancelAroundElementwise(NodeRef transpose, Builder& builder) {
-    const NodeRef source = transpose[Slot{0}].producer();
-    if (!isElementwise(source))
+    const NodeRef source = transpose.input().producer();
+    if (!source.has(Trait::Elementwise))
         return unrelated(transpose, "its input does not come from an elementwise operator");
     Hoist hoist(builder, permutationOf(transpose));
     GS_TRY(moved, hoist.through(source));
@@ -152,6 +146,7 @@ const Rule identityTranspose{
   t = TRANSPOSE(x, axes)
   y = TANH(t)
 })",
+    .guards = Guards{"it moves axes"} + redirectGuards,
 };
 
 const Rule mergeTransposes{
@@ -165,6 +160,9 @@ const Rule mergeTransposes{
   t = TRANSPOSE(x, p)
   y = TRANSPOSE(t, q)
 })",
+    .guards = Guards{"its input does not come from another Transpose",
+                     "its result is also used elsewhere, so merging would save nothing"} +
+              scaleGuards,
 };
 
 const Rule transposeAsReshape{
@@ -176,6 +174,7 @@ const Rule transposeAsReshape{
   p = const i32[3] [1, 0, 2]
   y = TRANSPOSE(x, p)
 })",
+    .guards = Guards{"it moves data"} + scaleGuards + trueShapeGuards + reshapeGuards,
 };
 
 const Rule transposesAroundElementwise{
@@ -192,12 +191,20 @@ const Rule transposesAroundElementwise{
   r = RELU(m)
   y = TRANSPOSE(r, q)
 })",
+    .guards =
+        {
+            "its input does not come from an elementwise operator",
+            "it is too far from a Transpose, or not f32 of the same rank",
+            "its result is also used elsewhere",
+            "one of its operands does not come from the inverse Transpose",
+            "there is no inverse Transpose before it",
+        },
 };
 
 } // namespace
 
 Rules transposeRules() {
-    return {&identityTranspose, &mergeTransposes, &transposeAsReshape, &transposesAroundElementwise};
+    return {identityTranspose, mergeTransposes, transposeAsReshape, transposesAroundElementwise};
 }
 
 } // namespace gs::passes

@@ -11,18 +11,12 @@ namespace {
 
 const std::vector clampOps{Op::Relu, Op::Relu6, Op::ReluN1To1, Op::Minimum, Op::Maximum};
 
-/// Those whose fused activation every runtime applies.
-bool canClampResult(NodeRef node) {
-    return node.is(Op::Conv2D, Op::DepthwiseConv2D, Op::FullyConnected, Op::Add, Op::Sub, Op::Mul, Op::Div,
-                   Op::AveragePool2D, Op::MaxPool2D);
-}
-
 Outcome fuseIntoProducer(NodeRef node, Builder& builder) {
     GS_TRY(clamping, asClamping(node));
     const NodeRef source = clamping.input.producer();
-    if (!canClampResult(source))
+    if (!source.has(Trait::FusesActivation))
         return unrelated(node, "its input does not come from an operator with a fused activation");
-    const auto fused = Clamp::of(source[attr::activation]);
+    const auto fused = Clamp::of(source.activation());
     const auto both = fused ? fused->then(clamping.clamp).activation() : std::nullopt;
     if (!both)
         return unrelated(node, "no fused activation clamps to that range");
@@ -50,8 +44,8 @@ Outcome mergeTwoClamps(NodeRef node, Builder& builder) {
 }
 
 std::optional<Clamp> rangeOfResult(NodeRef node) {
-    if (canClampResult(node))
-        return Clamp::of(node[attr::activation]);
+    if (node.has(Trait::FusesActivation))
+        return Clamp::of(node.activation());
     const auto clamping =
         node && std::ranges::count(clampOps, node.op()) > 0 ? asClamping(node) : unrelated(node, "it does not clamp");
     return clamping ? std::optional(clamping->clamp) : std::nullopt;
@@ -78,6 +72,10 @@ const Rule fuseActivation{
   sum = ADD(a, b) fused_activation_function=RELU
   y = MINIMUM(sum, six)
 })",
+    .guards = Guards{"it does not clamp to one constant f32",
+                     "its input does not come from an operator with a fused activation",
+                     "no fused activation clamps to that range"} +
+              float32Guards + usedOnceGuards,
 };
 
 const Rule mergeClamps{
@@ -90,6 +88,8 @@ const Rule mergeClamps{
   capped = MINIMUM(x, six)
   y = RELU(capped)
 })",
+    .guards = Guards{"its input does not come from another clamp", "no activation clamps to that range"} +
+              float32Guards + usedOnceGuards,
 };
 
 const Rule redundantClamp{
@@ -103,16 +103,17 @@ const Rule redundantClamp{
   m = MAXIMUM(r, zero)
   y = TANH(m)
 })",
+    .guards = Guards{"its input may lie outside its range"} + float32Guards + redirectGuards,
 };
 
 } // namespace
 
 Rules fusionRules() {
-    return {&fuseActivation, &mergeClamps};
+    return {fuseActivation, mergeClamps};
 }
 
 Rules idleClampRules() {
-    return {&redundantClamp};
+    return {redundantClamp};
 }
 
 } // namespace gs::passes

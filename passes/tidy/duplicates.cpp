@@ -75,11 +75,11 @@ std::optional<Row> rowTakenBy(const Model& model, const Node& node, ValueId sour
         touchesState(model, node))
         return std::nullopt;
     const Operation operation(model, node);
-    const Shape& shape = operation.shape(0);
+    const Shape& shape = operation.shape(operation.dataSlot());
     if (node.op == Op::Gather) {
-        if (!operation.shape(1).empty() || operation[attr::batchDims] != 0)
+        if (!operation.shape(gather::indices).empty() || operation[attr::batchDims] != 0)
             return std::nullopt;
-        const Row row{axisIn(operation[attr::axis], shape.size()), operation.integer(1)};
+        const Row row{axisIn(operation[attr::axis], shape.size()), operation.integer(gather::indices)};
         return row.index >= 0 && row.index < shape[row.axis] ? std::optional(row) : std::nullopt;
     }
     const auto shrunk = static_cast<std::uint32_t>(operation[attr::shrinkAxisMask]);
@@ -98,7 +98,7 @@ std::optional<Row> rowTakenBy(const Model& model, const Node& node, ValueId sour
 
 Outcome unpackInstead(NodeRef node, Builder& builder) {
     const Model& model = builder.model();
-    const ValueRef source = node[Slot{0}];
+    const ValueRef source = node.input();
     const auto own = source->type.shape ? rowTakenBy(model, *node, source.id()) : std::nullopt;
     if (!own || own->index != 0 || source->data)
         return unrelated(node, "it does not take the first row of a computed tensor");
@@ -118,7 +118,7 @@ Outcome unpackInstead(NodeRef node, Builder& builder) {
 
     std::vector<ValueRef> rows;
     for (const NodeRef taker : takers) {
-        GS_CHECK(sameScale(taker, taker[Slot{0}], taker.result()));
+        GS_CHECK(sameScale(taker, taker.input(), taker.result()));
         rows.push_back(taker.result());
         builder.labelRole(taker, "takes a row");
         builder.erase(taker);
@@ -138,6 +138,7 @@ const Rule mergeTwins{
   b = EXP(x)
   y = MUL(a, b)
 })",
+    .guards = Guards{"nothing before it computes the same"} + redirectGuards,
 };
 
 const Rule slicesIntoUnpack{
@@ -152,12 +153,15 @@ const Rule slicesIntoUnpack{
   b = GATHER(x, one)
   y = SUB(a, b)
 })",
+    .guards = Guards{"it does not take the first row of a computed tensor", "not every row of its input is taken",
+                     "not every runtime can unpack {i64}"} +
+              trueShapeGuards + scaleGuards,
 };
 
 } // namespace
 
 Rules duplicateRules() {
-    return {&mergeTwins, &slicesIntoUnpack};
+    return {mergeTwins, slicesIntoUnpack};
 }
 
 } // namespace gs::passes

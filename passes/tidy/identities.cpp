@@ -22,15 +22,16 @@ bool isFilledWith(ValueRef value, double number) {
 
 Outcome removeNeutral(NodeRef node, Builder& builder) {
     const double neutral = node.is(Op::Add, Op::Sub) ? 0 : 1;
-    const bool isRight = isFilledWith(node[Slot{1}], neutral);
-    if (!isRight && !(node.is(Op::Add, Op::Mul) && isFilledWith(node[Slot{0}], neutral)))
+    const bool isRight = isFilledWith(node[binary::rhs], neutral);
+    if (!isRight && !(node.has(Trait::Commutative) && isFilledWith(node[binary::lhs], neutral)))
         return unrelated(node, "it has no operand of all {}", neutral == 0 ? "zeros" : "ones");
-    const ValueRef input = node[Slot{isRight ? 0U : 1U}];
+    const Slot constant = isRight ? binary::rhs : binary::lhs;
+    const ValueRef input = node[binary::otherThan(constant)];
     if (input.element() != ElementType::Float32 && !node.result()->quantization.scale.empty())
         return unrelated(node, "it is quantized, where a stored 0 or 1 is another number");
-    if (node[attr::activation] != Activation::None)
-        return miss(node, "it also applies a {}", toString(node[attr::activation]));
-    if (broadcastShape(input.shape(), node[Slot{isRight ? 1U : 0U}].shape()) != input.shape())
+    if (node.activation() != Activation::None)
+        return miss(node, "it also applies a {}", toString(node.activation()));
+    if (broadcastShape(input.shape(), node[constant].shape()) != input.shape())
         return miss(node, "its constant makes the result larger than the input");
     builder.labelRole(node, "changes nothing");
     GS_CHECK(hasTrueShape(node, input, builder));
@@ -38,7 +39,7 @@ Outcome removeNeutral(NodeRef node, Builder& builder) {
 }
 
 bool takesEverything(NodeRef slice) {
-    const Shape& shape = slice[Slot{0}].shape();
+    const Shape& shape = slice.input().shape();
     const Selection selection = (slice.is(Op::Slice) ? sliceSelection : stridedSliceSelection)(slice.operation());
     // Of a dynamic axis, only a Slice from 0 of size -1 is sure to take all.
     return selection.shape == shape && (slice.is(Op::Slice) || isStatic(shape)) &&
@@ -50,24 +51,23 @@ bool givesInputBack(NodeRef node) {
     switch (node.op()) {
     case Op::Pad:
     case Op::PadV2:
-    case Op::MirrorPad: return isFilledWith(node[Slot{1}], 0);
-    case Op::Tile: return isFilledWith(node[Slot{1}], 1);
-    case Op::BroadcastTo: return node.operation().integers(1) == node[Slot{0}].shape();
+    case Op::MirrorPad: return isFilledWith(node[pad::paddings], 0);
+    case Op::Tile: return isFilledWith(node[tile::multiples], 1);
+    case Op::BroadcastTo: return node.operation().integers(broadcastTo::shape) == node.input().shape();
     case Op::Slice:
     case Op::StridedSlice: return takesEverything(node);
     case Op::Split:
     case Op::SplitV: return node.results().size() == 1;
-    case Op::Cast: return node[Slot{0}].element() == node.result().element();
+    case Op::Cast: return node.input().element() == node.result().element();
     default:
-        return node->operands.size() == 1 && node[attr::activation] == Activation::None &&
-               !node[Slot{0}].shape().empty();
+        return node->operands.size() == 1 && node.activation() == Activation::None && !node.input().shape().empty();
     }
 }
 
 Outcome removeIdle(NodeRef node, Builder& builder) {
     if (!givesInputBack(node))
         return unrelated(node, "it changes its input");
-    const ValueRef input = node[Slot{node.is(Op::Split) ? 1U : 0U}];
+    const ValueRef input = node.input();
     if (node.is(Op::Slice, Op::StridedSlice, Op::BroadcastTo)) {
         GS_CHECK(hasTrueShape(node, input, builder));
     }
@@ -96,6 +96,9 @@ const Rule neutralOperand{
   m = MUL(ones, x)
   y = TANH(m)
 })",
+    .guards = Guards{"it has no operand of all {zeros}", "it is quantized, where a stored 0 or 1 is another number",
+                     "it also applies a {RELU}", "its constant makes the result larger than the input"} +
+              trueShapeGuards + redirectGuards,
 };
 
 const Rule movesNothing{
@@ -109,23 +112,23 @@ const Rule movesNothing{
   p = PAD(x, none)
   y = TANH(p)
 })",
+    .guards = Guards{"it changes its input"} + trueShapeGuards + redirectGuards,
 };
 
 /// A function, since parsing it needs the operator table.
-const Rule& doubleNegation() {
-    static const Rule rule = language::builtIn(R"(rule double-negation "-(-x) = x" {
+Rule doubleNegation() {
+    return language::builtIn(R"(rule double-negation "-(-x) = x" {
   match {
     minus = NEG(x)
     y = NEG(minus)
   }
   replace { y = x }
 })",
-                                               R"(graph main(x: f32[4]) -> (y) {
+                             R"(graph main(x: f32[4]) -> (y) {
   a = NEG(x)
   b = NEG(a)
   y = TANH(b)
 })");
-    return rule;
 }
 
 const Rule unusedResult{
@@ -137,12 +140,18 @@ const Rule unusedResult{
   unread = EXP(x)
   y = TANH(x)
 })",
+    .guards =
+        {
+            "its result is used",
+            "it does more than compute its results",
+        },
+    .goesFirstInCleanup = true,
 };
 
 } // namespace
 
 Rules identityRules() {
-    return {&unusedResult, &neutralOperand, &movesNothing, &doubleNegation()};
+    return {unusedResult, neutralOperand, movesNothing, doubleNegation()};
 }
 
 } // namespace gs::passes

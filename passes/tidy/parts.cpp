@@ -13,13 +13,14 @@ namespace {
 
 /// A Concatenation that only copies: of one scale, and with no activation.
 bool isPlainConcat(NodeRef node) {
-    return node.is(Op::Concatenation) && node[attr::activation] == Activation::None && !node[Slot{0}].shape().empty() &&
-           std::ranges::all_of(node.operands(),
-                               [&](ValueRef part) { return sameScale(node, part, node.result()).has_value(); });
+    return node.is(Op::Concatenation) && node.activation() == Activation::None &&
+           !node[variadic::first].shape().empty() && std::ranges::all_of(node.operands(), [&](ValueRef part) {
+               return sameScale(node, part, node.result()).has_value();
+           });
 }
 
 std::size_t axisOfConcat(NodeRef concat) {
-    return axisIn(concat[attr::axis], concat[Slot{0}].shape().size());
+    return axisIn(concat[attr::axis], concat[variadic::first].shape().size());
 }
 
 Outcome replaceByParts(NodeRef node, Builder& builder, const std::vector<ValueRef>& parts, std::size_t axis) {
@@ -29,7 +30,7 @@ Outcome replaceByParts(NodeRef node, Builder& builder, const std::vector<ValueRe
 }
 
 Outcome skipPackAndUnpack(NodeRef unpack, Builder& builder) {
-    const NodeRef pack = unpack[Slot{0}].producer();
+    const NodeRef pack = unpack.input().producer();
     if (!pack.is(Op::Pack))
         return unrelated(unpack, "its input does not come from a Pack");
     const std::size_t rank = pack.result().shape().size();
@@ -49,12 +50,12 @@ Outcome skipPackAndUnpack(NodeRef unpack, Builder& builder) {
 }
 
 Outcome skipCutAndJoin(NodeRef join, Builder& builder) {
-    const NodeRef cut = join[Slot{0}].producer();
+    const NodeRef cut = join[variadic::first].producer();
     const bool isInverse = join.is(Op::Pack) ? cut.is(Op::Unpack) : cut.is(Op::Split, Op::SplitV);
-    if (!isInverse || cut.results() != join.operands() || join[attr::activation] != Activation::None)
+    if (!isInverse || cut.results() != join.operands() || join.activation() != Activation::None)
         return unrelated(join, "it does not join all the parts of one tensor, in their order");
-    const ValueRef whole = cut[Slot{cut.is(Op::Split) ? 1U : 0U}];
-    const std::int64_t axis = cut.is(Op::Unpack) ? cut[attr::axis] : cut.operation().integer(cut.is(Op::Split) ? 0 : 2);
+    const ValueRef whole = cut.input();
+    const std::int64_t axis = axisOf(cut.operation());
     if (axisIn(axis, whole.shape().size()) != axisIn(join[attr::axis], whole.shape().size()))
         return unrelated(join, "it joins along another axis than was cut");
     for (const ValueRef part : join.operands()) {
@@ -66,13 +67,13 @@ Outcome skipCutAndJoin(NodeRef join, Builder& builder) {
 }
 
 Outcome sliceParts(NodeRef slice, Builder& builder) {
-    const NodeRef concat = slice[Slot{0}].producer();
+    const NodeRef concat = slice.input().producer();
     if (!concat.is(Op::Concatenation) || !isPlainConcat(concat))
         return unrelated(slice, "its input does not come from a Concatenation that only copies");
     const std::size_t axis = axisOfConcat(concat);
     const Shape whole = *info(Op::Concatenation).infer(concat.operation())[0].shape;
-    Ints begin = slice.operation().integers(1, whole.size());
-    Ints size = slice.operation().integers(2, whole.size());
+    Ints begin = slice.operation().integers(slice::begin, whole.size());
+    Ints size = slice.operation().integers(slice::size, whole.size());
     if (whole[axis] == dynamicDim)
         return unrelated(concat, "the size of its parts is known only when the model runs");
     GS_CHECK(sameScale(slice, concat.result(), slice.result()));
@@ -93,9 +94,9 @@ Outcome sliceParts(NodeRef slice, Builder& builder) {
             begin[axis] = first - start;
             size[axis] = end - first;
             return builder.replace(slice, Draft(slice)
-                                              .set(Slot{0}, part)
-                                              .set(Slot{1}, builder.integers(begin))
-                                              .set(Slot{2}, builder.integers(size)));
+                                              .set(slice::input, part)
+                                              .set(slice::begin, builder.integers(begin))
+                                              .set(slice::size, builder.integers(size)));
         }
         if (start < stop && start < end && first < stop) {
             if (!isWhole)
@@ -156,6 +157,9 @@ const Rule unpackOfPack{
   p, q = UNPACK(both) num=2
   y = SUB(p, q)
 })",
+    .guards = Guards{"its input does not come from a Pack", "it cuts along another axis than the Pack joined",
+                     "one of its results is an output, which must stay a tensor of its own"} +
+              scaleGuards + redirectGuards,
 };
 
 const Rule joinOfParts{
@@ -168,6 +172,9 @@ const Rule joinOfParts{
   both = PACK(p, q) values_count=2
   y = TANH(both)
 })",
+    .guards = Guards{"it does not join all the parts of one tensor, in their order",
+                     "it joins along another axis than was cut"} +
+              scaleGuards + redirectGuards,
 };
 
 const Rule sliceOfConcat{
@@ -181,6 +188,9 @@ const Rule sliceOfConcat{
   all = CONCATENATION(a, b, c)
   y = SLICE(all, begin, size)
 })",
+    .guards = Guards{"its input does not come from a Concatenation that only copies",
+                     "the size of its parts is known only when the model runs", "it cuts through several parts"} +
+              scaleGuards + trueShapeGuards + redirectGuards,
 };
 
 const Rule dropEmptyParts{
@@ -192,6 +202,7 @@ const Rule dropEmptyParts{
   nothing = const f32[0,3] []
   y = CONCATENATION(a, nothing, b)
 })",
+    .guards = Guards{"it does more than copy", "it has no empty part to spare"} + scaleGuards + redirectGuards,
 };
 
 const Rule flattenConcats{
@@ -203,6 +214,9 @@ const Rule flattenConcats{
   inner = CONCATENATION(a, b)
   y = CONCATENATION(inner, c)
 })",
+    .guards = Guards{"none of its parts is a Concatenation for it alone", "what reads its result is rewritten first",
+                     "its parts are joined along another axis"} +
+              scaleGuards + redirectGuards,
 };
 
 } // namespace
@@ -211,7 +225,7 @@ OrMiss<void> isOutermostConcat(NodeRef concat, Builder& builder) {
     const auto comesFirst = [&](NodeRef user) {
         return user.is(Op::Concatenation)
                    ? concat.result().hasOneUse() && isPlainConcat(user) && axisOfConcat(user) == axisOfConcat(concat)
-                   : user.is(Op::Slice) && propose(sliceOfConcat, builder.model(), user.id());
+                   : user.is(Op::Slice) && propose(sliceOfConcat, builder.model(), user.id()).rewrite();
     };
     if (std::ranges::any_of(concat.result().users(), comesFirst))
         return unrelated(concat, "what reads its result is rewritten first");
@@ -219,7 +233,7 @@ OrMiss<void> isOutermostConcat(NodeRef concat, Builder& builder) {
 }
 
 Rules partRules() {
-    return {&unpackOfPack, &joinOfParts, &sliceOfConcat, &dropEmptyParts, &flattenConcats};
+    return {unpackOfPack, joinOfParts, sliceOfConcat, dropEmptyParts, flattenConcats};
 }
 
 } // namespace gs::passes

@@ -4,7 +4,7 @@
 
 namespace gs::passes {
 
-/// That no Slice is about to look through the Concatenation, and no other one about to take in its parts.
+/// This checks that no Slice is about to look through the Concatenation, and no other one about to take in its parts.
 /// Rewriting an accumulator from the inside out would copy its growing list again and again.
 OrMiss<void> isOutermostConcat(NodeRef concat, Builder& builder);
 

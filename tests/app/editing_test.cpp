@@ -143,7 +143,7 @@ private Q_SLOTS:
 
         writeFile(_ui->scratchFile("k.npy"),
                   joinPieces(orFail(npy::write({{ElementType::Float32, Shape{2}}, Bytes::from(Floats{7, 8})}))));
-        _ui->document().select({.tensor = model().findValue("k")});
+        _ui->document().selectionModel().select({.tensor = model().findValue("k")});
         _ui->settle();
         _ui->clickLink("Load from .npy…");
         _ui->typeFileName(_ui->scratchFile("k.npy"));

@@ -84,7 +84,7 @@ private Q_SLOTS:
         GS_CONTAINS(
             QTextDocumentFragment::fromHtml(ui.row("neutral-operand").data(Qt::ToolTipRole).toString()).toPlainText(),
             shown);
-        ui.document().select({.tensor = ui.document().model().findValue(name.toStdString() + 'k')});
+        ui.document().selectionModel().select({.tensor = ui.document().model().findValue(name.toStdString() + 'k')});
         ui.settle();
         ui.clickLink("Save as .npy…");
         QVERIFY(!ui.find<QLineEdit>("fileNameEdit").text().contains('/'));

@@ -1,4 +1,4 @@
-#include "app/workspace/workspace_file.h"
+#include "core/debugger/workspace/workspace_file.h"
 #include "core/edit/problems.h"
 #include "core/formats/zip.h"
 #include "tests/passes/random_graph.h"
@@ -25,7 +25,7 @@ class WorkspaceTest : public QObject {
     }
 
     static void begin(views::Document& document, Model model, const Pass* pass) {
-        document.load(views::freshWorkspace({std::move(model)}, "model.gsir", {{{pass}}}), {});
+        document.open(Workspace::forModel({std::move(model)}, "model.gsir", {{{pass}}}), {});
         finish(document);
     }
 
@@ -101,12 +101,12 @@ private Q_SLOTS:
         ui.open(sample);
         const views::Document& document = ui.document();
         QCOMPARE(operatorsOf(document.model()), "CONV_2D");
-        QCOMPARE(document.currentStep()->rule->name, "add-into-conv");
+        QCOMPARE(document.currentStep()->name(), "add-into-conv");
         QCOMPARE(document.breakpoints().size(), 1U);
         QCOMPARE(document.plan().options.feed.size(), 1U);
-        QVERIFY(ui.diagramModel().viewpoint().mode == views::ViewMode::Overlay);
+        QVERIFY(ui.diagramModel().viewpoint().mode == ViewMode::Overlay);
         ui.clickRow("Compared with");
-        QVERIFY(!document.branch().comparison->distinctions.empty());
+        QVERIFY(!document.comparison()->distinctions.empty());
         ui.clickRow("As opened");
         QVERIFY(bytesOf(document.model(), Format::TFLite) ==
                 bytesOf(modelAt("tests/data/traps/batchnorm_conv_has_relu.tflite"), Format::TFLite));
@@ -123,18 +123,16 @@ private Q_SLOTS:
         Random random(1);
         int refused = 0;
         for (int count = 0; count < std::max(600, qEnvironmentVariableIntValue("GRAPHSTEP_SEEDS")); ++count) {
-            const Result<views::Workspace> read =
-                workspace::read(withEntry(file, "workspace.cbor", [&](std::string& bytes) {
-                    // Small numbers are ids, kinds and counts.
-                    const auto place =
-                        std::find_if(bytes.begin() + static_cast<std::ptrdiff_t>(random.below(bytes.size())),
-                                     bytes.end(), [](unsigned char byte) { return byte < 24; });
-                    *std::min(place, bytes.end() - 1) = static_cast<char>(random.below(24));
-                }));
+            const Result<Workspace> read = workspace::read(withEntry(file, "workspace.cbor", [&](std::string& bytes) {
+                // Small numbers are ids, kinds and counts.
+                const auto place = std::find_if(bytes.begin() + static_cast<std::ptrdiff_t>(random.below(bytes.size())),
+                                                bytes.end(), [](unsigned char byte) { return byte < 24; });
+                *std::min(place, bytes.end() - 1) = static_cast<char>(random.below(24));
+            }));
             refused += read ? 0 : 1;
             views::Document document;
             for (std::size_t branch = 0; read && branch < read->branches.size(); ++branch) {
-                branch == 0 ? document.load(*read, {}) : document.switchTo(branch);
+                branch == 0 ? document.open(*read, {}) : document.switchTo(branch);
                 finish(document);
                 document.seek(StepNumber{document.stepCount()});
                 GS_CONTAINS(textOf(document.model()), "graph");

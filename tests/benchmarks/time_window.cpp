@@ -54,7 +54,7 @@ public:
         for (const std::size_t start : {std::size_t{0}, lastStart / 2, lastStart}) {
             time([&] { document.seek(StepNumber{start}); });
             for (std::size_t step = 0; step < stepsInARow && document.nextStep(); ++step)
-                slowest = std::max(slowest, time([&] { document.advance(views::Document::Goal::NextStep); }));
+                slowest = std::max(slowest, time([&] { document.advance(Goal::NextStep); }));
         }
         return slowest;
     }
@@ -112,7 +112,7 @@ int main(int argc, char** argv) {
     if (document.stepCount() == 0)
         document.changePlan({{{&pass}}, {.verifies = false}}, "Negated");
     stopwatch.waitUntil([&] { return !document.isWorking(); });
-    window.diagramModel().foldAll(views::Folding::Others::Open);
+    window.diagramModel().foldAll(Folding::Others::Open);
     window.diagramModel().camera().resetZoom();
     times["steps"] = static_cast<qint64>(document.stepCount());
     times["step"] = stopwatch.slowestStep();

@@ -56,7 +56,7 @@ private Q_SLOTS:
         }
         // TensorFlow has neither Circle's operators nor ours. Their rules tie them to operators that it has.
         for (const OpInfo& row : operatorTable())
-            if (kernelFor(row.op) && codeOf(row.op) >= 0 && codeOf(row.op) < firstOwnCode)
+            if (hasKernel(row.op) && codeOf(row.op) >= 0 && codeOf(row.op) < firstOwnCode)
                 QVERIFY2(covered.contains(row.op), std::string(row.name).c_str());
     }
 

@@ -1,6 +1,6 @@
+#include "core/debugger/timeline.h"
+#include "core/ops/dialect.h"
 #include "core/ops/schedule.h"
-#include "core/ops/version.h"
-#include "core/rewrite/timeline.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 

@@ -39,7 +39,7 @@ private Q_SLOTS:
         QVERIFY(run.steps.back().rule != wrong);
         for (const Step& step : run.steps) {
             QVERIFY2(step.rule == wrong ? step.verdict.isDifferent() : step.verdict.agrees(),
-                     qPrintable(toQt(step.rule->name) + ' ' + toQt(toString(step.verdict))));
+                     qPrintable(toQt(step.name()) + ' ' + toQt(toString(step.verdict))));
             QCOMPARE(step.verdict.difference != nullptr, step.rule == wrong);
         }
     }

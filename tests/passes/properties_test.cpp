@@ -20,9 +20,9 @@ class PropertiesTest : public QObject {
         Run run = runPasses(original, pipeline, {.state = static_cast<State>(random.below(3))});
 
         for (const Step& step : run.steps) {
-            _rulesSeen.insert(step.rule->name);
+            _rulesSeen.insert(step.name());
             if (step.verdict.isDifferent())
-                return fmt::format("step {}, {} at {}: {}", toCount(step.number), step.rule->name, step.subject,
+                return fmt::format("step {}, {} at {}: {}", toCount(step.number), step.name(), step.subject,
                                    toString(step.verdict));
         }
         if (!run.verdict.agrees() && run.verdict.reason.find("rounding alone") == std::string::npos)

@@ -10,9 +10,9 @@
 
 namespace gs::test {
 
+using Folding;
 using views::Box;
 using views::Diagram;
-using views::Folding;
 using views::Mark;
 using views::Placer;
 using views::Sides;
@@ -29,7 +29,7 @@ struct TextPlaces : views::Surface {
         frames[words] = frame;
     }
     void stamp(const Stamp& /*stamp*/, const Drawing& /*draw*/) override {}
-    void shifted(QPointF /*origin*/, const Drawing& /*draw*/) override {}
+    void drawShifted(QPointF /*origin*/, const Drawing& /*draw*/) override {}
 };
 
 class LayoutTest : public QObject {

@@ -86,14 +86,14 @@ void Canvas::selectWithin(const QRectF& area) {
     for (const BoxId box : _diagramModel.diagram().boxes.ids())
         if (_diagramModel.diagram().boxes[box].frame.intersects(area))
             boxes.insert(box);
-    _diagramModel.document().select(selectionOf(_diagramModel.nodesIn(boxes)));
+    _diagramModel.document().selectionModel().select(selectionOf(_diagramModel.nodesIn(boxes)));
 }
 
 void Canvas::toggleSelection(BoxId box) {
     std::set<NodeId> nodes;
     std::ranges::set_symmetric_difference(_diagramModel.selectedNodes(), _diagramModel.nodesIn({box}),
                                           std::inserter(nodes, nodes.end()));
-    _diagramModel.document().select(selectionOf(nodes));
+    _diagramModel.document().selectionModel().select(selectionOf(nodes));
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
@@ -117,7 +117,7 @@ void Canvas::click(QPointF position, Qt::KeyboardModifiers modifiers) {
     if (_hoveredBlock)
         _diagramModel.setFold(_hoveredBlock, Fold::Closed);
     else if (!(modifiers & (Qt::ControlModifier | Qt::ShiftModifier)))
-        _diagramModel.document().select(selectionUnder(position));
+        _diagramModel.document().selectionModel().select(selectionUnder(position));
     else if (const BoxId box = boxUnder(position))
         toggleSelection(box);
 }
@@ -137,7 +137,7 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     if (event->reason() != QContextMenuEvent::Mouse)
         place = placeOfSelection();
     else if (!_diagramModel.emphasis(shownSide()).isSelected.valueAt(boxUnder(place)))
-        _diagramModel.document().select(selectionUnder(place));
+        _diagramModel.document().selectionModel().select(selectionUnder(place));
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     // Its items hold places in this diagram.
@@ -175,7 +175,7 @@ void Canvas::followEdge(Heading heading) {
         return;
     if (heading == Heading::Up || heading == Heading::Down)
         _fork = from;
-    _diagramModel.document().select(selectionOf(diagram, to, shownSide()));
+    _diagramModel.document().selectionModel().select(selectionOf(diagram, to, shownSide()));
     _camera.bringIntoView(diagram.boxes[to].frame.adjusted(0, -40, 0, 40), _side);
 }
 
@@ -201,7 +201,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Return:
     case Qt::Key_Enter: return _diagramModel.enter(_diagramModel.selectedBox());
     case Qt::Key_Backspace: return leaveGraph(_diagramModel.document());
-    case Qt::Key_Escape: return _grabbed ? dropGesture() : _diagramModel.document().select({});
+    case Qt::Key_Escape: return _grabbed ? dropGesture() : _diagramModel.document().selectionModel().select({});
     default: QWidget::keyPressEvent(event);
     }
 }

@@ -34,7 +34,7 @@ void fillForSelection(QMenu& menu, Editing& editing) {
     if (model.find(selection.node))
         for (const GraphId graph : calledGraphs(model[selection.node]))
             menu.addAction("Show " + withoutMnemonics(graphLabel(model, graph, 40)),
-                           [&document, graph] { document.showGraph(graph); });
+                           [&document, graph] { document.selectionModel().showGraph(graph); });
     addFolds(menu, diagramModel);
     menu.addSeparator();
     for (QAction* action : editing.actions())

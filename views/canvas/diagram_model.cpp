@@ -33,8 +33,8 @@ DiagramModel::DiagramModel(FindingsCache& findingsCache, Search& search, Problem
         _arrival.followsStep = true;
         outdate();
     });
-    connect(&_document, &Document::graphChanged, this, &DiagramModel::outdate);
-    connect(&_document, &Document::revealed, this, &DiagramModel::revealSelection);
+    connect(&_document.selectionModel(), &SelectionModel::graphChanged, this, &DiagramModel::outdate);
+    connect(&_document.selectionModel(), &SelectionModel::revealed, this, &DiagramModel::revealSelection);
     connect(&_document, &Document::loaded, this, [this] {
         _diagram = share(Diagram{});
         _emphases.clear();
@@ -49,7 +49,7 @@ DiagramModel::DiagramModel(FindingsCache& findingsCache, Search& search, Problem
 void DiagramModel::setMode(ViewMode mode) {
     _mode = mode;
     _arrival.followsStep = true;
-    if (_document.currentStep())
+    if (_document.showsChange())
         outdate();
 }
 
@@ -66,13 +66,23 @@ void DiagramModel::outdate() {
 void DiagramModel::request() {
     _isRequestDue = false;
     _layout.start([this, model = _document.snapshot(), graph = _document.shownGraph(), patch = _document.shownPatch(),
-                   sides = _document.currentStep() && _mode != ViewMode::Graph ? Sides::Both : Sides::AfterOnly,
+                   sides = _document.showsChange() && _mode != ViewMode::Graph ? Sides::Both : Sides::AfterOnly,
                    unrollings = unrollingsIn(_document.steps(StepNumber::None, _document.position())),
                    folding = _folding, opensForPatch = !_document.showsSpan()](const Job::Link& link) {
         Diagram diagram = makeDiagram({*model, graph, patch, sides, unrollings, folding, opensForPatch});
         layOut(diagram, _placer, link.stop());
         link.post([this, ready = share(std::move(diagram))] { show(ready); });
     });
+}
+
+/// An old diagram would show operators that the model no longer has, so the canvas is left empty.
+void DiagramModel::giveUp(const Error& cause) {
+    _diagram = share(Diagram{});
+    _emphases.clear();
+    _arrival = {};
+    _isLayingOut = false;
+    Q_EMIT diagramChanged();
+    _document.tellFailure("The layout", cause);
 }
 
 void DiagramModel::show(Shared<Diagram> diagram) {
@@ -87,13 +97,13 @@ void DiagramModel::show(Shared<Diagram> diagram) {
 
     old->graph == _diagram->graph ? holdStill(_camera, *old, arrival.anchor, *_diagram)
                                   : showBeginning(_camera, *_diagram);
-    if (const Step* step = _document.currentStep(); step && arrival.followsStep)
-        followChange(_camera, *_diagram, step->isSkipped ? step->roles : Roles(), isSplit());
+    if (const Step* step = _document.currentStep(); _document.showsChange() && arrival.followsStep)
+        followChange(_camera, *_diagram, step && step->isSkipped ? step->roles : Roles(), isSplit());
     if (const auto& view = arrival.restores)
         _camera.restore({view->x, view->y}, view->zoom);
     // A block that is open or gone has no card to be selected.
     if (const BlockKey& block = arrival.selects ? arrival.selects : _document.selection().block)
-        _document.select(selectionOf(*_diagram, boxOf(*_diagram, {.block = block}), {}));
+        _document.selectionModel().select(selectionOf(*_diagram, boxOf(*_diagram, {.block = block}), {}));
     if (arrival.selects && selectedBox())
         _camera.bringIntoView(_diagram->boxes[selectedBox()].frame);
     if (arrival.revealsSelection)
@@ -147,7 +157,7 @@ Viewpoint DiagramModel::viewpoint() const {
 void DiagramModel::restore(const Viewpoint& viewpoint) {
     _mode = viewpoint.mode;
     _folding = viewpoint.folding;
-    _document.showGraph(viewpoint.graph);
+    _document.selectionModel().showGraph(viewpoint.graph);
     outdate();
     _arrival.restores = viewpoint;
 }
@@ -191,7 +201,7 @@ void DiagramModel::enter(BoxId id) {
     const Box& box = _diagram->boxes[id];
     const Shared<Node>& node = _document.model().find(box.node);
     if (const std::vector<GraphId> called = node ? calledGraphs(*node) : std::vector<GraphId>(); !called.empty())
-        _document.showGraph(called.front());
+        _document.selectionModel().showGraph(called.front());
     else
         setFold(box.block, Fold::Open);
 }

@@ -67,6 +67,7 @@ private:
 
     void outdate();
     void request();
+    void giveUp(const Error& cause);
     void show(Shared<Diagram> diagram);
     void revealSelection();
     void renewEmphasis();
@@ -84,7 +85,7 @@ private:
     bool _isLayingOut = false;
     bool _isRequestDue = false;
     Arrival _arrival;
-    Job _layout;
+    Job _layout{[this](const Error& cause) { giveUp(cause); }};
 };
 
 } // namespace gs::views

@@ -1,39 +1,43 @@
 #include "views/document/findings_cache.h"
 
-#include "views/document/replanning.h"
-
 namespace gs::views {
 
-FindingsCache::FindingsCache(Document& document, std::span<const Pass> catalog, const Pass& byHand)
-    : _document(document), _catalog(catalog), _byHand(byHand) {
-    connect(&document, &Document::selectionChanged, this, &FindingsCache::ask);
+FindingsCache::FindingsCache(Document& document)
+    : _document(document), _job([this](const Error& cause) {
+          take({});
+          _document.tellFailure("Asking the rules", cause);
+      }) {
+    connect(&document.selectionModel(), &SelectionModel::selectionChanged, this, &FindingsCache::ask);
 }
 
 void FindingsCache::ask() {
-    const Selection selection = _document.selection();
+    const Selection& selection = _document.selection();
+    const Plan& plan = _document.plan();
+    const RuleSettings settings{plan.options.state};
     _job.cancel();
     _findings.clear();
-    _isAsking = !_document.branch().comparison && (selection.pass || (selection.node && selection.side == Side::After));
-    if (_isAsking) {
-        const Pass* pass = selection.pass ? _document.plan().pipeline[*selection.pass].pass : nullptr;
-        _job.start([=, this, model = _document.snapshot(), own = _document.plan().ownPasses(),
-                    settings = RuleSettings{_document.plan().options.state, {}}](const Job::Link& link) {
-            std::vector<Pass> passes(_catalog.begin(), _catalog.end());
-            for (const Pass* written : own)
-                passes.insert(passes.begin(), *written);
-            link.post([this, findings = pass ? survey(*model, *pass, settings, link.stop())
-                                             : findingsAround(*model, selection.node, passes, settings)] {
-                _findings = findings;
-                _isAsking = false;
-                Q_EMIT changed();
-            });
+    _isAsking = !_document.comparison() && (selection.pass || (selection.node && selection.side == Side::After));
+
+    if (_isAsking && selection.pass) {
+        const std::span rules = plan.pipeline[*selection.pass].rules();
+        _job.start([=, this, model = _document.snapshot()](const Job::Link& link) {
+            link.post([this, found = findAllPlaces(*model, rules, settings, link.stop())] { take(found); });
+        });
+    } else if (_isAsking) {
+        std::vector<const Pass*> passes = _document.registry().catalog();
+        for (const Pass* own : plan.ownPasses())
+            passes.insert(passes.begin(), own);
+        _job.start([=, this, model = _document.snapshot(), node = selection.node](const Job::Link& link) {
+            link.post([this, found = findingsAround(*model, node, passes, settings)] { take(found); });
         });
     }
     Q_EMIT changed();
 }
 
-void FindingsCache::apply(const Finding& finding) {
-    replan::applyNow(_document, *finding.rule, finding.root, _byHand);
+void FindingsCache::take(std::vector<Finding> findings) {
+    _findings = std::move(findings);
+    _isAsking = false;
+    Q_EMIT changed();
 }
 
 } // namespace gs::views

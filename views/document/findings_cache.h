@@ -5,31 +5,30 @@
 
 namespace gs::views {
 
-/// Asks the rules, off the GUI thread, what they say of the selected node or pass in the model at the cursor.
+/// The FindingsCache asks the rules, off the GUI thread, what they say of the selected node or pass in the model at the
+/// cursor.
 class FindingsCache : public QObject {
     Q_OBJECT
 
 public:
-    /// `byHand` is the pass that holds steps which are applied where there is no other.
-    FindingsCache(Document& document, std::span<const Pass> catalog, const Pass& byHand);
+    explicit FindingsCache(Document& document);
 
     Document& document() const { return _document; }
-    std::span<const Pass> catalog() const { return _catalog; }
+
     bool isAsking() const { return _isAsking; }
-    /// Empty while it is asking.
+    /// The findings are empty while the rules are being asked.
     const std::vector<Finding>& findings() const { return _findings; }
-    void apply(const Finding& finding);
 
 Q_SIGNALS:
-    /// The selection or the findings have.
+    /// This is emitted when the selection or the findings change.
     void changed();
 
 private:
     void ask();
+    void take(std::vector<Finding> findings);
 
     Document& _document;
-    std::span<const Pass> _catalog;
-    const Pass& _byHand;
+
     std::vector<Finding> _findings;
     bool _isAsking = false;
     Job _job;

@@ -1,26 +1,33 @@
 #pragma once
 
+#include "core/base/result.h"
+
 #include <QObject>
 #include <QThreadPool>
 
+#include <functional>
 #include <stop_token>
 
 namespace gs::views {
 
-/// Work off the GUI thread, of which only the latest counts: starting anew cancels the old, and drops its results.
+/// A Job is work off the GUI thread of which only the latest counts. Starting anew cancels the old work, and drops its
+/// results.
 class Job {
 public:
-    /// What the work gets to talk to the GUI thread with.
+    /// The work talks to the GUI thread through a Link.
     class Link {
     public:
         Link(QObject& receiver, std::stop_token stop) : _receiver(&receiver), _stop(std::move(stop)) {}
 
         const std::stop_token& stop() const { return _stop; }
-        /// Runs on the GUI thread, unless the job is cancelled by then.
+
+        /// The function runs on the GUI thread, unless the job is cancelled by then.
         void post(std::function<void()> deliver) const {
-            QMetaObject::invokeMethod(
-                _receiver, [stop = _stop, deliver = std::move(deliver)] { stop.stop_requested() ? void() : deliver(); },
-                Qt::QueuedConnection);
+            auto deliverUnlessCancelled = [stop = _stop, deliver = std::move(deliver)] {
+                if (!stop.stop_requested())
+                    deliver();
+            };
+            QMetaObject::invokeMethod(_receiver, std::move(deliverUnlessCancelled), Qt::QueuedConnection);
         }
 
     private:
@@ -28,23 +35,29 @@ public:
         std::stop_token _stop;
     };
 
-    /// Cancelled work may take a while to notice, and new work must not wait for it.
-    Job() { _threads.setMaxThreadCount(16); }
+    /// `onFailure` runs on the GUI thread if the work runs out of memory, or meets a bug.
+    explicit Job(std::function<void(const Error&)> onFailure) : _onFailure(std::move(onFailure)) {
+        // Cancelled work may take a while to notice, and new work must not wait for it.
+        _threads.setMaxThreadCount(16);
+    }
     Job(const Job&) = delete;
     Job& operator=(const Job&) = delete;
-    /// Waits for the threads.
+    /// The destructor waits for the threads.
     ~Job() { cancel(); }
 
     void start(std::function<void(const Link&)> work) {
         cancel();
         _stop = {};
-        // An exception that escapes the work is a bug, and must not end it silently.
-        _threads.start([work = std::move(work), link = Link(_receiver, _stop.get_token())]() noexcept { work(link); });
+        _threads.start([this, work = std::move(work), link = Link(_receiver, _stop.get_token())] {
+            if (const Result<void> done = captureAnything([&] { work(link); }); !done)
+                link.post([this, cause = done.error()] { _onFailure(cause); });
+        });
     }
 
     void cancel() { _stop.request_stop(); }
 
 private:
+    std::function<void(const Error&)> _onFailure;
     QObject _receiver;
     std::stop_source _stop;
     QThreadPool _threads;

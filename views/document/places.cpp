@@ -1,17 +1,23 @@
 #include "views/document/places.h"
 
-#include "views/drawing/words.h"
+#include "core/base/words.h"
+#include "core/debugger/replanning.h"
 
 namespace gs::views {
 
 Breakpoint breakpointOnSelection(const Document& document) {
     const Selection& selection = document.selection();
     if (selection.pass)
-        return {document.plan().pipeline[*selection.pass].pass};
+        return {document.plan().pipeline[*selection.pass].pass()};
     if (!selection.node)
         return {std::max(document.position(), StepNumber{1})};
     const Overlay view = document.view(selection.side);
-    return {selection.node, qt(titleOf(view[selection.node])) + ' ' + qtName(nameOf(view, view[selection.node]), 40)};
+    return {selection.node, titleOf(view[selection.node]) + ' ' + shortenText(nameOf(view, view[selection.node]), 40)};
+}
+
+void movePass(Document& document, std::size_t index, std::size_t neighbour) {
+    replan::swapPasses(document, index, neighbour);
+    document.selectionModel().select({.pass = neighbour});
 }
 
 void showWholePass(Document& document, std::size_t index) {
@@ -30,7 +36,7 @@ NodeId callerOf(const Model& model, GraphId graph) {
 }
 
 void leaveGraph(Document& document) {
-    document.reveal({callerOf(document.model(), document.shownGraph())});
+    document.selectionModel().reveal({callerOf(document.model(), document.shownGraph())});
 }
 
 } // namespace gs::views

@@ -8,6 +8,9 @@ namespace gs::views {
 
 /// On the selected node or pass, or else on the current step.
 Breakpoint breakpointOnSelection(const Document& document);
+/// This lets the pass change places with its neighbour, and selects it there.
+void movePass(Document& document, std::size_t index, std::size_t neighbour);
+
 /// The pass must have ended.
 void showWholePass(Document& document, std::size_t index);
 

@@ -2,7 +2,11 @@
 
 namespace gs::views {
 
-Problems::Problems(Document& document) : _document(document) {
+Problems::Problems(Document& document)
+    : _document(document), _job([this](const Error& cause) {
+          take({});
+          _document.tellFailure("The search for problems", cause);
+      }) {
     connect(&document, &Document::moved, this, &Problems::look);
 }
 

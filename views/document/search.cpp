@@ -33,6 +33,13 @@ void Search::start() {
     Q_EMIT changed();
 }
 
+void Search::giveUp(const Error& cause) {
+    _matches.clear();
+    _isSearching = false;
+    Q_EMIT changed();
+    _document.tellFailure("The search", cause);
+}
+
 std::optional<std::size_t> Search::current() const {
     // A tensor that is an input and an output is there twice.
     if (_visited && _matches[*_visited] == _document.selection())
@@ -49,7 +56,7 @@ void Search::go(Way way) {
     const std::size_t count = _matches.size();
     const std::size_t from = current().value_or(_visited.value_or(way == Way::Next ? count - 1 : 0));
     _visited = (from + (way == Way::Next ? 1 : count - 1)) % count;
-    _document.reveal(_matches[*_visited]);
+    _document.selectionModel().reveal(_matches[*_visited]);
     Q_EMIT changed();
 }
 

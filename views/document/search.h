@@ -27,6 +27,7 @@ Q_SIGNALS:
 
 private:
     void start();
+    void giveUp(const Error& cause);
 
     Document& _document;
     QString _query;
@@ -34,7 +35,7 @@ private:
     std::optional<std::size_t> _visited;
     std::optional<Way> _wanted;
     bool _isSearching = false;
-    Job _job;
+    Job _job{[this](const Error& cause) { giveUp(cause); }};
 };
 
 } // namespace gs::views

@@ -55,7 +55,12 @@ QColor Theme::family(Family family) const {
 }
 
 const Tone& Theme::tone(const Verdict& verdict) const {
-    return verdict.agrees() ? added : verdict.isIntended ? changed : verdict.isDifferent() ? removed : neutral;
+    switch (verdict.kind) {
+    case Verdict::Kind::Agrees: return added;
+    case Verdict::Kind::Differs: return removed;
+    case Verdict::Kind::DiffersAsEdited: return changed;
+    default: return neutral;
+    }
 }
 
 const Theme& theme() {
@@ -81,11 +86,13 @@ QFont codeFont(int pixels) {
 }
 
 QString symbolOf(const Verdict& verdict) {
-    return verdict.agrees()        ? "✓"
-           : verdict.isIntended    ? "≠"
-           : verdict.isPending     ? "…"
-           : verdict.isDifferent() ? "✕"
-                                   : "?";
+    switch (verdict.kind) {
+    case Verdict::Kind::Agrees: return "✓";
+    case Verdict::Kind::Differs: return "✕";
+    case Verdict::Kind::DiffersAsEdited: return "≠";
+    case Verdict::Kind::Pending: return "…";
+    default: return "?";
+    }
 }
 
 } // namespace gs::views

@@ -1,8 +1,8 @@
 #include "views/inspector/advice.h"
 
+#include "core/debugger/replanning.h"
 #include "core/rewrite/origins.h"
 #include "views/document/places.h"
-#include "views/document/replanning.h"
 #include "views/drawing/theme.h"
 #include "views/drawing/words.h"
 
@@ -14,7 +14,7 @@ constexpr std::size_t mostLinks = 6;
 Markup nodeLink(Page& page, Document& document, const Markup& text, NodeId node, std::optional<StepNumber> point = {}) {
     return page.link(text, [&document, node, point] {
         document.seek(point.value_or(document.position()));
-        document.reveal({node});
+        document.selectionModel().reveal({node});
     });
 }
 
@@ -31,7 +31,8 @@ void addFinding(Page& page, FindingsCache& findingsCache, const Finding& finding
     const Markup name = qt(finding.rule->name);
     if (!finding.miss)
         page.paragraph(name.bold().withColour(theme().added.strong) + " applies" + place(finding.root) + ". " +
-                       page.link("Apply\u00a0now", [&findingsCache, finding] { findingsCache.apply(finding); }));
+                       page.link("Apply\u00a0now",
+                                 [&document, finding] { replan::applyNow(document, *finding.rule, finding.root); }));
     else if (finding.miss->isNear)
         page.paragraph(name.bold() + place(finding.miss->culprit) + ": " + qt(finding.miss->reason) + ".");
     else
@@ -111,7 +112,7 @@ void addWhyNot(Page& page, FindingsCache& findingsCache) {
 
 void addHistory(Page& page, FindingsCache& findingsCache) {
     Document& document = findingsCache.document();
-    if (document.branch().comparison)
+    if (document.comparison())
         return;
     addOrigins(page, document);
 
@@ -148,7 +149,7 @@ void describePass(Page& page, FindingsCache& findingsCache) {
     Document& document = findingsCache.document();
     const std::size_t index = *document.selection().pass;
     const PipelineEntry& entry = document.plan().pipeline[index];
-    page.title(qt(entry.pass->name), qt(entry.pass->summary));
+    page.title(qt(entry.name()), qt(entry.summary()));
     Markup actions = page.link(entry.isEnabled ? "Disable" : "Enable", [&document, index] {
         replan::togglePass(document, index);
     }) + " · " + page.link("Remove", [&document, index] { replan::removePass(document, index); });
@@ -165,13 +166,13 @@ void describePass(Page& page, FindingsCache& findingsCache) {
     for (const Finding& finding : std::span(findings).first(std::min(findings.size(), mostPlaces)))
         addFinding(page, findingsCache, finding);
     if (findings.empty())
-        page.footnote(findingsCache.isAsking() ? "Looking…" : "It applies nowhere, and nearly does nowhere.");
+        page.footnote(findingsCache.isAsking() ? "Looking…" : "This pass finds nothing to do in the model.");
     if (findings.size() > mostPlaces)
         page.footnote(QString("The canvas marks %1 more.").arg(findings.size() - mostPlaces));
 
-    if (!entry.pass->rules.empty())
+    if (!entry.rules().empty())
         page.heading("Rules");
-    for (const Rule* rule : entry.pass->rules)
+    for (const Rule* rule : entry.rules())
         page.row(qt(rule->name), page.link(document.plan().options.disabled.contains(rule) ? "off" : "on",
                                            [&document, rule] { replan::toggleRule(document, *rule); }));
 }

@@ -38,7 +38,7 @@ void describeNodes(Page& page, InspectorContext& context) {
     const std::set<NodeId> nodes = context.diagramModel.selectedNodes();
     page.title(qt(formatCount(nodes.size(), "operator")), "Ctrl+click adds one, or takes it out.");
     Describer describer(page, context);
-    describer.addCommands({"Bypass", "Delete", "Duplicate", "Extract as a model…"});
+    describer.addCommands({EditCommand::Bypass, EditCommand::Delete, EditCommand::Duplicate, EditCommand::Extract});
     describer.addOperatorCounts(nodes);
 }
 

@@ -21,7 +21,7 @@ Describer::Describer(Page& page, InspectorContext& context)
       _view(_document.view(_side)) {}
 
 Markup Describer::linkTo(const Selection& target, const QString& text) {
-    return _page.link(text, [&document = _document, target] { document.reveal(target); });
+    return _page.link(text, [&document = _document, target] { document.selectionModel().reveal(target); });
 }
 
 Markup Describer::linkTo(NodeId node, const QString& text) {
@@ -36,7 +36,7 @@ Markup Describer::linkTo(GraphId graph) {
     if (!_view.model().find(graph))
         return "a removed graph";
     return _page.link(graphLabel(_view.model(), graph, 22),
-                      [&document = _document, graph] { document.showGraph(graph); });
+                      [&document = _document, graph] { document.selectionModel().showGraph(graph); });
 }
 
 std::set<NodeId> Describer::nodesAmong(std::set<NodeId> candidates,
@@ -111,13 +111,15 @@ Markup Describer::editable(const Markup& text, std::function<void(Editing&)> ask
     return canEdit() ? _page.link(text, [&editing = _context.editing, ask = std::move(ask)] { ask(editing); }) : text;
 }
 
-void Describer::addCommands(const QStringList& texts) {
+void Describer::addCommands(std::initializer_list<EditCommand> commands) {
     std::optional<Markup> links;
-    for (const QString& text : canEdit() ? texts : QStringList())
-        for (QAction* action : _context.editing.actions())
-            if (action->text().remove('&') == text && action->isEnabled())
-                links = (links ? *links + " · " : Markup()) +
-                        _page.link(QString(text).replace(' ', u'\u00a0'), [action] { action->trigger(); });
+    for (const EditCommand command : commands) {
+        QAction* action = _context.editing.actionFor(command);
+        if (!canEdit() || !action->isEnabled())
+            continue;
+        const QString text = action->text().remove('&').replace(' ', u'\u00a0');
+        links = (links ? *links + " · " : Markup()) + _page.link(text, [action] { action->trigger(); });
+    }
     if (links)
         _page.footnote(*links);
 }

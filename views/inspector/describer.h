@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/canvas/editing/editing.h"
 #include "views/inspector/pages.h"
 
 namespace gs::views {
@@ -45,7 +46,7 @@ public:
     /// A link where the page can edit, and else the text alone.
     Markup editable(const Markup& text, std::function<void(Editing&)> ask);
     /// Links to those of the Edit menu's commands with these texts that apply now.
-    void addCommands(const QStringList& texts);
+    void addCommands(std::initializer_list<EditCommand> commands);
 
 private:
     Markup linkTo(const Selection& target, const QString& text);

@@ -35,7 +35,7 @@ Inspector::Inspector(FindingsCache& findingsCache, Editing& editing)
     });
     connect(&findingsCache, &FindingsCache::changed, this, &Inspector::outdate);
     connect(&_statistics, &StatisticsCache::finished, this, &Inspector::outdate);
-    connect(&_document, &Document::graphChanged, this, &Inspector::outdate);
+    connect(&_document.selectionModel(), &SelectionModel::graphChanged, this, &Inspector::outdate);
     connect(&_document, &Document::breakpointsChanged, this, &Inspector::outdate);
     connect(&_document, &Document::progressed, this, [this] {
         if (_document.hasAllSteps() && _document.selection())

@@ -1,3 +1,4 @@
+#include "core/formats/registry.h"
 #include "core/formats/tflite/trailer.h"
 #include "core/formats/zip.h"
 #include "views/drawing/words.h"
@@ -69,15 +70,13 @@ void describeModel(Page& page, InspectorContext& context) {
     const Model& model = document.model();
     const Manifest& manifest = model.manifest();
     const Graph& graph = model[document.shownGraph()];
-    const bool isOther = document.branch().comparison && document.currentStep();
-    page.title(
-        isOther ? qtName(document.currentStep()->subject) : document.name(),
-        (isOther ? "The second model"
-                 : QStringList{"TFLite", "Circle", "Text form", "GraphDef"}.at(static_cast<int>(document.format()))) +
-            " · " + qt(formatCount(model.nodeCount(), "operator")));
+    const Comparison* comparison = document.comparison();
+    page.title(comparison ? qtName(comparison->otherName) : document.name(),
+               (comparison ? "The second model" : qt(info(document.source().format).title)) + " · " +
+                   qt(formatCount(model.nodeCount(), "operator")));
     if (!manifest.description.empty())
         page.paragraph(qtName(manifest.description));
-    for (const std::string& notice : document.notices())
+    for (const std::string& notice : document.source().notices)
         page.paragraph(Markup(qt(notice)).withColour(theme().changed.strong));
     for (const auto& [heading, ports] : {std::pair("Inputs", &graph.inputs), {"Outputs", &graph.outputs}})
         describer.addList(heading, *ports, [&](ValueId id, std::size_t) {
@@ -85,9 +84,9 @@ void describeModel(Page& page, InspectorContext& context) {
             if (document.plan().options.feed.contains(id))
                 page.remark("checked with your data");
         });
-    describer.addCommands({"Set the batch size…"});
+    describer.addCommands({EditCommand::SetBatchSize});
     addCosts(page, document.originalCosts(),
-             document.currentStep() ? context.statistics.costsOf(document.snapshot()) : &document.originalCosts());
+             document.showsChange() ? context.statistics.costsOf(document.snapshot()) : &document.originalCosts());
     if (model.graphs().size() > 1)
         describer.addList("Graphs", model.graphs(), [&](GraphId id, std::size_t) {
             page.row(describer.linkTo(id), qt(formatCount(model.nodesOf(id).size(), "operator")));

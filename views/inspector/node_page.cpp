@@ -1,7 +1,7 @@
 #include "core/formats/text/text.h"
+#include "core/ops/dialect.h"
 #include "core/ops/inference.h"
-#include "core/ops/tensorflow.h"
-#include "core/ops/version.h"
+#include "core/ops/tensorflow/attributes.h"
 #include "views/canvas/editing/questions.h"
 #include "views/drawing/words.h"
 #include "views/inspector/advice.h"
@@ -45,8 +45,8 @@ void addAttributes(Page& page, Describer& describer, NodeId id) {
     if (const auto* custom = node.details.get<Bytes>(edit::customOptions); custom || node.op == Op::Custom)
         page.row("custom options", describer.editable(sizeLabel(custom ? custom->size() : 0),
                                                       [id](Editing& editing) { askForCustomOptions(editing, id); }));
-    if (codeOf(node.op) < firstOwnCode)
-        page.row("version", QString::number(versionOf(describer.view(), node)));
+    if (const std::optional<std::int32_t> version = versionOf(describer.view(), node))
+        page.row("version", QString::number(*version));
 }
 
 void addTensorRow(Page& page, Describer& describer, const std::string& label, ValueId id) {
@@ -80,7 +80,7 @@ void describeNode(Page& page, InspectorContext& context) {
     const auto listed = std::ranges::find(problems, selected, &edit::Problem::node);
     if (const auto problem = listed != problems.end() && describer.canEdit() ? listed->reason : diagnose(view, node))
         page.paragraph(Markup(sentence(*problem)).withColour(theme().removed.strong));
-    describer.addCommands({"Rename…", "Rewire…", "Bypass", "Delete"});
+    describer.addCommands({EditCommand::Rename, EditCommand::Rewire, EditCommand::Bypass, EditCommand::Delete});
     addWhyNot(page, context.findingsCache);
     addAttributes(page, describer, selected);
     describer.addList("Operands", node.operands, [&](ValueId id, std::size_t index) {

@@ -8,10 +8,7 @@ StatisticsCache::StatisticsCache() {
     _pause.setInterval(250);
     connect(&_pause, &QTimer::timeout, this, [this] {
         _costing.start([this, model = _costed](const Job::Link& link) {
-            link.post([this, costs = gs::costsOf(*model)] {
-                _costs = costs;
-                Q_EMIT finished();
-            });
+            link.post([this, costs = gs::costsOf(*model)] { takeCosts(costs); });
         });
     });
 }
@@ -45,17 +42,27 @@ const Result<Statistics>* StatisticsCache::statisticsOf(const Shared<Value>& con
     return nullptr;
 }
 
-/// The latest first, since that is the one on the screen.
+/// The latest constant goes first, since that is the one on the screen.
 void StatisticsCache::startNext() {
-    _job.start([this, constant = _waiting.back()](const Job::Link& link) {
-        link.post([this, constant, statistics = weightsOf(*constant).map(gs::statisticsOf)] {
-            _known[constant] = statistics;
-            std::erase(_waiting, constant);
-            if (!_waiting.empty())
-                startNext();
-            Q_EMIT finished();
-        });
+    _running = _waiting.back();
+    _job.start([this, constant = _running](const Job::Link& link) {
+        link.post(
+            [this, constant, statistics = weightsOf(*constant).map(gs::statisticsOf)] { take(constant, statistics); });
     });
+}
+
+void StatisticsCache::take(Shared<Value> constant, Result<Statistics> statistics) {
+    _known[constant] = std::move(statistics);
+    std::erase(_waiting, constant);
+    _running = nullptr;
+    if (!_waiting.empty())
+        startNext();
+    Q_EMIT finished();
+}
+
+void StatisticsCache::takeCosts(const Costs& costs) {
+    _costs = costs;
+    Q_EMIT finished();
 }
 
 } // namespace gs::views

@@ -29,15 +29,19 @@ Q_SIGNALS:
 
 private:
     void startNext();
+    void take(Shared<Value> constant, Result<Statistics> statistics);
+    void takeCosts(const Costs& costs);
 
     std::map<Shared<Value>, Result<Statistics>> _known;
     std::vector<Shared<Value>> _waiting;
-    Job _job;
+    Shared<Value> _running;
+    Job _job{[this](const Error& cause) { take(_running, tl::unexpected(cause)); }};
 
     Shared<Model> _costed;
     std::optional<Costs> _costs;
     QTimer _pause;
-    Job _costing;
+    /// Costs that cannot be worked out show as a lower bound of nothing.
+    Job _costing{[this](const Error& /*cause*/) { takeCosts({.isLowerBound = true}); }};
 };
 
 } // namespace gs::views

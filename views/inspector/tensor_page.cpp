@@ -89,8 +89,8 @@ void describeTensor(Page& page, InspectorContext& context) {
     const ValueId id = context.diagramModel.document().selection().tensor;
     const Value& value = view[id];
     page.title(kindOf(view, id), qtName(value.name));
-    describer.addCommands(
-        {"Rename…", "Make it an input", "Make it an output", "Move the port earlier", "Move the port later", "Delete"});
+    describer.addCommands({EditCommand::Rename, EditCommand::MakeInput, EditCommand::MakeOutput,
+                           EditCommand::MovePortEarlier, EditCommand::MovePortLater, EditCommand::Delete});
     page.row("type", describer.editable(typeLabel(value.type), [id](Editing& editing) { askForType(editing, id); }));
     if (const auto bytes = value.type.byteSize(); bytes && !value.data)
         page.row("size", sizeLabel(*bytes));

@@ -41,18 +41,19 @@ CodeEditor::CodeEditor(const QString& name)
 }
 
 QString CodeEditor::markError(const Error& cause) {
-    const QString message = qt(cause.message).section('\n', 0, 0);
-    const QTextBlock line = document()->findBlockByNumber(message.section(':', 0, 0).toInt() - 1);
+    const TextPosition position = cause.position.value_or(TextPosition{1, 1});
+    const QTextBlock line = document()->findBlockByNumber(static_cast<int>(position.line) - 1);
     QTextEdit::ExtraSelection wholeLine{QTextCursor(line), {}};
     wholeLine.format.setBackground(theme().removed.pale);
     wholeLine.format.setProperty(QTextFormat::FullWidthSelection, true);
     QTextEdit::ExtraSelection word{QTextCursor(line), {}};
-    word.cursor.movePosition(QTextCursor::Right, QTextCursor::MoveAnchor, message.section(':', 1, 1).toInt() - 1);
+    word.cursor.movePosition(QTextCursor::Right, QTextCursor::MoveAnchor, static_cast<int>(position.column) - 1);
     word.cursor.select(QTextCursor::WordUnderCursor);
     word.format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
     word.format.setUnderlineColor(theme().removed.strong);
     setExtraSelections({wholeLine, word});
-    return "Line " + message.section(':', 0, 0) + ':' + message.section(':', 2);
+    const QString firstLine = qt(cause.message).section('\n', 0, 0);
+    return cause.position ? QString("Line %1:").arg(position.line) + firstLine.section(':', 2) : firstLine;
 }
 
 QString CodeEditor::wordBeforeCursor() const {

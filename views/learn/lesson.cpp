@@ -2,8 +2,6 @@
 
 #include "core/formats/files.h"
 #include "core/formats/text/text.h"
-#include "core/language/rule_file.h"
-#include "passes/catalog.h"
 #include "views/drawing/words.h"
 #include "views/learn/verbs.h"
 
@@ -19,7 +17,8 @@ constexpr const char* doneKey = "lessonsDone";
 
 class LessonReader {
 public:
-    explicit LessonReader(const QByteArray& file) : _lines(QTextStream(file).readAll().remove('\r').split('\n')) {}
+    LessonReader(const QByteArray& file, PassRegistry& registry)
+        : _registry(registry), _lines(QTextStream(file).readAll().remove('\r').split('\n')) {}
 
     Lesson run() {
         if (const Result<void> read = capture([&] { readAll(); }); !read)
@@ -113,7 +112,7 @@ private:
             prose() += "```\n" + text + "```\n";
         else if (kind.size() == 1)
             scene().rules = text;
-        else if (const Pass* pass = parsed(language::passFrom(kind[1].toStdString(), text.toStdString()));
+        else if (const Pass* pass = parsed(_registry.parseOwnPass(kind[1].toStdString(), text.toStdString()));
                  kind[1] == "solution")
             task().solvingRules = text;
         else
@@ -129,7 +128,7 @@ private:
             _lesson.explains += items;
         else if (key == "passes")
             for (const QString& name : items)
-                scene().plan.pipeline.push_back({orFail(passNamed(name.toStdString(), _ownPasses))});
+                scene().plan.pipeline.push_back({orFail(_registry.findPass(name.toStdString(), _ownPasses))});
         else if (key == "verify")
             scene().plan.options.verifies = value != "no";
         else if (key == "hint")
@@ -146,6 +145,7 @@ private:
             prose() += key + ": " + value + '\n';
     }
 
+    PassRegistry& _registry;
     QStringList _lines;
     qsizetype _next = 0;
     qsizetype _taskStart = 0;
@@ -157,34 +157,31 @@ private:
 
 } // namespace
 
-Result<Lesson> parseLesson(const QByteArray& file) {
-    return capture([&] { return LessonReader(file).run(); });
+Result<Lesson> parseLesson(const QByteArray& file, PassRegistry& registry) {
+    return capture([&] { return LessonReader(file, registry).run(); });
 }
 
-Result<Lesson> openLesson(const std::filesystem::path& path) {
+Result<Lesson> openLesson(const std::filesystem::path& path, PassRegistry& registry) {
     GS_TRY(content, readFile(path, limits::lessonBytes));
-    return parseLesson(QByteArray(content.view().data(), std::ssize(content))).map_error([&](const Error& cause) {
-        return Error{fmt::format("{}:{}", printablePath(path), cause.message)};
-    });
+    return parseLesson(QByteArray(content.view().data(), std::ssize(content)), registry)
+        .map_error([&](const Error& cause) { return Error{fmt::format("{}:{}", printablePath(path), cause.message)}; });
 }
 
-const std::vector<Lesson>& course() {
-    static const std::vector<Lesson> lessons = [] {
-        std::vector<Lesson> all;
-        for (const QFileInfo& entry : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
-            QFile file(entry.filePath());
-            file.open(QIODevice::ReadOnly);
-            all.push_back(orFail(parseLesson(file.readAll())));
-        }
-        return all;
-    }();
-    return lessons;
+std::vector<Lesson> loadCourse(PassRegistry& registry) {
+    std::vector<Lesson> course;
+    for (const QFileInfo& entry : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
+        QFile file(entry.filePath());
+        file.open(QIODevice::ReadOnly);
+        course.push_back(orFail(parseLesson(file.readAll(), registry)));
+    }
+    return course;
 }
 
-const Lesson* lessonOn(const Step& step) {
-    for (const std::string_view name : {step.rule->name, step.pass ? step.pass->name : ""})
-        for (const Lesson& lesson : course())
-            if (step.rule->home ? lesson.usesPlayground : lesson.explains.contains(views::qt(name)))
+const Lesson* lessonOn(std::span<const Lesson> course, const Step& step) {
+    const bool isUsersRule = step.rule() && step.rule()->home;
+    for (const std::string_view name : {step.name(), step.passName()})
+        for (const Lesson& lesson : course)
+            if (isUsersRule ? lesson.usesPlayground : lesson.explains.contains(views::qt(name)))
                 return &lesson;
     return nullptr;
 }

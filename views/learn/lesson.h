@@ -1,6 +1,7 @@
 #pragma once
 
-#include "views/document/workspace.h"
+#include "core/debugger/registry.h"
+#include "core/debugger/workspace.h"
 
 #include <QStringList>
 
@@ -51,13 +52,13 @@ struct Lesson {
 constexpr const char* suffix = ".gslesson";
 
 /// An error starts with the line, as in "12: ".
-Result<Lesson> parseLesson(const QByteArray& file);
-Result<Lesson> openLesson(const std::filesystem::path& path);
+Result<Lesson> parseLesson(const QByteArray& file, PassRegistry& registry);
+Result<Lesson> openLesson(const std::filesystem::path& path, PassRegistry& registry);
 
-/// Those that come with the program, in their order.
-const std::vector<Lesson>& course();
+/// The course is the lessons that come with the program, in their order.
+std::vector<Lesson> loadCourse(PassRegistry& registry);
 /// The first that explains the step's rule or its pass.
-const Lesson* lessonOn(const Step& step);
+const Lesson* lessonOn(std::span<const Lesson> course, const Step& step);
 
 // These last in the user's settings.
 bool isDone(const Lesson& lesson);

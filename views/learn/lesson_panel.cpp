@@ -80,8 +80,9 @@ LessonPanel::LessonPanel(views::Document& document, Playground& playground)
     _glance.setSingleShot(true);
     connect(&_pace, &QTimer::timeout, this, &LessonPanel::performNext);
     connect(&_glance, &QTimer::timeout, this, &LessonPanel::look);
-    for (const auto changed : {&views::Document::selectionChanged, &views::Document::progressed})
-        connect(&document, changed, &_glance, qOverload<>(&QTimer::start));
+    connect(&document, &views::Document::progressed, &_glance, qOverload<>(&QTimer::start));
+    connect(&document.selectionModel(), &views::SelectionModel::selectionChanged, &_glance,
+            qOverload<>(&QTimer::start));
     connect(again, &QPushButton::clicked, this, &LessonPanel::backToStart);
     connect(_solve, &QPushButton::clicked, this, &LessonPanel::showSolution);
     connect(_hint, &QPushButton::clicked, this, [this] {
@@ -111,7 +112,7 @@ void LessonPanel::beginTask(std::size_t index) {
     QMetaObject::invokeMethod(this, &LessonPanel::taskBegan, Qt::QueuedConnection);
     if (const std::optional<Scene>& scene = task().scene) {
         _textsAtStart = {scene->graph, scene->rules};
-        _workAtStart = views::freshWorkspace({scene->model}, "Lesson", scene->plan);
+        _workAtStart = Workspace::forModel({scene->model}, "Lesson", scene->plan);
         return backToStart();
     }
     _textsAtStart = _playground.texts();
@@ -126,7 +127,7 @@ void LessonPanel::backToStart() {
     _pace.stop();
     _isMet = false;
     _lesson->usesPlayground ? _playground.show(_textsAtStart)
-                            : _document.load(_workAtStart, {}, views::Document::Purpose::Study);
+                            : _document.open(_workAtStart, {}, views::Document::Purpose::Study);
     refresh();
 }
 

@@ -46,7 +46,7 @@ private:
     qsizetype _hintsShown = 0;
     bool _isMet = false;
     /// As the task found them.
-    views::Workspace _workAtStart;
+    Workspace _workAtStart;
     Playground::Texts _textsAtStart;
     std::deque<Sentence> _toPerform;
     QTimer _pace;

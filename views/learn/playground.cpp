@@ -33,7 +33,7 @@ QString reportOn(const views::Document& document) {
     for (const Step* step : document.steps(StepNumber::None, StepNumber{document.stepCount()})) {
         if (step->verdict.fails())
             return paragraphIn(theme.removed.strong,
-                               qt(fmt::format("✕ {} is wrong at {}. {}", step->rule->name, inQuotes(step->subject),
+                               qt(fmt::format("✕ {} is wrong at {}. {}", step->name(), inQuotes(step->subject),
                                               step->verdict.difference ? "A counterexample:" : step->verdict.reason))) +
                    views::counterexampleOf(model, *step);
         if (!step->verdict.agrees() && html.isEmpty())
@@ -133,22 +133,22 @@ void Playground::apply() {
     static const QRegularExpression anyCode(R"(^\s*[^#\s])", QRegularExpression::MultilineOption);
     const auto [graph, rules] = texts();
     const std::optional<const Pass*> pass =
-        _rules.take(rules.contains(anyCode) ? language::passFrom("mine", rules.toStdString()) : nullptr);
+        _rules.take(rules.contains(anyCode) ? _document.registry().parseOwnPass("mine", rules.toStdString()) : nullptr);
     std::optional<Model> model = _graph.take(text::parse(graph.toStdString()));
     if (!model && !_shownGraph.isEmpty())
         return;
-    const std::optional<views::Viewpoint> kept =
+    const std::optional<Viewpoint> kept =
         std::exchange(_shownGraph, graph) == graph ? std::optional(_diagramModel.viewpoint()) : std::nullopt;
     Plan plan;
     if (pass.value_or(nullptr))
         plan.pipeline.push_back({*pass});
-    _document.load(
-        views::freshWorkspace({model ? std::move(*model) : *text::parse("graph main() -> () {}")}, "Playground", plan),
+    _document.open(
+        Workspace::forModel({model ? std::move(*model) : *text::parse("graph main() -> () {}")}, "Playground", plan),
         {}, views::Document::Purpose::Study);
     if (kept)
         _diagramModel.restore(*kept);
     if (!plan.pipeline.empty())
-        _document.select({.pass = 0});
+        _document.selectionModel().select({.pass = 0});
 }
 
 void Playground::report() {

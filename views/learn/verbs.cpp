@@ -1,8 +1,8 @@
 #include "views/learn/verbs.h"
 
+#include "core/debugger/replanning.h"
 #include "core/formats/text/snippets.h"
-#include "passes/catalog.h"
-#include "views/document/replanning.h"
+#include "views/document/places.h"
 #include "views/drawing/words.h"
 
 namespace gs::learn {
@@ -36,7 +36,7 @@ NodeId nodeCalled(const Document& document, const QString& name) {
 std::size_t passCalled(const Document& document, const QString& name) {
     const std::vector<PipelineEntry>& pipeline = document.plan().pipeline;
     const auto found =
-        std::ranges::find(pipeline, name, [](const PipelineEntry& entry) { return views::qt(entry.pass->name); });
+        std::ranges::find(pipeline, name, [](const PipelineEntry& entry) { return views::qt(entry.name()); });
     if (found == pipeline.end())
         fail("there is no such pass");
     return static_cast<std::size_t>(found - pipeline.begin());
@@ -74,12 +74,10 @@ const std::vector<Verb>& checks() {
         {"attribute", "NODE NAME VALUE",
          [](Document& on, Words words) {
              const Result<Edit> setting = settingAttribute(on, words);
-             return !setting && setting.error().message == edit::nothingToChange;
+             return !setting && setting.error().kind == ErrorKind::NothingToChange;
          }},
         {"at", "RULE",
-         [](Document& on, Words words) {
-             return on.currentStep() && views::qt(on.currentStep()->rule->name) == words[0];
-         }},
+         [](Document& on, Words words) { return on.currentStep() && views::qt(on.currentStep()->name()) == words[0]; }},
         {"at-step", "N", [](Document& on, Words words) { return toCount(on.position()) == words[0].toULongLong(); }},
         {"at-end", "", [](Document& on, Words) { return on.hasAllSteps() && on.currentStep() && !on.nextStep(); }},
         {"since-original", "", [](Document& on, Words) { return on.showsSpan() && on.base() == StepNumber::None; }},
@@ -99,7 +97,6 @@ const std::vector<Verb>& checks() {
 
 const std::vector<Verb>& actions() {
     using Words = const QStringList&;
-    namespace replan = views::replan;
     const auto doing = [](auto act) {
         return [act](Document& on, Words words) {
             act(on, words);
@@ -107,22 +104,24 @@ const std::vector<Verb>& actions() {
         };
     };
     static const std::vector<Verb> verbs{
-        {"select", "NODE", doing([](Document& on, Words words) { on.reveal({nodeCalled(on, words[0])}); })},
+        {"select", "NODE",
+         doing([](Document& on, Words words) { on.selectionModel().reveal({nodeCalled(on, words[0])}); })},
         {"select-tensor", "TENSOR",
-         doing([](Document& on, Words words) { on.reveal({.tensor = tensorCalled(on, words[0])}); })},
+         doing([](Document& on, Words words) { on.selectionModel().reveal({.tensor = tensorCalled(on, words[0])}); })},
         {"select-pass", "PASS",
-         doing([](Document& on, Words words) { on.select({.pass = passCalled(on, words[0])}); })},
+         doing([](Document& on, Words words) { on.selectionModel().select({.pass = passCalled(on, words[0])}); })},
         {"go", "N", doing([](Document& on, Words words) { on.seek(StepNumber{words[0].toULongLong()}); })},
         {"run", "", doing([](Document& on, Words) { on.seek(StepNumber{on.stepCount()}); })},
         {"since-original", "", doing([](Document& on, Words) { on.showSpan(StepNumber::None, on.position()); })},
-        {"add", "PASS",
-         doing([](Document& on, Words words) { replan::addPass(on, *orFail(passNamed(words[0].toStdString()))); })},
+        {"add", "PASS", doing([](Document& on, Words words) {
+             replan::addPass(on, *orFail(on.registry().findPass(words[0].toStdString())));
+         })},
         {"move-up", "PASS", doing([](Document& on, Words words) {
              const std::size_t index = passCalled(on, words[0]);
-             replan::swapPasses(on, index, std::max<std::size_t>(index, 1) - 1);
+             views::movePass(on, index, std::max<std::size_t>(index, 1) - 1);
          })},
         {"disable", "RULE", doing([](Document& on, Words words) {
-             replan::toggleRule(on, *orFail(ruleNamed(words[0].toStdString(), on.plan().ownPasses())));
+             replan::toggleRule(on, *orFail(on.registry().findRule(words[0].toStdString(), on.plan().ownPasses())));
          })},
         {"state", "STATE",
          doing([](Document& on, Words words) { replan::chooseState(on, stateNamed(words[0].toStdString())); })},

@@ -24,9 +24,9 @@ Breadcrumb::Breadcrumb(Document& document) : _document(document), _callers(new Q
     layout->addWidget(_choice);
     layout->addStretch();
     connect(_choice, &QComboBox::activated, this,
-            [this](int index) { _document.showGraph(_graphs[static_cast<std::size_t>(index)]); });
+            [this](int index) { _document.selectionModel().showGraph(_graphs[static_cast<std::size_t>(index)]); });
     connect(&document, &Document::moved, this, &Breadcrumb::refresh);
-    connect(&document, &Document::graphChanged, this, &Breadcrumb::refresh);
+    connect(&document.selectionModel(), &SelectionModel::graphChanged, this, &Breadcrumb::refresh);
 }
 
 void Breadcrumb::refresh() {
@@ -54,7 +54,7 @@ void Breadcrumb::addCaller(NodeId caller) {
     button->setObjectName("link");
     button->setCursor(Qt::PointingHandCursor);
     button->setToolTip(toolTipFor("Back to " + qtName(nameOf(model, model[caller]))));
-    connect(button, &QPushButton::clicked, this, [this, caller] { _document.reveal({caller}); });
+    connect(button, &QPushButton::clicked, this, [this, caller] { _document.selectionModel().reveal({caller}); });
     _callers->insertWidget(0, plainLabel("›  " + qt(titleOf(model[caller])) + "  ›", "muted"));
     _callers->insertWidget(0, button);
 }

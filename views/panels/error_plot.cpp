@@ -40,6 +40,8 @@ qreal ErrorPlot::heightOf(double error) const {
 
 const Step* ErrorPlot::stepAt(qreal x) const {
     constexpr qreal reach = 2;
+    if (_document.comparison())
+        return nullptr;
     const Step* worst = nullptr;
     const auto badness = [](const Step& step) { return std::pair(step.verdict.isDifferent(), step.verdict.error); };
     for (std::size_t number = 1; number <= _document.stepCount(); ++number) {
@@ -67,7 +69,7 @@ void ErrorPlot::paintAxes(QPainter& painter) const {
                          : exponent == leastExponent ? "0"
                                                      : QString("1e%1").arg(exponent));
     }
-    const double tolerance = _document.plan().options.check.tolerance.value_or(defaultTolerance);
+    const double tolerance = _document.plan().options.tolerance.value_or(defaultTolerance);
     rule(tolerance, QPen(theme().changed.strong, 1, Qt::DashLine));
     painter.drawText(QRectF(area().right() + 8, heightOf(tolerance) - 8, 70, 16), Qt::AlignVCenter, "tolerance");
 
@@ -83,7 +85,7 @@ void ErrorPlot::paintAxes(QPainter& painter) const {
 void ErrorPlot::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), theme().surface);
-    if (_document.stepCount() == 0 || area().isEmpty()) {
+    if (_document.stepCount() == 0 || _document.comparison() || area().isEmpty()) {
         painter.setPen(theme().muted);
         painter.drawText(rect(), Qt::AlignCenter, "There are no steps.");
         return;
@@ -102,7 +104,7 @@ void ErrorPlot::paintEvent(QPaintEvent* /*event*/) {
             const QPointF top(column.center().x(), heightOf(verdict.error));
             const qreal half = std::clamp(column.width() * 0.3, isDifferent ? 1.5 : 0.5, 6.0);
             painter.setPen(theme().tone(verdict).strong);
-            if (verdict.kind != Verdict::Kind::NotChecked)
+            if (verdict.isChecked())
                 painter.fillRect(QRectF(QPointF(top.x() - half, top.y() - 2), QPointF(top.x() + half, column.bottom())),
                                  theme().tone(verdict).strong);
             if (!verdict.agrees())
@@ -117,7 +119,7 @@ bool ErrorPlot::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     const Step* step = stepAt(help->x());
     QToolTip::showText(help->globalPos(),
-                       step ? toolTipFor(qt(fmt::format("Step {} · {}\n{}", toCount(step->number), step->rule->name,
+                       step ? toolTipFor(qt(fmt::format("Step {} · {}\n{}", toCount(step->number), step->name(),
                                                         toString(step->verdict))))
                             : "",
                        this);

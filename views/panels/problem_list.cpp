@@ -22,7 +22,7 @@ ProblemList::ProblemList(Document& document, Problems& problems) {
     for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
         connect(this, signal, this, [this, &document, &problems](QListWidgetItem* item) {
             if (!problems.all().empty())
-                document.reveal({problems.all()[static_cast<std::size_t>(row(item))].node});
+                document.selectionModel().reveal({problems.all()[static_cast<std::size_t>(row(item))].node});
         });
 }
 

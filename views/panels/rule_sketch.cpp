@@ -30,7 +30,7 @@ std::vector<RuleSketch::Chip> RuleSketch::chipsOf(Side side) const {
     std::vector<Chip> chips;
     for (const Node* previous = nullptr; const NodeId id : std::span(order).first(std::min(order.size(), mostChips))) {
         const Node& node = view[id];
-        const Activation fused = get(node, attr::activation);
+        const Activation fused = fusedActivationOf(node);
         const bool reads =
             previous && std::ranges::find_first_of(node.operands, previous->results) != node.operands.end();
         chips.push_back({qt(titleOf(node)) +

@@ -55,7 +55,7 @@ SearchField::SearchField(Search& search, Document& document) : _search(search) {
     };
     refresh();
     connect(&search, &Search::changed, this, refresh);
-    connect(&document, &Document::selectionChanged, this, refresh);
+    connect(&document.selectionModel(), &SelectionModel::selectionChanged, this, refresh);
     connect(this, &QLineEdit::textEdited, &search, &Search::setQuery);
 }
 

@@ -14,6 +14,8 @@ namespace {
 
 /// Of the current step, or at the end of the run, of the whole model.
 Shared<Difference> differenceAtCursor(const Document& document) {
+    if (document.comparison())
+        return document.comparison()->verdict.difference;
     const Step* step = document.currentStep();
     if (step && step->verdict.isDifferent())
         return step->verdict.difference;

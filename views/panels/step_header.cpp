@@ -2,11 +2,49 @@
 
 #include "views/drawing/theme.h"
 #include "views/drawing/words.h"
-#include "views/timeline/timeline_text.h"
 
 #include <QPainter>
 
 namespace gs::views {
+namespace {
+
+using Counts = std::map<std::string_view, std::size_t>;
+
+QString listCounts(const Counts& counts) {
+    QStringList parts;
+    for (const auto& [name, count] : counts)
+        parts.append(QString::number(count) + ' ' + qt(name));
+    return parts.join(" · ");
+}
+
+QString summarizeComparison(const Comparison& comparison) {
+    using Kind = diff::Distinction::Kind;
+    Counts counts;
+    for (const diff::Distinction& distinction : comparison.distinctions)
+        if (distinction.kind != Kind::Note)
+            ++counts[distinction.kind == Kind::Interface ? "in the interface" : toString(distinction.kind)];
+    return counts.empty() ? "They are the same model." : listCounts(counts);
+}
+
+QString summarizeSteps(std::span<const Step* const> steps) {
+    Counts counts;
+    for (const Step* step : steps)
+        ++counts[step->isSkipped ? "skipped" : step->name()];
+    return listCounts(counts);
+}
+
+std::string describeVerdict(const Verdict& verdict) {
+    switch (verdict.kind) {
+    case Verdict::Kind::Agrees:
+        return verdict.error == 0 ? "Numbers agree exactly"
+                                  : fmt::format("Numbers agree, largest error {:.1e}", verdict.error);
+    case Verdict::Kind::Differs: return "Numbers differ: " + verdict.reason;
+    case Verdict::Kind::DiffersAsEdited: return "Results change: " + verdict.reason;
+    default: return "Not checked: " + verdict.reason;
+    }
+}
+
+} // namespace
 
 StepHeader::StepHeader(Document& document) : _document(document) {
     setFixedHeight(58);
@@ -15,39 +53,27 @@ StepHeader::StepHeader(Document& document) : _document(document) {
 }
 
 QString StepHeader::title() const {
+    if (const Comparison* comparison = _document.comparison())
+        return _document.name() + " → " + qtName(comparison->otherName);
     const Step* step = _document.currentStep();
     if (!step)
         return "Original";
-    if (_document.branch().comparison)
-        return _document.name() + " → " + qtName(step->subject);
     const QString total = _document.hasAllSteps() ? QString(" of %1").arg(_document.stepCount()) : "";
     if (_document.showsSpan())
         return QString("Steps %1 to %2%3, as one change")
             .arg(toCount(_document.base()) + 1)
             .arg(toCount(step->number))
             .arg(total);
-    return QString("Step %1%2 · %3").arg(toCount(step->number)).arg(total, qt(step->rule->name));
+    return QString("Step %1%2 · %3").arg(toCount(step->number)).arg(total, qt(step->name()));
 }
 
 QString StepHeader::subtitle() const {
-    std::map<std::string_view, std::size_t> counts;
-    const Shared<Comparison>& comparison = _document.branch().comparison;
-    if (comparison)
-        for (const diff::Distinction& distinction : comparison->distinctions)
-            if (distinction.kind != diff::Distinction::Kind::Note)
-                ++counts[distinction.kind == diff::Distinction::Kind::Interface ? "in the interface"
-                                                                                : toString(distinction.kind)];
+    if (const Comparison* comparison = _document.comparison())
+        return summarizeComparison(*comparison);
     if (_document.showsSpan())
-        for (const Step* step : _document.steps(_document.base(), _document.position()))
-            ++counts[step->isSkipped ? "skipped" : step->rule->name];
-    QStringList parts;
-    for (const auto& [name, count] : counts)
-        parts.append(QString::number(count) + ' ' + qt(name));
-    if (comparison || _document.showsSpan())
-        return parts.empty() ? "They are the same model." : parts.join(" · ");
-
+        return summarizeSteps(_document.steps(_document.base(), _document.position()));
     if (const Step* step = _document.currentStep())
-        return qt(step->rule->law);
+        return qt(step->description());
     if (_document.stepCount() > 0 || !_document.hasAllSteps())
         return "F11 makes the first rewrite, and F5 makes them all.";
     if (_document.isForStudy() && _document.plan().pipeline.empty())
@@ -57,28 +83,24 @@ QString StepHeader::subtitle() const {
 }
 
 std::optional<Verdict> StepHeader::verdict() const {
-    return verdictOf(_document.steps(_document.base(), _document.position()));
+    if (const Comparison* comparison = _document.comparison())
+        return comparison->verdict;
+    return gravestVerdictOf(_document.steps(_document.base(), _document.position()));
 }
 
 QString StepHeader::verdictText() const {
     const std::optional<Verdict> shown = verdict();
     if (!shown)
         return _document.currentStep() ? "Skipped" : "";
-    if (shown->isPending)
+    if (shown->isPending())
         return "Checking…";
-    if (shown->isIntended)
-        return symbolOf(*shown) + " Results change: " + qt(shown->reason);
-    return symbolOf(*shown) + (shown->kind == Verdict::Kind::NotChecked ? " Not checked: " + qt(shown->reason)
-                               : shown->isDifferent()                   ? " Numbers differ: " + qt(shown->reason)
-                               : shown->error == 0
-                                   ? " Numbers agree exactly"
-                                   : qt(fmt::format(" Numbers agree, largest error {:.1e}", shown->error)));
+    return symbolOf(*shown) + ' ' + qt(describeVerdict(*shown));
 }
 
 void StepHeader::refresh() {
     setAccessibleName(title());
     setAccessibleDescription(subtitle() + ' ' + verdictText());
-    setToolTip(_document.currentStep() ? toolTipFor(subtitle() + '\n' + verdictText()) : "");
+    setToolTip(_document.showsChange() ? toolTipFor(subtitle() + '\n' + verdictText()) : "");
     update();
 }
 
@@ -96,7 +118,7 @@ void StepHeader::paintEvent(QPaintEvent* /*event*/) {
     constexpr int margin = 16;
     constexpr int pillPadding = 12;
     QRect room = rect().adjusted(margin, 0, -margin, 0);
-    if (_document.currentStep()) {
+    if (_document.showsChange()) {
         const Tone& tone = theme().tone(verdict().value_or(Verdict{}));
         const int textWidth =
             std::min(QFontMetrics(interfaceFont(13)).horizontalAdvance(verdictText()) + 2, room.width() / 2);

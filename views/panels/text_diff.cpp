@@ -29,7 +29,7 @@ void TextDiff::changeEvent(QEvent* event) {
 void TextDiff::refresh() {
     constexpr std::size_t mostLines = 400;
     constexpr std::size_t longestLine = 600;
-    const Step* step = _document.currentStep();
+
     const std::vector<text::PatchLine> lines = text::linesOf(_document.model(), _document.shownPatch());
 
     clear();
@@ -49,9 +49,10 @@ void TextDiff::refresh() {
         append((line.side == Side::Before ? " − " : " + ") + qtName(line.text, longestLine),
                line.side == Side::Before ? theme().removed.pale : theme().added.pale);
     if (lines.empty())
-        cursor.insertHtml(
-            QString("<p style='margin:4px 16px; font-family:Inter,sans-serif; color:%1'>%2</p>")
-                .arg(theme().muted.name(), step ? "Nothing changes here." : "Each step’s change shows here as text."));
+        cursor.insertHtml(QString("<p style='margin:4px 16px; font-family:Inter,sans-serif; color:%1'>%2</p>")
+                              .arg(theme().muted.name(), _document.showsChange()
+                                                             ? "Nothing changes here."
+                                                             : "Each step’s change shows here as text."));
     if (lines.size() > mostLines)
         append("    and " + qt(formatCount(lines.size() - mostLines, "more line")), theme().surface);
     cursor.endEditBlock();

@@ -18,7 +18,7 @@ public:
             const QSignalBlocker quiet(this);
             setMaximum(static_cast<int>(document.stepCount()));
             setValue(static_cast<int>(document.position()));
-            setEnabled(maximum() > 0);
+            setEnabled(maximum() > 0 && !document.comparison());
         };
         connect(&document, &Document::moved, this, follow);
         connect(&document, &Document::progressed, this, follow);

@@ -1,7 +1,7 @@
 #include "views/timeline/state_choice.h"
 
+#include "core/debugger/replanning.h"
 #include "core/ops/effects.h"
-#include "views/document/replanning.h"
 #include "views/drawing/words.h"
 #include "views/panels/labels.h"
 
@@ -24,7 +24,7 @@ constexpr auto stateOptions = std::to_array<StateOption>({{std::nullopt, "Reset,
 bool meetsState(const Model& model, const std::vector<PipelineEntry>& pipeline) {
     std::set<Op> layers;
     for (const PipelineEntry& entry : pipeline)
-        for (const Rule* rule : entry.pass->rules)
+        for (const Rule* rule : entry.rules())
             if (rule->handlesState)
                 layers.insert(rule->roots.begin(), rule->roots.end());
     return std::ranges::any_of(model.graphs(), [&](GraphId graph) {
@@ -65,7 +65,7 @@ StateChoice::StateChoice(Document& document) {
         choices->setCurrentIndex(
             static_cast<int>(std::ranges::find(stateOptions, state, &StateOption::state) - stateOptions.begin()));
         consequence->setText(qt(consequenceOf(state.value_or(State::Reset))));
-        setVisible(!document.branch().comparison && meetsState(*document.original(), document.plan().pipeline));
+        setVisible(!document.comparison() && meetsState(*document.original(), document.plan().pipeline));
     });
 }
 

@@ -91,12 +91,10 @@ int TimelineDelegate::indentOf(const TimelineRow& row) const {
     case Line::Pass:
     case Line::Breakpoint:
     case Line::Distinction: return arrowWidth + 3;
-    case Line::Step:
-        return _document.branch().comparison                        ? 15
-               : _document.step(row.step).cause == StepNumber::None ? arrowWidth + 3
-                                                                    : 45;
+    case Line::Step: return _document.step(row.step).cause == StepNumber::None ? arrowWidth + 3 : 45;
     case Line::Misses:
     case Line::Miss:
+    case Line::Bug:
     case Line::Note: return 45;
     default: return 15;
     }
@@ -105,13 +103,13 @@ int TimelineDelegate::indentOf(const TimelineRow& row) const {
 QColor TimelineDelegate::colourOf(const TimelineRow& row) const {
     switch (row.kind) {
     case Line::Misses:
+    case Line::Bug:
     case Line::Note: return theme().changed.strong;
     case Line::Pass: return _document.plan().pipeline[row.pass].isEnabled ? theme().text : theme().faint;
     case Line::Step: return row.step > _document.position() ? theme().muted : theme().text;
     case Line::Distinction:
-        return std::array{
-            theme().text, theme().removed.strong, theme().added.strong, theme().changed.strong,
-            theme().muted}[static_cast<std::size_t>(_document.branch().comparison->distinctions[row.item].kind)];
+        return std::array{theme().text, theme().removed.strong, theme().added.strong, theme().changed.strong,
+                          theme().muted}[static_cast<std::size_t>(_document.comparison()->distinctions[row.item].kind)];
     default: return isHeading(row) || row.kind == Line::AddPass ? theme().muted : theme().text;
     }
 }
@@ -123,13 +121,15 @@ bool TimelineDelegate::hasBreakpoint(const TimelineRow& row) const {
                    breakpoint.stopsAt(_document.step(row.step), nullptr);
         });
     return row.kind == Line::Breakpoint ||
-           (row.kind == Line::Pass && _document.hasBreakpoint({_document.plan().pipeline[row.pass].pass}));
+           (row.kind == Line::Pass && _document.hasBreakpoint({_document.plan().pipeline[row.pass].pass()}));
 }
 
 void TimelineDelegate::paintGround(QPainter& painter, const QStyleOptionViewItem& option,
                                    const TimelineRow& row) const {
-    const bool isCursor = row.isPoint() && row.step == _document.position();
-    const bool isCurrentBranch = row.kind == Line::Branch && &_document.branches()[row.item] == &_document.branch();
+    const Place place = _document.place();
+    const bool isCursor = place.comparison ? row.kind == Line::OtherModel : row.isPoint() && row.step == place.position;
+    const bool isCurrentBranch = place.comparison ? row.kind == Line::Comparison && row.item == place.comparison.index()
+                                                  : row.kind == Line::Branch && row.item == place.branch.index();
     const bool isSelected = row.kind == Line::Pass && row.pass == _document.selection().pass;
     if (isCursor || (row.kind == Line::Step && row.step > _document.base() && row.step < _document.position()))
         painter.fillRect(option.rect, theme().accent.pale);

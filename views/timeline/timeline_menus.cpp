@@ -1,7 +1,7 @@
 #include "views/timeline/timeline_menus.h"
 
+#include "core/debugger/replanning.h"
 #include "views/document/places.h"
-#include "views/document/replanning.h"
 #include "views/drawing/words.h"
 
 #include <QApplication>
@@ -26,7 +26,7 @@ void addBreakpointCheck(QMenu& menu, Document& document, const QString& text, co
 void askForLimit(QWidget* parent, Document& document, std::size_t index) {
     auto* dialog = new QInputDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Limit " + qt(document.plan().pipeline[index].pass->name));
+    dialog->setWindowTitle("Limit " + qt(document.plan().pipeline[index].name()));
     dialog->setLabelText("End the pass after this many steps:");
     dialog->setIntRange(0, limits::steps);
     dialog->setIntValue(1);
@@ -37,11 +37,11 @@ void askForLimit(QWidget* parent, Document& document, std::size_t index) {
 
 } // namespace
 
-void fillWithCatalog(QMenu& menu, FindingsCache& findingsCache) {
+void fillWithCatalog(QMenu& menu, Document& document) {
     menu.setToolTipsVisible(true);
-    for (const Pass& pass : findingsCache.catalog())
-        menu.addAction(qt(pass.name), [&findingsCache, &pass] { replan::addPass(findingsCache.document(), pass); })
-            ->setToolTip(qt(pass.summary));
+    for (const Pass* pass : document.registry().catalog())
+        menu.addAction(qt(pass->name), [&document, pass] { replan::addPass(document, *pass); })
+            ->setToolTip(qt(pass->summary));
 }
 
 void fillForPass(QMenu& menu, Document& document, std::size_t index) {
@@ -50,8 +50,8 @@ void fillForPass(QMenu& menu, Document& document, std::size_t index) {
     addCheck(menu, "&Enabled", entry.isEnabled, [&document, index] { replan::togglePass(document, index); });
     QMenu& rules = *menu.addMenu("&Rules");
     rules.setToolTipsVisible(true);
-    rules.setEnabled(!entry.pass->rules.empty());
-    for (const Rule* rule : entry.pass->rules)
+    rules.setEnabled(!entry.rules().empty());
+    for (const Rule* rule : entry.rules())
         addCheck(rules, qt(rule->name), !plan.options.disabled.contains(rule), [&document, rule] {
             replan::toggleRule(document, *rule);
         })->setToolTip(qt(rule->law));
@@ -61,13 +61,13 @@ void fillForPass(QMenu& menu, Document& document, std::size_t index) {
                                                            : askForLimit(parent, document, index);
              });
     menu.addSeparator();
-    menu.addAction("Move &up\tAlt+Up", [&document, index] { replan::swapPasses(document, index, index - 1); })
+    menu.addAction("Move &up\tAlt+Up", [&document, index] { movePass(document, index, index - 1); })
         ->setEnabled(index > 0);
-    menu.addAction("Move &down\tAlt+Down", [&document, index] { replan::swapPasses(document, index, index + 1); })
+    menu.addAction("Move &down\tAlt+Down", [&document, index] { movePass(document, index, index + 1); })
         ->setEnabled(index + 1 < plan.pipeline.size());
     menu.addAction("Re&move\tDel", [&document, index] { replan::removePass(document, index); });
     menu.addSeparator();
-    addBreakpointCheck(menu, document, "&Break at its first step", {entry.pass});
+    addBreakpointCheck(menu, document, "&Break at its first step", {entry.pass()});
     menu.addAction("Show as &one change", [&document, index] { showWholePass(document, index); })
         ->setEnabled(index < document.results().size() && document.results()[index].steps > 0);
 }
@@ -79,12 +79,12 @@ void fillForStep(QMenu& menu, Document& document, StepNumber number) {
                        : step.isSkipped               ? "&Make it after all"
                                                       : "&Skip",
                        [&document, number] { replan::toggleStep(document, number); });
-        menu.addAction("&Disable " + qt(step.rule->name),
-                       [&document, rule = step.rule] { replan::toggleRule(document, *rule); })
+        menu.addAction("&Disable " + qt(step.name()),
+                       [&document, rule = step.rule()] { replan::toggleRule(document, *rule); })
             ->setVisible(!step.isByHand && !step.isEdit());
         menu.addSeparator();
         addBreakpointCheck(menu, document, "&Break at this step", {number});
-        addBreakpointCheck(menu, document, "Break at &each " + qt(step.rule->name), {step.rule});
+        addBreakpointCheck(menu, document, "Break at &each " + qt(step.name()), Breakpoint::onStepsLike(step));
         menu.addSeparator();
     }
     menu.addAction("&Compare with the current step\tShift+Click",

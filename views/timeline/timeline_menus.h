@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/document/findings_cache.h"
+#include "views/document/document.h"
 
 class QMenu;
 
@@ -8,7 +8,7 @@ namespace gs::views {
 
 // What can be done to the pipeline, for the timeline's context menus and for the menu bar.
 
-void fillWithCatalog(QMenu& menu, FindingsCache& findingsCache);
+void fillWithCatalog(QMenu& menu, Document& document);
 void fillForPass(QMenu& menu, Document& document, std::size_t index);
 void fillForStep(QMenu& menu, Document& document, StepNumber number);
 

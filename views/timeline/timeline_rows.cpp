@@ -41,13 +41,15 @@ QVariant TimelineRows::data(const QModelIndex& index, int role) const {
     if (role == Qt::DisplayRole)
         return parts.join(' ');
     if (row.kind == RowKind::Pass)
-        return toolTipFor(qt(_document.plan().pipeline[row.pass].pass->summary));
+        return toolTipFor(qt(_document.plan().pipeline[row.pass].summary()));
     return toolTipFor(parts.mid(text.number.isEmpty() ? 0 : 1).join('\n'));
 }
 
 QModelIndex TimelineRows::cursorIndex() const {
-    const auto found = std::ranges::find_if(
-        _rows, [&](const TimelineRow& row) { return row.isPoint() && row.step == _document.position(); });
+    const auto found = std::ranges::find_if(_rows, [&](const TimelineRow& row) {
+        return _document.comparison() ? row.kind == RowKind::OtherModel
+                                      : row.isPoint() && row.step == _document.position();
+    });
     return found == _rows.end() ? QModelIndex() : index(static_cast<int>(found - _rows.begin()));
 }
 
@@ -64,8 +66,8 @@ bool TimelineRows::isOpen(Fold fold, bool byDefault) const {
 void TimelineRows::rebuild() {
     beginResetModel();
     _rows = {{RowKind::Original}};
-    if (const Shared<Comparison>& comparison = _document.branch().comparison) {
-        _rows.push_back({RowKind::Step, 0, StepNumber{1}});
+    if (const Comparison* comparison = _document.comparison()) {
+        _rows.push_back({RowKind::OtherModel});
         addList(RowKind::Distinction, comparison->distinctions.size());
     } else {
         addRun();
@@ -74,14 +76,17 @@ void TimelineRows::rebuild() {
         _rows.push_back({RowKind::Breakpoints});
         addList(RowKind::Breakpoint, _document.breakpoints().size());
     }
-    if (_document.branches().size() > 1) {
-        _rows.push_back({RowKind::Branches});
-        for (std::size_t item = 0; item < _document.branches().size(); ++item)
-            if (const Branch& branch = _document.branches()[item];
-                !branch.isSuperseded || &branch == &_document.branch())
-                _rows.push_back({.kind = RowKind::Branch, .item = item});
-    }
+    if (_document.branches().size() + _document.comparisons().size() > 1)
+        addBranches();
     endResetModel();
+}
+
+void TimelineRows::addBranches() {
+    _rows.push_back({RowKind::Branches});
+    for (const BranchId id : _document.branches().ids())
+        if (!_document.branches()[id].isSuperseded || id == _document.place().branch)
+            _rows.push_back({.kind = RowKind::Branch, .item = id.index()});
+    addList(RowKind::Comparison, _document.comparisons().size());
 }
 
 void TimelineRows::addList(RowKind kind, std::size_t count) {
@@ -118,6 +123,8 @@ void TimelineRows::addPass(std::size_t pass, std::size_t stepsBefore, std::size_
     addMisses(pass, last);
     if (!explain(_document.results()[pass].ending).empty())
         _rows.push_back({RowKind::Note, pass, last});
+    for (std::size_t bug = 0; bug < _document.results()[pass].bugs.size(); ++bug)
+        _rows.push_back({RowKind::Bug, pass, last, 0, bug});
 }
 
 void TimelineRows::addMisses(std::size_t pass, StepNumber last) {

@@ -18,8 +18,11 @@ struct TimelineRow {
         Breakpoint,
         Branches,
         Branch,
+        Comparison,
+        OtherModel,
         Miss,
         Note,
+        Bug,
         Result,
         Distinction
     };
@@ -31,7 +34,7 @@ struct TimelineRow {
     StepNumber step = StepNumber::None;
     /// The steps of a pass, or the misses that a row stands for.
     std::size_t count = 0;
-    /// Which miss, breakpoint, future or distinction it is.
+    /// Which miss, breakpoint, bug, branch, comparison or distinction it is.
     std::size_t item = 0;
     bool isOpen = false;
 
@@ -59,6 +62,7 @@ private:
 
     void rebuild();
     void addRun();
+    void addBranches();
     void addPass(std::size_t pass, std::size_t stepsBefore, std::size_t steps);
     void addMisses(std::size_t pass, StepNumber last);
     void addList(TimelineRow::Kind kind, std::size_t count);

@@ -14,7 +14,7 @@ QString operatorsAfter(const Document& document, const Branch& branch) {
 TimelineText passText(const Document& document, const TimelineRow& row) {
     const PipelineEntry& entry = document.plan().pipeline[row.pass];
     const bool hasEnded = row.pass < document.results().size();
-    TimelineText text{.title = qt(entry.pass->name), .summary = qt(formatCount(row.count, "step"))};
+    TimelineText text{.title = qt(entry.name()), .summary = qt(formatCount(row.count, "step"))};
     if (row.count == 0)
         text.summary = !entry.isEnabled                              ? "disabled"
                        : !hasEnded                                   ? ""
@@ -22,17 +22,15 @@ TimelineText passText(const Document& document, const TimelineRow& row) {
                                                                      : "no steps";
     if (entry.mostSteps && entry.isEnabled)
         text.subject = QString("limit %1").arg(*entry.mostSteps);
-    if (const auto verdict = verdictOf(document.steps(StepNumber{toCount(row.step) - row.count}, row.step));
+    if (const auto verdict = gravestVerdictOf(document.steps(StepNumber{toCount(row.step) - row.count}, row.step));
         verdict && (hasEnded || verdict->isDifferent()))
         text.verdict = verdict;
     return text;
 }
 
-TimelineText stepText(const Document& document, const Step& step) {
-    if (document.branch().comparison)
-        return {.title = qtName(step.subject), .verdict = step.verdict};
+TimelineText stepText(const Step& step) {
     return {.number = QString::number(toCount(step.number)),
-            .title = qt(step.rule->name),
+            .title = qt(step.name()),
             .subject = qtName(step.subject),
             .summary = step.isSkipped  ? "skipped"
                        : step.isByHand ? "by hand"
@@ -52,32 +50,31 @@ TimelineText resultText(const Document& document) {
 
 } // namespace
 
-std::optional<Verdict> verdictOf(std::span<const Step* const> steps) {
-    const Verdict* worst = nullptr;
-    for (const Step* step : steps)
-        if (!step->isSkipped && (!worst || step->verdict.gravity() > worst->gravity()))
-            worst = &step->verdict;
-    return worst ? std::optional(*worst) : std::nullopt;
-}
-
 TimelineText textOf(const Document& document, const TimelineRow& row) {
     using Kind = TimelineRow::Kind;
     switch (row.kind) {
     case Kind::Original:
         return {.title = "Original", .summary = qt(formatCount(document.original()->nodeCount(), "operator"))};
     case Kind::Pass: return passText(document, row);
-    case Kind::Step: return stepText(document, document.step(row.step));
+    case Kind::Step: return stepText(document.step(row.step));
     case Kind::Misses: return {.title = "Missed here", .summary = QString::number(row.count)};
     case Kind::AddPass: return {.title = "+  Add a pass…"};
     case Kind::Breakpoints: return {.title = "BREAKPOINTS"};
-    case Kind::Breakpoint: return {.title = document.breakpoints()[row.item].label(), .summary = "remove"};
-    case Kind::Branches: return {.title = "FUTURES"};
+    case Kind::Breakpoint: return {.title = qt(document.breakpoints()[row.item].label()), .summary = "remove"};
+    case Kind::Branches: return {.title = "BRANCHES"};
     case Kind::Branch: {
-        const Branch& branch = document.branches()[row.item];
-        return {.title = branch.label,
-                .summary = branch.verdict && !branch.comparison ? operatorsAfter(document, branch) : "",
+        const Branch& branch = document.branches()[BranchId(row.item)];
+        return {.title = qt(branch.label),
+                .summary = branch.verdict ? operatorsAfter(document, branch) : "",
                 .verdict = branch.verdict};
     }
+    case Kind::OtherModel:
+        return {.title = qtName(document.comparison()->otherName), .verdict = document.comparison()->verdict};
+    case Kind::Comparison: {
+        const Comparison& comparison = *document.comparisons()[ComparisonId(row.item)];
+        return {.title = "Compared with " + qtName(comparison.otherName), .verdict = comparison.verdict};
+    }
+    case Kind::Bug: return {.title = "A bug in a rule", .body = qt(document.results()[row.pass].bugs[row.item])};
     case Kind::Miss: {
         const Missed& miss = document.results()[row.pass].misses[row.item];
         return {.title = qt(miss.rule->name),
@@ -90,7 +87,7 @@ TimelineText textOf(const Document& document, const TimelineRow& row) {
                 .body = result.refusal.empty() ? sentence(explain(result.ending)) : qt(result.refusal)};
     }
     case Kind::Distinction: {
-        const diff::Distinction& one = document.branch().comparison->distinctions[row.item];
+        const diff::Distinction& one = document.comparison()->distinctions[row.item];
         return {.number = QStringList{"!", "−", "+", "~", "·"}[static_cast<int>(one.kind)],
                 .title = qt(one.subject),
                 .body = sentence(one.detail)};

@@ -16,7 +16,4 @@ struct TimelineText {
 };
 
 TimelineText textOf(const Document& document, const TimelineRow& row);
-/// The worst verdict of those that were not skipped.
-std::optional<Verdict> verdictOf(std::span<const Step* const> steps);
-
 } // namespace gs::views

@@ -1,6 +1,7 @@
 #include "views/timeline/timeline_view.h"
 
-#include "views/document/replanning.h"
+#include "core/debugger/replanning.h"
+#include "views/document/places.h"
 #include "views/timeline/timeline_delegate.h"
 #include "views/timeline/timeline_menus.h"
 
@@ -10,8 +11,7 @@
 
 namespace gs::views {
 
-TimelineView::TimelineView(FindingsCache& findingsCache)
-    : _findingsCache(findingsCache), _document(findingsCache.document()), _rows(new TimelineRows(_document, this)) {
+TimelineView::TimelineView(Document& document) : _document(document), _rows(new TimelineRows(_document, this)) {
     setAccessibleName("Timeline");
     setModel(_rows);
     setItemDelegate(new TimelineDelegate(*this, *_rows, _document));
@@ -25,7 +25,7 @@ TimelineView::TimelineView(FindingsCache& findingsCache)
         setCurrentIndex(_rows->cursorIndex());
         scrollTo(_rows->cursorIndex());
     });
-    connect(&_document, &Document::selectionChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(&_document.selectionModel(), &SelectionModel::selectionChanged, viewport(), qOverload<>(&QWidget::update));
 }
 
 QMenu& TimelineView::newMenu() {
@@ -46,8 +46,8 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
     // The user is looking at this row, and it must not scroll away to follow the cursor.
     const int scrolled = verticalScrollBar()->value();
     if (event->pos().x() < TimelineDelegate::gutterWidth && (row.kind == Step || row.kind == Pass))
-        _document.toggleBreakpoint(row.kind == Step ? views::Breakpoint{row.step}
-                                                    : views::Breakpoint{_document.plan().pipeline[row.pass].pass});
+        _document.toggleBreakpoint(row.kind == Step ? gs::Breakpoint{row.step}
+                                                    : gs::Breakpoint{_document.plan().pipeline[row.pass].pass()});
     else if (event->pos().x() < TimelineDelegate::arrowWidth && row.kind == Pass)
         _rows->toggle(row);
     else if ((event->modifiers() & Qt::ShiftModifier) && (row.isPoint() || row.kind == Result))
@@ -66,22 +66,24 @@ void TimelineView::activate(const QModelIndex& index) {
         if (row.kind == Kind::Misses || !row.isOpen || _document.selection().pass == row.pass)
             _rows->toggle(row);
         if (row.kind == Kind::Pass)
-            _document.select({.pass = row.pass});
+            _document.selectionModel().select({.pass = row.pass});
         return setCurrentIndex(_rows->index(index.row()));
     case Kind::AddPass: {
         QMenu& menu = newMenu();
-        fillWithCatalog(menu, _findingsCache);
+        fillWithCatalog(menu, _document);
         return menu.popup(viewport()->mapToGlobal(visualRect(index).bottomLeft() + QPoint(12, 0)));
     }
     case Kind::Breakpoint: return _document.toggleBreakpoint(_document.breakpoints()[row.item]);
-    case Kind::Branch: return _document.switchTo(row.item);
+    case Kind::Branch: return _document.switchTo(BranchId(row.item));
+    case Kind::Comparison: return _document.switchTo(ComparisonId(row.item));
     case Kind::Miss: return showNextPlace(row);
-    case Kind::Distinction: return showDistinction(_document.branch().comparison->distinctions[row.item]);
+    case Kind::Distinction: return showDistinction(_document.comparison()->distinctions[row.item]);
+    case Kind::OtherModel:
     case Kind::Breakpoints:
     case Kind::Branches: return;
     default:
         if (_document.selection().pass || row.kind == Kind::Result)
-            _document.select({});
+            _document.selectionModel().select({});
         _document.seek(row.step);
     }
 }
@@ -94,13 +96,13 @@ void TimelineView::showNextPlace(const TimelineRow& missRow) {
     const NodeId culprit = (group.end() - shown > 1 ? shown[1] : group[0])->culprit;
     // Once the run has ended, its misses are those of its result.
     _document.seek(_document.hasAllSteps() ? StepNumber{_document.stepCount()} : missRow.step);
-    _document.reveal({culprit});
+    _document.selectionModel().reveal({culprit});
 }
 
 void TimelineView::showDistinction(const diff::Distinction& distinction) {
-    _document.seek(StepNumber{1});
-    _document.reveal(distinction.second ? Selection{distinction.second}
-                                        : Selection{distinction.first, {}, Side::Before});
+
+    _document.selectionModel().reveal(distinction.second ? Selection{distinction.second}
+                                                         : Selection{distinction.first, {}, Side::Before});
 }
 
 bool TimelineView::editSelectedPass(const QKeyEvent& event) {
@@ -109,9 +111,9 @@ bool TimelineView::editSelectedPass(const QKeyEvent& event) {
     if (pass && keys == QKeyCombination(Qt::Key_Delete))
         replan::removePass(_document, *pass);
     else if (pass > 0U && keys == (Qt::AltModifier | Qt::Key_Up))
-        replan::swapPasses(_document, *pass, *pass - 1);
+        movePass(_document, *pass, *pass - 1);
     else if (pass && *pass + 1 < _document.plan().pipeline.size() && keys == (Qt::AltModifier | Qt::Key_Down))
-        replan::swapPasses(_document, *pass, *pass + 1);
+        movePass(_document, *pass, *pass + 1);
     else
         return false;
     return true;
@@ -130,7 +132,7 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
 
 void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
     const QModelIndex index = event->reason() == QContextMenuEvent::Keyboard ? currentIndex() : indexAt(event->pos());
-    if (!index.isValid() || _document.branch().comparison)
+    if (!index.isValid() || _document.comparison())
         return;
     const TimelineRow row = _rows->rowAt(index);
     if (row.kind != TimelineRow::Kind::Pass && !row.isPoint())

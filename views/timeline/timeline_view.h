@@ -1,6 +1,5 @@
 #pragma once
 
-#include "views/document/findings_cache.h"
 #include "views/timeline/timeline_rows.h"
 
 #include <QListView>
@@ -12,7 +11,7 @@ class TimelineView : public QListView {
     Q_OBJECT
 
 public:
-    explicit TimelineView(FindingsCache& findingsCache);
+    explicit TimelineView(Document& document);
 
     const TimelineRows& rows() const { return *_rows; }
 
@@ -28,7 +27,6 @@ private:
     bool editSelectedPass(const QKeyEvent& event);
     QMenu& newMenu();
 
-    FindingsCache& _findingsCache;
     Document& _document;
     TimelineRows* _rows;
 };

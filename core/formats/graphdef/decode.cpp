@@ -23,14 +23,17 @@ std::string_view withoutByteOrderMark(std::string_view text) {
 class FirstComplaint : public protobuf::io::ErrorCollector {
 public:
     void AddError(int line, int column, const std::string& message) override {
-        if (!text)
-            text = fmt::format("{}:{}: {}", line + 1, column + 1, shortenText(message, 200));
+        if (text)
+            return;
+        position = {static_cast<std::size_t>(line + 1), static_cast<std::size_t>(column + 1)};
+        text = shortenText(message, 200);
     }
     void AddWarning(int line, int column, const std::string& message) override {
         if (!message.starts_with("Message type \"" + proto::Skipped::descriptor()->full_name()))
             AddError(line, column, message);
     }
 
+    TextPosition position;
     std::optional<std::string> text;
 };
 
@@ -42,8 +45,11 @@ proto::Graph decodeText(std::string_view content) {
     parser.SetRecursionLimit(limits::nesting);
     protobuf::io::ArrayInputStream stream(content.data(), static_cast<int>(content.size()));
     proto::Graph graph;
-    if (!parser.Parse(&stream, &graph) || complaint.text)
-        fail("{}", complaint.text.value_or("the text is no GraphDef"));
+    const bool isParsed = parser.Parse(&stream, &graph);
+    if (complaint.text)
+        throw Failure(errorAt(complaint.position, *complaint.text));
+    if (!isParsed)
+        fail("the text is no GraphDef");
     return graph;
 }
 

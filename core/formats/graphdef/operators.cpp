@@ -2,7 +2,7 @@
 
 #include "core/formats/graphdef/constants.h"
 #include "core/formats/graphdef/decode.h"
-#include "core/ops/tensorflow.h"
+#include "core/ops/tensorflow/attributes.h"
 
 #include <algorithm>
 

@@ -6,8 +6,8 @@
 #include "core/formats/graphdef/operators.h"
 #include "core/formats/graphdef/topology.h"
 #include "core/ir/assembly.h"
+#include "core/ops/dialect.h"
 #include "core/ops/inference.h"
-#include "core/ops/tensorflow.h"
 
 namespace gs::graphdef {
 namespace {
@@ -58,8 +58,8 @@ private:
         const proto::Attribute* type =
             op == Op::TfIdentityN ? nullptr : attributeOf(at(reader), op == Op::TfCast ? "SrcT" : "T");
         for (std::size_t slot = 0; const auto& [source, result] : _topology.operands[reader]) {
-            const bool isData = op && type && slot >= tf::dataSlotOf(*op) &&
-                                (slot == tf::dataSlotOf(*op) || info(*op).family == Family::Arithmetic);
+            const bool isData = op && type && slot >= info(*op).dataSlot() &&
+                                (slot == info(*op).dataSlot() || info(*op).family == Family::Arithmetic);
             ++slot;
             if (!source)
                 continue;
@@ -128,11 +128,9 @@ private:
             expectResults(position, results.size());
             return _results[position].count;
         }
-        const auto parts = static_cast<std::size_t>(
-            atLeast(1,
-                    node.op == Op::TfIdentityN ? std::ssize(node.operands)
-                                               : get(node, node.op == Op::TfUnpack ? attr::num : tf::numSplit),
-                    "the number of parts"));
+        const auto parts = static_cast<std::size_t>(atLeast(
+            1, node.op == Op::TfIdentityN ? std::ssize(node.operands) : get(node, dialectOf(node).partCountKey(node)),
+            "the number of parts"));
         expectResults(position, parts);
         return parts;
     }
@@ -155,7 +153,7 @@ private:
             node.results.emplace_back(_parts.values.size() + node.results.size());
         checkArity(node);
         const proto::Attribute* listed = node.op == Op::TfUnknown ? nullptr : attributeOf(source, "N");
-        if (const std::int64_t given = std::ssize(operands) - (node.op == Op::TfConcatV2 ? 1 : 0);
+        if (const std::int64_t given = std::ssize(operands) - (info(node.op).has(Trait::AxisIsLastOperand) ? 1 : 0);
             listed && listed->i() != given)
             fail("its N is {}, but it has {} such operands", listed->i(), given);
 
@@ -175,7 +173,7 @@ private:
     ElementType fallbackElementOf(const Node& node, const proto::Node& source) const {
         if (node.op == Op::TfArgMax || node.op == Op::TfArgMin)
             return get(node, attr::outputType);
-        const std::size_t data = tf::dataSlotOf(node.op);
+        const std::size_t data = info(node.op).dataSlot();
         const bool hasData = data < node.operands.size() && node.operands[data];
         return declaredElement(source).value_or(hasData ? _parts.values[node.operands[data].index()].type.element
                                                         : ElementType::Float32);

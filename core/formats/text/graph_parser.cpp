@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/ops/inference.h"
+#include "core/ops/tflite/dialect.h"
 
 namespace gs::text {
 namespace {
@@ -136,7 +137,7 @@ Node GraphParser::parseOperator() {
     if (name.text == "BUILTIN") {
         const Token number = _lexer.peek();
         const std::int64_t code = _literals.integer();
-        if (!std::in_range<std::int32_t>(code) || code >= firstOwnCode)
+        if (!std::in_range<std::int32_t>(code) || !tflite::operatorWithCode(code))
             _lexer.failAt(number, "this is no operator code");
         node.op = static_cast<Op>(code);
     } else if (const Result<Op> op = expectOperator(name.text)) {

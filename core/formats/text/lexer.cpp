@@ -205,9 +205,11 @@ void Lexer::failAt(const Token& token, std::string_view message) const {
     const std::string_view tail = _source.substr(offset, _source.find_first_of("\r\n", offset) - offset);
     const std::string shownHead =
         head.size() > shownBytes ? "…" + excerpt(head.substr(head.size() - shownBytes)) : excerpt(head);
-    fail("{}:{}: {}\n    {}{}{}\n    {}^", std::ranges::count(before, '\n') + 1, characterCount(head) + 1, message,
-         shownHead, excerpt(tail.substr(0, shownBytes)), tail.size() > shownBytes ? "…" : "",
-         std::string(characterCount(shownHead), ' '));
+    const TextPosition position{static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
+                                characterCount(head) + 1};
+    throw Failure(errorAt(
+        position, fmt::format("{}\n    {}{}{}\n    {}^", message, shownHead, excerpt(tail.substr(0, shownBytes)),
+                              tail.size() > shownBytes ? "…" : "", std::string(characterCount(shownHead), ' '))));
 }
 
 void Lexer::failExpecting(std::string_view what) const {

@@ -182,7 +182,8 @@ std::string Speller::definition(ValueId id) {
 }
 
 std::string Speller::operation(const Node& node) {
-    std::string text = isKnown(node.op) ? std::string(info(node.op).name) : fmt::format("BUILTIN {}", codeOf(node.op));
+    std::string text =
+        isKnown(node.op) ? std::string(info(node.op).name) : fmt::format("BUILTIN {}", numberOf(node.op));
     if (!node.customCode.empty())
         text += " " + stringLiteral(node.customCode);
     if (node.version && _detail == Detail::Exact)

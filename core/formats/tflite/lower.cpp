@@ -9,7 +9,7 @@
 #include "core/formats/tflite/tensor.h"
 #include "core/formats/tflite/trailer.h"
 #include "core/ops/op.h"
-#include "core/ops/version.h"
+#include "core/ops/tflite/dialect.h"
 
 #include <algorithm>
 
@@ -21,16 +21,16 @@ using Table = flat::Encoder::Table;
 /// Turns a model into the tables of a file.
 class Lowering {
 public:
-    Lowering(const Model& model, const Numbering& numbering, const Dialect& dialect, Placement placement)
-        : _model(model), _numbering(numbering), _dialect(dialect), _placement(placement),
+    Lowering(const Model& model, const Numbering& numbering, const Flavour& flavour, Placement placement)
+        : _model(model), _numbering(numbering), _flavour(flavour), _placement(placement),
           _buffers(placement.outsideStart) {}
 
     Lowered run(const std::vector<Metadata>& metadata) {
         const Manifest& manifest = _model.manifest();
         Record root = manifest.details;
-        root.set("version", root.take<std::int64_t>(_dialect.versionDetail).value_or(_dialect.version));
-        root.erase(tfliteDialect.versionDetail);
-        root.erase(circleDialect.versionDetail);
+        root.set("version", root.take<std::int64_t>(_flavour.versionDetail).value_or(_flavour.version));
+        root.erase(tfliteFlavour.versionDetail);
+        root.erase(circleFlavour.versionDetail);
         root.set("description", manifest.description);
 
         root.erase("subgraphs");
@@ -58,8 +58,8 @@ public:
         for (const Signature& entry : manifest.signatures)
             signatures.emplace_back(signature(entry));
         root.set("signature_defs", std::move(signatures));
-        const Table whole = add(root, _dialect.schema().root(), [] { return "the model"; }, {&subgraphs, 1});
-        return {_encoder.finish(whole, _dialect.identifier), _buffers.outsidePieces()};
+        const Table whole = add(root, _flavour.schema().root(), [] { return "the model"; }, {&subgraphs, 1});
+        return {_encoder.finish(whole, _flavour.identifier), _buffers.outsidePieces()};
     }
 
 private:
@@ -69,7 +69,7 @@ private:
               std::span<const flat::Encoder::Children> children = {}) {
         const Result<Table> table = capture([&] { return _encoder.add(record, spec, children); });
         if (!table)
-            fail("{} cannot hold {}: {}", _dialect.name, what(), table.error().message);
+            fail("{} cannot hold {}: {}", _flavour.name, what(), table.error().message);
         return *table;
     }
 
@@ -79,7 +79,7 @@ private:
 
     Table subgraph(const Numbering::Subgraph& numbered) {
         const Graph& graph = _model[numbered.id];
-        const TableSpec& spec = *_dialect.schema().root().find("subgraphs")->table;
+        const TableSpec& spec = *_flavour.schema().root().find("subgraphs")->table;
         std::array<flat::Encoder::Children, 2> children{{{"tensors", {}}, {"operators", {}}}};
         for (const TableSpec& row = *spec.find("tensors")->table; const ValueId id : numbered.tensors)
             children[0].tables.push_back(
@@ -110,12 +110,13 @@ private:
     }
 
     std::int64_t operatorCodeIndex(const Node& node) {
-        const std::int64_t code = codeOf(node.op);
-        if (isTensorFlows(node.op))
-            fail("{} is still TensorFlow's. The pass lower-tf lowers it, or says why it cannot", describe(node));
-        if (code >= firstOwnCode || (code < 0 && _dialect.format != Format::Circle))
-            fail("{} has no such operator as {}", _dialect.name, describe(node));
-        const std::int64_t version = versionOf(_model, node);
+        if (needsLowering(node.op))
+            fail("{} is still {}'s. The pass {} lowers it, or says why it cannot", describe(node),
+                 dialectOf(node).name(), dialectOf(node).loweringPass());
+        if (!codeOf(node.op) || (*codeOf(node.op) < 0 && _flavour.format != Format::Circle))
+            fail("{} has no such operator as {}", _flavour.name, describe(node));
+        const std::int64_t code = *codeOf(node.op);
+        const std::int64_t version = *versionOf(_model, node);
         const auto [entry, isNew] =
             _operatorCodeIndices.try_emplace({code, version, node.customCode}, std::ssize(_operatorCodes));
         if (isNew) {
@@ -130,7 +131,7 @@ private:
 
     Record operation(const Node& node) {
         const std::int64_t code = operatorCodeIndex(node);
-        Record table = _numbering.resolveReferences(lowerOptions(node, _dialect));
+        Record table = _numbering.resolveReferences(lowerOptions(node, _flavour));
         table.set("opcode_index", code);
         table.set("inputs", _numbering.indicesOf(node.operands));
         table.set("outputs", _numbering.indicesOf(node.results));
@@ -167,7 +168,7 @@ private:
 
     const Model& _model;
     const Numbering& _numbering;
-    const Dialect& _dialect;
+    const Flavour& _flavour;
     Placement _placement;
     BufferWriter _buffers;
     flat::Encoder _encoder;
@@ -178,8 +179,8 @@ private:
 } // namespace
 
 Lowered lower(const Model& model, const Numbering& numbering, const std::vector<Metadata>& metadata,
-              const Dialect& dialect, Placement placement) {
-    return Lowering(model, numbering, dialect, placement).run(metadata);
+              const Flavour& flavour, Placement placement) {
+    return Lowering(model, numbering, flavour, placement).run(metadata);
 }
 
 } // namespace gs::tflite

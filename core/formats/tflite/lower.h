@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/tflite/dialect.h"
+#include "core/formats/tflite/flavour.h"
 #include "core/formats/tflite/numbering.h"
 
 namespace gs::tflite {
@@ -17,8 +17,8 @@ struct Lowered {
     Pieces outside;
 };
 
-/// Fails, naming the tensor or operator, on what the dialect cannot hold.
+/// Fails, naming the tensor or operator, on what the flavour cannot hold.
 Lowered lower(const Model& model, const Numbering& numbering, const std::vector<Metadata>& metadata,
-              const Dialect& dialect, Placement placement);
+              const Flavour& flavour, Placement placement);
 
 } // namespace gs::tflite

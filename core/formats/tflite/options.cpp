@@ -34,10 +34,10 @@ void liftOptions(Node& node) {
     }
 }
 
-Record lowerOptions(const Node& node, const Dialect& dialect) {
+Record lowerOptions(const Node& node, const Flavour& flavour) {
     Record table = node.details;
     if (const TableSpec* options = info(node.op).options) {
-        const OptionsUnion& place = unionOf(*options, dialect.schema());
+        const OptionsUnion& place = unionOf(*options, flavour.schema());
         if (!node.attributes.empty() || !table.has(place.tag)) {
             table.set(place.tag, Symbol{std::string(options->name)});
             table.set(place.table, node.attributes);

@@ -152,7 +152,7 @@ std::int64_t fingerprint(const Model& model, const Numbering& numbering) {
             addAll({static_cast<std::int64_t>(info(model[id].type.element).bits), model[id].data ? 1 : 0});
         }
         for (const NodeId id : subgraph.operators) {
-            numbers.push_back(codeOf(model[id].op));
+            numbers.push_back(numberOf(model[id].op));
             addAll(numbering.indicesOf(model[id].operands));
             addAll(numbering.indicesOf(model[id].results));
         }

@@ -7,6 +7,7 @@
 #include "core/formats/tflite/tflite.h"
 #include "core/formats/tflite/trailer.h"
 #include "core/ops/op.h"
+#include "core/ops/tflite/dialect.h"
 
 #include <algorithm>
 
@@ -57,8 +58,8 @@ struct TensorRange {
 
 class Reader {
 public:
-    Reader(const Bytes& file, const Dialect& dialect)
-        : _file(file), _dialect(dialect), _decoded(flat::decode(file, dialect.schema().root())),
+    Reader(const Bytes& file, const Flavour& flavour)
+        : _file(file), _flavour(flavour), _decoded(flat::decode(file, flavour.schema().root())),
           _buffers(file, takeTables(_decoded.root, "buffers")) {}
 
     Opened run() {
@@ -81,13 +82,13 @@ public:
         manifest.description = takeString(root, "description");
         manifest.trailer = liftTrailer(_file, std::max(_decoded.end, _buffers.outsideEnd()));
         manifest.storesDataOutside = _buffers.hasOutsideBuffers();
-        if (const std::int64_t version = takeNumber(root, "version"); version != _dialect.version)
-            root.set(_dialect.versionDetail, version);
+        if (const std::int64_t version = takeNumber(root, "version"); version != _flavour.version)
+            root.set(_flavour.versionDetail, version);
         for (const char* name : {"external_buffer_groups", "external_buffers"})
             root.take<Ints>(name); // An empty vector.
         manifest.details = std::move(root);
 
-        Opened opened{orFail(assemble(std::move(_parts))), _dialect.format, {}};
+        Opened opened{orFail(assemble(std::move(_parts))), _flavour.format, {}};
         tieMetadataToStructure(opened.model);
         for (const std::string& field : opened.model.manifest().unreadable)
             opened.notices.push_back(fmt::format("The model cannot be saved: a newer schema added {}.", field));
@@ -127,12 +128,13 @@ private:
         const std::int64_t small = takeNumber(code, "deprecated_builtin_code");
         const std::int64_t large = takeNumber(code, "builtin_code");
         // Circle's own codes are negative, and old files give them in the small field alone.
-        const bool isCircles = _dialect.format == Format::Circle && (small < 0 || (large < 0 && small % 127 == 0));
+        const bool isCircles = _flavour.format == Format::Circle && (small < 0 || (large < 0 && small % 127 == 0));
         const std::int64_t number = !isCircles ? std::max(small, large) : small < 0 ? small : large;
-        if (number >= firstOwnCode || (number < 0 && !isCircles))
+        const std::optional<Op> op = operatorWithCode(number);
+        if (!op || (number < 0 && !isCircles))
             fail("operator_codes[{}] is {}, which is no operator", _operatorCodes.size(), number);
         Node node;
-        node.op = static_cast<Op>(number);
+        node.op = *op;
         node.customCode = takeString(code, "custom_code");
         node.version = static_cast<std::int32_t>(takeNumber(code, "version", 1));
         return node;
@@ -237,7 +239,7 @@ private:
     }
 
     const Bytes& _file;
-    const Dialect& _dialect;
+    const Flavour& _flavour;
     flat::Decoded _decoded;
     BufferReader _buffers;
     std::vector<Node> _operatorCodes;
@@ -251,7 +253,7 @@ private:
 } // namespace
 
 Result<Opened> read(const Bytes& file, Format format) {
-    return capture([&] { return Reader(file, dialectOf(format)).run(); });
+    return capture([&] { return Reader(file, flavourOf(format)).run(); });
 }
 
 } // namespace gs::tflite

@@ -33,7 +33,7 @@ bool dispatches(const Model& model) {
 }
 
 /// The flatbuffer, the data outside it and the trailer, one behind the other.
-Saved arrange(const Model& model, const Dialect& dialect) {
+Saved arrange(const Model& model, const Flavour& flavour) {
     const Manifest& manifest = model.manifest();
     const Numbering numbering(model);
     Saved saved;
@@ -44,7 +44,7 @@ Saved arrange(const Model& model, const Dialect& dialect) {
 
     // A draft with made-up offsets has the same size. None may be 0, which a flatbuffer leaves out.
     Placement placement{isOutside ? std::optional(flat::dataAlignment) : std::nullopt, manifest.trailer.offset};
-    Lowered lowered = lower(model, numbering, metadata, dialect, placement);
+    Lowered lowered = lower(model, numbering, metadata, flavour, placement);
 
     const Bytes gap = flat::paddingAfter(totalSize(lowered.flatbuffer), isOutside ? flat::dataAlignment : 1);
     const std::size_t outsideStart = totalSize(lowered.flatbuffer) + gap.size();
@@ -57,7 +57,7 @@ Saved arrange(const Model& model, const Dialect& dialect) {
 
     placement = {isOutside ? std::optional(outsideStart) : std::nullopt, modelEnd + lead.size()};
     if (isOutside || dispatches(model))
-        lowered = lower(model, numbering, metadata, dialect, placement);
+        lowered = lower(model, numbering, metadata, flavour, placement);
 
     saved.pieces = std::move(lowered.flatbuffer);
     saved.pieces.push_back(gap);
@@ -71,7 +71,7 @@ Saved arrange(const Model& model, const Dialect& dialect) {
 } // namespace
 
 Result<Saved> write(const Model& model, Format format) {
-    return capture([&] { return arrange(model, dialectOf(format)); });
+    return capture([&] { return arrange(model, flavourOf(format)); });
 }
 
 } // namespace gs::tflite

@@ -4,10 +4,11 @@
 namespace gs::kernels {
 namespace {
 
-std::vector<Tensor> operandsFrom(const Call& call, std::size_t first) {
+std::vector<Tensor> operandsFrom(const Call& call, Slot first) {
     std::vector<Tensor> tensors;
-    for (std::size_t operand = first; operand < call.operandCount(); ++operand)
-        tensors.push_back(call.tensor(operand));
+    for (const Slot operand : call.slots())
+        if (operand >= first)
+            tensors.push_back(call.tensor(operand));
     return tensors;
 }
 
@@ -17,16 +18,17 @@ bool isTrue(std::span<const Tensor> condition) {
     return condition[0].as<Flag>()[0] != 0;
 }
 
-void runBody(Call& call, Key<GraphId> body, std::size_t firstOperand = 0) {
+void runBody(Call& call, Key<GraphId> body, Slot firstOperand = variadic::first) {
     call.giveAll(call.interpreter().run(call.body(body), operandsFrom(call, firstOperand)));
 }
 
 void branch(Call& call) {
-    runBody(call, isTrue({&call.tensor(0), 1}) ? attr::thenBranch : attr::elseBranch, 1);
+    runBody(call, isTrue({&call.tensor(branch::condition), 1}) ? attr::thenBranch : attr::elseBranch,
+            branch::arguments);
 }
 
 void loop(Call& call) {
-    std::vector<Tensor> values = operandsFrom(call, 0);
+    std::vector<Tensor> values = operandsFrom(call, variadic::first);
     while (isTrue(call.interpreter().run(call.body(attr::loopCondition), values)))
         values = call.interpreter().run(call.body(attr::loopBody), values);
     call.giveAll(std::move(values));
@@ -44,9 +46,9 @@ void variableHandle(Call& call) {
 }
 
 std::optional<Tensor>& resourceOf(const Call& call) {
-    if (call.element(0) != ElementType::Resource || call.tensor(0).count() != 1)
-        call.reject(call.element(0));
-    return call.interpreter().resource(call.tensor(0).as<std::uint64_t>()[0]);
+    if (call.element(resource::handle) != ElementType::Resource || call.tensor(resource::handle).count() != 1)
+        call.reject(call.element(resource::handle));
+    return call.interpreter().resource(call.tensor(resource::handle).as<std::uint64_t>()[0]);
 }
 
 void readVariable(Call& call) {
@@ -57,8 +59,8 @@ void readVariable(Call& call) {
 
 } // namespace
 
-std::vector<Row> control() {
-    return {
+void addControl(KernelTable& table) {
+    table.addForAnyElement({
         {Op::If, branch},
         {Op::While, loop},
         {Op::Iteration, [](Call& call) { runBody(call, attr::body); }},
@@ -66,8 +68,8 @@ std::vector<Row> control() {
         {Op::CallOnce, callOnce},
         {Op::VarHandle, variableHandle},
         {Op::ReadVariable, readVariable},
-        {Op::AssignVariable, [](Call& call) { resourceOf(call) = call.tensor(1); }},
-    };
+        {Op::AssignVariable, [](Call& call) { resourceOf(call) = call.tensor(resource::value); }},
+    });
 }
 
 } // namespace gs::kernels

@@ -1,6 +1,6 @@
 // Einsum by its definition, so that it shares nothing with the matrix products that it is lowered to.
 
-#include "core/ops/infer/einsum.h"
+#include "core/ops/tensorflow/einsum.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
 
@@ -31,21 +31,23 @@ void sumOfProducts(Call& call) {
 
     constexpr std::array<float, 1> one{1};
     const bool isPair = call.operandCount() == 2;
-    const auto a = call.in<float>(0);
-    const auto b = isPair ? call.in<float>(1) : std::span<const float>(one);
+    const auto a = call.in<float>(binary::lhs);
+    const auto b = isPair ? call.in<float>(binary::rhs) : std::span<const float>(one);
     const auto result = call.out<float>();
     std::ranges::fill(result, 0);
     walk<3>(space,
-            {stridesByLabel(all, contraction.operands[0], call.shape(0)),
-             isPair ? stridesByLabel(all, contraction.operands[1], call.shape(1)) : Ints(all.size()),
+            {stridesByLabel(all, contraction.operands[0], call.shape(binary::lhs)),
+             isPair ? stridesByLabel(all, contraction.operands[1], call.shape(binary::rhs)) : Ints(all.size()),
              stridesByLabel(all, contraction.result, call.resultShape())},
             [&](const auto& at) { result[at[2]] += a[at[0]] * b[at[1]]; });
 }
 
 } // namespace
 
-std::vector<Row> contractions() {
-    return {{Op::TfEinsum, sumOfProducts}};
+void addContractions(KernelTable& table) {
+    table.add(ElementType::Float32, {
+                                        {Op::TfEinsum, sumOfProducts},
+                                    });
 }
 
 } // namespace gs::kernels

@@ -1,6 +1,6 @@
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
-#include "core/ops/tensorflow.h"
+#include "core/ops/tensorflow/attributes.h"
 
 #include <numbers>
 
@@ -9,7 +9,7 @@ namespace {
 
 template <class Function>
 void mapFloats(Call& call, Function function) {
-    const auto input = call.in<float>(0);
+    const auto input = call.in<float>(unary::input);
     std::ranges::transform(input, call.out<float>().begin(), function);
 }
 
@@ -20,16 +20,16 @@ void unary(Call& call) {
 
 template <auto function>
 void unaryArithmetic(Call& call) {
-    withArithmeticType(call, 0, [&]<class T>(T) {
-        const auto input = call.in<T>(0);
+    withArithmeticType(call, [&]<class T>(T) {
+        const auto input = call.in<T>(unary::input);
         std::ranges::transform(input, call.out<T>().begin(), function);
     });
 }
 
 template <class In, class Out, class Function>
 std::span<Out> combine(Call& call, Function function) {
-    const auto a = call.in<In>(0);
-    const auto b = call.in<In>(1);
+    const auto a = call.in<In>(binary::lhs);
+    const auto b = call.in<In>(binary::rhs);
     const auto result = call.out<Out>();
     const Shape& shape = call.resultShape();
     if (a.size() == result.size() && b.size() == result.size()) {
@@ -37,14 +37,15 @@ std::span<Out> combine(Call& call, Function function) {
         return result;
     }
     Out* next = result.data();
-    walk<2>(shape, {broadcastStrides(call.shape(0), shape), broadcastStrides(call.shape(1), shape)},
+    walk<2>(shape, {broadcastStrides(call.shape(binary::lhs), shape), broadcastStrides(call.shape(binary::rhs), shape)},
             [&](const auto& at) { *next++ = function(a[at[0]], b[at[1]]); });
     return result;
 }
 
 template <auto function>
 void arithmetic(Call& call) {
-    withArithmeticType(call, 0, [&]<class T>(T) { activate(combine<T, T>(call, function), call[attr::activation]); });
+    withArithmeticType(call,
+                       [&]<class T>(T) { activate(combine<T, T>(call, function), fusedActivationOf(call.node())); });
 }
 
 template <auto function>
@@ -54,10 +55,10 @@ void binary(Call& call) {
 
 template <class Relation>
 void comparison(Call& call) {
-    if (call.element(0) == ElementType::Bool)
+    if (call.element(binary::lhs) == ElementType::Bool)
         combine<Flag, Flag>(call, [](Flag a, Flag b) { return Relation()(a != 0, b != 0); });
     else
-        withArithmeticType(call, 0, [&]<class T>(T) { combine<T, Flag>(call, Relation()); });
+        withArithmeticType(call, [&]<class T>(T) { combine<T, Flag>(call, Relation()); });
 }
 
 template <class Connective>
@@ -65,12 +66,12 @@ void logical(Call& call) {
     combine<Flag, Flag>(call, Connective());
 }
 
-constexpr auto plus = []<class T>(T a, T b) { return wrapping(a, b, std::plus()); };
-constexpr auto minus = []<class T>(T a, T b) { return wrapping(a, b, std::minus()); };
-constexpr auto times = []<class T>(T a, T b) { return wrapping(a, b, std::multiplies()); };
+constexpr auto plus = []<class T>(T a, T b) { return applyWrapping(a, b, std::plus()); };
+constexpr auto minus = []<class T>(T a, T b) { return applyWrapping(a, b, std::minus()); };
+constexpr auto times = []<class T>(T a, T b) { return applyWrapping(a, b, std::multiplies()); };
 constexpr auto negative = []<class T>(T a) { return std::is_integral_v<T> ? minus(T{0}, a) : times(a, T{-1}); };
 
-constexpr auto divided = []<class T>(T a, T b) {
+constexpr auto quotient = []<class T>(T a, T b) {
     if (std::is_integral_v<T> && b == 0)
         fail("it divides by zero");
     return b == -1 ? negative(a) : a / b;
@@ -78,7 +79,7 @@ constexpr auto divided = []<class T>(T a, T b) {
 
 /// With the sign of the divisor.
 constexpr auto floorRemainder = []<class T>(T a, T b) {
-    T remainder = minus(a, times(divided(a, b), b));
+    T remainder = minus(a, times(quotient(a, b), b));
     if constexpr (std::is_floating_point_v<T>)
         remainder = std::fmod(a, b);
     return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
@@ -88,7 +89,7 @@ constexpr auto floorQuotient = []<class T>(T a, T b) {
     if constexpr (std::is_floating_point_v<T>)
         return static_cast<T>(std::floor(double{a} / b));
     else
-        return static_cast<T>(divided(a, b) - (floorRemainder(a, b) != 0 && (a < 0) != (b < 0) ? 1 : 0));
+        return static_cast<T>(quotient(a, b) - (floorRemainder(a, b) != 0 && (a < 0) != (b < 0) ? 1 : 0));
 };
 
 void gelu(Call& call) {
@@ -109,33 +110,33 @@ void leakyRelu(Call& call) {
 }
 
 void logicalNot(Call& call) {
-    const auto input = call.in<Flag>(0);
+    const auto input = call.in<Flag>(unary::input);
     std::ranges::transform(input, call.out<Flag>().begin(), std::logical_not());
 }
 
 void addN(Call& call) {
-    withArithmeticType(call, 0, [&]<class T>(T) {
+    withArithmeticType(call, [&]<class T>(T) {
         const auto sum = call.out<T>();
         call.interpreter().spend(workPerElement * static_cast<double>(sum.size() * call.operandCount()));
-        std::ranges::copy(call.in<T>(0), sum.begin());
-        for (std::size_t operand = 1; operand < call.operandCount(); ++operand)
-            std::ranges::transform(sum, call.in<T>(operand), sum.begin(), plus);
+        std::ranges::copy(call.in<T>(variadic::first), sum.begin());
+        for (std::size_t index = 1; index < call.operandCount(); ++index)
+            std::ranges::transform(sum, call.in<T>(variadic::first + index), sum.begin(), plus);
     });
 }
 
 void selectElements(Call& call) {
     const Shape& shape = call.resultShape();
-    Shape conditionShape = call.shape(0);
+    Shape conditionShape = call.shape(choice::condition);
     // The older operator lines its condition up with the first axis, not the last.
     if (call.actsAs(Op::Select))
         conditionShape.resize(shape.size(), 1);
-    const auto condition = call.in<Flag>(0);
-    const std::array sources{call.tensor(1).data.data(), call.tensor(2).data.data()};
-    const auto width = static_cast<Dim>(widthOf(call.element(1)));
+    const auto condition = call.in<Flag>(choice::condition);
+    const std::array sources{call.tensor(choice::whenTrue).data.data(), call.tensor(choice::whenFalse).data.data()};
+    const auto width = static_cast<Dim>(widthOf(call.element(choice::whenTrue)));
     std::uint8_t* next = call.rawOut().data();
     walk<3>(shape,
-            {broadcastStrides(conditionShape, shape), broadcastStrides(call.shape(1), shape),
-             broadcastStrides(call.shape(2), shape)},
+            {broadcastStrides(conditionShape, shape), broadcastStrides(call.shape(choice::whenTrue), shape),
+             broadcastStrides(call.shape(choice::whenFalse), shape)},
             [&](const auto& at) {
                 next = std::copy_n(condition[at[0]] ? sources[0] + at[1] * width : sources[1] + at[2] * width, width,
                                    next);
@@ -144,68 +145,77 @@ void selectElements(Call& call) {
 
 } // namespace
 
-std::vector<Row> elementwise() {
+void addElementwise(KernelTable& table) {
     static constexpr auto larger = []<class T>(T a, T b) { return std::max(a, b); };
     static constexpr auto smaller = []<class T>(T a, T b) { return std::min(a, b); };
-    static constexpr auto squared = []<class T>(T a) { return times(a, a); };
-    static constexpr auto squaredDifference = []<class T>(T a, T b) { return squared(minus(a, b)); };
+    static constexpr auto square = []<class T>(T a) { return times(a, a); };
+    static constexpr auto squaredDifference = []<class T>(T a, T b) { return square(minus(a, b)); };
     static constexpr auto magnitude = []<class T>(T a) { return std::signbit(a) ? negative(a) : a; };
-    return {
-        {Op::Add, arithmetic<plus>},
-        {Op::Sub, arithmetic<minus>},
-        {Op::Mul, arithmetic<times>},
-        {Op::Div, arithmetic<divided>},
-        {Op::FloorDiv, arithmetic<floorQuotient>},
-        {Op::FloorMod, arithmetic<floorRemainder>},
-        {Op::Maximum, arithmetic<larger>},
-        {Op::Minimum, arithmetic<smaller>},
-        {Op::SquaredDifference, arithmetic<squaredDifference>},
-        {Op::Pow, binary<[](float a, float b) { return std::pow(a, b); }>},
-        {Op::PRelu, binary<[](float x, float alpha) { return x >= 0 ? x : x * alpha; }>},
-        {Op::AddN, addN},
-        {Op::Neg, unaryArithmetic<negative>},
-        {Op::Abs, unaryArithmetic<magnitude>},
-        {Op::Square, unaryArithmetic<squared>},
-        {Op::Sign, unaryArithmetic<[]<class T>(T a) { return static_cast<T>((a > 0) - (a < 0)); }>},
-        {Op::Sqrt, unary<[](float x) { return std::sqrt(x); }>},
-        {Op::Rsqrt, unary<[](float x) { return 1 / std::sqrt(x); }>},
-        {Op::Exp, unary<[](float x) { return std::exp(x); }>},
-        {Op::Log, unary<[](float x) { return std::log(x); }>},
-        {Op::Sin, unary<[](float x) { return std::sin(x); }>},
-        {Op::Cos, unary<[](float x) { return std::cos(x); }>},
-        {Op::Floor, unary<[](float x) { return std::floor(x); }>},
-        {Op::Ceil, unary<[](float x) { return std::ceil(x); }>},
-        {Op::Round, unary<[](float x) { return std::nearbyint(x); }>},
-        {Op::Tanh, unary<[](float x) { return std::tanh(x); }>},
-        {Op::Logistic, unary<logistic>},
-        {Op::Relu, unary<[](float x) { return std::max(x, 0.0F); }>},
-        {Op::Relu6, unary<[](float x) { return std::clamp(x, 0.0F, 6.0F); }>},
-        {Op::ReluN1To1, unary<[](float x) { return std::clamp(x, -1.0F, 1.0F); }>},
-        {Op::Relu0To1, unary<[](float x) { return std::clamp(x, 0.0F, 1.0F); }>},
-        {Op::Elu, unary<[](float x) { return x < 0 ? std::expm1(x) : x; }>},
-        {Op::HardSwish, unary<[](float x) { return x * std::clamp(x + 3, 0.0F, 6.0F) / 6; }>},
-        {Op::LeakyRelu, leakyRelu},
-        {Op::Gelu, gelu},
-        {Op::TfSelu, unary<[](float x) { return tf::seluScale * (x < 0 ? tf::seluAlpha * std::expm1(x) : x); }>},
-        {Op::TfSoftplus, unary<softplus>},
-        {Op::TfSoftsign, unary<[](float x) { return x / (1 + std::abs(x)); }>},
-        {Op::TfReciprocal, unary<[](float x) { return 1 / x; }>},
-        {Op::TfErf, unary<[](float x) { return std::erf(x); }>},
-        {Op::TfErfc, unary<[](float x) { return std::erfc(x); }>},
-        {Op::TfDivNoNan, binary<[](float a, float b) { return b == 0 ? 0 : a / b; }>},
-        {Op::TfOnesLike, unaryArithmetic<[]<class T>(T) { return T{1}; }>},
+    table.add(arithmeticTypes,
+              {
+                  {Op::Add, arithmetic<plus>},
+                  {Op::Sub, arithmetic<minus>},
+                  {Op::Mul, arithmetic<times>},
+                  {Op::Div, arithmetic<quotient>},
+                  {Op::FloorDiv, arithmetic<floorQuotient>},
+                  {Op::FloorMod, arithmetic<floorRemainder>},
+                  {Op::Maximum, arithmetic<larger>},
+                  {Op::Minimum, arithmetic<smaller>},
+                  {Op::SquaredDifference, arithmetic<squaredDifference>},
+                  {Op::AddN, addN},
+                  {Op::Neg, unaryArithmetic<negative>},
+                  {Op::Abs, unaryArithmetic<magnitude>},
+                  {Op::Square, unaryArithmetic<square>},
+                  {Op::Sign, unaryArithmetic<[]<class T>(T a) { return static_cast<T>((a > 0) - (a < 0)); }>},
+                  {Op::TfOnesLike, unaryArithmetic<[]<class T>(T) { return T{1}; }>},
+              });
+    table.add(
+        ElementType::Float32,
+        {
+            {Op::Pow, binary<[](float a, float b) { return std::pow(a, b); }>},
+            {Op::PRelu, binary<[](float x, float alpha) { return x >= 0 ? x : x * alpha; }>},
+            {Op::Sqrt, unary<[](float x) { return std::sqrt(x); }>},
+            {Op::Rsqrt, unary<[](float x) { return 1 / std::sqrt(x); }>},
+            {Op::Exp, unary<[](float x) { return std::exp(x); }>},
+            {Op::Log, unary<[](float x) { return std::log(x); }>},
+            {Op::Sin, unary<[](float x) { return std::sin(x); }>},
+            {Op::Cos, unary<[](float x) { return std::cos(x); }>},
+            {Op::Floor, unary<[](float x) { return std::floor(x); }>},
+            {Op::Ceil, unary<[](float x) { return std::ceil(x); }>},
+            {Op::Round, unary<[](float x) { return std::nearbyint(x); }>},
+            {Op::Tanh, unary<[](float x) { return std::tanh(x); }>},
+            {Op::Logistic, unary<logistic>},
+            {Op::Relu, unary<[](float x) { return std::max(x, 0.0F); }>},
+            {Op::Relu6, unary<[](float x) { return std::clamp(x, 0.0F, 6.0F); }>},
+            {Op::ReluN1To1, unary<[](float x) { return std::clamp(x, -1.0F, 1.0F); }>},
+            {Op::Relu0To1, unary<[](float x) { return std::clamp(x, 0.0F, 1.0F); }>},
+            {Op::Elu, unary<[](float x) { return x < 0 ? std::expm1(x) : x; }>},
+            {Op::HardSwish, unary<[](float x) { return x * std::clamp(x + 3, 0.0F, 6.0F) / 6; }>},
+            {Op::LeakyRelu, leakyRelu},
+            {Op::Gelu, gelu},
+            {Op::TfSelu, unary<[](float x) { return tf::seluScale * (x < 0 ? tf::seluAlpha * std::expm1(x) : x); }>},
+            {Op::TfSoftplus, unary<softplus>},
+            {Op::TfSoftsign, unary<[](float x) { return x / (1 + std::abs(x)); }>},
+            {Op::TfReciprocal, unary<[](float x) { return 1 / x; }>},
+            {Op::TfErf, unary<[](float x) { return std::erf(x); }>},
+            {Op::TfErfc, unary<[](float x) { return std::erfc(x); }>},
+            {Op::TfDivNoNan, binary<[](float a, float b) { return b == 0 ? 0 : a / b; }>},
+        });
+    table.addForAnyElement({
         {Op::Equal, comparison<std::equal_to<>>},
         {Op::NotEqual, comparison<std::not_equal_to<>>},
         {Op::Less, comparison<std::less<>>},
         {Op::LessEqual, comparison<std::less_equal<>>},
         {Op::Greater, comparison<std::greater<>>},
         {Op::GreaterEqual, comparison<std::greater_equal<>>},
-        {Op::LogicalAnd, logical<std::logical_and<>>},
-        {Op::LogicalOr, logical<std::logical_or<>>},
-        {Op::LogicalNot, logicalNot},
         {Op::Select, selectElements},
         {Op::SelectV2, selectElements},
-    };
+    });
+    table.add(ElementType::Bool, {
+                                     {Op::LogicalAnd, logical<std::logical_and<>>},
+                                     {Op::LogicalOr, logical<std::logical_or<>>},
+                                     {Op::LogicalNot, logicalNot},
+                                 });
 }
 
 } // namespace gs::kernels

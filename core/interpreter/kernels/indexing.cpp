@@ -10,13 +10,13 @@ namespace {
 
 template <Selection (*select)(const Operation&)>
 void slice(Call& call) {
-    View view{{}, stridesOf(call.shape(0))};
+    View view{{}, stridesOf(call.shape(slice::input))};
     for (std::size_t axis = 0; const Stride& stride : select(call).strides) {
         view.shape.push_back(stride.count);
         view.start += stride.begin * view.strides[axis];
         view.strides[axis++] *= stride.count > 1 ? stride.step : 1;
     }
-    giveView(call, 0, call.tensor(0), std::move(view));
+    giveView(call, 0, call.tensor(slice::input), std::move(view));
 }
 
 Dim indexWithin(Dim index, Dim size) {
@@ -26,13 +26,14 @@ Dim indexWithin(Dim index, Dim size) {
 }
 
 void gather(Call& call) {
-    const std::span shape(call.shape(0));
+    const std::span shape(call.shape(gather::input));
     const AroundAxis around(shape, axisIn(axisOf(call), shape.size()));
-    const Ints indices = call.integers(1);
-    const Dim batchDims = call[attr::batchDims] + (call[attr::batchDims] < 0 ? std::ssize(call.shape(1)) : 0);
+    const Ints indices = call.integers(gather::indices);
+    const Dim batchDims =
+        call[attr::batchDims] + (call[attr::batchDims] < 0 ? std::ssize(call.shape(gather::indices)) : 0);
     const Dim batches = sizeOf(shape.first(batchDims));
-    const Dim run = around.inner * static_cast<Dim>(widthOf(call.element(0)));
-    const std::uint8_t* source = call.tensor(0).data.data();
+    const Dim run = around.inner * static_cast<Dim>(widthOf(call.element(gather::input)));
+    const std::uint8_t* source = call.tensor(gather::input).data.data();
     const auto result = call.rawOut();
     std::uint8_t* next = result.data();
     for (Dim row = 0; row < around.outer && !result.empty(); ++row) {
@@ -43,16 +44,16 @@ void gather(Call& call) {
 }
 
 void gatherNd(Call& call) {
-    const Shape& shape = call.shape(0);
-    const Ints indices = call.integers(1);
-    const Dim depth = call.shape(1).back();
-    const Dim run = sizeOf(std::span(shape).subspan(depth)) * static_cast<Dim>(widthOf(call.element(0)));
+    const Shape& shape = call.shape(gather::input);
+    const Ints indices = call.integers(gather::indices);
+    const Dim depth = call.shape(gather::indices).back();
+    const Dim run = sizeOf(std::span(shape).subspan(depth)) * static_cast<Dim>(widthOf(call.element(gather::input)));
     const auto result = call.rawOut();
     for (Dim entry = 0; entry * run < std::ssize(result); ++entry) {
         Dim offset = 0;
         for (Dim axis = 0; axis < depth; ++axis)
             offset = offset * shape[axis] + indexWithin(indices[entry * depth + axis], shape[axis]);
-        std::copy_n(call.tensor(0).data.data() + offset * run, run, &result[entry * run]);
+        std::copy_n(call.tensor(gather::input).data.data() + offset * run, run, &result[entry * run]);
     }
 }
 
@@ -68,7 +69,8 @@ struct Blocks {
     Ints size, margins;
 
     explicit Blocks(const Call& call)
-        : input(call.shape(0)), result(call.resultShape()), size(call.integers(1)), margins(call.integers(2)) {
+        : input(call.shape(blocks::input)), result(call.resultShape()), size(call.integers(blocks::shape)),
+          margins(call.integers(blocks::margins)) {
         size.resize(2, 1);
         margins.resize(4, 0);
         for (Shape* shape : {&input, &result})
@@ -89,26 +91,26 @@ void spaceToBatch(Call& call) {
                 maps[axis + 1].push_back(index >= 0 && index < blocks.input[axis + 1] ? index : -1);
             }
         }
-        next = copyMapped(call.tensor(0).data.data(), blocks.input, maps, zeroOf(call), next);
+        next = copyMapped(call.tensor(blocks::input).data.data(), blocks.input, maps, zeroOf(call), next);
     }
 }
 
 void batchToSpace(Call& call) {
     const auto [from, to, size, crops] = Blocks(call);
-    const Dim run = to[3] * static_cast<Dim>(widthOf(call.element(0)));
+    const Dim run = to[3] * static_cast<Dim>(widthOf(call.element(blocks::input)));
     const auto result = call.rawOut();
     for (Dim pixel = 0; pixel * run < std::ssize(result); ++pixel) {
         const Dim y = pixel / to[2] % to[1] + crops[0];
         const Dim x = pixel % to[2] + crops[2];
         const Dim batch = (y % size[0] * size[1] + x % size[1]) * to[0] + pixel / to[2] / to[1];
         const Dim source = (batch * from[1] + y / size[0]) * from[2] + x / size[1];
-        std::copy_n(call.tensor(0).data.data() + source * run, run, &result[pixel * run]);
+        std::copy_n(call.tensor(blocks::input).data.data() + source * run, run, &result[pixel * run]);
     }
 }
 
 /// Both directions swap the middle two of six axes.
 void exchangeDepthAndSpace(Call& call) {
-    const Shape& input = call.shape(0);
+    const Shape& input = call.shape(unary::input);
     const Shape& result = call.resultShape();
     const Dim block = call[attr::blockSize];
     if (sizeOf(result) == 0) {
@@ -121,13 +123,13 @@ void exchangeDepthAndSpace(Call& call) {
     view.strides = stridesOf(view.shape);
     std::swap(view.shape[2], view.shape[3]);
     std::swap(view.strides[2], view.strides[3]);
-    giveView(call, 0, call.tensor(0), std::move(view));
+    giveView(call, 0, call.tensor(unary::input), std::move(view));
 }
 
 } // namespace
 
-std::vector<Row> indexing() {
-    return {
+void addIndexing(KernelTable& table) {
+    table.addForAnyElement({
         {Op::Slice, slice<sliceSelection>},
         {Op::StridedSlice, slice<stridedSliceSelection>},
         {Op::Gather, gather},
@@ -136,7 +138,7 @@ std::vector<Row> indexing() {
         {Op::BatchToSpaceND, batchToSpace},
         {Op::DepthToSpace, exchangeDepthAndSpace},
         {Op::SpaceToDepth, exchangeDepthAndSpace},
-    };
+    });
 }
 
 } // namespace gs::kernels

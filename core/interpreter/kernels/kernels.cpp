@@ -2,18 +2,38 @@
 
 namespace gs {
 
-Kernel kernelFor(Op op) {
-    static const std::unordered_map<Op, Kernel> table = [] {
+const KernelTable& KernelTable::builtIn() {
+    static const KernelTable table = [] {
         using namespace kernels;
-        std::unordered_map<Op, Kernel> all;
-        for (const auto rows : {elementwise, conversions, reductions, layers, contractions, movement, indexing,
-                                recurrent, control, normalization})
-            for (const Row& row : rows())
-                all[row.op] = row.kernel;
+        KernelTable all;
+        for (const auto addFamily :
+             {addElementwise, addConversions, addSparse, addReductions, addLayers, addContractions, addMovement,
+              addIndexing, addRecurrent, addControl, addNormalization})
+            addFamily(all);
         return all;
     }();
-    const auto found = table.find(info(op).twin);
-    return found == table.end() ? nullptr : found->second;
+    return table;
+}
+
+void KernelTable::add(std::span<const ElementType> elements, std::initializer_list<Row> rows) {
+    for (const Row& row : rows)
+        for (const ElementType element : elements)
+            _kernels[row.op].push_back({element, row.kernel});
+}
+
+void KernelTable::addForAnyElement(std::initializer_list<Row> rows) {
+    for (const Row& row : rows)
+        _kernels[row.op].push_back({std::nullopt, row.kernel});
+}
+
+Kernel KernelTable::find(Op op, ElementType element) const {
+    const auto entries = _kernels.find(info(op).twin);
+    if (entries == _kernels.end())
+        return nullptr;
+    for (const Entry& entry : entries->second)
+        if (entry.element.value_or(element) == element)
+            return entry.kernel;
+    return nullptr;
 }
 
 } // namespace gs

@@ -2,7 +2,6 @@
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
 #include "core/ops/infer/geometry.h"
-#include "core/ops/tensorflow.h"
 
 namespace gs::kernels {
 namespace {
@@ -30,15 +29,39 @@ struct Sweep {
     }
 };
 
-void finishLayer(Call& call, std::span<float> result, std::size_t bias) {
+void finishLayer(Call& call, std::span<float> result, Slot bias) {
     addBias(result, call.optionalFloats(bias));
-    activate(result, call[attr::activation]);
+    activate(result, fusedActivationOf(call.node()));
 }
 
-/// The filter is [filters, rows, columns, channels].
-void convolve(Call& call, const Shape& filter, std::span<const float> weights) {
-    const Sweep sweep{call.shape(0), windowOf(call, call.shape(0), filter[1], filter[2])};
-    const auto input = call.in<float>(0);
+/// A Filter has its weights in the order [outputs, rows, columns, inputs].
+struct Filter {
+    Shape shape;
+    std::span<const float> weights;
+};
+
+Filter filterOf(Call& call) {
+    const Shape& given = call.shape(conv2d::filter);
+    const auto weights = call.in<float>(conv2d::filter);
+    const auto [outputs, rows, columns, inputs] = call.dialect().filterAxes(call.node());
+    if (outputs == 0)
+        return {given, weights};
+
+    const Shape shape{given[outputs], given[rows], given[columns], given[inputs]};
+    const Ints strides = stridesOf(given);
+    const auto sorted = call.scratch(shape);
+    float* next = sorted.data();
+    walk<1>(shape, {Ints{strides[outputs], strides[rows], strides[columns], strides[inputs]}},
+            [&](const auto& at) { *next++ = weights[at[0]]; });
+    return {shape, sorted};
+}
+
+void convolve(Call& call) {
+    const Filter sorted = filterOf(call);
+    const Shape& filter = sorted.shape;
+    const auto weights = sorted.weights;
+    const Sweep sweep{call.shape(conv2d::input), convolutionWindowOf(call, call.shape(conv2d::input))};
+    const auto input = call.in<float>(conv2d::input);
     const auto result = call.out<float>();
     if (result.empty())
         return;
@@ -48,7 +71,8 @@ void convolve(Call& call, const Shape& filter, std::span<const float> weights) {
     const bool isPointwise = filter[1] * filter[2] == 1 && sweep.window.rows.stride * sweep.window.columns.stride == 1;
     if (isPointwise && depth == sweep.image[3] && sweep.pixels() * depth == std::ssize(input)) {
         dense(call, input, weights, {}, filters, result);
-        return finishLayer(call, result, 2);
+        finishLayer(call, result, conv2d::bias);
+        return;
     }
     // The pixels under the filter are laid out as the rows of a matrix, a block of them at a time.
     constexpr Dim blockElements = 1 << 20;
@@ -69,37 +93,14 @@ void convolve(Call& call, const Shape& filter, std::span<const float> weights) {
                             &result[first * filter[0] + group * filters], count, filters, depth, filter[0]});
         }
     }
-    finishLayer(call, result, 2);
-}
-
-void conv2d(Call& call) {
-    convolve(call, call.shape(1), call.in<float>(1));
-}
-
-/// TensorFlow has a filter's rows and columns first. This puts the axis of the results' channels before them.
-std::pair<Shape, std::span<const float>> filterWithFirst(Call& call, std::size_t axis) {
-    Shape shape = call.shape(1);
-    Ints strides = stridesOf(shape);
-    for (Ints* each : {&shape, &strides})
-        std::rotate(each->begin(), each->begin() + static_cast<std::ptrdiff_t>(axis),
-                    each->begin() + static_cast<std::ptrdiff_t>(axis) + 1);
-    const auto weights = call.scratch(shape);
-    walk<1>(shape, {strides},
-            [given = call.in<float>(1), next = weights.data()](const auto& at) mutable { *next++ = given[at[0]]; });
-    return {shape, weights};
-}
-
-void tfConv2d(Call& call) {
-    const auto [filter, weights] = filterWithFirst(call, 3);
-    convolve(call, filter, weights);
+    finishLayer(call, result, conv2d::bias);
 }
 
 void depthwiseConv2d(Call& call) {
-    const Shape& given = call.shape(1);
-    const Shape filter = isTensorFlows(call.node().op) ? Shape{1, given[0], given[1], given[2] * given[3]} : given;
-    const Sweep sweep{call.shape(0), windowOf(call, call.shape(0), filter[1], filter[2])};
-    const auto input = call.in<float>(0);
-    const auto weights = call.in<float>(1);
+    const Sweep sweep{call.shape(conv2d::input), convolutionWindowOf(call, call.shape(conv2d::input))};
+    const Shape filter{1, sweep.window.rows.size, sweep.window.columns.size, call.resultShape()[3]};
+    const auto input = call.in<float>(conv2d::input);
+    const auto weights = call.in<float>(conv2d::filter);
     const auto result = call.out<float>();
     if (result.empty())
         return;
@@ -115,43 +116,42 @@ void depthwiseConv2d(Call& call) {
                     result[pixel * filter[3] + channel * multiplier + copy] +=
                         input[source * channels + channel] * weights[tap * filter[3] + channel * multiplier + copy];
         });
-    finishLayer(call, result, 2);
+    finishLayer(call, result, conv2d::bias);
 }
 
 /// The reverse of a convolution over the result: each input pixel is spread over the pixels that it would have read.
 void transposeConv(Call& call) {
-    const auto laidOut =
-        isTensorFlows(call.node().op) ? filterWithFirst(call, 2) : std::pair(call.shape(1), call.in<float>(1));
-    const Shape& filter = laidOut.first;
-    const Shape& image = call.shape(2);
-    Sweep sweep{call.resultShape(), windowOf(call, call.resultShape(), filter[1], filter[2])};
+    const Filter sorted = filterOf(call);
+    const Shape& filter = sorted.shape;
+    const Shape& image = call.shape(transposeConv::input);
+    Sweep sweep{call.resultShape(), convolutionWindowOf(call, call.resultShape())};
     sweep.window.rows.steps = image[1];
     sweep.window.columns.steps = image[2];
     const auto result = call.out<float>();
     std::ranges::fill(result, 0);
     const Dim taps = filter[1] * filter[2];
     const auto spread = call.scratch({image[0], image[1], image[2], filter[0], taps});
-    dense(call, call.in<float>(2), laidOut.second, {}, filter[0] * taps, spread);
+    dense(call, call.in<float>(transposeConv::input), sorted.weights, {}, filter[0] * taps, spread);
     for (Dim pixel = 0; !spread.empty() && pixel < sweep.pixels(); ++pixel)
         sweep.forEachTap(pixel, [&](Dim tap, Dim target) {
             for (Dim channel = 0; channel < filter[0] && target >= 0; ++channel)
                 result[target * filter[0] + channel] += spread[(pixel * filter[0] + channel) * taps + tap];
         });
-    finishLayer(call, result, 3);
+    finishLayer(call, result, transposeConv::bias);
 }
 
 void fullyConnected(Call& call) {
     if (call[attr::weightsFormat] != 0)
-        unsupported("Graphstep cannot run FULLY_CONNECTED with shuffled weights");
-    const auto input = call.in<float>(0);
-    const auto weights = call.in<float>(1);
+        failUnsupported("Graphstep cannot run FULLY_CONNECTED with shuffled weights");
+    const auto input = call.in<float>(fullyConnected::input);
+    const auto weights = call.in<float>(fullyConnected::weights);
     const auto result = call.out<float>();
-    dense(call, input, weights, {}, call.shape(1)[0], result);
-    finishLayer(call, result, 2);
+    dense(call, input, weights, {}, call.shape(fullyConnected::weights)[0], result);
+    finishLayer(call, result, fullyConnected::bias);
 }
 
 /// The operand, with each of its matrices transposed if asked.
-std::span<const float> matrices(Call& call, std::size_t operand, bool transposes) {
+std::span<const float> matrices(Call& call, Slot operand, bool transposes) {
     const auto input = call.in<float>(operand);
     if (!transposes)
         return input;
@@ -164,26 +164,25 @@ std::span<const float> matrices(Call& call, std::size_t operand, bool transposes
     return transposed;
 }
 
-void tfMatMul(Call& call) {
-    dense(call, matrices(call, 0, call[tf::transposeA]), matrices(call, 1, !call[tf::transposeB]), {},
-          call.resultShape()[1], call.out<float>());
-}
-
 void batchMatMul(Call& call) {
-    const auto left = matrices(call, 0, call[attr::adjointX]);
-    const auto right = matrices(call, 1, !call[attr::adjointY]);
+    const MatrixProduct product = call.dialect().matrixProduct(call.node());
+    const auto left = matrices(call, binary::lhs, product.transposesLeft);
+    const auto right = matrices(call, binary::rhs, !product.transposesRight);
     const auto batchOf = [](const Shape& shape) { return Shape(shape.begin(), shape.end() - 2); };
     const Shape batch = batchOf(call.resultShape());
     const Dim rows = call.resultShape().end()[-2];
     const Dim columns = call.resultShape().back();
-    const Dim depth = call.shape(0).end()[call[attr::adjointX] ? -2 : -1];
+    const Dim depth = call.shape(binary::lhs).end()[product.transposesLeft ? -2 : -1];
     const auto result = call.out<float>();
     if (result.empty())
         return;
-    walk<2>(batch, {broadcastStrides(batchOf(call.shape(0)), batch), broadcastStrides(batchOf(call.shape(1)), batch)},
+    walk<2>(batch,
+            {broadcastStrides(batchOf(call.shape(binary::lhs)), batch),
+             broadcastStrides(batchOf(call.shape(binary::rhs)), batch)},
             [&, next = result.data()](const auto& at) mutable {
-                multiply(call, {left.data() + at[0] * rows * depth, right.data() + at[1] * columns * depth,
-                                std::exchange(next, next + rows * columns), rows, columns, depth, columns});
+                multiply(call, {left.data() + at[0] * rows * depth, right.data() + at[1] * columns * depth, next, rows,
+                                columns, depth, columns});
+                next += rows * columns;
             });
 }
 
@@ -194,7 +193,7 @@ struct Blend {
 };
 
 Blend blendAt(const Call& call, std::size_t axis, Dim position) {
-    const Dim from = call.shape(0)[axis];
+    const Dim from = call.shape(resize::input)[axis];
     const Dim to = call.resultShape()[axis];
     const Dim ends = call[attr::alignCorners] && to > 1 ? 1 : 0;
     const float scale = static_cast<float>(from - ends) / static_cast<float>(to - ends);
@@ -210,9 +209,9 @@ Blend blendAt(const Call& call, std::size_t axis, Dim position) {
 }
 
 void resize(Call& call) {
-    const Shape& from = call.shape(0);
+    const Shape& from = call.shape(resize::input);
     const Shape& to = call.resultShape();
-    const auto input = call.in<float>(0);
+    const auto input = call.in<float>(resize::input);
     const auto result = call.out<float>();
     call.interpreter().spend(8 * workPerElement * static_cast<double>(result.size()));
     const auto mix = [](float low, float high, float weight) {
@@ -233,20 +232,16 @@ void resize(Call& call) {
 
 } // namespace
 
-std::vector<Row> layers() {
-    return {
-        {Op::Conv2D, conv2d},
-        {Op::DepthwiseConv2D, depthwiseConv2d},
-        {Op::TfConv2D, tfConv2d},
-        {Op::TfDepthwiseConv2dNative, depthwiseConv2d},
-        {Op::TfConv2DBackpropInput, transposeConv},
-        {Op::TfMatMul, tfMatMul},
-        {Op::TransposeConv, transposeConv},
-        {Op::FullyConnected, fullyConnected},
-        {Op::BatchMatMul, batchMatMul},
-        {Op::ResizeBilinear, resize},
-        {Op::ResizeNearestNeighbor, resize},
-    };
+void addLayers(KernelTable& table) {
+    table.add(ElementType::Float32, {
+                                        {Op::Conv2D, convolve},
+                                        {Op::DepthwiseConv2D, depthwiseConv2d},
+                                        {Op::TransposeConv, transposeConv},
+                                        {Op::FullyConnected, fullyConnected},
+                                        {Op::BatchMatMul, batchMatMul},
+                                        {Op::ResizeBilinear, resize},
+                                        {Op::ResizeNearestNeighbor, resize},
+                                    });
 }
 
 } // namespace gs::kernels

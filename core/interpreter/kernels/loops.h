@@ -1,16 +1,17 @@
 #pragma once
 
 #include "core/interpreter/call.h"
+#include "core/ops/dialect.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-// What many kernels share: walking over shapes, and activations.
+// Many kernels share these ways to walk over shapes, and these activations.
 
 namespace gs::kernels {
 
-/// How far apart neighbours lie along each axis, in elements.
+/// The strides say how far apart neighbours lie along each axis, in elements.
 inline Ints stridesOf(const Shape& shape) {
     Ints strides(shape.size());
     Dim stride = 1;
@@ -19,7 +20,7 @@ inline Ints stridesOf(const Shape& shape) {
     return strides;
 }
 
-/// The strides with which `shape` is read as the larger `target`.
+/// With these strides, `shape` is read as the larger `target`.
 inline Ints broadcastStrides(const Shape& shape, const Shape& target) {
     Ints strides = stridesOf(shape);
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
@@ -28,7 +29,7 @@ inline Ints broadcastStrides(const Shape& shape, const Shape& target) {
     return strides;
 }
 
-/// Visits the positions of `shape` in row-major order, with the offset that each has under each set of strides.
+/// This visits the positions of `shape` in row-major order, with the offset that each has under each set of strides.
 template <std::size_t N, class Visit>
 void walk(const Shape& shape, const std::array<Ints, N>& strides, Visit visit) {
     if (sizeOf(shape) == 0)
@@ -58,7 +59,7 @@ void walk(const Shape& shape, const std::array<Ints, N>& strides, Visit visit) {
     }
 }
 
-/// A shape seen as three dimensions: before an axis, the axis, and after it.
+/// An AroundAxis sees a shape as three dimensions: before an axis, the axis, and after it.
 struct AroundAxis {
     Dim outer, size, inner;
 
@@ -84,24 +85,25 @@ void activate(std::span<T> values, Activation activation) {
     case Activation::ReluN1To1: return clampAll(-1, 1);
     case Activation::Relu6: return clampAll(0, 6);
     // TFLite's kernels ignore or refuse the others, each in its own way.
-    default: unsupported("Graphstep cannot run a fused {}", toString(activation));
+    default: failUnsupported("Graphstep cannot run a fused {}", toString(activation));
     }
 }
 
-/// Calls `use` with a zero of the operand's type, which must be float32, int32 or int64.
+/// This calls `use` with a zero of the data's type, which must be float32, int32 or int64.
 template <class Use>
-void withArithmeticType(const Call& call, std::size_t operand, Use use) {
-    switch (call.element(operand)) {
+void withArithmeticType(const Call& call, Use use) {
+    const ElementType element = call.element(call.dataSlot());
+    switch (element) {
     case ElementType::Float32: return use(0.0F);
     case ElementType::Int32: return use(std::int32_t{0});
     case ElementType::Int64: return use(std::int64_t{0});
-    default: call.reject(call.element(operand));
+    default: call.reject(element);
     }
 }
 
 /// Integers wrap around, as they do in TFLite, without the undefined behaviour.
 template <class T, class Operator>
-T wrapping(T a, T b, Operator apply) {
+T applyWrapping(T a, T b, Operator apply) {
     if constexpr (std::is_integral_v<T>)
         return static_cast<T>(apply(static_cast<std::uint64_t>(a), static_cast<std::uint64_t>(b)));
     else

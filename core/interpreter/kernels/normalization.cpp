@@ -1,6 +1,7 @@
 #include "core/interpreter/call.h"
 #include "core/interpreter/kernels/kernels.h"
-#include "core/ops/tensorflow.h"
+#include "core/ops/dialect.h"
+#include "core/ops/tensorflow/attributes.h"
 
 #include <cmath>
 #include <numeric>
@@ -10,7 +11,7 @@ namespace {
 
 void fusedBatchNorm(Call& call) {
     if (call[tf::isTraining] || call.resultCount() > 1)
-        unsupported("Graphstep cannot run the part of {} that is for training", operatorNameOf(call.node()));
+        failUnsupported("Graphstep cannot run the part of {} that is for training", operatorNameOf(call.node()));
     const auto input = call.in<float>(tf::batchNorm::input);
     const auto scale = call.in<float>(tf::batchNorm::scale);
     const auto offset = call.in<float>(tf::batchNorm::offset);
@@ -26,9 +27,9 @@ void fusedBatchNorm(Call& call) {
 }
 
 void localResponse(Call& call) {
-    const Dim channels = call.shape(0, 4)[3];
-    const Dim radius = atLeast(0, call[call.node().op == Op::TfLRN ? tf::depthRadius : attr::radius], "the radius");
-    const auto input = call.in<float>(0);
+    const Dim channels = call.shape(unary::input, 4)[3];
+    const Dim radius = atLeast(0, call.dialect().normalizationRadius(call.node()), "the radius");
+    const auto input = call.in<float>(unary::input);
     const auto result = call.out<float>();
     call.interpreter().spend(workPerElement * static_cast<double>(result.size()) *
                              static_cast<double>(std::min(2 * radius + 1, channels)));
@@ -47,11 +48,11 @@ void localResponse(Call& call) {
 
 } // namespace
 
-std::vector<Row> normalization() {
-    return {{Op::TfFusedBatchNorm, fusedBatchNorm},
-            {Op::TfFusedBatchNormV2, fusedBatchNorm},
-            {Op::TfFusedBatchNormV3, fusedBatchNorm},
-            {Op::LocalResponseNormalization, localResponse}};
+void addNormalization(KernelTable& table) {
+    table.add(ElementType::Float32, {
+                                        {Op::TfFusedBatchNorm, fusedBatchNorm},
+                                        {Op::LocalResponseNormalization, localResponse},
+                                    });
 }
 
 } // namespace gs::kernels

@@ -18,13 +18,13 @@ struct Timesteps {
     Dim batch = 0;
     bool isTimeMajor = true;
 
-    Timesteps(const Call& call, bool timeMajor) : batch(call.shape(0)[0]), isTimeMajor(timeMajor) {
-        if (call.shape(0).size() == 3) {
-            steps = call.shape(0)[isTimeMajor ? 0 : 1];
-            batch = call.shape(0)[isTimeMajor ? 1 : 0];
+    Timesteps(const Call& call, bool timeMajor) : batch(call.shape(recurrent::input)[0]), isTimeMajor(timeMajor) {
+        if (call.shape(recurrent::input).size() == 3) {
+            steps = call.shape(recurrent::input)[isTimeMajor ? 0 : 1];
+            batch = call.shape(recurrent::input)[isTimeMajor ? 1 : 0];
         }
     }
-    explicit Timesteps(const Call& call) : Timesteps(call, call[attr::timeMajor]) {}
+    explicit Timesteps(const Call& call) : Timesteps(call, find(call.node(), attr::timeMajor).value_or(false)) {}
 
     template <class T>
     std::span<T> row(std::span<T> sequence, Dim index) const {
@@ -65,7 +65,8 @@ struct Direction {
 
 std::pair<Direction, Direction> directionsOf(Call& call, Slot auxiliary, Slot auxiliaryWeights) {
     const bool isWeighted = call.has(auxiliaryWeights);
-    const Direction forward{call.in<float>(0), isWeighted ? call.in<float>(auxiliary) : Vector(), call.out<float>(0)};
+    const Direction forward{call.in<float>(recurrent::input), isWeighted ? call.in<float>(auxiliary) : Vector(),
+                            call.out<float>(0)};
     return {forward,
             {call.has(auxiliary) && !isWeighted ? call.in<float>(auxiliary) : forward.input, forward.auxiliary,
              call[attr::mergeOutputs] ? forward.result : call.out<float>(1), true}};
@@ -87,8 +88,8 @@ void runLstm(Call& call, const LstmSlots& slots, const Direction& direction) {
                   call[attr::cellClip],
                   call[attr::projectionClip]};
     if (cell.activation == Activation::None)
-        unsupported("without an activation, TFLite's LSTM reads stale memory");
-    const bool isNormalized = slots.layerNorms && call.has(*slots.layerNorms + 1);
+        failUnsupported("without an activation, TFLite's LSTM reads stale memory");
+    const bool isNormalized = slots.layerNorms && call.has(*slots.layerNorms + lstm::forgetGate);
     for (std::size_t index = cell.isCoupled ? 1 : 0; index < lstm::gateCount; ++index) {
         LstmCell::Gate& gate = cell.gates[index];
         gate.input.weights = call.in<float>(slots.weights + index);
@@ -114,12 +115,12 @@ void runLstm(Call& call, const LstmSlots& slots, const Direction& direction) {
 }
 
 void lstmLayer(Call& call) {
-    runLstm(call, lstm::slots, {call.in<float>(0), {}, call.out<float>()});
+    runLstm(call, lstm::slots, {call.in<float>(recurrent::input), {}, call.out<float>()});
 }
 
 void bidirectionalLstmLayer(Call& call) {
     using namespace bidirectionalLstm;
-    const auto [ahead, back] = directionsOf(call, auxiliary, *forward.auxiliaryWeights + 1);
+    const auto [ahead, back] = directionsOf(call, auxiliary, *forward.auxiliaryWeights + lstm::forgetGate);
     runLstm(call, forward, ahead);
     runLstm(call, backward, back);
 }
@@ -148,7 +149,7 @@ void lstmTimestep(Call& call) {
         gate.input = {share(lstmCell::weights), share(lstmCell::bias)};
         gate.recurrent = {share(lstmCell::recurrentWeights), {}, call.shape(lstmCell::recurrentWeights).size() == 1};
         gate.peephole = peepholeOf(call, lstmCell::peepholes, index);
-        if (call.has(lstmCell::layerNorms + 1)) {
+        if (call.has(lstmCell::layerNorms + lstm::forgetGate)) {
             gate.norm = call.in<float>(lstmCell::layerNorms + index);
             gate.normBias = call.in<float>(lstmCell::normBiases + index);
         }
@@ -157,34 +158,35 @@ void lstmTimestep(Call& call) {
     const auto h = resultFrom(call, 0, lstmCell::h);
     const auto c = resultFrom(call, 1, lstmCell::c);
     time.forEach(call, false, [&](Dim /*entry*/, Dim row) {
-        cell.advance(call, time.row(call.in<float>(0), row), {}, time.row(h, row), time.row(c, row));
+        cell.advance(call, time.row(call.in<float>(recurrent::input), row), {}, time.row(h, row), time.row(c, row));
     });
 }
 
-void runRnn(Call& call, Slot weights, Vector auxiliaryWeights, const Direction& direction) {
-    const RnnCell cell{{call.in<float>(weights), call.in<float>(weights + 2)},
+void runRnn(Call& call, const RnnSlots& slots, Vector auxiliaryWeights, const Direction& direction) {
+    const RnnCell cell{{call.in<float>(slots.weights), call.in<float>(slots.bias)},
                        {auxiliaryWeights},
-                       {call.in<float>(weights + 1)},
+                       {call.in<float>(slots.recurrentWeights)},
                        call[attr::activation]};
     const Timesteps time(call);
-    const auto h = stateFrom(call, weights + 3);
+    const auto h = stateFrom(call, slots.h);
     time.forEach(call, direction.isBackward, [&](Dim entry, Dim row) {
         cell.advance(call, time.row(direction.input, row), time.row(direction.auxiliary, row),
                      part(h, entry, time.batch));
         direction.store(time, row, part(h, entry, time.batch));
     });
-    call.remember(weights + 3, h);
+    call.remember(slots.h, h);
 }
 
 void rnnLayer(Call& call) {
-    runRnn(call, rnn::weights, {}, {call.in<float>(0), {}, call.out<float>()});
+    runRnn(call, rnn::slots, {}, {call.in<float>(recurrent::input), {}, call.out<float>()});
 }
 
 void bidirectionalRnnLayer(Call& call) {
     using namespace bidirectionalRnn;
-    const auto [ahead, back] = directionsOf(call, auxiliary, auxiliaryWeights);
-    runRnn(call, forward, call.optionalFloats(auxiliaryWeights), ahead);
-    runRnn(call, backward, call.has(auxiliaryWeights) ? call.in<float>(auxiliaryWeights + 1) : Vector(), back);
+    const auto [ahead, back] = directionsOf(call, auxiliary, *forward.auxiliaryWeights);
+    const bool isWeighted = call.has(*forward.auxiliaryWeights);
+    runRnn(call, forward, call.optionalFloats(*forward.auxiliaryWeights), ahead);
+    runRnn(call, backward, isWeighted ? call.in<float>(*backward.auxiliaryWeights) : Vector(), back);
 }
 
 void rnnTimestep(Call& call) {
@@ -195,7 +197,7 @@ void rnnTimestep(Call& call) {
     const Timesteps time(call);
     const auto h = resultFrom(call, 0, rnnCell::h);
     time.forEach(call, false, [&](Dim /*entry*/, Dim row) {
-        cell.advance(call, time.row(call.in<float>(0), row), {}, time.row(h, row));
+        cell.advance(call, time.row(call.in<float>(recurrent::input), row), {}, time.row(h, row));
     });
 }
 
@@ -203,7 +205,7 @@ void rnnTimestep(Call& call) {
 void runGru(Call& call, const GruCell& cell, const Timesteps& time, std::span<float> h,
             std::span<float> sequence = {}) {
     time.forEach(call, false, [&](Dim entry, Dim row) {
-        cell.advance(call, time.row(call.in<float>(0), row), part(h, entry, time.batch));
+        cell.advance(call, time.row(call.in<float>(recurrent::input), row), part(h, entry, time.batch));
         if (!sequence.empty())
             std::ranges::copy(part(h, entry, time.batch), time.row(sequence, row).begin());
     });
@@ -235,7 +237,7 @@ void sequenceGruLayer(Call& call) {
 void circleGruLayer(Call& call) {
     using namespace circleGru;
     if (call[attr::returnSequences])
-        unsupported("no runtime has Circle's GRU with return_sequences");
+        failUnsupported("no runtime has Circle's GRU with return_sequences");
     GruCell cell;
     for (std::size_t gate = 0; gate < sequenceGru::gateCount; ++gate) {
         cell.input[gate] = gateOf(call, weights, bias, gate);
@@ -258,20 +260,20 @@ void gruTimestep(Call& call) {
 
 } // namespace
 
-std::vector<Row> recurrent() {
-    return {
-        {Op::LSTM, lstmLayer},
-        {Op::UnidirectionalSequenceLSTM, lstmLayer},
-        {Op::BidirectionalSequenceLSTM, bidirectionalLstmLayer},
-        {Op::LSTMCell, lstmTimestep},
-        {Op::RNN, rnnLayer},
-        {Op::UnidirectionalSequenceRNN, rnnLayer},
-        {Op::BidirectionalSequenceRNN, bidirectionalRnnLayer},
-        {Op::RNNCell, rnnTimestep},
-        {Op::UnidirectionalSequenceGRU, sequenceGruLayer},
-        {Op::GRU, circleGruLayer},
-        {Op::GRUCell, gruTimestep},
-    };
+void addRecurrent(KernelTable& table) {
+    table.add(ElementType::Float32, {
+                                        {Op::LSTM, lstmLayer},
+                                        {Op::UnidirectionalSequenceLSTM, lstmLayer},
+                                        {Op::BidirectionalSequenceLSTM, bidirectionalLstmLayer},
+                                        {Op::LSTMCell, lstmTimestep},
+                                        {Op::RNN, rnnLayer},
+                                        {Op::UnidirectionalSequenceRNN, rnnLayer},
+                                        {Op::BidirectionalSequenceRNN, bidirectionalRnnLayer},
+                                        {Op::RNNCell, rnnTimestep},
+                                        {Op::UnidirectionalSequenceGRU, sequenceGruLayer},
+                                        {Op::GRU, circleGruLayer},
+                                        {Op::GRUCell, gruTimestep},
+                                    });
 }
 
 } // namespace gs::kernels

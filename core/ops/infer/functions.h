@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/ops/infer/operation.h"
-#include "core/ops/tensorflow.h"
 
-/// The type inference that the operator table names. Each function also checks all that a kernel relies on.
+/// These are the inference functions that the operator table names. Each function also checks all that a kernel relies
+/// on.
 namespace gs::infer {
 
 // elementwise.cpp
@@ -67,43 +67,5 @@ Types sequenceGru(const Operation& op);
 Types circleGru(const Operation& op);
 Types gruCell(const Operation& op);
 Types rnnCell(const Operation& op);
-
-// tensorflow.cpp
-Types tfConv2d(const Operation& op);
-Types tfDepthwiseConv2d(const Operation& op);
-Types tfTransposeConv(const Operation& op);
-Types tfIdentityN(const Operation& op);
-Types tfPool(const Operation& op);
-Types tfMatMul(const Operation& op);
-Types tfBiasAdd(const Operation& op);
-Types tfBatchNorm(const Operation& op);
-Types tfResize(const Operation& op);
-Types tfCast(const Operation& op);
-Types tfFill(const Operation& op);
-Types tfBroadcastTo(const Operation& op);
-Types tfReshape(const Operation& op);
-Types tfStridedSlice(const Operation& op);
-Types tfDecodeWav(const Operation& op);
-Types tfSpectrogram(const Operation& op);
-Types tfMfcc(const Operation& op);
-Types tfRandomUniform(const Operation& op);
-
-// einsum.cpp
-Types tfEinsum(const Operation& op);
-
-template <Types (*exactly)(const Operation&)>
-Types withChannelsLast(const Operation& op) {
-    return op[tf::dataFormat] == tf::DataFormat::Nhwc ? exactly(op) : Types();
-}
-
-/// A GraphDef declares no types, so where sizes are computed while the model runs, at least the rank is told.
-template <Types (*exactly)(const Operation&)>
-Types ofInputsRank(const Operation& op) {
-    try {
-        return exactly(op);
-    } catch (const Undecided&) {
-        return {{op.element(0), Shape(op.shape(0).size(), dynamicDim)}};
-    }
-}
 
 } // namespace gs::infer

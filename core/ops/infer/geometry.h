@@ -1,25 +1,11 @@
 #pragma once
 
-#include "core/ops/infer/operation.h"
+#include "core/ops/dialect.h"
 
-// Index arithmetic that inference and kernels must agree on.
-
+// Inference and kernels must agree on this index arithmetic, so they share it.
 namespace gs {
 
-/// How a filter slides along one axis.
-struct Window {
-    Dim size = 1;
-    Dim stride = 1;
-    Dim dilation = 1;
-    Dim steps = 0;
-    Dim paddingBefore = 0;
-    Dim paddingAfter = 0;
-
-    /// Where a tap of the filter lands at a step. It may be in the padding.
-    Dim position(Dim step, Dim tap) const { return step * stride - paddingBefore + tap * dilation; }
-};
-
-/// The window with its steps and its padding. Under VALID, it keeps any padding that it has.
+/// The result has its steps and its padding. Under VALID, a window keeps any padding that it has.
 Window slide(Dim extent, Window window, Padding padding);
 
 struct Window2D {
@@ -27,11 +13,11 @@ struct Window2D {
     Window columns;
 };
 
-/// For a convolution or a pool over the rows and columns of `image`, which is [batch, rows, columns, channels].
-Window2D windowOf(const Operation& op, const Shape& image, Dim filterRows, Dim filterColumns);
+// In these two, `image` is [batch, rows, columns, channels].
+Window2D convolutionWindowOf(const Operation& op, const Shape& image);
 Window2D poolWindowOf(const Operation& op, const Shape& image);
 
-/// The elements that a slice takes from one axis.
+/// A Stride is the elements that a slice takes from one axis.
 struct Stride {
     Dim begin = 0;
     Dim step = 1;
@@ -39,19 +25,19 @@ struct Stride {
 };
 
 struct Selection {
-    /// One for each axis of the input.
+    /// There is one stride for each axis of the input.
     std::vector<Stride> strides;
     Shape shape;
 };
 
 Selection sliceSelection(const Operation& op);
 Selection stridedSliceSelection(const Operation& op);
+/// This counts the input's axes that the entries behind an ellipsis slice.
+std::size_t axesAfterEllipsis(const SliceMasks& masks, std::size_t ellipsis, std::size_t entryCount);
 
-/// TensorFlow gives the axis as a last operand, and TFLite as an attribute.
+/// This counts the tensors that a Concatenation or a Pack joins, which leaves out an operand for the axis.
 std::size_t joinedCount(const Operation& op);
+/// This is the one axis that the operator works along, whether an attribute or an operand holds it.
 std::int64_t axisOf(const Operation& op);
-
-/// The shape that a RESHAPE asks for, in which one dimension may be -1.
-Shape reshapeTarget(const Operation& op);
 
 } // namespace gs

@@ -7,22 +7,43 @@
 namespace gs {
 namespace {
 
-/// As Python slices a list. An absent end is the far one in the direction of the step.
+/// This slices as Python slices a list. An absent end is the far one in the direction of the step.
 Stride pythonSlice(Dim size, std::optional<Dim> begin, std::optional<Dim> end, Dim step) {
     if (step == 0)
         fail("it has a stride of 0");
     if (size == dynamicDim)
         return {0, step, dynamicDim};
-    const Dim least = step > 0 ? 0 : -1;
+    const bool isForward = step > 0;
+    const Dim least = isForward ? 0 : -1;
     const Dim most = size + least;
-    const auto place = [&](Dim index) { return std::clamp(index < 0 ? index + size : index, least, most); };
-    const Dim first = begin ? place(*begin) : step > 0 ? least : most;
-    const Dim last = end ? place(*end) : step > 0 ? most : least;
-    const Dim distance = step > 0 ? last - first : first - last;
+    const auto placeOf = [&](std::optional<Dim> index, Dim farEnd) {
+        if (!index)
+            return farEnd;
+        return std::clamp(*index < 0 ? *index + size : *index, least, most);
+    };
+    const Dim first = placeOf(begin, isForward ? least : most);
+    const Dim last = placeOf(end, isForward ? most : least);
+    const Dim distance = isForward ? last - first : first - last;
     return {first, step, std::max<Dim>((distance + std::abs(step) - 1) / std::abs(step), 0)};
 }
 
-Shape concatenated(std::initializer_list<std::span<const Dim>> parts) {
+struct SliceBounds {
+    Dim begin, end, step;
+};
+
+Stride strideOfEntry(const SliceMasks& masks, std::size_t entry, Dim size, SliceBounds bounds) {
+    const Dim end = bounds.end + (masks.hasRelativeEnds ? bounds.begin : 0);
+    Stride stride = pythonSlice(size, masks.begin.has(entry) ? std::nullopt : std::optional(bounds.begin),
+                                masks.end.has(entry) ? std::nullopt : std::optional(end), bounds.step);
+    if (!masks.shrink.has(entry))
+        return stride;
+    if (size != dynamicDim && (stride.begin < 0 || stride.begin >= size))
+        fail("its index {} is outside a dimension of {}", bounds.begin, size);
+    stride.count = 1;
+    return stride;
+}
+
+Shape concatenateShapes(std::initializer_list<std::span<const Dim>> parts) {
     Shape whole;
     for (const auto part : parts)
         whole.insert(whole.end(), part.begin(), part.end());
@@ -31,12 +52,12 @@ Shape concatenated(std::initializer_list<std::span<const Dim>> parts) {
 
 /// The block sizes of SPACE_TO_BATCH_ND and its inverse: one for each axis between the batch and the channels.
 Ints blockShape(const Operation& op) {
-    if (op.shape(0).size() != 3 && op.shape(0).size() != 4)
-        fail("its input must have rank 3 or 4, but is {}", toString(op.type(0)));
-    Ints block = op.integers(1, op.shape(0).size() - 2);
+    if (op.shape(blocks::input).size() != 3 && op.shape(blocks::input).size() != 4)
+        fail("its input must have rank 3 or 4, but is {}", toString(op.type(blocks::input)));
+    Ints block = op.integers(blocks::shape, op.shape(blocks::input).size() - 2);
     for (const Dim size : block)
         atLeast(1, size, "a block size");
-    for (const Dim margin : op.integers(2, 2 * block.size()))
+    for (const Dim margin : op.integers(blocks::margins, 2 * block.size()))
         atLeast(0, margin, "a margin");
     return block;
 }
@@ -44,9 +65,9 @@ Ints blockShape(const Operation& op) {
 } // namespace
 
 Selection sliceSelection(const Operation& op) {
-    const Shape& input = op.shape(0);
-    const Ints begin = op.integers(1, input.size());
-    const Ints sizes = op.integers(2, input.size());
+    const Shape& input = op.shape(slice::input);
+    const Ints begin = op.integers(slice::begin, input.size());
+    const Ints sizes = op.integers(slice::size, input.size());
     Selection selection;
     for (std::size_t axis = 0; axis < input.size(); ++axis) {
         Dim count = atLeast(-1, sizes[axis], "a size");
@@ -54,7 +75,7 @@ Selection sliceSelection(const Operation& op) {
         if (input[axis] != dynamicDim) {
             const Dim rest = input[axis] - begin[axis];
             if (rest < std::max<Dim>(count, 0))
-                fail("it reaches past the end of axis {} of {}", axis, toString(op.type(0)));
+                fail("it reaches past the end of axis {} of {}", axis, toString(op.type(slice::input)));
             count = count == -1 ? rest : count;
         }
         selection.strides.push_back({begin[axis], 1, count});
@@ -63,14 +84,22 @@ Selection sliceSelection(const Operation& op) {
     return selection;
 }
 
+std::size_t axesAfterEllipsis(const SliceMasks& masks, std::size_t ellipsis, std::size_t entryCount) {
+    std::size_t axes = 0;
+    for (std::size_t later = ellipsis + 1; later < entryCount; ++later)
+        if (!masks.newAxis.has(later))
+            ++axes;
+    return axes;
+}
+
 Selection stridedSliceSelection(const Operation& op) {
-    const Shape& input = op.shape(0);
-    const Ints begin = op.integers(1);
-    const Ints end = op.integers(2, begin.size());
-    const Ints steps = op.integers(3, begin.size());
+    const Shape& input = op.shape(stridedSlice::input);
+    const Ints begin = op.integers(stridedSlice::begin);
+    const Ints end = op.integers(stridedSlice::end, begin.size());
+    const Ints steps = op.integers(stridedSlice::strides, begin.size());
     if (begin.size() >= limits::rank)
         fail("it slices {} axes", begin.size());
-    const auto isSet = [&](Key<std::int64_t> mask, std::size_t entry) { return ((op[mask] >> entry) & 1) != 0; };
+    const SliceMasks masks = op.dialect().sliceMasks(op.node());
 
     Selection selection;
     const auto takeWholeUpTo = [&](std::size_t axes) {
@@ -80,28 +109,15 @@ Selection stridedSliceSelection(const Operation& op) {
         }
     };
     for (std::size_t entry = 0; entry < begin.size(); ++entry) {
-        if (isSet(attr::ellipsisMask, entry)) {
-            std::size_t axesAfter = 0;
-            for (std::size_t later = entry + 1; later < begin.size(); ++later)
-                axesAfter += isSet(attr::newAxisMask, later) ? 0 : 1;
-            takeWholeUpTo(input.size() - std::min(axesAfter, input.size()));
-        } else if (isSet(attr::newAxisMask, entry)) {
+        if (masks.ellipsis.has(entry)) {
+            takeWholeUpTo(input.size() - std::min(axesAfterEllipsis(masks, entry, begin.size()), input.size()));
+        } else if (masks.newAxis.has(entry)) {
             selection.shape.push_back(1);
         } else {
             const Dim size = input[axisIn(std::ssize(selection.strides), input.size())];
-            // Where it picks one element, TensorFlow heeds no other mask.
-            const bool isIndex = isSet(attr::shrinkAxisMask, entry) && isTensorFlows(op.node().op);
-            const auto first = isSet(attr::beginMask, entry) && !isIndex ? std::nullopt : std::optional(begin[entry]);
-            const Dim stop = end[entry] + (op[attr::offset] ? begin[entry] : 0);
-            Stride stride = pythonSlice(size, first, isSet(attr::endMask, entry) ? std::nullopt : std::optional(stop),
-                                        steps[entry]);
-            if (!isSet(attr::shrinkAxisMask, entry))
-                selection.shape.push_back(stride.count);
-            else if (size == dynamicDim || (stride.begin >= 0 && stride.begin < size))
-                stride.count = 1;
-            else
-                fail("its index {} is outside a dimension of {}", begin[entry], size);
-            selection.strides.push_back(stride);
+            selection.strides.push_back(strideOfEntry(masks, entry, size, {begin[entry], end[entry], steps[entry]}));
+            if (!masks.shrink.has(entry))
+                selection.shape.push_back(selection.strides.back().count);
         }
     }
     takeWholeUpTo(input.size());
@@ -111,16 +127,16 @@ Selection stridedSliceSelection(const Operation& op) {
 namespace infer {
 
 Types slice(const Operation& op) {
-    return {{op.element(0), sliceSelection(op).shape}};
+    return {{op.element(unary::input), sliceSelection(op).shape}};
 }
 
 Types stridedSlice(const Operation& op) {
-    return {{op.element(0), stridedSliceSelection(op).shape}};
+    return {{op.element(unary::input), stridedSliceSelection(op).shape}};
 }
 
 Types gather(const Operation& op) {
-    const std::span params(op.shape(0));
-    const std::span indices(op.shape(1));
+    const std::span params(op.shape(gather::input));
+    const std::span indices(op.shape(gather::indices));
     const std::size_t axis = axisIn(axisOf(op), params.size());
     const Dim given = op[attr::batchDims];
     const auto batchDims = static_cast<std::size_t>(given < 0 ? given + std::ssize(indices) : given);
@@ -128,53 +144,54 @@ Types gather(const Operation& op) {
         fail("its batch_dims cannot be {}", given);
     for (std::size_t batch = 0; batch < batchDims; ++batch)
         unifyDims(params[batch], indices[batch], "a batch dimension");
-    return {{op.element(0), concatenated({params.first(axis), indices.subspan(batchDims), params.subspan(axis + 1)})}};
+    return {{op.element(gather::input),
+             concatenateShapes({params.first(axis), indices.subspan(batchDims), params.subspan(axis + 1)})}};
 }
 
 Types gatherNd(const Operation& op) {
-    const std::span params(op.shape(0));
-    const std::span indices(op.shape(1));
+    const std::span params(op.shape(gather::input));
+    const std::span indices(op.shape(gather::indices));
     const Dim depth = indices[axisIn(-1, indices.size())];
     if (depth == dynamicDim)
-        throw Undecided{};
+        failNotKnownYet();
     atLeast(depth, std::ssize(params), "the rank of its params");
-    return {{op.element(0),
-             concatenated({indices.first(indices.size() - 1), params.subspan(static_cast<std::size_t>(depth))})}};
+    return {{op.element(gather::input),
+             concatenateShapes({indices.first(indices.size() - 1), params.subspan(static_cast<std::size_t>(depth))})}};
 }
 
 Types spaceToBatch(const Operation& op) {
-    Shape shape = op.shape(0);
+    Shape shape = op.shape(blocks::input);
     const Ints block = blockShape(op);
-    const Ints paddings = op.integers(2);
+    const Ints paddings = op.integers(blocks::margins);
     for (std::size_t axis = 0; axis < block.size(); ++axis)
         shape[axis + 1] = quotientOf(sumOf(shape[axis + 1], paddings[2 * axis] + paddings[2 * axis + 1]), block[axis]);
     shape[0] = productOf(shape[0], sizeOf(block));
-    return {{op.element(0), shape}};
+    return {{op.element(blocks::input), shape}};
 }
 
 Types batchToSpace(const Operation& op) {
-    Shape shape = op.shape(0);
+    Shape shape = op.shape(blocks::input);
     const Ints block = blockShape(op);
-    const Ints crops = op.integers(2);
+    const Ints crops = op.integers(blocks::margins);
     for (std::size_t axis = 0; axis < block.size(); ++axis)
         if (Dim& size = shape[axis + 1]; size != dynamicDim)
             size = atLeast(0, size * block[axis] - crops[2 * axis] - crops[2 * axis + 1], "a cropped dimension");
     shape[0] = quotientOf(shape[0], sizeOf(block));
-    return {{op.element(0), shape}};
+    return {{op.element(blocks::input), shape}};
 }
 
 Types depthToSpace(const Operation& op) {
-    const Shape& input = op.shape(0, 4);
+    const Shape& input = op.shape(unary::input, 4);
     const Dim block = atLeast(1, op[attr::blockSize], "the block size");
-    return {{op.element(0), Shape{input[0], productOf(input[1], block), productOf(input[2], block),
-                                  quotientOf(input[3], block * block)}}};
+    return {{op.element(unary::input), Shape{input[0], productOf(input[1], block), productOf(input[2], block),
+                                             quotientOf(input[3], block * block)}}};
 }
 
 Types spaceToDepth(const Operation& op) {
-    const Shape& input = op.shape(0, 4);
+    const Shape& input = op.shape(unary::input, 4);
     const Dim block = atLeast(1, op[attr::blockSize], "the block size");
-    return {{op.element(0), Shape{input[0], quotientOf(input[1], block), quotientOf(input[2], block),
-                                  productOf(input[3], block * block)}}};
+    return {{op.element(unary::input), Shape{input[0], quotientOf(input[1], block), quotientOf(input[2], block),
+                                             productOf(input[3], block * block)}}};
 }
 
 } // namespace infer

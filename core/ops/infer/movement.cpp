@@ -1,7 +1,6 @@
 #include "core/base/words.h"
 #include "core/ops/infer/functions.h"
 #include "core/ops/infer/geometry.h"
-#include "core/ops/tensorflow.h"
 
 #include <algorithm>
 #include <numeric>
@@ -16,10 +15,12 @@ Shape withAxis(Shape shape, std::size_t axis, Dim size) {
 
 /// The shape of all the operands, which may differ along one axis.
 Shape commonShape(const Operation& op, std::optional<std::size_t> freeAxis) {
-    Shape shape = op.shape(0);
-    for (std::size_t operand = 1; operand < joinedCount(op); ++operand) {
-        if (op.element(operand) != op.element(0))
-            fail("its operands are {} and {}, which differ in type", toString(op.type(0)), toString(op.type(operand)));
+    Shape shape = op.shape(variadic::first);
+    for (std::size_t index = 1; index < joinedCount(op); ++index) {
+        const Slot operand(index);
+        if (op.element(operand) != op.element(variadic::first))
+            fail("its operands are {} and {}, which differ in type", toString(op.type(variadic::first)),
+                 toString(op.type(operand)));
         const Shape& other = op.shape(operand, shape.size());
         for (std::size_t axis = 0; axis < shape.size(); ++axis)
             shape[axis] =
@@ -29,7 +30,7 @@ Shape commonShape(const Operation& op, std::optional<std::size_t> freeAxis) {
 }
 
 std::size_t partCount(const Operation& op) {
-    const Key key = op.actsAs(Op::Unpack) ? attr::num : isTensorFlows(op.node().op) ? tf::numSplit : attr::numSplits;
+    const Key key = op.dialect().partCountKey(op.node());
     if (!std::cmp_equal(op[key], op.node().results.size()))
         fail("its {} is {}, but it has {}", key.name, op[key], formatCount(op.node().results.size(), "result"));
     return op.node().results.size();
@@ -37,37 +38,30 @@ std::size_t partCount(const Operation& op) {
 
 } // namespace
 
-Shape reshapeTarget(const Operation& op) {
-    if (op.node().op == Op::TfReshape || (op.has(1) && op.element(1) == ElementType::Int32 && op.shape(1).size() == 1))
-        return op.integers(1);
-    const Shape target = op[attr::newShape];
-    return target == Shape{0} ? Shape{} : target;
-}
-
 namespace infer {
 
 Types reshape(const Operation& op) {
-    Shape target = reshapeTarget(op);
+    Shape target = op.dialect().reshapeTarget(op);
     if (std::ranges::count(target, dynamicDim) > 1 || std::ranges::any_of(target, [](Dim dim) { return dim < -1; }))
         fail("it cannot give the shape {}", toString(target));
-    const Dim count = op.type(0).shape ? sizeOf(op.shape(0)) : dynamicDim;
+    const Dim count = op.type(reshape::input).shape ? sizeOf(op.shape(reshape::input)) : dynamicDim;
     if (const auto open = std::ranges::find(target, dynamicDim); open != target.end()) {
         *open = 1;
         if (count == 0)
-            throw Undecided{};
+            failNotKnownYet();
         *open = quotientOf(count, sizeOf(target));
     } else if (count != dynamicDim && count != sizeOf(target)) {
-        fail("{} has too {} elements for the shape {}", toString(op.type(0)), count < sizeOf(target) ? "few" : "many",
-             toString(target));
+        fail("{} has too {} elements for the shape {}", toString(op.type(reshape::input)),
+             count < sizeOf(target) ? "few" : "many", toString(target));
     }
-    return {{op.element(0), target}};
+    return {{op.element(reshape::input), target}};
 }
 
 Types squeeze(const Operation& op) {
-    const Shape& input = op.shape(0);
+    const Shape& input = op.shape(unary::input);
     const Ints axes = op[attr::squeezeDims];
     if (axes.empty() && !isStatic(input))
-        throw Undecided{};
+        failNotKnownYet();
     std::vector<bool> isNamed(input.size());
     for (const std::int64_t axis : axes)
         isNamed[axisIn(axis, input.size())] = true;
@@ -78,32 +72,35 @@ Types squeeze(const Operation& op) {
         else if (!axes.empty() || input[axis] != 1)
             result.push_back(input[axis]);
     }
-    return {{op.element(0), result}};
+    return {{op.element(unary::input), result}};
 }
 
 Types expandDims(const Operation& op) {
-    return {{op.element(0), withAxis(op.shape(0), axisIn(op.integer(1), op.shape(0).size() + 1), 1)}};
+    return {{op.element(expandDims::input),
+             withAxis(op.shape(expandDims::input),
+                      axisIn(op.integer(expandDims::axis), op.shape(expandDims::input).size() + 1), 1)}};
 }
 
 Types transpose(const Operation& op) {
-    const Shape& input = op.shape(0);
+    const Shape& input = op.shape(transpose::input);
     std::vector<bool> isTaken(input.size());
     Shape result;
-    for (const std::int64_t given : op.integers(1, input.size())) {
+    for (const std::int64_t given : op.integers(transpose::permutation, input.size())) {
         const std::size_t axis = axisIn(given, input.size());
         if (isTaken[axis])
             fail("its permutation has axis {} twice", axis);
         isTaken[axis] = true;
         result.push_back(input[axis]);
     }
-    return {{op.element(0), result}};
+    return {{op.element(transpose::input), result}};
 }
 
 Types concatenation(const Operation& op) {
     // TFLite joins scalars into a vector.
-    if (op.shape(0).empty() && op.node().op == Op::Concatenation)
-        return {{op.element(0), withAxis(commonShape(op, std::nullopt), 0, static_cast<Dim>(op.operandCount()))}};
-    return {{op.element(0), commonShape(op, axisIn(axisOf(op), op.shape(0).size()))}};
+    if (op.shape(variadic::first).empty() && op.node().op == Op::Concatenation)
+        return {{op.element(variadic::first),
+                 withAxis(commonShape(op, std::nullopt), 0, static_cast<Dim>(op.operandCount()))}};
+    return {{op.element(variadic::first), commonShape(op, axisIn(axisOf(op), op.shape(variadic::first).size()))}};
 }
 
 Types pack(const Operation& op) {
@@ -111,28 +108,28 @@ Types pack(const Operation& op) {
     if (op.node().op == Op::Pack && op[attr::valuesCount] != count)
         fail("its values_count is {}, but it has {}", op[attr::valuesCount], formatCount(op.operandCount(), "operand"));
     const Shape shape = commonShape(op, std::nullopt);
-    return {{op.element(0), withAxis(shape, axisIn(op[attr::axis], shape.size() + 1), count)}};
+    return {{op.element(variadic::first), withAxis(shape, axisIn(op[attr::axis], shape.size() + 1), count)}};
 }
 
 Types unpack(const Operation& op) {
-    Shape shape = op.shape(0);
+    Shape shape = op.shape(unary::input);
     const std::size_t axis = axisIn(op[attr::axis], shape.size());
     unifyDims(shape[axis], op[attr::num], "the number of parts");
     shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(axis));
-    return Types(partCount(op), {op.element(0), shape});
+    return Types(partCount(op), {op.element(unary::input), shape});
 }
 
 Types split(const Operation& op) {
-    Shape shape = op.shape(1);
-    Dim& cut = shape[axisIn(op.integer(0), shape.size())];
+    Shape shape = op.shape(op.dataSlot());
+    Dim& cut = shape[axisIn(axisOf(op), shape.size())];
     cut = quotientOf(cut, static_cast<Dim>(partCount(op)));
-    return Types(partCount(op), {op.element(1), shape});
+    return Types(partCount(op), {op.element(op.dataSlot()), shape});
 }
 
 Types splitV(const Operation& op) {
-    Shape shape = op.shape(0);
-    const std::size_t axis = axisIn(op.integer(2), shape.size());
-    Ints sizes = op.integers(1, partCount(op));
+    Shape shape = op.shape(splitV::input);
+    const std::size_t axis = axisIn(axisOf(op), shape.size());
+    Ints sizes = op.integers(splitV::sizes, partCount(op));
     const auto rest = std::ranges::find(sizes, -1);
     if (rest != sizes.end())
         *rest = 0;
@@ -146,36 +143,36 @@ Types splitV(const Operation& op) {
     Types parts;
     for (const Dim size : sizes) {
         shape[axis] = size;
-        parts.push_back({op.element(0), shape});
+        parts.push_back({op.element(splitV::input), shape});
     }
     return parts;
 }
 
 Types pad(const Operation& op) {
-    Shape shape = op.shape(0);
-    const Ints paddings = op.integers(1, 2 * shape.size());
+    Shape shape = op.shape(pad::input);
+    const Ints paddings = op.integers(pad::paddings, 2 * shape.size());
     for (std::size_t index = 0; index < paddings.size(); ++index)
         shape[index / 2] = sumOf(shape[index / 2], atLeast(0, paddings[index], "a padding"));
-    if (op.has(2) && (op.element(2) != op.element(0) || sizeOf(op.shape(2)) != 1))
-        fail("its pad value must be one {}", info(op.element(0)).name);
-    return {{op.element(0), shape}};
+    if (op.has(pad::value) && (op.element(pad::value) != op.element(pad::input) || sizeOf(op.shape(pad::value)) != 1))
+        fail("its pad value must be one {}", info(op.element(pad::input)).name);
+    return {{op.element(pad::input), shape}};
 }
 
 Types tile(const Operation& op) {
-    Shape shape = op.shape(0);
-    const Ints multiples = op.integers(1, shape.size());
+    Shape shape = op.shape(tile::input);
+    const Ints multiples = op.integers(tile::multiples, shape.size());
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
         shape[axis] = productOf(shape[axis], atLeast(0, multiples[axis], "a multiple"));
-    return {{op.element(0), shape}};
+    return {{op.element(tile::input), shape}};
 }
 
 Types broadcastTo(const Operation& op) {
-    const Shape target = op.integers(1);
+    const Shape target = op.integers(broadcastTo::shape);
     for (const Dim dim : target)
         atLeast(0, dim, "a dimension");
-    if (!compatible({{}, broadcastShape(op.shape(0), target)}, {{}, target}))
-        fail("{} does not broadcast to {}", toString(op.type(0)), toString(target));
-    return {{op.element(0), target}};
+    if (!compatible({{}, broadcastShape(op.shape(broadcastTo::input), target)}, {{}, target}))
+        fail("{} does not broadcast to {}", toString(op.type(broadcastTo::input)), toString(target));
+    return {{op.element(broadcastTo::input), target}};
 }
 
 } // namespace infer

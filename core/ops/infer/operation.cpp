@@ -7,38 +7,42 @@
 
 namespace gs {
 
+void failNotKnownYet() {
+    failAs(ErrorKind::NotKnownYet, "a shape or an index that it needs is known only when the model runs");
+}
+
 Operation::Operation(const Overlay& model, const Node& node) : _node(&node), _operands(node.operands.size()) {
     for (std::size_t index = 0; index < _operands.size(); ++index)
         if (const ValueId id = node.operands[index])
             _operands[index] = Operand::of(model[id]);
 }
 
-const TensorType& Operation::type(std::size_t operand) const {
+const TensorType& Operation::type(Slot operand) const {
     if (!has(operand))
         fail("its operand {} is missing", name(operand));
     return *_operands[operand].type;
 }
 
-const Shape& Operation::shape(std::size_t operand) const {
+const Shape& Operation::shape(Slot operand) const {
     const auto& shape = type(operand).shape;
     if (!shape)
-        throw Undecided{};
+        failNotKnownYet();
     return *shape;
 }
 
-const Shape& Operation::shape(std::size_t operand, std::size_t rank) const {
+const Shape& Operation::shape(Slot operand, std::size_t rank) const {
     if (shape(operand).size() != rank)
         fail("its {} must have rank {}, but is {}", name(operand), rank, toString(type(operand)));
     return shape(operand);
 }
 
-const Bytes& Operation::data(std::size_t operand) const {
+const Bytes& Operation::data(Slot operand) const {
     if (!type(operand).shape || !_operands[operand].data)
-        throw Undecided{};
+        failNotKnownYet();
     return *_operands[operand].data;
 }
 
-Ints Operation::integers(std::size_t operand) const {
+Ints Operation::integers(Slot operand) const {
     const bool isWide = element(operand) == ElementType::Int64;
     if (!isWide && element(operand) != ElementType::Int32)
         fail("its {} must be i32 or i64, but is {}", name(operand), toString(type(operand)));
@@ -52,14 +56,14 @@ Ints Operation::integers(std::size_t operand) const {
     return values;
 }
 
-Ints Operation::integers(std::size_t operand, std::size_t count) const {
+Ints Operation::integers(Slot operand, std::size_t count) const {
     Ints values = integers(operand);
     if (values.size() != count)
         fail("its {} must hold {}, but holds {}", name(operand), formatCount(count, "number"), values.size());
     return values;
 }
 
-void Operation::expectShape(std::size_t operand, const Shape& expected) const {
+void Operation::expectShape(Slot operand, const Shape& expected) const {
     if (has(operand) && !compatible(type(operand), {element(operand), expected}))
         fail("its {} must have the shape {}, but is {}", name(operand), toString(expected), toString(type(operand)));
 }

@@ -1,19 +1,32 @@
 #pragma once
 
+#include "core/base/indexed.h"
 #include "core/ops/attributes.h"
 
 namespace gs {
 
-/// Ends an inference that lacks a rank or a constant. The types are then unknown, which is no conflict.
-struct Undecided {};
+/// This ends an inference that lacks a rank or a constant. The types are then unknown, which is no conflict.
+[[noreturn]] void failNotKnownYet();
 
-/// A node with what is known of its operands: little in a graph, everything while a model runs.
+/// The result is empty if the work needs something that is known only when the model runs.
+template <class Work>
+auto ifKnown(Work&& work) -> std::optional<decltype(work())> {
+    try {
+        return work();
+    } catch (const Failure& failure) {
+        if (failure.cause().kind != ErrorKind::NotKnownYet)
+            throw;
+        return std::nullopt;
+    }
+}
+
+/// An Operation is a node with what is known of its operands: little in a graph, everything while a model runs.
 class Operation {
 public:
     struct Operand {
-        /// Null for an omitted operand.
+        /// The type is null for an omitted operand.
         const TensorType* type = nullptr;
-        /// The elements in a row, if they are known.
+        /// These are the elements in a row, if they are known.
         const Bytes* data = nullptr;
 
         static Operand of(const Value& value) {
@@ -25,30 +38,33 @@ public:
     Operation(const Overlay& model, const Node& node);
 
     const Node& node() const { return *_node; }
-    /// Whether it is that operator, or borrows its kernel.
+    /// This tells whether the node has that operator, or a twin of it.
     bool actsAs(Op op) const { return info(_node->op).twin == op; }
+    const Dialect& dialect() const { return *info(_node->op).dialect; }
     std::size_t operandCount() const { return _operands.size(); }
-    bool has(std::size_t operand) const { return operand < _operands.size() && _operands[operand].type; }
-    std::string name(std::size_t operand) const { return parameterName(info(_node->op).operands, operand); }
+    IdRange<Slot> slots() const { return {_operands.size()}; }
+    Slot dataSlot() const { return info(_node->op).dataSlot(); }
+    bool has(Slot operand) const { return operand < _operands.size() && _operands[operand].type; }
+    std::string name(Slot operand) const { return parameterName(info(_node->op).operands, operand); }
 
     template <class T>
     T operator[](Key<T> key) const {
         return get(*_node, key);
     }
 
-    // These fail on an operand that is not as asked, and throw Undecided for one of which too little is known.
-    const TensorType& type(std::size_t operand) const;
-    ElementType element(std::size_t operand) const { return type(operand).element; }
-    const Shape& shape(std::size_t operand) const;
-    const Shape& shape(std::size_t operand, std::size_t rank) const;
-    const Bytes& data(std::size_t operand) const;
-    /// Of an int32 or int64 operand whose values fit int32, as sizes and axes do.
-    Ints integers(std::size_t operand) const;
-    Ints integers(std::size_t operand, std::size_t count) const;
-    std::int64_t integer(std::size_t operand) const { return integers(operand, 1)[0]; }
+    // These fail on an operand that is not as asked, or of which too little is known yet.
+    const TensorType& type(Slot operand) const;
+    ElementType element(Slot operand) const { return type(operand).element; }
+    const Shape& shape(Slot operand) const;
+    const Shape& shape(Slot operand, std::size_t rank) const;
+    const Bytes& data(Slot operand) const;
+    /// The operand must be int32 or int64, and its values must fit int32, as sizes and axes do.
+    Ints integers(Slot operand) const;
+    Ints integers(Slot operand, std::size_t count) const;
+    std::int64_t integer(Slot operand) const { return integers(operand, 1)[0]; }
 
-    /// Fails unless the operand, if it is given, can have this shape.
-    void expectShape(std::size_t operand, const Shape& expected) const;
+    /// This fails unless the operand, if it is given, can have this shape.
+    void expectShape(Slot operand, const Shape& expected) const;
 
 private:
     const Node* _node;
@@ -57,17 +73,17 @@ private:
 
 using Types = std::vector<TensorType>;
 
-// Arithmetic on dimensions that may be dynamic.
+// These do arithmetic on dimensions that may be dynamic.
 Dim sumOf(Dim a, Dim b);
 Dim productOf(Dim a, Dim b);
-/// Fails on a remainder.
+/// A remainder is a failure.
 Dim quotientOf(Dim whole, Dim parts);
-/// Two dimensions that must be equal, as one.
+/// The two dimensions must be equal. The result is the one that is known.
 Dim unifyDims(Dim a, Dim b, std::string_view what);
 Dim sizeOf(std::span<const Dim> shape);
 Shape broadcastShape(const Shape& a, const Shape& b);
 
-/// An axis that may count from the end.
+/// The given axis may count from the end.
 std::size_t axisIn(std::int64_t axis, std::size_t rank);
 Dim atLeast(Dim least, Dim value, std::string_view what);
 

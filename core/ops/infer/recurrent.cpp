@@ -10,15 +10,15 @@ struct Sequence {
 };
 
 Sequence sequenceOf(const Operation& op) {
-    const Shape& input = op.shape(0, 3);
+    const Shape& input = op.shape(recurrent::input, 3);
     return {input[op[attr::timeMajor] ? 1 : 0], input[2]};
 }
 
 /// Like the input, with another last dimension.
 TensorType withFeatures(const Operation& op, Dim features) {
-    Shape shape = op.shape(0);
+    Shape shape = op.shape(recurrent::input);
     shape.back() = features;
-    return {op.element(0), shape};
+    return {op.element(recurrent::input), shape};
 }
 
 /// The kernels ask only for a state's size, not for its shape.
@@ -30,7 +30,7 @@ void expectState(const Operation& op, Slot state, Dim batch, Dim width) {
 
 /// Checks one direction of an LSTM, and gives the width of its output.
 Dim lstmWidth(const Operation& op, const LstmSlots& slots, Sequence input) {
-    const Dim cells = op.shape(slots.weights + 3, 2)[0];
+    const Dim cells = op.shape(slots.weights + lstm::outputGate, 2)[0];
     const bool isProjected = op.has(slots.projection);
     const Dim width = isProjected ? op.shape(slots.projection, 2)[0] : cells;
     for (std::size_t gate = 0; gate < lstm::gateCount; ++gate) {
@@ -38,15 +38,15 @@ Dim lstmWidth(const Operation& op, const LstmSlots& slots, Sequence input) {
             fail("it has only one of {} and {}", op.name(slots.weights + gate), op.name(slots.recurrentWeights + gate));
         if (!op.has(slots.weights + gate))
             continue;
-        const std::size_t recurrent = slots.recurrentWeights + gate;
+        const Slot recurrent = slots.recurrentWeights + gate;
         op.expectShape(slots.weights + gate, {cells, input.features});
         const bool isDiagonal = op.shape(recurrent).size() == 1 && width == cells;
         op.expectShape(recurrent, isDiagonal ? Shape{cells} : Shape{cells, width});
         unifyDims(op.shape(slots.biases + gate, 1)[0], cells, "the size of a bias");
-        if (slots.layerNorms && op.has(*slots.layerNorms + 1))
+        if (slots.layerNorms && op.has(*slots.layerNorms + lstm::forgetGate))
             unifyDims(op.shape(*slots.layerNorms + gate, 1)[0], cells, "the size of a layer norm");
     }
-    for (std::size_t peephole = 0; peephole < 3; ++peephole)
+    for (std::size_t peephole = 0; peephole < lstm::peepholeCount; ++peephole)
         op.expectShape(slots.peepholes + peephole, {cells});
     op.expectShape(slots.projection, {width, cells});
     op.expectShape(slots.projectionBias, {width});
@@ -55,13 +55,13 @@ Dim lstmWidth(const Operation& op, const LstmSlots& slots, Sequence input) {
     return width;
 }
 
-/// The same for an RNN, whose weights, recurrent weights, bias and state stand in a row.
-Dim rnnWidth(const Operation& op, Slot weights, Sequence input) {
-    const Dim cells = op.shape(weights, 2)[0];
-    op.expectShape(weights, {cells, input.features});
-    op.expectShape(weights + 1, {cells, cells});
-    op.expectShape(weights + 2, {cells});
-    expectState(op, weights + 3, input.batch, cells);
+/// Checks one direction of an RNN, and gives the width of its output.
+Dim rnnWidth(const Operation& op, const RnnSlots& slots, Sequence input) {
+    const Dim cells = op.shape(slots.weights, 2)[0];
+    op.expectShape(slots.weights, {cells, input.features});
+    op.expectShape(slots.recurrentWeights, {cells, cells});
+    op.expectShape(slots.bias, {cells});
+    expectState(op, slots.h, input.batch, cells);
     return cells;
 }
 
@@ -90,7 +90,7 @@ void expectAuxiliaryWeights(const Operation& op, Slot weights, Slot auxiliary, D
 } // namespace
 
 Types singleLstm(const Operation& op) {
-    const Shape& input = op.shape(0, 2);
+    const Shape& input = op.shape(recurrent::input, 2);
     return {withFeatures(op, lstmWidth(op, lstm::slots, {input[0], input[1]}))};
 }
 
@@ -101,10 +101,12 @@ Types sequenceLstm(const Operation& op) {
 Types bidirectionalLstm(const Operation& op) {
     using namespace gs::bidirectionalLstm;
     const Dim forwardWidth = lstmWidth(op, forward, sequenceOf(op));
-    const Dim backwardWidth = lstmWidth(op, backward, backwardInput(op, auxiliary, *forward.auxiliaryWeights + 1));
+    const Dim backwardWidth =
+        lstmWidth(op, backward, backwardInput(op, auxiliary, *forward.auxiliaryWeights + lstm::forgetGate));
     for (const LstmSlots& slots : {forward, backward})
         for (std::size_t gate = 0; gate < lstm::gateCount; ++gate)
-            expectAuxiliaryWeights(op, *slots.auxiliaryWeights + gate, auxiliary, op.shape(slots.weights + 3)[0]);
+            expectAuxiliaryWeights(op, *slots.auxiliaryWeights + gate, auxiliary,
+                                   op.shape(slots.weights + lstm::outputGate)[0]);
     return bothDirections(op, forwardWidth, backwardWidth);
 }
 
@@ -123,9 +125,9 @@ Types lstmCell(const Operation& op) {
     op.expectShape(bias, {rows});
     op.expectShape(projection, {width, cells});
     op.expectShape(projectionBias, {width});
-    for (std::size_t peephole = 0; peephole < 3; ++peephole)
+    for (std::size_t peephole = 0; peephole < lstm::peepholeCount; ++peephole)
         op.expectShape(peepholes + peephole, {cells});
-    for (std::size_t gate = firstGate; gate < lstm::gateCount && op.has(layerNorms + 1); ++gate)
+    for (std::size_t gate = firstGate; gate < lstm::gateCount && op.has(layerNorms + lstm::forgetGate); ++gate)
         for (const Slot perGate : {layerNorms, normBiases})
             unifyDims(op.shape(perGate + gate, 1)[0], cells, "the size of a layer norm");
     return {{op.element(input), Shape{x[0], width}}, {op.element(input), Shape{x[0], cells}}};
@@ -171,20 +173,20 @@ Types circleGru(const Operation& op) {
 }
 
 Types singleRnn(const Operation& op) {
-    const Shape& input = op.shape(0, 2);
-    return {withFeatures(op, rnnWidth(op, rnn::weights, {input[0], input[1]}))};
+    const Shape& input = op.shape(recurrent::input, 2);
+    return {withFeatures(op, rnnWidth(op, rnn::slots, {input[0], input[1]}))};
 }
 
 Types sequenceRnn(const Operation& op) {
-    return {withFeatures(op, rnnWidth(op, rnn::weights, sequenceOf(op)))};
+    return {withFeatures(op, rnnWidth(op, rnn::slots, sequenceOf(op)))};
 }
 
 Types bidirectionalRnn(const Operation& op) {
     using namespace gs::bidirectionalRnn;
     const Dim forwardWidth = rnnWidth(op, forward, sequenceOf(op));
-    const Dim backwardWidth = rnnWidth(op, backward, backwardInput(op, auxiliary, auxiliaryWeights));
-    expectAuxiliaryWeights(op, auxiliaryWeights, auxiliary, forwardWidth);
-    expectAuxiliaryWeights(op, auxiliaryWeights + 1, auxiliary, backwardWidth);
+    const Dim backwardWidth = rnnWidth(op, backward, backwardInput(op, auxiliary, *forward.auxiliaryWeights));
+    expectAuxiliaryWeights(op, *forward.auxiliaryWeights, auxiliary, forwardWidth);
+    expectAuxiliaryWeights(op, *backward.auxiliaryWeights, auxiliary, backwardWidth);
     return bothDirections(op, forwardWidth, backwardWidth);
 }
 
@@ -192,7 +194,7 @@ Types sequenceGru(const Operation& op) {
     using namespace gs::sequenceGru;
     const Sequence x = sequenceOf(op);
     const Dim units = atLeast(1, op[attr::numUnits], "num_units");
-    const TensorType state{op.element(0), Shape{x.batch, units}};
+    const TensorType state{op.element(recurrent::input), Shape{x.batch, units}};
     op.expectShape(h, *state.shape);
     for (std::size_t gate = 0; gate < gateCount; ++gate) {
         op.expectShape(weights + gate, {units, x.features});

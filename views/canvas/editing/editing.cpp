@@ -18,21 +18,21 @@ Editing::Editing(DiagramModel& diagramModel, QWidget& window)
     : _diagramModel(diagramModel), _document(diagramModel.document()), _window(window) {
     addCommands();
     addPortCommands();
-    connect(&_document, &Document::selectionChanged, this, &Editing::refresh);
+    connect(&_document.selectionModel(), &SelectionModel::selectionChanged, this, &Editing::refresh);
     connect(&diagramModel, &DiagramModel::diagramChanged, this, &Editing::refresh);
     refresh();
 }
 
 Result<void> Editing::make(Result<Edit> edit) {
     if (!edit)
-        return edit.error().message == edit::nothingToChange ? Result<void>() : tl::unexpected(edit.error());
+        return edit.error().kind == ErrorKind::NothingToChange ? Result<void>() : tl::unexpected(edit.error());
     std::set<NodeId> added;
     for (const Change<Node>& change : edit->patch.nodes)
         if (!change.before && change.after->graph == edit->graph)
             added.insert(change.id);
     _document.make(std::move(*edit));
     if (!added.empty())
-        _document.select(selectionOf(added));
+        _document.selectionModel().select(selectionOf(added));
     return {};
 }
 
@@ -48,14 +48,14 @@ void Editing::popUp(Prompt* prompt) {
     prompt->popUp(place);
 }
 
-void Editing::add(const QString& text, const QKeySequence& key, std::function<void()> act,
+void Editing::add(EditCommand command, const QString& text, const QKeySequence& key, std::function<void()> act,
                   std::function<bool()> applies) {
     auto* action = new QAction(text, this);
     action->setShortcut(key);
     action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     connect(action, &QAction::triggered, this, std::move(act));
     _actions.append(action);
-    _conditions.emplace_back(action, std::move(applies));
+    _commands[command] = {action, std::move(applies)};
 }
 
 void Editing::addSeparator() {
@@ -64,8 +64,8 @@ void Editing::addSeparator() {
 }
 
 void Editing::refresh() {
-    for (const auto& [action, applies] : _conditions)
-        action->setEnabled(isPossible() && applies());
+    for (const auto& [name, command] : _commands)
+        command.action->setEnabled(isPossible() && command.applies());
 }
 
 ValueId Editing::tensor() const {
@@ -97,25 +97,25 @@ void Editing::addCommands() {
         };
     };
     add(
-        "Cu&t", QKeySequence::Cut, [this] { copy() ? erase() : void(); }, hasNodes);
+        EditCommand::Cut, "Cu&t", QKeySequence::Cut, [this] { copy() ? erase() : void(); }, hasNodes);
     add(
-        "&Copy", QKeySequence::Copy, [this] { copy(); }, hasNodes);
+        EditCommand::Copy, "&Copy", QKeySequence::Copy, [this] { copy(); }, hasNodes);
     add(
-        "&Paste", QKeySequence::Paste, [this] { paste(); }, always);
-    add("D&uplicate", Qt::Key_D, onNodes(edit::duplicate), hasNodes);
+        EditCommand::Paste, "&Paste", QKeySequence::Paste, [this] { paste(); }, always);
+    add(EditCommand::Duplicate, "D&uplicate", Qt::Key_D, onNodes(edit::duplicate), hasNodes);
     add(
-        "Select &all", QKeySequence::SelectAll,
-        [this] { _document.select(selectionOf(model().nodesOf(_document.shownGraph()))); }, always);
+        EditCommand::SelectAll, "Select &all", QKeySequence::SelectAll,
+        [this] { _document.selectionModel().select(selectionOf(model().nodesOf(_document.shownGraph()))); }, always);
     addSeparator();
     add(
-        "&Delete", Qt::Key_Delete, [this] { erase(); },
+        EditCommand::Delete, "&Delete", Qt::Key_Delete, [this] { erase(); },
         [=, this] { return hasNodes() || selectedPort() || _document.selection().reader; });
-    add("&Bypass", Qt::Key_B, onNodes(edit::bypass), hasNodes);
+    add(EditCommand::Bypass, "&Bypass", Qt::Key_B, onNodes(edit::bypass), hasNodes);
     add(
-        "&Insert an operator…", Qt::Key_I, [this] { askForOperator(*this, tensor(), _document.selection().reader); },
-        hasTensor);
+        EditCommand::Insert, "&Insert an operator…", Qt::Key_I,
+        [this] { askForOperator(*this, tensor(), _document.selection().reader); }, hasTensor);
     add(
-        "Re&wire…", Qt::Key_R,
+        EditCommand::Rewire, "Re&wire…", Qt::Key_R,
         [this] {
             const Selection& selection = _document.selection();
             selection.reader ? askForSource(*this, *selection.reader) : askForOperand(*this, selection.node);
@@ -125,32 +125,37 @@ void Editing::addCommands() {
                    (model().find(_document.selection().node) && _document.selection().others.empty());
         });
     add(
-        "Re&name…", Qt::Key_F2, [this] { askForName(*this, tensor()); }, hasTensor);
+        EditCommand::Rename, "Re&name…", Qt::Key_F2, [this] { askForName(*this, tensor()); }, hasTensor);
     add(
-        "Set the t&ype…", Qt::Key_T, [this] { askForType(*this, tensor()); }, hasTensor);
+        EditCommand::SetType, "Set the t&ype…", Qt::Key_T, [this] { askForType(*this, tensor()); }, hasTensor);
     addSeparator();
     add(
-        "E&xtract as a model…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] { extract(); }, hasNodes);
+        EditCommand::Extract, "E&xtract as a model…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] { extract(); },
+        hasNodes);
 }
 
 void Editing::addPortCommands() {
-    for (const auto& [text, key, kind] : {std::tuple("Make it an input", Qt::Key_I, PortKind::Input),
-                                          {"Make it an &output", Qt::Key_O, PortKind::Output}}) {
+    for (const auto& [command, text, key, kind] :
+         {std::tuple(EditCommand::MakeInput, "Make it an input", Qt::Key_I, PortKind::Input),
+          {EditCommand::MakeOutput, "Make it an &output", Qt::Key_O, PortKind::Output}}) {
         const auto list = kind == PortKind::Input ? &Graph::inputs : &Graph::outputs;
         add(
-            text, Qt::SHIFT | key, [this, chosen = kind] { attempt(edit::addPort(model(), chosen, tensor())); },
+            command, text, Qt::SHIFT | key,
+            [this, chosen = kind] { attempt(edit::addPort(model(), chosen, tensor())); },
             [this, list] {
                 return tensor() && std::ranges::count(model()[model()[tensor()].graph].*list, tensor()) == 0;
             });
     }
-    for (const auto& [text, key, by] :
-         {std::tuple("Move the port &earlier", Qt::Key_Up, -1), {"Move the port &later", Qt::Key_Down, 1}})
+    for (const auto& [command, text, key, by] :
+         {std::tuple(EditCommand::MovePortEarlier, "Move the port &earlier", Qt::Key_Up, -1),
+          {EditCommand::MovePortLater, "Move the port &later", Qt::Key_Down, 1}})
         add(
-            text, Qt::ALT | key,
+            command, text, Qt::ALT | key,
             [this, distance = by] { attempt(edit::movePort(model(), *selectedPort(), tensor(), distance)); },
             [this] { return selectedPort().has_value(); });
     add(
-        "Set the batch si&ze…", Qt::SHIFT | Qt::Key_B, [this] { askForBatchSize(*this); }, [] { return true; });
+        EditCommand::SetBatchSize, "Set the batch si&ze…", Qt::SHIFT | Qt::Key_B, [this] { askForBatchSize(*this); },
+        [] { return true; });
 }
 
 void Editing::erase() {

@@ -7,7 +7,27 @@ class QAction;
 
 namespace gs::views {
 
-/// Takes the user's edits to the document. It has the commands that menus and keys share.
+enum class EditCommand : std::uint8_t {
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    SelectAll,
+    Delete,
+    Bypass,
+    Insert,
+    Rewire,
+    Rename,
+    SetType,
+    Extract,
+    MakeInput,
+    MakeOutput,
+    MovePortEarlier,
+    MovePortLater,
+    SetBatchSize,
+};
+
+/// Editing takes the user's edits to the document. It has the commands that menus and keys share.
 class Editing : public QObject {
     Q_OBJECT
 
@@ -18,9 +38,10 @@ public:
     const Model& model() const { return _document.model(); }
     QWidget* window() const { return &_window; }
     /// Not while two files are compared.
-    bool isPossible() const { return _document.isLoaded() && !_document.branch().comparison; }
+    bool isPossible() const { return _document.isLoaded() && !_document.comparison(); }
     /// With separators. Their keys work in the widgets that they are added to.
     const QList<QAction*>& actions() const { return _actions; }
+    QAction* actionFor(EditCommand command) const { return _commands.at(command).action; }
 
     /// Makes it the next step, and selects the operators that it adds. Gives the refusal, if that is what it is.
     Result<void> make(Result<Edit> edit);
@@ -37,9 +58,15 @@ Q_SIGNALS:
     void extracted(const gs::Shared<gs::Model>& model);
 
 private:
+    struct Command {
+        QAction* action;
+        std::function<bool()> applies;
+    };
+
     void addCommands();
     void addPortCommands();
-    void add(const QString& text, const QKeySequence& key, std::function<void()> act, std::function<bool()> applies);
+    void add(EditCommand command, const QString& text, const QKeySequence& key, std::function<void()> act,
+             std::function<bool()> applies);
     void addSeparator();
     void refresh();
 
@@ -55,7 +82,7 @@ private:
     Document& _document;
     QWidget& _window;
     QList<QAction*> _actions;
-    std::vector<std::pair<QAction*, std::function<bool()>>> _conditions;
+    std::map<EditCommand, Command> _commands;
 };
 
 } // namespace gs::views

@@ -1,7 +1,7 @@
 #include "views/drawing/layout/cards.h"
 
 #include "core/ir/elements.h"
-#include "core/ops/attributes.h"
+#include "core/ops/parameters.h"
 #include "views/drawing/layout/metrics.h"
 #include "views/drawing/words.h"
 
@@ -57,7 +57,7 @@ CardId CardMaker::forOperator(const Overlay& view, const Node& node, std::span<c
     const auto isChanged = [&](std::size_t operand) {
         return earlier && (operand >= earlier->operands.size() || earlier->operands[operand] != node.operands[operand]);
     };
-    const Activation activation = node.attributes.empty() ? Activation::None : get(node, attr::activation);
+    const Activation activation = node.attributes.empty() ? Activation::None : fusedActivationOf(node);
     _key.clear();
     appendRaw(_key, node.op);
     appendRaw(_key, activation);

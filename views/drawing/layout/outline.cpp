@@ -65,7 +65,7 @@ private:
         const std::string_view scope = scopeOf(ownName(unrolling.name));
         const BlockId parent = unrolling.parent ? blockFor(unrolling.parent) : blockFor(scope);
         // A cell is named as in "lstm/t7/h".
-        const bool isPart = isOwn(unrolling.node->op);
+        const bool isPart = info(unrolling.node->op).has(Trait::UnrolledPart);
         std::string label = isPart ? std::string(leafOf(scope)) : titleOf(*unrolling.node);
         _ofUnrolling[id] =
             _all.blocks.add({{unrolling.root, {}}, parent, std::move(label), unrolling.node, unrolling.parts});

@@ -41,7 +41,7 @@ void PaintedSurface::text(const QRectF& frame, const QString& words, metrics::Ty
 void PaintedSurface::stamp(const Stamp& stamp, const Drawing& draw) {
     const QTransform transform = _painter.worldTransform();
     if (_painter.paintEngine()->type() != QPaintEngine::Raster || transform.m11() > 1) {
-        shifted(stamp.frame.topLeft(), draw);
+        drawShifted(stamp.frame.topLeft(), draw);
         return;
     }
     const qreal density = _painter.device()->devicePixelRatio();
@@ -66,7 +66,7 @@ void PaintedSurface::stamp(const Stamp& stamp, const Drawing& draw) {
     _painter.setWorldTransform(transform);
 }
 
-void PaintedSurface::shifted(QPointF origin, const Drawing& draw) {
+void PaintedSurface::drawShifted(QPointF origin, const Drawing& draw) {
     const QTransform transform = _painter.worldTransform();
     _painter.translate(origin);
     draw(*this);

@@ -16,7 +16,7 @@ public:
     void text(const QRectF& frame, const QString& words, metrics::Type type, const QColor& colour,
               Qt::AlignmentFlag alignment) override;
     void stamp(const Stamp& stamp, const Drawing& draw) override;
-    void shifted(QPointF origin, const Drawing& draw) override;
+    void drawShifted(QPointF origin, const Drawing& draw) override;
 
 private:
     void setBrushAndPen(const QColor& fill, const Stroke& outline);

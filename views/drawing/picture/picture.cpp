@@ -36,7 +36,7 @@ public:
                              _theme.muted, Qt::AlignLeft);
             if (left > 0)
                 surface.box({left, top, 1, bottom - top}, 0, _theme.border, {});
-            surface.shifted(QPointF(left, 0) - _panel.topLeft(), [&](Surface&) {
+            surface.drawShifted(QPointF(left, 0) - _panel.topLeft(), [&](Surface&) {
                 drawPanel(
                     {_diagram, _theme, _none, side, {_panel.left(), _panel.top() + top, _panel.width(), bottom - top}});
             });

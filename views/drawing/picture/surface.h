@@ -42,7 +42,7 @@ public:
     };
     virtual void stamp(const Stamp& stamp, const Drawing& draw) = 0;
     /// `draw` runs with its origin moved to `origin`.
-    virtual void shifted(QPointF origin, const Drawing& draw) = 0;
+    virtual void drawShifted(QPointF origin, const Drawing& draw) = 0;
 
 protected:
     /// The baseline is measured from the middle of the line. It is the same in every font, so that a picture does not

@@ -89,13 +89,13 @@ void SvgSurface::text(const QRectF& frame, const QString& words, metrics::Type t
 }
 
 void SvgSurface::stamp(const Stamp& stamp, const Drawing& draw) {
-    shifted(stamp.frame.topLeft(), [&](Surface& surface) {
+    drawShifted(stamp.frame.topLeft(), [&](Surface& surface) {
         _xml.writeTextElement("title", stamp.description());
         draw(surface);
     });
 }
 
-void SvgSurface::shifted(QPointF origin, const Drawing& draw) {
+void SvgSurface::drawShifted(QPointF origin, const Drawing& draw) {
     _xml.writeStartElement("g");
     _xml.writeAttribute("transform", "translate(" + svgNumber(origin.x()) + ',' + svgNumber(origin.y()) + ')');
     draw(*this);

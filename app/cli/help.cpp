@@ -1,0 +1,87 @@
+#include "app/cli/help.h"
+
+#include "core/debugger/options.h"
+
+namespace gs::cli {
+namespace {
+
+constexpr auto taskFlags = std::to_array<Flag>({
+    {"apply-passes", "LIST", "Run these passes, separated by commas, in this order. PASS:N ends one after N steps."},
+    {"output", "OUT", "Save the model. .tflite, .circle or .gsir picks the format.", "o"},
+    {"print", "", "Print the model as text, with large constants abbreviated."},
+    {"explain", "PASS", "Show each place where the pass applies or nearly does, with the reason."},
+    {"diff", "OTHER", "Show how another model differs in structure, weights and results."},
+    {"render", "OUT", "Draw the model, or the diff of a run or a comparison: .svg, .png, .pdf or .dot."},
+    {"gui", "", "Open the run in the window."},
+    {"run", "DIR", "Run the model, and write DIR/output_0.npy and so on."},
+    {"inputs", "NAME[=1x490],...", "Cut the graph so that it begins at these tensors, or fix an input's shape."},
+    {"outputs", "NAME,...", "Cut the graph so that it ends at these tensors."},
+    {"rename", "OLD=NEW", "Rename a tensor, and its entries in signatures. May be repeated."},
+    {"save-workspace", "FILE", "Keep the run as a .graphstep file, which opens like a model."},
+    {"save-reproducer", "DIR", "Save the step that differs, or else the last one, as a small model."},
+    {"rules", "FILE.gsrule", "Add a pass of your own rules, named after the file. May be repeated."},
+    {"stop-after", "N", "Stop after step N. Steps count from 1."},
+});
+
+constexpr auto closingFlags = std::to_array<Flag>({
+    {"require-checked", "", "Fail if a step or the whole model could not be checked."},
+    {"forbid", "OP,...", "Fail, naming each place, if one of these operators remains."},
+    {"report", "FILE", "Write the run as JSON."},
+    {"list-passes", "", "List the passes and their rules."},
+    {"help", "", "Show this text.", "h"},
+    {"version", "", "Show the version."},
+});
+
+constexpr std::string_view usage =
+    R"(Graphstep draws a TFLite, Circle or frozen TensorFlow model, steps through its rewrites, and checks each one.
+
+Usage:
+  graphstep [MODEL]                             open the window
+  graphstep MODEL --apply-passes LIST [-o OUT]  rewrite, check and save; without -o, a dry run
+  graphstep MODEL -o OUT                        save again, or convert
+  graphstep MODEL --print                       show the model as text
+  graphstep MODEL --explain PASS                say where a pass applies, and why not elsewhere
+  graphstep A --diff B                          compare two models
+  graphstep MODEL --render OUT                  draw a picture
+
+Options:
+)";
+
+std::string describePass(const Pass& pass) {
+    std::string text = fmt::format("{:<18} {}\n", pass.name, pass.summary);
+    // The cleanup has no rules but those of the other passes.
+    if (pass.role != Pass::Role::Cleanup)
+        for (const Rule* rule : pass.rules)
+            text += fmt::format("    {:<30} {}\n", rule->name, rule->law);
+    return text;
+}
+
+} // namespace
+
+std::vector<Flag> allFlags() {
+    std::vector<Flag> flags(taskFlags.begin(), taskFlags.end());
+    for (const RunOption& option : runOptionTable())
+        flags.push_back({option.flag, option.valueName, option.help});
+    flags.insert(flags.end(), closingFlags.begin(), closingFlags.end());
+    return flags;
+}
+
+std::string helpText() {
+    std::string text(usage);
+    for (const Flag& flag : allFlags()) {
+        const std::string letter = flag.letter ? fmt::format("-{}, ", flag.letter) : "";
+        text += fmt::format("  {:<26}  {}\n", fmt::format("{}--{} {}", letter, flag.name, flag.valueName), flag.help);
+    }
+    return text + "\nExit status: 0 success, 1 a check failed or the models differ, 2 wrong usage or unusable input.\n";
+}
+
+std::string passList(const PassRegistry& registry, std::span<const Pass* const> own) {
+    std::string text;
+    for (const Pass* pass : registry.catalog())
+        text += describePass(*pass);
+    for (const Pass* pass : own)
+        text += describePass(*pass);
+    return text;
+}
+
+} // namespace gs::cli

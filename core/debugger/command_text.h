@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/debugger/plan.h"
+
+namespace gs {
+
+/// The result is the shell command that runs the plan on the model's file. The arguments in `more` come last.
+std::string commandFor(const std::filesystem::path& file, const Model& original, const Plan& plan,
+                       const std::vector<std::string>& more);
+
+} // namespace gs

@@ -1,0 +1,35 @@
+#include "core/debugger/comparison.h"
+
+#include "core/diff/bridge.h"
+#include "core/diff/results.h"
+
+namespace gs {
+
+Comparer::Comparer(const Model& first, const Model& second)
+    : _first(first), _second(second), _matching(diff::match(first, second)) {}
+
+std::vector<diff::Distinction> Comparer::findDistinctions() const {
+    return diff::distinctions(_first, _second, _matching);
+}
+
+Verdict Comparer::compareResults(const RunOptions& options) const {
+    if (!options.verifies)
+        return Verdict::checksTurnedOff();
+    const Resets resets = options.state == State::Reset ? Resets::Yes : Resets::No;
+    return diff::compareResults(_first, _second, _matching, resets, options.checkOptions(), options.feed);
+}
+
+Patch Comparer::makePatch() const {
+    return diff::bridge(_first, _second, _matching).patch;
+}
+
+Comparison Comparer::makeComparison(std::string otherName, const RunOptions& options) const {
+    diff::Bridge bridge = diff::bridge(_first, _second, _matching);
+    std::vector<diff::Distinction> distinctions = findDistinctions();
+    for (diff::Distinction& distinction : distinctions)
+        if (distinction.second)
+            distinction.second = bridge.nodes.at(distinction.second);
+    return {std::move(otherName), std::move(bridge.patch), std::move(distinctions), compareResults(options)};
+}
+
+} // namespace gs

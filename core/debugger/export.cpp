@@ -1,0 +1,47 @@
+#include "core/debugger/export.h"
+
+#include "core/edit/problems.h"
+#include "core/formats/files.h"
+
+namespace gs {
+namespace {
+
+struct FailureFinder final : RunObserver {
+    void stepMade(Step step) override {
+        if (!failed && step.verdict.fails())
+            failed = std::move(step);
+    }
+
+    std::optional<Step> failed;
+};
+
+} // namespace
+
+const Pass* finishingPassFor(Format format, const PassRegistry& registry) {
+    return info(format).holdsUnrolledParts ? nullptr : &registry.finishingPass();
+}
+
+Result<PreparedExport> prepareExport(ExportRequest request, const std::stop_token& stop) {
+    request.resolved.plan.options.budget.stop = stop;
+    FailureFinder finder;
+    RunResult run = drive(*request.original, request.resolved, request.goal, finder);
+    if (stop.stop_requested())
+        return error("it was cancelled");
+    if (request.resolved.plan.hasEdits()) {
+        GS_CHECK(edit::expectNoProblems(run.model, *request.original));
+    }
+    GS_TRY(saved, writeModel(run.model, request.format));
+
+    // The plan outlasts this export, and must not be stopped along with it.
+    run.branch.plan.options.budget.stop = {};
+    const std::size_t ownSteps = request.resolved.recorded.size();
+    return PreparedExport{.saved = std::move(saved),
+                          .operators = run.model.nodeCount(),
+                          .plan = std::move(run.branch.plan),
+                          .lastStep = StepNumber{ownSteps},
+                          .finishingSteps = toCount(run.lastStep) - ownSteps,
+                          .failedStep = std::move(finder.failed),
+                          .verdict = std::move(run.verdict)};
+}
+
+} // namespace gs

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/debugger/registry.h"
+
+namespace gs {
+
+struct ForbiddenPlace {
+    std::string operatorName;
+    /// The name is not safe to print as it is.
+    std::string node;
+    /// The reason says why the operator is still there.
+    std::string reason;
+};
+
+/// These are the operators that a device lacks.
+class ForbiddenOperators {
+public:
+    /// A name is a builtin operator's, in any case, or that of a custom operator in the model.
+    static Result<ForbiddenOperators> fromNames(const std::vector<std::string>& names, const Model& model);
+
+    std::vector<ForbiddenPlace> placesIn(const Model& model, const PassRegistry& registry,
+                                         const RuleSettings& settings) const;
+
+private:
+    std::set<Op> _builtins;
+    std::set<std::string> _customCodes;
+};
+
+} // namespace gs

@@ -1,0 +1,147 @@
+#include "core/debugger/port_options.h"
+
+#include "core/base/words.h"
+#include "core/edit/edits.h"
+#include "core/formats/text/snippets.h"
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+class PortEditor {
+public:
+    explicit PortEditor(Model& model) : _model(model), _main(model.graphs()[0]) {}
+
+    Edits run(const PortOptions& options) {
+        const std::vector<ValueId> inputs = tensorsIn("inputs", options.inputs);
+        const std::vector<ValueId> outputs = tensorsIn("outputs", options.outputs);
+        if (!inputs.empty() || !outputs.empty())
+            take(inputs.empty() ? "outputs" : "inputs", edit::cut(_model, _main, inputs, outputs));
+        if (const std::optional<Dim> batch = newBatchSize())
+            take("inputs", edit::setBatchSize(_model, _main, *batch));
+        for (const auto& [input, type] : _types)
+            take("inputs", edit::setType(_model, input, type));
+        for (const std::string& renaming : options.renamings)
+            rename(renaming);
+        return std::move(_edits);
+    }
+
+private:
+    void take(const char* option, Result<Edit> made) {
+        if (!made && made.error().kind == ErrorKind::NothingToChange)
+            return;
+        if (!made)
+            fail("--{}: {}", option, made.error().message);
+        _model.apply(made->patch);
+        _edits.push_back(share(std::move(*made)));
+    }
+
+    /// By their own names, or else by those in signatures.
+    std::set<ValueId> findTensors(std::string_view name) const {
+        std::set<ValueId> found;
+        for (const ValueId id : _model.valuesOf(_main))
+            if (_model[id].name == name)
+                found.insert(id);
+        // As TensorFlow spells a node's first result.
+        if (found.empty() && name.ends_with(":0"))
+            return findTensors(name.substr(0, name.size() - 2));
+        const bool hasOwn = !found.empty();
+        forEachEntry([&](const Signature::Port& entry) {
+            if (!hasOwn && entry.name == name)
+                found.insert(entry.value);
+        });
+        return found;
+    }
+
+    void forEachEntry(const std::function<void(const Signature::Port&)>& visit) const {
+        for (const Signature& signature : _model.manifest().signatures)
+            for (const auto* entries : {&signature.inputs, &signature.outputs})
+                if (signature.graph == _main)
+                    std::ranges::for_each(*entries, visit);
+    }
+
+    ValueId tensorNamed(const char* option, std::string_view name) const {
+        const std::set<ValueId> found = findTensors(name);
+        if (found.size() > 1)
+            fail("--{}: {} tensors are named {}", option, found.size(), inQuotes(name));
+        if (!found.empty())
+            return *found.begin();
+        std::vector<std::string_view> names;
+        forEachEntry([&](const Signature::Port& entry) { names.push_back(entry.name); });
+        for (const bool isConstant : {false, true})
+            for (const ValueId id : _model.valuesOf(_main))
+                if (_model[id].data.has_value() == isConstant)
+                    names.push_back(_model[id].name);
+        fail("--{}: the main graph has no tensor {}.{}", option, inQuotes(name), suggestion(name, names, 3));
+    }
+
+    /// A name may hold a comma or an equals sign itself, so the longest that fits counts.
+    std::vector<ValueId> tensorsIn(const char* option, const std::vector<std::string>& lists) {
+        std::vector<ValueId> tensors;
+        for (std::string_view rest : lists) {
+            do {
+                std::size_t end = rest.size();
+                while (end > rest.find_first_of(",=") && findTensors(rest.substr(0, end)).empty())
+                    end = rest.find_last_of(",=", end - 1);
+                const ValueId tensor = tensorNamed(option, rest.substr(0, end));
+                if (std::ranges::count(tensors, tensor) > 0)
+                    fail("--{} names {} twice", option, inQuotes(rest.substr(0, end)));
+                tensors.push_back(tensor);
+                rest.remove_prefix(end);
+                const std::string_view shape = rest.substr(0, rest.find(','));
+                if (!shape.empty())
+                    noteShape(option, tensor, shape.substr(1));
+                rest.remove_prefix(std::min(shape.size() + 1, rest.size()));
+            } while (!rest.empty());
+        }
+        return tensors;
+    }
+
+    void noteShape(std::string_view option, ValueId tensor, std::string_view shape) {
+        const Result<TensorType> type = text::parseType(shape, _model[tensor].type.element);
+        if (!type || option != "inputs")
+            fail("--{}: {} is no shape for an input, as 1x490 is", option, inQuotes(shape));
+        _types[tensor] = *type;
+    }
+
+    /// If the shapes differ from the inputs' in the first dimension alone, and all alike.
+    std::optional<Dim> newBatchSize() const {
+        std::set<std::pair<Dim, Dim>> changes;
+        for (const ValueId input : _model[_main].inputs) {
+            const Shape old = _model[input].type.shape.value_or(Shape());
+            const Shape now = _types.contains(input) ? _types.at(input).shape.value_or(Shape()) : old;
+            if (old.size() != now.size() ||
+                (old.size() > 1 && !std::equal(old.begin() + 1, old.end(), now.begin() + 1)))
+                return std::nullopt;
+            if (old.size() > 1)
+                changes.emplace(old[0], now[0]);
+        }
+        const bool isOneChange =
+            changes.size() == 1 && changes.begin()->first != changes.begin()->second && changes.begin()->second > 0;
+        return isOneChange ? std::optional(changes.begin()->second) : std::nullopt;
+    }
+
+    void rename(const std::string& renaming) {
+        std::size_t equals = renaming.rfind('=');
+        if (equals == std::string::npos)
+            fail("--rename takes OLD=NEW, not {}", inQuotes(renaming));
+        while (equals > renaming.find('=') && findTensors(renaming.substr(0, equals)).empty())
+            equals = renaming.rfind('=', equals - 1);
+        take("rename",
+             edit::rename(_model, tensorNamed("rename", renaming.substr(0, equals)), renaming.substr(equals + 1)));
+    }
+
+    Model& _model;
+    GraphId _main;
+    std::map<ValueId, TensorType> _types;
+    Edits _edits;
+};
+
+} // namespace
+
+Result<Edits> makePortEdits(const PortOptions& options, Model& model) {
+    return capture([&] { return PortEditor(model).run(options); });
+}
+
+} // namespace gs

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/rewrite/pipeline.h"
+
+namespace gs {
+
+/// These are the values of --inputs, --outputs and --rename as they were typed, since only the model tells where a name
+/// ends.
+struct PortOptions {
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    std::vector<std::string> renamings;
+
+    bool empty() const { return inputs.empty() && outputs.empty() && renamings.empty(); }
+};
+
+/// This makes the edits that the options ask for, and applies them to the model.
+Result<Edits> makePortEdits(const PortOptions& options, Model& model);
+
+} // namespace gs

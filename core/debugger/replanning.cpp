@@ -1,0 +1,167 @@
+#include "core/debugger/replanning.h"
+
+#include "core/base/words.h"
+#include "core/rewrite/address.h"
+
+#include <algorithm>
+
+namespace gs::replan {
+namespace {
+
+template <class T>
+void eraseAt(std::vector<T>& items, std::size_t index) {
+    items.erase(items.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+void takeBackEdit(Debugger& debugger, StepNumber number) {
+    const std::vector<Share> shares = debugger.branch().sharesUpTo(number);
+    Plan plan = debugger.plan();
+    Edits& edits = *plan.pipeline[shares.size() - 1].edits();
+    eraseAt(edits, shares.back().steps - 1);
+    if (edits.empty())
+        eraseAt(plan.pipeline, shares.size() - 1);
+    debugger.changePlan(plan, fmt::format("Took back step {}", toCount(number)), stepBefore(number));
+}
+
+bool isEarlierReadingOf(const Pass& pass, const Pass* other) {
+    return other && !other->source.empty() && other->name == pass.name;
+}
+
+/// A rule that the new reading has under the same name stays disabled.
+std::set<const Rule*> carryOverDisabled(const std::set<const Rule*>& disabled, const Pass& pass) {
+    std::set<const Rule*> carried;
+    for (const Rule* rule : disabled) {
+        if (!isEarlierReadingOf(pass, rule->home))
+            carried.insert(rule);
+        else if (const auto heir = std::ranges::find(pass.rules, rule->name, &Rule::name); heir != pass.rules.end())
+            carried.insert(*heir);
+    }
+    return carried;
+}
+
+bool takesStepsByHand(const PipelineEntry& entry) {
+    return entry.isEnabled && !entry.mostSteps && entry.pass();
+}
+
+} // namespace
+
+void addPass(Debugger& debugger, const Pass& pass) {
+    Plan plan = debugger.plan();
+    plan.pipeline.push_back({&pass});
+    debugger.changePlan(plan, "Added " + pass.name);
+}
+
+void takeRules(Debugger& debugger, const Pass& pass) {
+    Plan plan = debugger.plan();
+    bool replacesEarlier = false;
+    for (PipelineEntry& entry : plan.pipeline) {
+        if (isEarlierReadingOf(pass, entry.pass())) {
+            entry.work = &pass;
+            replacesEarlier = true;
+        }
+    }
+    if (!replacesEarlier) {
+        addPass(debugger, pass);
+        return;
+    }
+    plan.options.disabled = carryOverDisabled(plan.options.disabled, pass);
+    debugger.changePlan(plan, "Reloaded " + pass.name);
+}
+
+void removePass(Debugger& debugger, std::size_t index) {
+    Plan plan = debugger.plan();
+    const std::string label = fmt::format("Removed {}", plan.pipeline[index].name());
+    eraseAt(plan.pipeline, index);
+    debugger.changePlan(plan, label);
+}
+
+void swapPasses(Debugger& debugger, std::size_t index, std::size_t neighbour) {
+    Plan plan = debugger.plan();
+    const std::string label =
+        fmt::format("Moved {} {}", plan.pipeline[index].name(), neighbour < index ? "up" : "down");
+    std::swap(plan.pipeline[index], plan.pipeline[neighbour]);
+    debugger.changePlan(plan, label);
+}
+
+void togglePass(Debugger& debugger, std::size_t index) {
+    Plan plan = debugger.plan();
+    PipelineEntry& entry = plan.pipeline[index];
+    entry.isEnabled = !entry.isEnabled;
+    debugger.changePlan(plan, fmt::format("{} {}", entry.isEnabled ? "Enabled" : "Disabled", entry.name()));
+}
+
+void limitPass(Debugger& debugger, std::size_t index, std::optional<std::size_t> mostSteps) {
+    Plan plan = debugger.plan();
+    plan.pipeline[index].mostSteps = mostSteps;
+    const std::string limit = mostSteps ? formatCount(*mostSteps, "step") : "No limit";
+    debugger.changePlan(plan, fmt::format("{} for {}", limit, plan.pipeline[index].name()));
+}
+
+void toggleRule(Debugger& debugger, const Rule& rule) {
+    Plan plan = debugger.plan();
+    const bool wasDisabled = plan.options.disabled.contains(&rule);
+    if (wasDisabled)
+        plan.options.disabled.erase(&rule);
+    else
+        plan.options.disabled.insert(&rule);
+    debugger.changePlan(plan, (wasDisabled ? "Enabled " : "Disabled ") + rule.name);
+}
+
+void chooseState(Debugger& debugger, std::optional<State> state) {
+    Plan plan = debugger.plan();
+    plan.options.state = state;
+    debugger.changePlan(plan, fmt::format("State: {}", state ? toString(*state) : "default"));
+}
+
+void toggleStep(Debugger& debugger, StepNumber number) {
+    const Step& step = debugger.step(number);
+    Plan plan = debugger.plan();
+    if (step.isEdit()) {
+        takeBackEdit(debugger, number);
+    } else if (step.isByHand) {
+        plan.options.byHand.erase(number);
+        plan.options.skip.erase(number);
+        debugger.changePlan(plan, fmt::format("Took back step {}", toCount(number)), stepBefore(number));
+    } else if (step.isSkipped) {
+        plan.options.skip.erase(number);
+        debugger.changePlan(plan, fmt::format("Restored step {}", toCount(number)), number);
+    } else {
+        plan.options.skip.insert(number);
+        debugger.changePlan(plan, fmt::format("Skipped step {}", toCount(number)), number);
+    }
+}
+
+void applyNow(Debugger& debugger, const Rule& rule, NodeId root) {
+    const StepNumber number = stepAfter(debugger.position());
+    const bool isBeforeEdit = debugger.nextStep() && debugger.nextStep()->isEdit();
+    // The edits behind the cursor were made on a model without this step, and so are dropped.
+    Plan plan = isBeforeEdit ? debugger.branch().planEndingAfter(debugger.position()) : debugger.plan();
+
+    const bool isAtEnd = isBeforeEdit || !debugger.nextStep();
+    if (std::ranges::none_of(plan.pipeline, takesStepsByHand) || (isAtEnd && !takesStepsByHand(plan.pipeline.back())))
+        plan.pipeline.push_back({&debugger.registry().byHandPass()});
+    plan.options.skip.erase(number);
+    plan.options.byHand[number] = {&rule, addressOf(debugger.model(), root)};
+    debugger.changePlan(plan, fmt::format("Applied {} as step {}", rule.name, toCount(number)), number);
+}
+
+void toggleChecks(Debugger& debugger) {
+    Plan plan = debugger.plan();
+    plan.options.verifies = !plan.options.verifies;
+    debugger.changePlan(plan, plan.options.verifies ? "With checks" : "Without checks");
+}
+
+void setTolerance(Debugger& debugger, std::optional<double> tolerance) {
+    Plan plan = debugger.plan();
+    plan.options.tolerance = tolerance;
+    debugger.changePlan(plan, tolerance ? fmt::format("Tolerance {}", *tolerance) : "Default tolerance");
+}
+
+void forgetFeed(Debugger& debugger) {
+    Plan plan = debugger.plan();
+    plan.options.feed.clear();
+    plan.feedFiles.clear();
+    debugger.changePlan(plan, "With random data");
+}
+
+} // namespace gs::replan

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/debugger/debugger.h"
+
+/// These are what a user can do to a plan. Each starts a branch that is named after it.
+namespace gs::replan {
+
+void addPass(Debugger& debugger, const Pass& pass);
+/// The pass takes the place of an earlier reading of the same rules, or else goes to the end.
+void takeRules(Debugger& debugger, const Pass& pass);
+void removePass(Debugger& debugger, std::size_t index);
+void swapPasses(Debugger& debugger, std::size_t index, std::size_t neighbour);
+void togglePass(Debugger& debugger, std::size_t index);
+void limitPass(Debugger& debugger, std::size_t index, std::optional<std::size_t> mostSteps);
+void toggleRule(Debugger& debugger, const Rule& rule);
+void chooseState(Debugger& debugger, std::optional<State> state);
+
+/// This skips the step, or makes it after all. A step that was made by hand, or is an edit, is taken back.
+void toggleStep(Debugger& debugger, StepNumber number);
+/// The rule's rewrite becomes the next step.
+void applyNow(Debugger& debugger, const Rule& rule, NodeId root);
+
+void toggleChecks(Debugger& debugger);
+void setTolerance(Debugger& debugger, std::optional<double> tolerance);
+void forgetFeed(Debugger& debugger);
+
+} // namespace gs::replan

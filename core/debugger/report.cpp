@@ -1,0 +1,106 @@
+#include "core/debugger/report.h"
+
+#include "core/debugger/json_text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int reportVersion = 1;
+
+Json withVerdict(Json object, const Verdict& verdict) {
+    object["verdict"] = "not-checked";
+    if (verdict.isChecked()) {
+        object["verdict"] = verdict.agrees() ? "agrees" : "differs";
+        object["error"] = verdict.error;
+    }
+    if (!verdict.agrees())
+        object["reason"] = verdict.reason;
+    return object;
+}
+
+Json costsEntry(const Costs& costs) {
+    Json amounts{{"lower_bound", costs.isLowerBound}};
+    for (const CostKind& kind : costKinds)
+        amounts[std::string(kind.key)] = costs.*kind.amount;
+    return amounts;
+}
+
+Json costsEntry(const Costs& before, const Costs& after) {
+    return {{"before", costsEntry(before)}, {"after", costsEntry(after)}};
+}
+
+Json passEntry(const PassResult& pass) {
+    constexpr std::array endings{"nothing-left", "stopped", "step-budget", "growth-budget", "cancelled", "refused"};
+    Json entry{{"pass", pass.name()},
+               {"steps", pass.steps},
+               {"ending", endings[static_cast<std::size_t>(pass.ending)]},
+               {"costs", costsEntry(pass.before, pass.after)}};
+    if (!pass.bugs.empty())
+        entry["bugs"] = pass.bugs;
+    return entry;
+}
+
+Json emptyReport(std::initializer_list<const char*> lists) {
+    Json report{{"version", reportVersion}, {"graphstep", GRAPHSTEP_VERSION}};
+    for (const char* list : lists)
+        report[list] = Json::array();
+    return report;
+}
+
+} // namespace
+
+OperatorCounts countOperators(const Model& model) {
+    OperatorCounts counts;
+    for (const GraphId graph : model.graphs())
+        for (const NodeId id : model.nodesOf(graph))
+            ++counts[operatorNameOf(model[id])];
+    return counts;
+}
+
+std::string toJson(const RunReport& report) {
+    Json json = emptyReport({"passes", "steps", "skipped", "misses", "forbidden"});
+    for (const Step& step : report.steps) {
+        Json entry{
+            {"number", toCount(step.number)}, {"pass", step.passName()}, {"rule", step.name()}, {"node", step.subject}};
+        if (step.isSkipped)
+            json["skipped"].push_back(std::move(entry));
+        else
+            json["steps"].push_back(withVerdict(std::move(entry), step.verdict));
+    }
+    for (const PassResult& pass : report.passes) {
+        json["passes"].push_back(passEntry(pass));
+        for (const Missed& miss : pass.misses)
+            json["misses"].push_back({{"pass", pass.name()},
+                                      {"rule", miss.rule->name},
+                                      {"node", miss.node},
+                                      {"culprit", miss.culpritName},
+                                      {"reason", miss.reason}});
+    }
+    for (const ForbiddenPlace& place : report.forbidden)
+        json["forbidden"].push_back({{"operator", place.operatorName}, {"node", place.node}, {"reason", place.reason}});
+    json["costs"] = costsEntry(report.costsBefore, report.costsAfter);
+    json["state"] = report.state ? Json(toString(*report.state)) : Json();
+    json["operators"] = {{"before", report.operatorsBefore}, {"after", report.operatorsAfter}};
+    return formatJson(withVerdict(std::move(json), report.verdict));
+}
+
+std::size_t DiffReport::countDifferences() const {
+    const auto notes = std::ranges::count(distinctions, diff::Distinction::Kind::Note, &diff::Distinction::kind);
+    return distinctions.size() - static_cast<std::size_t>(notes);
+}
+
+std::string toJson(const DiffReport& report) {
+    Json json = emptyReport({"differences"});
+    json["same"] = report.isSame();
+    for (const diff::Distinction& one : report.distinctions)
+        json["differences"].push_back({{"kind", toString(one.kind)}, {"subject", one.subject}, {"detail", one.detail}});
+    return formatJson(withVerdict(std::move(json), report.verdict));
+}
+
+} // namespace gs

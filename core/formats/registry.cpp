@@ -1,0 +1,83 @@
+#include "core/formats/registry.h"
+
+#include "core/formats/graphdef/graphdef.h"
+#include "core/formats/text/text.h"
+#include "core/formats/tflite/flavour.h"
+#include "core/formats/tflite/tflite.h"
+
+#include <algorithm>
+
+namespace gs {
+namespace {
+
+template <Format format>
+bool hasIdentifier(std::string_view content) {
+    return content.size() >= 8 && content.substr(4, 4) == tflite::flavourOf(format).identifier;
+}
+
+template <Format format>
+Result<Opened> readFlatbuffer(const Bytes& content) {
+    return tflite::read(content, format);
+}
+
+template <Format format>
+Result<Saved> writeFlatbuffer(const Model& model) {
+    return tflite::write(model, format);
+}
+
+Result<Opened> readTextForm(const Bytes& content) {
+    GS_TRY(model, text::parse(content.view()));
+    return Opened{std::move(model), Format::Text, {}};
+}
+
+Result<Saved> writeTextForm(const Model& model) {
+    return Saved{text::print(model, text::Detail::Exact), {}};
+}
+
+} // namespace
+
+/// Content is shown to the formats in this order.
+std::span<const FileFormat> fileFormats() {
+    static const std::vector<FileFormat> formats{
+        {.id = Format::TFLite,
+         .title = "TFLite",
+         .extensions = {".tflite", ".lite"},
+         .identifies = hasIdentifier<Format::TFLite>,
+         .read = readFlatbuffer<Format::TFLite>,
+         .write = writeFlatbuffer<Format::TFLite>},
+        {.id = Format::Circle,
+         .title = "Circle",
+         .extensions = {".circle"},
+         .identifies = hasIdentifier<Format::Circle>,
+         .read = readFlatbuffer<Format::Circle>,
+         .write = writeFlatbuffer<Format::Circle>},
+        {.id = Format::GraphDef,
+         .title = "GraphDef",
+         .extensions = {".pb", ".pbtxt"},
+         .identifies = graphdef::looksLikeText,
+         .resembles = graphdef::looksLikeBinary,
+         .read = graphdef::read,
+         .mayLackShapes = true},
+        {.id = Format::Text,
+         .title = "Text form",
+         .extensions = {".gsir"},
+         .identifies = text::looksLikeModel,
+         .read = readTextForm,
+         .write = writeTextForm,
+         .holdsUnrolledParts = true},
+    };
+    return formats;
+}
+
+const FileFormat& info(Format format) {
+    return *std::ranges::find(fileFormats(), format, &FileFormat::id);
+}
+
+const FileFormat* formatWithExtensionOf(const std::filesystem::path& path) {
+    for (const FileFormat& format : fileFormats())
+        if (std::ranges::count(format.extensions, path.extension().string()) > 0)
+            return &format;
+    return nullptr;
+}
+
+} // namespace gs

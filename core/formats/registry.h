@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/formats/format.h"
+
+#include <filesystem>
+
+namespace gs {
+
+/// A FileFormat is a row of the registry, which is all that the rest of Graphstep knows of a format.
+struct FileFormat {
+    Format id;
+    std::string_view title;
+    /// The first extension is the one that a written file gets.
+    std::vector<std::string_view> extensions;
+    /// This tells whether the content says beyond doubt that it has this format.
+    bool (*identifies)(std::string_view content);
+    /// This tells whether content without an identifier may well have this format. It is null if there is no telling.
+    bool (*resembles)(std::string_view content) = nullptr;
+    Result<Opened> (*read)(const Bytes& content);
+    /// The writer is null for a format that Graphstep only reads.
+    Result<Saved> (*write)(const Model& model) = nullptr;
+    /// If this is set, the format has operators for the cells and iterations of an unrolling that is half done.
+    bool holdsUnrolledParts = false;
+    /// If this is set, a file often leaves the shapes of its inputs open, and the user is asked for them.
+    bool mayLackShapes = false;
+};
+
+std::span<const FileFormat> fileFormats();
+const FileFormat& info(Format format);
+
+/// The result is null if no format has the path's extension.
+const FileFormat* formatWithExtensionOf(const std::filesystem::path& path);
+
+} // namespace gs

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/rewrite/step.h"
+
+namespace gs {
+
+using Edits = std::vector<Shared<Edit>>;
+
+/// An entry of a pipeline runs a pass, or makes a row of the user's edits.
+struct PipelineEntry {
+    std::variant<const Pass*, Edits> work;
+    /// The entry ends after this many steps.
+    std::optional<std::size_t> mostSteps;
+    bool isEnabled = true;
+
+    /// The pass is null for an entry that holds edits.
+    const Pass* pass() const { return edits() ? nullptr : std::get<const Pass*>(work); }
+    /// The edits are null for an entry that runs a pass.
+    const Edits* edits() const { return std::get_if<Edits>(&work); }
+    Edits* edits() { return std::get_if<Edits>(&work); }
+
+    std::string_view name() const { return pass() ? std::string_view(pass()->name) : editsName; }
+    std::string_view summary() const { return pass() ? std::string_view(pass()->summary) : editsSummary; }
+    std::span<const Rule* const> rules() const { return pass() ? pass()->rules : std::span<const Rule* const>(); }
+
+    bool operator==(const PipelineEntry&) const = default;
+};
+
+/// A HandStep is a rule at a place that the user chose.
+struct HandStep {
+    const Rule* rule = nullptr;
+    /// The node is given by its address, as core/rewrite/address.h has them.
+    std::string node;
+
+    bool operator==(const HandStep&) const = default;
+};
+
+/// core/debugger/options.cpp gives each of the user's options its flag and its key in a workspace.
+struct RunOptions {
+    std::optional<State> state;
+    std::set<StepNumber> skip;
+    /// Each of these comes in as the step of its number, and the pass goes on after it.
+    std::map<StepNumber, HandStep> byHand;
+    std::set<const Rule*> disabled;
+    bool verifies = true;
+    std::optional<double> tolerance;
+    /// The feed is the user's data for inputs of the main graph.
+    Feed feed;
+
+    // The user has no say in these two. The first is for each invocation in a check, the second for the whole run.
+    Budget budget;
+    GrowthBudget growthBudget;
+
+    CheckOptions checkOptions() const { return {tolerance, budget}; }
+
+    /// This drops the skips and the steps by hand that come later.
+    void forgetStepsAfter(StepNumber last) {
+        skip.erase(skip.upper_bound(last), skip.end());
+        byHand.erase(byHand.upper_bound(last), byHand.end());
+    }
+};
+
+} // namespace gs

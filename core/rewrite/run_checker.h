@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/rewrite/pipeline.h"
+#include "core/verify/sample_runs.h"
+
+namespace gs {
+
+/// A RunChecker applies the steps of a run to its model, and checks each of them and, in the end, the whole.
+class RunChecker {
+public:
+    RunChecker(Model& model, const RunOptions& options);
+
+    /// This applies a rule's new step, and gives its verdict.
+    Verdict applyAndCheck(const Step& step);
+    /// This applies a step that has its verdict already. An edit whose check is pending is checked now.
+    Verdict follow(const Step& step);
+
+    /// Edits part the run into stretches, and each stretch is checked against its own start.
+    Verdict checkWholeModel(const Model& original) const;
+
+private:
+    /// A Stretch is the steps of rules between two edits.
+    struct Stretch {
+        /// The start is null for the original, and the end is null for the model as it is now.
+        Shared<Model> start;
+        Shared<Model> end;
+        bool hasSteps = false;
+        bool hasResetState = false;
+    };
+
+    void applyRuleStep(const Step& step);
+    Verdict followEdit(const Step& step);
+    void forgetRemovedValues(const Patch& patch);
+    Feed feedFor(const Model& model) const { return matchFeedToInputs(model, _feed); }
+
+    Model& _model;
+    bool _verifies;
+    CheckOptions _check;
+    Feed _feed;
+    /// These are the values that the user's data comes to, all through the main graph.
+    Feed _knownValues;
+    SampleRuns _samples;
+    std::vector<Stretch> _stretches{1};
+    std::optional<Verdict> _gravestEdit;
+};
+
+} // namespace gs
