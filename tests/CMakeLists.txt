@@ -3,17 +3,23 @@ add_subdirectory(benchmarks)
 
 # Tests spend their time in the libraries, and compile in half the time unoptimised.
 add_compile_options(-O0)
+
+add_executable(graphstep-debugger-alone core/debugger_alone.cpp)
+target_link_libraries(graphstep-debugger-alone PRIVATE gs_passes)
+target_compile_definitions(graphstep-debugger-alone PRIVATE GRAPHSTEP_ROOT="${PROJECT_SOURCE_DIR}")
+add_test(NAME core/debugger_alone COMMAND graphstep-debugger-alone)
+
 set(CMAKE_AUTOMOC ON)
 
 graphstep_library(gs_test_support
     SOURCES support/cases.cpp support/models.cpp support/planted.cpp support/suite.cpp
-    USES gs_edit gs_passes Qt6::Test)
+    USES gs_passes Qt6::Test)
 target_compile_definitions(gs_test_support PUBLIC
     GRAPHSTEP_ROOT="${PROJECT_SOURCE_DIR}" GRAPHSTEP_PROGRAM="$<TARGET_FILE:graphstep>")
 
 # One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
 set(suites
-    app/command_line app/debugger app/editing app/learning app/manual app/monkey app/names
+    app/command_line app/debugger app/editing app/file_tasks app/learning app/manual app/monkey app/names
     app/navigation app/window app/workspace
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
     core/interpreter core/language core/model core/npy core/text_form core/verdicts core/weights
@@ -22,7 +28,7 @@ set(suites
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(graphstep-tests main.cpp passes/random_graph.cpp support/driver.cpp support/random_edit.cpp
     support/victim.cpp ${sources})
-target_link_libraries(graphstep-tests PRIVATE gs_test_support gs_exercise gs_window)
+target_link_libraries(graphstep-tests PRIVATE gs_test_support gs_cli gs_exercise gs_window)
 add_dependencies(graphstep-tests graphstep)
 if(GRAPHSTEP_SANITIZE STREQUAL "thread")
     target_sources(graphstep-tests PRIVATE support/thread_edges.cpp)

@@ -124,37 +124,37 @@ constexpr std::size_t inputGate = 0, forgetGate = 1, cellGate = 2, outputGate = 
 constexpr std::size_t gateCount = 4;
 constexpr std::size_t peepholeCount = 3;
 constexpr Slot input{0};
-constexpr LstmSlots slots{.weights{1},
-                          .recurrentWeights{5},
-                          .peepholes{9},
-                          .biases{12},
-                          .projection{16},
-                          .projectionBias{17},
-                          .h{18},
-                          .c{19},
-                          .layerNorms{20}};
+constexpr LstmSlots slots{.weights = Slot{1},
+                          .recurrentWeights = Slot{5},
+                          .peepholes = Slot{9},
+                          .biases = Slot{12},
+                          .projection = Slot{16},
+                          .projectionBias = Slot{17},
+                          .h = Slot{18},
+                          .c = Slot{19},
+                          .layerNorms = Slot{20}};
 } // namespace lstm
 
 namespace bidirectionalLstm {
 constexpr Slot auxiliary{39};
-constexpr LstmSlots forward{.weights{1},
-                            .recurrentWeights{5},
-                            .peepholes{9},
-                            .biases{12},
-                            .projection{16},
-                            .projectionBias{17},
-                            .h{35},
-                            .c{36},
-                            .auxiliaryWeights{40}};
-constexpr LstmSlots backward{.weights{18},
-                             .recurrentWeights{22},
-                             .peepholes{26},
-                             .biases{29},
-                             .projection{33},
-                             .projectionBias{34},
-                             .h{37},
-                             .c{38},
-                             .auxiliaryWeights{44}};
+constexpr LstmSlots forward{.weights = Slot{1},
+                            .recurrentWeights = Slot{5},
+                            .peepholes = Slot{9},
+                            .biases = Slot{12},
+                            .projection = Slot{16},
+                            .projectionBias = Slot{17},
+                            .h = Slot{35},
+                            .c = Slot{36},
+                            .auxiliaryWeights = Slot{40}};
+constexpr LstmSlots backward{.weights = Slot{18},
+                             .recurrentWeights = Slot{22},
+                             .peepholes = Slot{26},
+                             .biases = Slot{29},
+                             .projection = Slot{33},
+                             .projectionBias = Slot{34},
+                             .h = Slot{37},
+                             .c = Slot{38},
+                             .auxiliaryWeights = Slot{44}};
 } // namespace bidirectionalLstm
 
 /// These are the operands of one direction of a plain RNN.
@@ -164,13 +164,15 @@ struct RnnSlots {
 };
 
 namespace rnn {
-constexpr RnnSlots slots{.weights{1}, .recurrentWeights{2}, .bias{3}, .h{4}};
+constexpr RnnSlots slots{.weights = Slot{1}, .recurrentWeights = Slot{2}, .bias = Slot{3}, .h = Slot{4}};
 }
 
 namespace bidirectionalRnn {
 constexpr Slot auxiliary{9};
-constexpr RnnSlots forward{.weights{1}, .recurrentWeights{2}, .bias{3}, .h{4}, .auxiliaryWeights{10}};
-constexpr RnnSlots backward{.weights{5}, .recurrentWeights{6}, .bias{7}, .h{8}, .auxiliaryWeights{11}};
+constexpr RnnSlots forward{
+    .weights = Slot{1}, .recurrentWeights = Slot{2}, .bias = Slot{3}, .h = Slot{4}, .auxiliaryWeights = Slot{10}};
+constexpr RnnSlots backward{
+    .weights = Slot{5}, .recurrentWeights = Slot{6}, .bias = Slot{7}, .h = Slot{8}, .auxiliaryWeights = Slot{11}};
 } // namespace bidirectionalRnn
 
 /// The weights of all gates stand in one matrix. With layer norms, each gate has its own bias instead of `bias`.

@@ -12,7 +12,7 @@
 
 namespace gs::test {
 
-/// The real program, in a folder of its own.
+/// These tests run the real program, in a folder of its own.
 class CommandLineTest : public QObject {
     Q_OBJECT
 

@@ -1,3 +1,7 @@
+#include "app/cli/command.h"
+#include "core/debugger/command_text.h"
+#include "core/debugger/options.h"
+#include "core/debugger/workspace/workspace_file.h"
 #include "core/formats/npy.h"
 #include "tests/support/driver.h"
 #include "tests/support/models.h"
@@ -15,7 +19,7 @@
 
 namespace gs::test {
 
-/// The window as a debugger.
+/// These tests use the window as a debugger.
 class DebuggerTest : public QObject {
     Q_OBJECT
 
@@ -25,7 +29,7 @@ class DebuggerTest : public QObject {
 
     QString title() { return _ui->find<views::StepHeader>().title(); }
 
-    /// Gives the exit status, and all that was printed.
+    /// The result is the exit status, and all that was printed.
     std::pair<int, QString> shell(const QString& command) {
         QProcess process;
         process.setWorkingDirectory(_folder->path());
@@ -108,15 +112,31 @@ private Q_SLOTS:
 
     void aCommandOpensInTheWindow() {
         const cli::Command command = orFail(cli::parseCommand(
-            {"graphstep", spotter, "--apply-passes", "cleanup", "--skip", "2", "--stop-after", "3", "--gui"}));
+            {"graphstep", spotter, "--apply-passes", "cleanup", "--skip", "2", "--stop-after", "3", "--gui"},
+            registry()));
         QVERIFY(command.needsWindow());
-        _ui->window().opener().open(projectPath(spotter), command);
+        _ui->window().opener().open(projectPath(spotter), {command.run});
         _ui->settle();
         QCOMPARE(_ui->document().position(), StepNumber{3});
         GS_CONTAINS(_ui->row("2 add-into-conv").data().toString(), "skipped");
     }
 
-    void theOldFutureStaysReachable() {
+    void everyOptionSurvivesAWorkspaceAndACopiedCommand() {
+        const QString data = _ui->scratchFile("audio.npy");
+        writeFile(data, joinPieces(orFail(
+                            npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(Floats(120, 0.5))}))));
+        const QString line = "graphstep " + projectPath(spotter) +
+                             " --apply-passes cleanup --state io --disable-rules merge-clamps --skip 2,3 " +
+                             "--apply 9=fuse-activation@y --feed " + data + " --tolerance 0.5 --no-verify";
+        const cli::Command command = orFail(cli::parseCommand(line.split(' '), registry()));
+        const Workspace opened = orFail(openForRequest(*command.model, command.run, registry()));
+        const Workspace read = orFail(workspace::read(orFail(workspace::write(opened)), registry()));
+        for (const RunOption& option : runOptionTable())
+            QVERIFY2(!option.isSameIn(read.branch().plan.options, {}), option.flag);
+        QCOMPARE(toQt(commandFor(*command.model, *read.original, read.branch().plan, {})), line);
+    }
+
+    void theOldBranchStaysReachable() {
         _ui->press(Qt::Key_F5);
         const std::string whole = textOf(_ui->document().model());
         _ui->clickRow("7 mul-into-depthwise");

@@ -11,7 +11,7 @@
 
 namespace gs::test {
 
-/// Edits by mouse and keys.
+/// These tests edit by mouse and keys.
 class EditingTest : public QObject {
     Q_OBJECT
 

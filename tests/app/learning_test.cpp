@@ -13,7 +13,7 @@
 
 namespace gs::test {
 
-/// Lessons, the playground, and rules of one's own in the window.
+/// These tests try lessons, the playground, and rules of one's own in the window.
 class LearningTest : public QObject {
     Q_OBJECT
 
@@ -45,9 +45,9 @@ private Q_SLOTS:
     }
 
     void eachTaskIsOpenAtItsStartAndMetByItsSolution() {
-        QCOMPARE(learn::course().size(), 10U);
+        QCOMPARE(learn::loadCourse(registry()).size(), 10U);
         _ui->clickButton("1. Reading a graph");
-        for (const learn::Lesson& lesson : learn::course()) {
+        for (const learn::Lesson& lesson : learn::loadCourse(registry())) {
             QCOMPARE(panel().lesson()->title, lesson.title);
             QVERIFY(!learn::isDone(lesson));
             for (const learn::Task& task : lesson.tasks) {
@@ -73,7 +73,7 @@ private Q_SLOTS:
         _ui->clickNode("y");
         GS_CONTAINS(_ui->find<QTextBrowser>("Lesson text").toPlainText(), "Done. Well done.");
         const auto errorWith = [&](const char* old, const char* now) {
-            return learn::parseLesson(QByteArray(lesson).replace(old, now)).error().message;
+            return learn::parseLesson(QByteArray(lesson).replace(old, now), registry()).error().message;
         };
         QCOMPARE(errorWith("check: selected", "check: selcted"),
                  "8: there is no \"selcted\" here. Did you mean selected?");
@@ -129,6 +129,23 @@ private Q_SLOTS:
         QTRY_COMPARE(_ui->document().branch().label, "Reloaded algebra");
         _ui->press(Qt::Key_F5);
         QVERIFY(_ui->document().currentStep()->verdict.fails());
+    }
+
+    void theRuleTabHasTheGuardsOfOneRule() {
+        _ui->openText("graph main(x: f32[4]) -> (y) {\n y = tf.Relu(x)\n}");
+        _ui->press(Qt::Key_F11);
+        QCOMPARE(_ui->document().currentStep()->name(), "lower-relu");
+        QTabBar& tabs = _ui->find<QTabBar>();
+        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
+        const QString guards = _ui->find<views::RulePage>().findChild<QLabel*>("muted")->text();
+        QCOMPARE(guards.count(u'•'), std::ssize(ruleNamed("lower-relu").guards));
+        QVERIFY(!guards.contains("NCHW"));
+    }
+
+    void theReleasedLessonOpensWhole() {
+        _ui->drop("tests/data/released/version_1.gslesson");
+        QCOMPARE(panel().lesson()->title, "Write your own rule");
+        QCOMPARE(panel().lesson()->tasks.size(), 4U);
     }
 
     void theRuleTabLeadsToTheLesson() {

@@ -59,8 +59,17 @@ private Q_SLOTS:
 
     void examplesParse() {
         QVERIFY(language::rulesFrom(blocksIn("docs/rules.md", "```").at(0).toStdString()));
-        QVERIFY(learn::parseLesson(blocksIn("docs/lessons.md", "````").at(0).toUtf8()));
+        QVERIFY(learn::parseLesson(blocksIn("docs/lessons.md", "````").at(0).toUtf8(), registry()));
         QCOMPARE(operatorsOf(modelOf(blocksIn("docs/text-form.md", "```").at(0).toStdString())), "CONV_2D MUL");
+    }
+
+    void theWholeRuleIsTheRealOne() {
+        const QString sources = contentsOf("passes/tidy/activations.cpp") + contentsOf("tests/passes/cases/tidy.cases");
+        const QStringList quotes =
+            blocksIn("docs/architecture.md", "```cpp") + blocksIn("docs/architecture.md", "```cases");
+        QCOMPARE(quotes.size(), 4);
+        for (const QString& quote : quotes)
+            QVERIFY2(sources.contains(quote), qPrintable(quote));
     }
 
     void linksLeadSomewhere() {

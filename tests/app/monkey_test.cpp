@@ -15,7 +15,7 @@
 namespace gs::test {
 namespace {
 
-/// Works the window at random, and waits for nothing.
+/// The monkey works the window at random, and waits for nothing.
 class Monkey {
 public:
     Monkey(app::MainWindow& window, Random& random, QStringList models)

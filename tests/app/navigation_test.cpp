@@ -17,7 +17,7 @@
 
 namespace gs::test {
 
-/// Finding one's way in a graph, and looking into it.
+/// These tests find their way in a graph, and look into it.
 class NavigationTest : public QObject {
     Q_OBJECT
 

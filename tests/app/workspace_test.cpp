@@ -19,26 +19,21 @@ class WorkspaceTest : public QObject {
 
     static constexpr const char* sample = "tests/data/released/version_1.graphstep";
 
-    static void finish(views::Document& document) {
-        while (document.isWorking())
-            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    static void begin(Debugger& debugger, Model model, const Pass* pass) {
+        debugger.load(Workspace::forModel({std::move(model)}, "model.gsir", {{{pass}}}));
     }
 
-    static void begin(views::Document& document, Model model, const Pass* pass) {
-        document.open(Workspace::forModel({std::move(model)}, "model.gsir", {{{pass}}}), {});
-        finish(document);
-    }
+    static Result<Workspace> readWorkspace(const Bytes& file) { return workspace::read(file, registry()); }
 
-    /// Gives whether it was an edit.
-    static bool actAtRandom(views::Document& document, Random& random) {
+    /// The result tells whether the action was an edit.
+    static bool actAtRandom(Debugger& debugger, Random& random) {
         bool isEdit = false;
         if (const std::uint64_t choice = random.below(10); choice < 2)
-            document.seek(StepNumber{random.below(document.stepCount() + 1)});
+            debugger.seek(StepNumber{random.below(debugger.stepCount() + 1)});
         else if (choice < 4)
-            choice == 2 ? document.undo() : document.redo();
-        else if (Result<Edit> edit = randomEdit(document.model(), random); (isEdit = edit.has_value()))
-            document.make(std::move(*edit));
-        finish(document);
+            choice == 2 ? debugger.undo() : debugger.redo();
+        else if (Result<Edit> edit = randomEdit(debugger.model(), random); (isEdit = edit.has_value()))
+            debugger.make(std::move(*edit));
         return isEdit;
     }
 
@@ -61,21 +56,20 @@ private Q_SLOTS:
             Random random(seed);
             const Model original =
                 seed % 4 == 0 ? modelAt("resources/samples/keyword_spotter.gsir") : modelOf(randomGraph(random));
-            views::Document document;
-            begin(document, original, pipelineOf(seed % 4 == 0 ? "unroll-lstm" : "cleanup")[0]);
+            Debugger debugger(registry());
+            begin(debugger, original, pipelineOf(seed % 4 == 0 ? "unroll-lstm" : "cleanup")[0]);
             for (int count = 0; count < 80; ++count) {
-                edits += actAtRandom(document, random) ? 1 : 0;
+                edits += actAtRandom(debugger, random) ? 1 : 0;
                 // Reading checks the whole structure. It takes no conflict of types.
-                if (edit::problemsIn(document.model(), original).empty())
-                    QCOMPARE(textOf(modelOf(textOf(document.model()))), textOf(document.model()));
-                QVERIFY2(!document.findStep([](const Step& step) { return step.verdict.fails(); }),
+                if (edit::problemsIn(debugger.model(), original).empty())
+                    QCOMPARE(textOf(modelOf(textOf(debugger.model()))), textOf(debugger.model()));
+                QVERIFY2(!debugger.findStep([](const Step& step) { return step.verdict.fails(); }),
                          qPrintable(QString::number(seed)));
             }
-            const Bytes saved = orFail(workspace::write(document.workspace()));
-            views::Document reopened;
-            reopened.load(orFail(workspace::read(saved)), {});
-            finish(reopened);
-            QCOMPARE(textOf(reopened.model()), textOf(document.model()));
+            const Bytes saved = orFail(workspace::write(debugger.workspace()));
+            Debugger reopened(registry());
+            reopened.load(orFail(readWorkspace(saved)));
+            QCOMPARE(textOf(reopened.model()), textOf(debugger.model()));
             QVERIFY(orFail(workspace::write(reopened.workspace())) == saved);
             while (reopened.canUndo())
                 reopened.undo();
@@ -86,12 +80,11 @@ private Q_SLOTS:
 
     void stepsOpenWithoutTheirRule() {
         static const Pass mistake{"mistake", "", {&planted::mulThroughRelu}};
-        views::Document document;
-        begin(document, modelAt("tests/data/traps/batchnorm_conv_has_relu.tflite"), &mistake);
-        document.seek(StepNumber{1});
-        views::Document reopened;
-        reopened.load(orFail(workspace::read(orFail(workspace::write(document.workspace())))), {});
-        finish(reopened);
+        Debugger debugger(registry());
+        begin(debugger, modelAt("tests/data/traps/batchnorm_conv_has_relu.tflite"), &mistake);
+        debugger.seek(StepNumber{1});
+        Debugger reopened(registry());
+        reopened.load(orFail(readWorkspace(orFail(workspace::write(debugger.workspace())))));
         QCOMPARE(operatorsOf(reopened.model()), "CONV_2D ADD");
         QVERIFY(reopened.currentStep()->verdict.fails());
     }
@@ -99,46 +92,54 @@ private Q_SLOTS:
     void theReleasedSampleOpensWhole() {
         Driver ui;
         ui.open(sample);
-        const views::Document& document = ui.document();
-        QCOMPARE(operatorsOf(document.model()), "CONV_2D");
-        QCOMPARE(document.currentStep()->name(), "add-into-conv");
-        QCOMPARE(document.breakpoints().size(), 1U);
-        QCOMPARE(document.plan().options.feed.size(), 1U);
+        const Debugger& debugger = ui.document();
+        QCOMPARE(operatorsOf(debugger.model()), "CONV_2D");
+        QCOMPARE(debugger.currentStep()->name(), "add-into-conv");
+        QCOMPARE(debugger.breakpoints().size(), 1U);
+        QCOMPARE(debugger.plan().options.feed.size(), 1U);
         QVERIFY(ui.diagramModel().viewpoint().mode == ViewMode::Overlay);
         ui.clickRow("Compared with");
-        QVERIFY(!document.comparison()->distinctions.empty());
+        QVERIFY(!debugger.comparison()->distinctions.empty());
         ui.clickRow("As opened");
-        QVERIFY(bytesOf(document.model(), Format::TFLite) ==
+        QVERIFY(bytesOf(debugger.model(), Format::TFLite) ==
                 bytesOf(modelAt("tests/data/traps/batchnorm_conv_has_relu.tflite"), Format::TFLite));
     }
 
     void aNewerOrDamagedFileGetsAnError() {
         const Bytes file = Bytes::from(contentsOf(sample));
         GS_CONTAINS(
-            workspace::read(withEntry(file, "graphstep.json", [](std::string& label) { label = "{\"version\": 99}"; }))
+            readWorkspace(withEntry(file, "graphstep.json", [](std::string& label) { label = "{\"version\": 99}"; }))
                 .error()
                 .message,
             "version 99, from a newer Graphstep");
-        QVERIFY(!workspace::read(file.slice(0, file.size() / 2)));
+        QVERIFY(!readWorkspace(file.slice(0, file.size() / 2)));
         Random random(1);
         int refused = 0;
         for (int count = 0; count < std::max(600, qEnvironmentVariableIntValue("GRAPHSTEP_SEEDS")); ++count) {
-            const Result<Workspace> read = workspace::read(withEntry(file, "workspace.cbor", [&](std::string& bytes) {
+            const Result<Workspace> read = readWorkspace(withEntry(file, "workspace.cbor", [&](std::string& bytes) {
                 // Small numbers are ids, kinds and counts.
                 const auto place = std::find_if(bytes.begin() + static_cast<std::ptrdiff_t>(random.below(bytes.size())),
                                                 bytes.end(), [](unsigned char byte) { return byte < 24; });
                 *std::min(place, bytes.end() - 1) = static_cast<char>(random.below(24));
             }));
             refused += read ? 0 : 1;
-            views::Document document;
+            Debugger debugger(registry());
             for (std::size_t branch = 0; read && branch < read->branches.size(); ++branch) {
-                branch == 0 ? document.open(*read, {}) : document.switchTo(branch);
-                finish(document);
-                document.seek(StepNumber{document.stepCount()});
-                GS_CONTAINS(textOf(document.model()), "graph");
+                branch == 0 ? debugger.load(*read) : debugger.switchTo(BranchId(branch));
+                debugger.seek(StepNumber{debugger.stepCount()});
+                GS_CONTAINS(textOf(debugger.model()), "graph");
             }
         }
         QVERIFY(refused > 100);
+    }
+
+    void endlessNestingIsRefused() {
+        // Each of these bytes opens an array of one element.
+        const auto nest = [](std::string& bytes) { bytes.assign(500'000, '\x81'); };
+        const Result<Workspace> read =
+            readWorkspace(withEntry(Bytes::from(contentsOf(sample)), "workspace.cbor", nest));
+        QVERIFY(!read);
+        GS_CONTAINS(read.error().message, "damaged");
     }
 
     void aKillLosesNothing_data() {
@@ -151,7 +152,8 @@ private Q_SLOTS:
         const QString folder = qEnvironmentVariable("XDG_DATA_HOME");
         const QString path = folder + "/work.graphstep";
         orFail(workspace::save(
-            orFail(workspace::open(projectPath("tests/data/traps/batchnorm_conv_has_relu.tflite").toStdString())),
+            orFail(workspace::open(projectPath("tests/data/traps/batchnorm_conv_has_relu.tflite").toStdString(),
+                                   registry())),
             path.toStdString()));
         const QByteArray old = contentsOf(path);
         QProcess victim;

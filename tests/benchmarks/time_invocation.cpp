@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-/// Prints the seconds that the fastest of five invocations of a model takes, without the reading of its file.
+/// This prints the seconds that the fastest of five invocations of a model takes, without the reading of its file.
 int main(int argc, char** argv) {
     using namespace gs;
     using Clock = std::chrono::steady_clock;

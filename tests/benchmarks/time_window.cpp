@@ -1,6 +1,7 @@
-// Works the real window on a model, without a display, and prints its times in seconds as JSON.
+// This program works the real window on a model, without a display, and prints its times in seconds as JSON.
 #include "app/window/main_window.h"
 #include "core/rewrite/builder.h"
+#include "passes/catalog.h"
 #include "views/panels/style.h"
 
 #include <QApplication>
@@ -15,7 +16,7 @@ namespace {
 
 using namespace gs;
 
-/// Gives steps to a model in which the passes have nothing to do. Each adds a row, so all below it must move.
+/// This gives steps to a model in which the passes have nothing to do. Each adds a row, so all below it must move.
 Outcome negateSome(NodeRef node, Builder& patch) {
     const std::vector<NodeRef> users = node.result().users();
     if (node.id().index() % 101 != 50 || node.is(Op::Neg) || node->results.size() > 1 || users.empty() ||
@@ -98,7 +99,8 @@ int main(int argc, char** argv) {
     views::applyTheme();
     const Rule rule{"negate-some", "", {}, negateSome};
     const Pass pass{"negate", "", {&rule}};
-    app::MainWindow window(QApplication::applicationDirPath() + "/graphstep");
+    const std::unique_ptr<PassRegistry> registry = makeBuiltInRegistry();
+    app::MainWindow window(*registry, QApplication::applicationDirPath() + "/graphstep");
     window.resize(1440, 880);
     window.show();
     QApplication::processEvents();

@@ -1,4 +1,5 @@
 #include "core/formats/files.h"
+#include "core/ops/tflite/dialect.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
@@ -50,7 +51,7 @@ private Q_SLOTS:
 
     void everyOperatorSurvivesWithItsOptions() {
         for (const OpInfo& row : operatorTable()) {
-            if (codeOf(row.op) >= firstOwnCode)
+            if (!tflite::codeOf(row.op))
                 continue;
             std::string attributes;
             for (const FieldSpec& field : row.options ? std::span(row.options->fields) : std::span<const FieldSpec>())
@@ -65,7 +66,7 @@ private Q_SLOTS:
             const Model model = modelOf(fmt::format(
                 "graph main(x: f32[1]) -> (y) {{ y: f32[1] = {}(x){} unchecked }}\ngraph other() -> () {{}}", row.name,
                 attributes));
-            const Model read = savedAndRead(model, codeOf(row.op) < 0 ? Format::Circle : Format::TFLite);
+            const Model read = savedAndRead(model, *tflite::codeOf(row.op) < 0 ? Format::Circle : Format::TFLite);
             QCOMPARE(read[NodeId(0)].op, row.op);
             QVERIFY2(read[NodeId(0)].attributes == model[NodeId(0)].attributes, std::string(row.name).c_str());
         }

@@ -1,13 +1,12 @@
 #include "core/rewrite/address.h"
 #include "core/rewrite/findings.h"
 #include "core/rewrite/origins.h"
-#include "passes/catalog.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
 namespace gs::test {
 
-/// Costs, origins, findings and spans.
+/// These tests cover costs, origins, findings and spans.
 class DebuggingTest : public QObject {
     Q_OBJECT
 
@@ -67,12 +66,12 @@ private Q_SLOTS:
 
     void aNeighbourGetsTheSameAnswer() {
         for (const char* name : {"head/conv", "head/scaled"}) {
-            const Finding first = findingsAround(_sample, node(name), passCatalog(), {}).at(0);
+            const Finding first = findingsAround(_sample, node(name), registry().catalog(), {}).at(0);
             QCOMPARE(first.miss.value().reason, "its RELU runs before the Mul");
             QCOMPARE(first.miss->culprit, node("head/conv"));
         }
         for (const char* name : {"stem/conv", "stem/scaled", "stem/out"}) {
-            const Finding first = findingsAround(_sample, node(name), passCatalog(), {}).at(0);
+            const Finding first = findingsAround(_sample, node(name), registry().catalog(), {}).at(0);
             QVERIFY(!first.miss);
             QCOMPARE(first.root, node("stem/scaled"));
         }

@@ -1,8 +1,8 @@
 #include "core/formats/files.h"
 #include "core/interpreter/kernels/kernels.h"
+#include "core/ops/dialect.h"
 #include "core/verify/compare.h"
 #include "core/verify/model_check.h"
-#include "passes/catalog.h"
 #include "tests/support/cases.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
@@ -100,7 +100,7 @@ private Q_SLOTS:
         const QByteArray graphs =
             contentsOf("tests/core/graphdef/recorded.cases") + contentsOf("tests/core/graphdef/idioms.cases");
         for (const OpInfo& row : operatorTable())
-            if (isTensorFlows(row.op) && hasKernel(row.op))
+            if (needsLowering(row.op) && hasKernel(row.op))
                 QVERIFY2(graphs.contains(fmt::format("op: \"{}\"", row.name.substr(3)).c_str()),
                          std::string(row.name).c_str());
     }
@@ -122,7 +122,7 @@ private Q_SLOTS:
 
     void aBinaryGraphIsLoweredAndCleaned() {
         const Model model = modelAt("tests/data/graphdef/tiny_cnn.pb");
-        const Run run = runPasses(model, suggestedPasses(model));
+        const Run run = runPasses(model, registry().suggestPasses(model));
         QVERIFY(run.verdict.agrees());
         QCOMPARE(operatorsOf(run.model), "CONV_2D MAX_POOL_2D DEPTHWISE_CONV_2D AVERAGE_POOL_2D SQUEEZE SOFTMAX");
         GS_CONTAINS(textOf(run.model), "graph main(input: f32[1,8,8,3]) -> (output)");

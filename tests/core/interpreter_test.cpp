@@ -1,4 +1,5 @@
 #include "core/interpreter/kernels/kernels.h"
+#include "core/ops/tflite/dialect.h"
 #include "core/verify/compare.h"
 #include "core/verify/model_check.h"
 #include "tests/support/cases.h"
@@ -56,7 +57,7 @@ private Q_SLOTS:
         }
         // TensorFlow has neither Circle's operators nor ours. Their rules tie them to operators that it has.
         for (const OpInfo& row : operatorTable())
-            if (hasKernel(row.op) && codeOf(row.op) >= 0 && codeOf(row.op) < firstOwnCode)
+            if (hasKernel(row.op) && tflite::codeOf(row.op).value_or(-1) >= 0)
                 QVERIFY2(covered.contains(row.op), std::string(row.name).c_str());
     }
 

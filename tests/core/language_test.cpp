@@ -18,7 +18,8 @@ class LanguageTest : public QObject {
     }
 
     static Run runOnArithmetic(std::string_view rules) {
-        return runPasses(modelAt("tests/data/examples/arithmetic.gsir"), {orFail(language::passFrom("own", rules))});
+        return runPasses(modelAt("tests/data/examples/arithmetic.gsir"),
+                         {orFail(registry().parseOwnPass("own", rules))});
     }
 
 private Q_SLOTS:
@@ -30,7 +31,7 @@ private Q_SLOTS:
     void cases() {
         QFETCH(const std::size_t, index);
         const auto [graph, rules] = partsOf(_cases[index]);
-        const Run run = runPasses(modelOf(graph), {orFail(language::passFrom("own", rules))});
+        const Run run = runPasses(modelOf(graph), {orFail(registry().parseOwnPass("own", rules))});
         QCOMPARE(run.steps.empty() ? "declines: " + toQt(run.passes[0].misses.at(0).reason)
                                    : "gives " + operatorsOf(run.model),
                  _cases[index].heading);

@@ -1,6 +1,5 @@
 #include "core/language/rule_file.h"
 #include "core/verify/compare.h"
-#include "passes/rules.h"
 #include "tests/support/models.h"
 #include "tests/support/planted.h"
 #include "tests/support/suite.h"
@@ -16,9 +15,8 @@ class VerdictsTest : public QObject {
         return {{ElementType::Float32, Shape{std::ssize(values)}}, Bytes::from(std::move(values))};
     }
 
-    static std::string kindOf(const Floats& before, const Floats& after, Precision precision) {
-        return std::string(
-            toString(compare("t", floats(before), floats(after), precision, defaultTolerance).verdict.kind));
+    static Verdict::Kind kindOf(const Floats& before, const Floats& after, Precision precision) {
+        return compare("t", floats(before), floats(after), precision, defaultTolerance).verdict.kind;
     }
 
 private Q_SLOTS:
@@ -30,17 +28,17 @@ private Q_SLOTS:
     }
     void aWrongRuleIsCaughtAtItsOwnStep() {
         QFETCH(const void*, wrong);
-        const Pass cells{"cells", "", {passes::lstmRules().front()}};
+        const Pass cells{"cells", "", {&ruleNamed("lstm-into-cells")}};
         const Pass mistake{"mistake", "", {static_cast<const Rule*>(wrong)}};
         const Run run =
             runPasses(modelAt("tests/data/planting_ground.gsir"),
                       {&cells, &mistake, pipelineOf("unroll-lstm")[0], pipelineOf("cleanup")[0]}, {.state = State::Io});
         QVERIFY(run.passes[1].steps > 0);
-        QVERIFY(run.steps.back().rule != wrong);
+        QVERIFY(run.steps.back().rule() != wrong);
         for (const Step& step : run.steps) {
-            QVERIFY2(step.rule == wrong ? step.verdict.isDifferent() : step.verdict.agrees(),
+            QVERIFY2(step.rule() == wrong ? step.verdict.isDifferent() : step.verdict.agrees(),
                      qPrintable(toQt(step.name()) + ' ' + toQt(toString(step.verdict))));
-            QCOMPARE(step.verdict.difference != nullptr, step.rule == wrong);
+            QCOMPARE(step.verdict.difference != nullptr, step.rule() == wrong);
         }
     }
 
@@ -55,7 +53,7 @@ private Q_SLOTS:
             })"),
                                   pipelineOf("fold-batchnorm"));
         QVERIFY(run.steps.at(0).verdict.agrees());
-        QCOMPARE(toString(run.verdict.kind), "not-checked");
+        QCOMPARE(run.verdict.kind, Verdict::Kind::NotChecked);
         GS_CONTAINS(run.verdict.reason, "Decode");
     }
 
@@ -70,14 +68,14 @@ private Q_SLOTS:
               y = MUL(t, s)
             })");
         QVERIFY(runPasses(model, pipelineOf("fold-batchnorm")).steps.at(0).verdict.agrees());
-        const Pass* mistake = orFail(language::passFrom("mistake", R"(rule forget-factor "t * s = t" {
+        const Pass* mistake = orFail(registry().parseOwnPass("mistake", R"(rule forget-factor "t * s = t" {
               match {
                 t = TRANSPOSE_CONV(target, w, x) ...$rest
                 y = MUL(t, s)
               }
               replace { y = NEG(t) }
             })",
-                                                        "mistake.gsrule"));
+                                                             "mistake.gsrule"));
         QVERIFY(runPasses(model, {mistake}).steps.at(0).verdict.isDifferent());
     }
 
@@ -108,25 +106,25 @@ private Q_SLOTS:
         for (int notch = 0; notch < 64; ++notch) {
             const Feed feed{{model.findValue("x"), floats({-4 - static_cast<float>(notch) / 64})}};
             const Run run = runPasses(model, pipelineOf("lower-tf"), {.feed = feed});
-            QCOMPARE(run.steps.back().rule->name, "product-into-gelu");
+            QCOMPARE(run.steps.back().rule()->name, "product-into-gelu");
             for (const Verdict& verdict : {run.steps.back().verdict, run.verdict})
                 QVERIFY2(!verdict.isDifferent(), verdict.reason.c_str());
         }
     }
 
     void agreeingTakesNumbers() {
-        QCOMPARE(kindOf({}, {}, Precision::PerElement), "not-checked");
-        QCOMPARE(kindOf({NAN, NAN}, {NAN, NAN}, Precision::PerElement), "not-checked");
-        QCOMPARE(kindOf({NAN, 1}, {NAN, 1}, Precision::PerElement), "agrees");
-        QCOMPARE(kindOf({2, 1}, {NAN, 1}, Precision::PerElement), "differs");
+        QCOMPARE(kindOf({}, {}, Precision::PerElement), Verdict::Kind::NotChecked);
+        QCOMPARE(kindOf({NAN, NAN}, {NAN, NAN}, Precision::PerElement), Verdict::Kind::NotChecked);
+        QCOMPARE(kindOf({NAN, 1}, {NAN, 1}, Precision::PerElement), Verdict::Kind::Agrees);
+        QCOMPARE(kindOf({2, 1}, {NAN, 1}, Precision::PerElement), Verdict::Kind::Differs);
     }
 
     void eachPrecisionHasItsBound() {
-        QCOMPARE(kindOf({0, 1}, {-0.0F, 1}, Precision::BitExact), "differs");
-        QCOMPARE(kindOf({100, 1}, {100.005F, 1}, Precision::PerElement), "agrees");
-        QCOMPARE(kindOf({100, 1}, {100, 1.005F}, Precision::PerElement), "differs");
-        QCOMPARE(kindOf({100, 1}, {100, 1.005F}, Precision::OfLargest), "agrees");
-        QCOMPARE(kindOf({100, 1}, {100, 1.02F}, Precision::OfLargest), "differs");
+        QCOMPARE(kindOf({0, 1}, {-0.0F, 1}, Precision::BitExact), Verdict::Kind::Differs);
+        QCOMPARE(kindOf({100, 1}, {100.005F, 1}, Precision::PerElement), Verdict::Kind::Agrees);
+        QCOMPARE(kindOf({100, 1}, {100, 1.005F}, Precision::PerElement), Verdict::Kind::Differs);
+        QCOMPARE(kindOf({100, 1}, {100, 1.005F}, Precision::OfLargest), Verdict::Kind::Agrees);
+        QCOMPARE(kindOf({100, 1}, {100, 1.02F}, Precision::OfLargest), Verdict::Kind::Differs);
     }
 };
 GS_SUITE(VerdictsTest, "verdicts");

@@ -18,21 +18,24 @@ std::string faultInSaving(const Model& model) {
     return {};
 }
 
-std::string faultUnder(const Model& model, std::span<const Pass> passes) {
+std::string faultUnder(const Model& model, std::span<const Pass* const> passes) {
     constexpr std::size_t mostSteps = 40;
     if (std::string fault = faultInSaving(model); !fault.empty())
         return fault;
     Model rewritten = model;
     Runner runner(rewritten, {.state = static_cast<State>(model.nextValueId().index() % 3),
-                              .check = {.budget = {.work = 2e7, .bytes = 8 * limits::mebibyte}},
+                              .budget = {.work = 2e7, .bytes = 8 * limits::mebibyte},
                               .growthBudget = {.operators = 2000, .bytes = 8 * limits::mebibyte}});
     std::vector<Patch> patches;
-    for (const Pass& pass : passes)
-        runner.run({&pass}, [&](Step step) {
+    for (const Pass* pass : passes) {
+        const PassResult result = runner.run({pass}, [&](Step step) {
             patches.push_back(std::move(step.patch));
             return patches.size() < mostSteps ? Runner::Flow::GoOn : Runner::Flow::Stop;
         });
-    runner.checkAgainst(model);
+        if (!result.bugs.empty())
+            return result.bugs[0];
+    }
+    runner.checkWholeModel(model);
     if (std::string fault = patches.empty() ? "" : faultInSaving(rewritten); !fault.empty())
         return "after the passes: " + fault;
     for (auto patch = patches.rbegin(); patch != patches.rend(); ++patch)
@@ -43,11 +46,12 @@ std::string faultUnder(const Model& model, std::span<const Pass> passes) {
 } // namespace
 
 std::string exercise(const Model& model) {
-    return faultUnder(model, passCatalog());
+    static const std::unique_ptr<PassRegistry> registry = makeBuiltInRegistry();
+    return faultUnder(model, registry->catalog());
 }
 
 std::string exerciseRules(std::string_view graph, std::string_view rules) {
-    // Not by `passFrom`, which would keep them all.
+    // A registry would keep the rules of every input.
     const Result<std::vector<Rule>> parsed = language::rulesFrom(rules);
     const Result<Model> model = text::parse(graph);
     if (!parsed || !model)
@@ -55,7 +59,7 @@ std::string exerciseRules(std::string_view graph, std::string_view rules) {
     Pass pass{.source = Bytes::from(std::string(rules))};
     for (const Rule& rule : *parsed)
         pass.rules.push_back(&rule);
-    return faultUnder(*model, {&pass, 1});
+    return faultUnder(*model, std::array<const Pass*, 1>{&pass});
 }
 
 } // namespace gs::test

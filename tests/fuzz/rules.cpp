@@ -1,7 +1,7 @@
 #include "core/base/result.h"
 #include "tests/fuzz/exercise.h"
 
-/// A graph and, after a form feed, rules for it.
+/// The input is a graph and, after a form feed, rules for it.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view input(reinterpret_cast<const char*>(data), size);
     const std::size_t parting = std::min(input.find('\f'), size);

@@ -1,5 +1,4 @@
 #include "core/verify/model_check.h"
-#include "passes/catalog.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
@@ -7,7 +6,7 @@
 
 namespace gs::test {
 
-/// Whole passes, on files that TensorFlow wrote or runs.
+/// These tests run whole passes, on files that TensorFlow wrote or runs.
 class PipelinesTest : public QObject {
     Q_OBJECT
 
@@ -114,13 +113,13 @@ private Q_SLOTS:
         std::stop_source source;
         source.request_stop();
         const Run run = runPasses(modelAt("tests/data/traps/lstm_plain.tflite"), pipelineOf("unroll-lstm"),
-                                  {.check = {.budget = {.stop = source.get_token()}}});
+                                  {.budget = {.stop = source.get_token()}});
         QCOMPARE(run.passes[0].ending, Ending::Cancelled);
-        GS_CONTAINS(toString(run.verdict), "cancelled");
+        QVERIFY(!run.verdict.isChecked());
     }
 
     void theSampleSuggestsTheThreeCorePasses() {
-        QCOMPARE(suggestedPasses(modelAt("resources/samples/keyword_spotter.gsir")),
+        QCOMPARE(registry().suggestPasses(modelAt("resources/samples/keyword_spotter.gsir")),
                  pipelineOf("unroll-lstm,fold-batchnorm,remove-reshapes"));
     }
 };

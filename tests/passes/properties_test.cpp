@@ -1,12 +1,11 @@
 #include "core/verify/model_check.h"
-#include "passes/catalog.h"
 #include "tests/passes/random_graph.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
 namespace gs::test {
 
-/// Random pipelines on random graphs. GRAPHSTEP_SEEDS asks for another number of them.
+/// These tests run random pipelines on random graphs. GRAPHSTEP_SEEDS asks for another number of them.
 class PropertiesTest : public QObject {
     Q_OBJECT
 
@@ -15,8 +14,8 @@ class PropertiesTest : public QObject {
     std::string brokenProperty(const Model& original, Random& random) {
         std::vector<const Pass*> pipeline;
         for (std::uint64_t count = random.below(5); count > 0; --count)
-            pipeline.push_back(&passCatalog()[random.below(passCatalog().size())]);
-        pipeline.push_back(*passNamed("cleanup"));
+            pipeline.push_back(registry().catalog()[random.below(registry().catalog().size())]);
+        pipeline.push_back(&passNamed("cleanup"));
         Run run = runPasses(original, pipeline, {.state = static_cast<State>(random.below(3))});
 
         for (const Step& step : run.steps) {
@@ -32,7 +31,7 @@ class PropertiesTest : public QObject {
         if (std::string fault = faultIn(run.model) + faultIn(savedAndRead(run.model, Format::TFLite)); !fault.empty())
             return fault;
         if (const Run again = runPasses(run.model, pipelineOf("cleanup"), {.verifies = false}); !again.steps.empty())
-            return fmt::format("a second cleanup applies {}", again.steps[0].rule->name);
+            return fmt::format("a second cleanup applies {}", again.steps[0].rule()->name);
         for (auto step = run.steps.rbegin(); step != run.steps.rend(); ++step)
             run.model.revert(step->patch);
         return run.model == original ? faultIn(run.model) : "undo does not restore the model";

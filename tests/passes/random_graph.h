@@ -6,7 +6,8 @@
 
 namespace gs::test {
 
-/// A valid float model in the text form, dense with the patterns that rules look for and with near misses.
+/// The result is a valid float model in the text form, dense with the patterns that rules look for and with near
+/// misses.
 std::string randomGraph(Random& random);
 
 } // namespace gs::test

@@ -1,12 +1,10 @@
 #include "core/formats/text/patch_lines.h"
-#include "passes/catalog.h"
-#include "tests/support/cases.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
 namespace gs::test {
 
-/// docs/passes.md is made from the catalog and the rules' cases.
+/// docs/passes.md is made from what the rules know of themselves.
 class ReferenceTest : public QObject {
     Q_OBJECT
 
@@ -22,57 +20,60 @@ class ReferenceTest : public QObject {
         return block + "```\n";
     }
 
-    static QStringList guardsOf(const Rule& rule, const std::vector<RuleCase>& cases) {
+    static QStringList guardsOf(const Rule& rule) {
         QStringList guards;
-        for (const RuleCase& guard : cases)
-            if (guard.rule == rule.name && guard.outcome.startsWith("declines: "))
-                guards.append("- " + guard.outcome.section(": ", 1) + '\n');
-        guards.removeDuplicates();
+        for (const Guard& guard : rule.guards)
+            guards.append(toQt(guard.example()));
         return guards;
     }
 
-    static QString listOf(const QStringList& guards) {
-        return guards.empty() ? "" : "\nIt declines where:\n\n" + guards.join("");
+    /// A rule of a family points to the first one that has the same guards.
+    static QString listOfGuards(const Rule& rule, const Pass& pass) {
+        if (rule.guards.empty())
+            return {};
+        const Rule* first =
+            *std::ranges::find(pass.rules, guardsOf(rule), [](const Rule* one) { return guardsOf(*one); });
+        if (first != &rule)
+            return toQt(fmt::format("\nIt declines where [{0}](#{0}) does.\n", first->name));
+        return "\nIt declines where:\n\n- " + guardsOf(rule).join("\n- ") + '\n';
     }
 
-    /// Its many rules are alike, and so get a row each.
-    static QString tableOn(const Pass& pass, const std::vector<RuleCase>& cases) {
-        QString table = "\n| Rule | Law |\n|---|---|\n";
-        QStringList guards;
-        for (const Rule* rule : pass.rules) {
-            table += toQt(fmt::format("| {} | `{}` |\n", rule->name, rule->law));
-            guards += guardsOf(*rule, cases);
-        }
-        return table + listOf(guards);
+    /// The many rules of a lowering are alike, and so get a row each.
+    static QString tableOn(const Pass& pass) {
+        QString table = "\n| Rule | Law | It declines where |\n|---|---|---|\n";
+        for (const Rule* rule : pass.rules)
+            table += toQt(fmt::format("| {} | `{}` | ", rule->name, rule->law)) + guardsOf(*rule).join("<br>") + " |\n";
+        return table;
+    }
+
+    static QString sectionsOn(const Pass& pass) {
+        QString sections;
+        for (const Rule* rule : pass.rules)
+            sections += toQt(fmt::format("\n### {}\n\n`{}`\n", rule->name, rule->law)) + exampleOf(*rule) +
+                        listOfGuards(*rule, pass);
+        return sections;
     }
 
     static QString reference() {
         QString page = R"(# Pass reference
 
-A test makes this page from the catalog and the cases in `tests/passes/cases`. To renew it, run
-`GRAPHSTEP_RENEW=1 build/graphstep-tests reference`.
+A test makes this page from the rules themselves. To renew it, run `GRAPHSTEP_RENEW=1 build/graphstep-tests reference`.
 
 Each rule has its law, an example with the operators that its first step removes and adds, and its guards in the words
-that it gives. Names and numbers in a guard are examples. Rules of one family, such as the `mul-into-…` and `add-into-…`
-rules, share their guards, and each guard is listed once. No rule moves or removes a custom operator.
+that it gives. Names and numbers in a guard are examples. No rule moves or removes a custom operator.
 [Recurrent layers](recurrent.md) explains state.
 
 | Pass | Does |
 |---|---|
 )";
-        for (const Pass& pass : passCatalog())
-            page += toQt(fmt::format("| [`{0}`](#{0}) | {1} |\n", pass.name, pass.summary));
-        const std::vector<RuleCase> cases = ruleCases();
-        for (std::set<const Rule*> described; const Pass& pass : passCatalog()) {
-            page += toQt(fmt::format("\n## {}\n\n{}\n", pass.name, pass.summary));
-            if (pass.name == "lower-tf") {
-                page += tableOn(pass, cases);
-                continue;
-            }
-            for (const Rule* rule : pass.rules)
-                if (described.insert(rule).second)
-                    page += toQt(fmt::format("\n### {}\n\n`{}`\n", rule->name, rule->law)) + exampleOf(*rule) +
-                            listOf(guardsOf(*rule, cases));
+        for (const Pass* pass : registry().catalog())
+            page += toQt(fmt::format("| [`{0}`](#{0}) | {1} |\n", pass->name, pass->summary));
+        for (std::set<const Rule*> described; const Pass* pass : registry().catalog()) {
+            // Passes share some rules, and each is described under the first that has it.
+            Pass rest = *pass;
+            std::erase_if(rest.rules, [&](const Rule* rule) { return !described.insert(rule).second; });
+            page += toQt(fmt::format("\n## {}\n\n{}\n", pass->name, pass->summary));
+            page += pass->role == Pass::Role::Lowering ? tableOn(rest) : sectionsOn(rest);
         }
         return page;
     }

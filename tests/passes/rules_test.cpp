@@ -1,12 +1,11 @@
 #include "core/ops/schedule.h"
-#include "passes/catalog.h"
 #include "tests/support/cases.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
 namespace gs::test {
 
-/// Each rule on its example, and on the cases in `cases/`.
+/// These tests try each rule on its example, and on the cases in `cases/`.
 class RulesTest : public QObject {
     Q_OBJECT
 
@@ -18,13 +17,13 @@ class RulesTest : public QObject {
             for (const NodeId id : schedule(model, graph)) {
                 if (!rule.startsFrom(model[id].op))
                     continue;
-                const Outcome outcome = propose(rule, model, id, {state, {}});
-                if (outcome) {
+                const Answer answer = propose(rule, model, id, {state, {}});
+                if (answer.rewrite()) {
                     Model after = model;
-                    after.apply(outcome->patch);
+                    after.apply(answer.rewrite()->patch);
                     return "gives " + operatorsOf(after);
                 }
-                reason = isSettled ? reason : outcome.error().reason;
+                reason = isSettled ? reason : answer.whyNot()->reason;
                 isSettled |= nameOf(model, model[id]) == "y";
             }
         }
@@ -34,7 +33,7 @@ class RulesTest : public QObject {
     /// Its steps agree, leave a valid model that survives saving, and can be undone.
     static void verifyRewrite(const Rule& rule, const Model& original, std::optional<State> state) {
         const Pass pass{"test", "", {&rule}};
-        Run run = runPasses(original, {&pass, &finishingPass()}, {.state = state});
+        Run run = runPasses(original, {&pass, &registry().finishingPass()}, {.state = state});
         QVERIFY(run.passes[0].steps > 0);
         for (const Step& step : run.steps)
             if (rule.name != "unused-result")
@@ -49,19 +48,32 @@ class RulesTest : public QObject {
         QVERIFY(run.model == original);
     }
 
+    static std::vector<const Rule*> allRules() {
+        std::vector<const Rule*> rules;
+        for (const Pass* pass : registry().catalog())
+            for (const Rule* rule : pass->rules)
+                if (std::ranges::count(rules, rule) == 0)
+                    rules.push_back(rule);
+        return rules;
+    }
+
+    /// The result is empty for a case in which the rule applies.
+    static std::string reasonIn(const RuleCase& one) {
+        return one.outcome.startsWith("declines: ") ? one.outcome.section(": ", 1).toStdString() : "";
+    }
+
     const std::vector<RuleCase> _cases = ruleCases();
 
 private Q_SLOTS:
     void examples_data() {
         QTest::addColumn<QString>("name");
-        for (const Pass& pass : passCatalog().first(passCatalog().size() - 1))
-            for (const Rule* rule : pass.rules)
-                if (!rule->example.empty())
-                    QTest::newRow(std::string(rule->name).c_str()) << toQt(rule->name);
+        for (const Rule* rule : allRules())
+            if (!rule->example.empty())
+                QTest::newRow(rule->name.c_str()) << toQt(rule->name);
     }
     void examples() {
         QFETCH(const QString, name);
-        const Rule& rule = *orFail(ruleNamed(name.toStdString()));
+        const Rule& rule = ruleNamed(name.toStdString());
         verifyRewrite(rule, modelOf(rule.example), std::nullopt);
     }
 
@@ -75,9 +87,43 @@ private Q_SLOTS:
         const RuleCase& expected = _cases[index];
         const Result<Model> model = capture([&] { return modelOf(expected.text); });
         QVERIFY2(model, model ? "" : model.error().message.c_str());
-        QCOMPARE(outcomeOf(*orFail(ruleNamed(expected.rule)), *model, expected.state), expected.outcome);
+        QCOMPARE(outcomeOf(ruleNamed(expected.rule), *model, expected.state), expected.outcome);
         if (expected.outcome.startsWith("gives"))
-            verifyRewrite(*orFail(ruleNamed(expected.rule)), *model, expected.state);
+            verifyRewrite(ruleNamed(expected.rule), *model, expected.state);
+    }
+
+    void everyReasonIsAGuardOfItsRule() {
+        QStringList unlisted;
+        for (const RuleCase& one : _cases) {
+            const std::string reason = reasonIn(one);
+            const auto gives = [&](const Guard& guard) { return guard.matches(reason); };
+            if (!reason.empty() && std::ranges::none_of(ruleNamed(one.rule).guards, gives))
+                unlisted.append(toQt(one.rule + ": " + reason));
+        }
+        QVERIFY2(unlisted.empty(), qPrintable(unlisted.join('\n')));
+    }
+
+    /// Rules of one family share their guards, and a case for one of them serves all.
+    void everyGuardHasACase() {
+        QStringList untried;
+        for (const Rule* rule : allRules())
+            for (const Guard& guard : rule->guards)
+                if (std::ranges::none_of(_cases, [&](const RuleCase& one) { return guard.matches(reasonIn(one)); }))
+                    untried.append(toQt(rule->name + ": " + guard.pattern));
+        QVERIFY2(untried.empty(), qPrintable(untried.join('\n')));
+    }
+
+    void aBugInARuleIsNoMiss() {
+        const auto readMissingAttribute = [](NodeRef relu, Builder& /*builder*/) -> Outcome {
+            return miss(relu, "its clip is {}", relu[attr::cellClip]);
+        };
+        const Rule broken{"broken", "", {Op::Relu}, readMissingAttribute};
+        const Pass pass{"test", "", {&broken}};
+        const Run run = runPasses(modelOf("graph main(x: f32[2]) -> (y) {\n y = RELU(x)\n}"), {&pass});
+        QVERIFY(run.steps.empty());
+        QVERIFY(run.passes[0].misses.empty());
+        QCOMPARE(run.passes[0].bugs.size(), 1U);
+        GS_CONTAINS(run.passes[0].bugs[0], "cell_clip");
     }
 
     void foldedWeightsFollowTheLaw() {

@@ -14,11 +14,11 @@ struct Case {
 };
 std::vector<Case> casesIn(const QString& path);
 
-/// `RULE [--state STATE] gives OPERATORS`, or `RULE declines: REASON`.
+/// The heading of a rule's case is `RULE [--state STATE] gives OPERATORS`, or `RULE declines: REASON`.
 struct RuleCase {
     std::string rule;
     std::optional<State> state;
-    /// From "gives" or "declines" on.
+    /// The outcome is the heading from "gives" or "declines" on.
     QString outcome;
     std::string text;
 };

@@ -25,7 +25,7 @@ void Driver::settle() {
     // For what is queued to begin.
     constexpr int pause = 45;
     const auto isIdle = [&] {
-        return _window.fileTasks().activity().isEmpty() && !_window.classroom().playground().isBehind() &&
+        return !_window.fileTasks().isBusy() && !_window.classroom().playground().isBehind() &&
                !_window.findingsCache().isAsking() && !document().isWorking() && !document().isHoldingNews() &&
                !_window.diagramModel().isLayingOut() && !_window.diagramModel().problems().isLooking() &&
                !_window.diagramModel().search().isSearching() && !_window.findChild<views::Inspector*>()->isWorking();

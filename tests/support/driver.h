@@ -2,6 +2,7 @@
 
 #include "app/window/main_window.h"
 
+#include "tests/support/models.h"
 #include "views/canvas/canvas.h"
 
 #include <QModelIndex>
@@ -9,7 +10,7 @@
 
 namespace gs::test {
 
-/// Works the real window with mouse and key events. What it waits for in vain throws.
+/// The Driver works the real window with mouse and key events. What it waits for in vain throws.
 class Driver {
 public:
     Driver();
@@ -18,7 +19,7 @@ public:
     views::Document& document() { return _window.document(); }
 
     views::DiagramModel& diagramModel() { return _window.diagramModel(); }
-    /// In a folder that goes with the driver.
+    /// The file is in a folder that goes with the driver.
     QString scratchFile(const QString& name) const { return _folder.filePath(name); }
 
     template <class Widget>
@@ -29,35 +30,35 @@ public:
         fail("no {} {} is shown", Widget::staticMetaObject.className(), name.toStdString());
     }
 
-    /// Until no work is under way.
+    /// This waits until no work is under way.
     void settle();
     void open(const QString& path);
-    /// A model in the text form.
+    /// The text is a model in the text form.
     void openText(const QByteArray& text);
     void drop(const QString& path);
     void press(const QKeySequence& keys);
-    /// A button, by its text.
+
     void clickButton(const QString& text);
-    /// An item of the menu bar's menus, by their texts.
+    /// The path has the texts of a menu in the menu bar, and of its items.
     void choose(const QStringList& path);
-    /// The first row of the timeline with that text in it.
+    /// The result is the first row of the timeline with that text in it.
     QModelIndex row(const QString& text);
     void clickRow(const QString& text, Qt::KeyboardModifiers modifiers = {});
-    /// An item of a row's context menu.
+    /// The item is in the row's context menu.
     void chooseInContext(const QString& rowText, const QString& item);
     views::Canvas& canvas(Side side = Side::After);
-    /// That of the node or the folded block with that name.
+    /// The name is that of a node or of a folded block.
     const views::Box& box(std::string_view name, Side side = Side::After);
-    /// The middle of that box, on a canvas.
+    /// The result is the middle of that box, on a canvas.
     QPoint placeOf(std::string_view name, Side side = Side::After);
     void clickNode(std::string_view name, Side side = Side::After);
     void doubleClickNode(std::string_view name);
-    /// Into whatever has the focus.
+    /// The keys go into whatever has the focus.
     void type(const QString& text);
-    /// Into the prompt that is open, and then Enter.
+    /// This types into the prompt that is open, and presses Enter.
     void answer(const QString& text);
     void clickLink(const QString& text, int occurrence = 1);
-    /// Into the file dialog that is open.
+    /// This types into the file dialog that is open.
     void typeFileName(const QString& path);
     QString inspected();
 
@@ -65,7 +66,7 @@ private:
     void chooseFrom(QMenu* menu, const QStringList& path);
 
     QTemporaryDir _folder;
-    app::MainWindow _window{GRAPHSTEP_PROGRAM};
+    app::MainWindow _window{registry(), GRAPHSTEP_PROGRAM};
 };
 
 } // namespace gs::test

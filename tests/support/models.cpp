@@ -10,6 +10,19 @@
 
 namespace gs::test {
 
+PassRegistry& registry() {
+    static const std::unique_ptr<PassRegistry> builtIns = makeBuiltInRegistry();
+    return *builtIns;
+}
+
+const Pass& passNamed(std::string_view name) {
+    return *orFail(registry().findPass(name));
+}
+
+const Rule& ruleNamed(std::string_view name) {
+    return *orFail(registry().findRule(name));
+}
+
 QString projectPath(const QString& path) {
     return QDir(GRAPHSTEP_ROOT).filePath(path);
 }
@@ -93,20 +106,22 @@ std::string faultIn(const Model& model) {
 std::vector<const Pass*> pipelineOf(const QString& names) {
     std::vector<const Pass*> pipeline;
     for (const QString& name : names.split(','))
-        pipeline.push_back(orFail(passNamed(name.toStdString())));
+        pipeline.push_back(&passNamed(name.toStdString()));
     return pipeline;
 }
 
 Run runPasses(const Model& original, const std::vector<const Pass*>& pipeline, const RunOptions& options) {
-    Run run{original};
-    Runner runner(run.model, options);
+    struct StepCollector final : RunObserver {
+        void stepMade(Step step) override { steps.push_back(std::move(step)); }
+        std::vector<Step> steps;
+    };
+
+    Plan plan{.options = options};
     for (const Pass* pass : pipeline)
-        run.passes.push_back(runner.run({pass}, [&](Step step) {
-            run.steps.push_back(std::move(step));
-            return Runner::Flow::GoOn;
-        }));
-    run.verdict = runner.checkAgainst(original);
-    return run;
+        plan.pipeline.push_back({pass});
+    StepCollector collector;
+    RunResult run = drive(original, {plan}, {}, collector);
+    return {std::move(run.model), std::move(collector.steps), std::move(run.passes), std::move(run.verdict)};
 }
 
 } // namespace gs::test

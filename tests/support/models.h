@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/debugger/driver.h"
+#include "core/debugger/registry.h"
 #include "core/formats/format.h"
-#include "core/rewrite/runner.h"
 
 #include <QStringList>
 
@@ -9,7 +10,12 @@ namespace gs::test {
 
 // These throw on what a test did not expect, which fails it with the message.
 
-/// From the project's root.
+/// All tests of a process share this registry of the built-in passes.
+PassRegistry& registry();
+const Pass& passNamed(std::string_view name);
+const Rule& ruleNamed(std::string_view name);
+
+/// The path is taken from the project's root.
 QString projectPath(const QString& path);
 QStringList filesIn(const QString& folder);
 QByteArray contentsOf(const QString& path);
@@ -18,17 +24,17 @@ void writeFile(const QString& path, const Bytes& contents);
 
 Model modelOf(std::string_view text);
 Model modelAt(const QString& path);
-/// Exact.
+/// The text is exact.
 std::string textOf(const Model& model);
-/// Of the main graph, in their order: "CONV_2D MUL".
+/// The result has the operators of the main graph in their order, as in "CONV_2D MUL".
 QString operatorsOf(const Model& model);
 Bytes bytesOf(const Model& model, Format format);
 Result<Opened> reading(const Bytes& bytes, const char* name = "model.tflite");
 Model savedAndRead(const Model& model, Format format);
-/// What is wrong with the first node or use list that has a fault. Empty if none has.
+/// The result says what is wrong with the first node or use list that has a fault. It is empty if none has.
 std::string faultIn(const Model& model);
 
-/// Names, separated by commas.
+/// Commas separate the names.
 std::vector<const Pass*> pipelineOf(const QString& names);
 
 struct Run {

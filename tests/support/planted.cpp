@@ -2,7 +2,7 @@
 
 #include "core/rewrite/builder.h"
 #include "passes/common/guards.h"
-#include "passes/rules.h"
+#include "tests/support/models.h"
 
 #include <algorithm>
 
@@ -11,8 +11,12 @@ namespace {
 
 using passes::floatConstant;
 
+const Rule& cellExpansion() {
+    return ruleNamed("lstm-cell-into-gates");
+}
+
 Outcome swapGates(NodeRef cell, Builder& builder) {
-    GS_TRY(rewrite, passes::lstmCellRules().front()->propose(cell, builder));
+    GS_TRY(rewrite, cellExpansion().propose(cell, builder));
     for (Change<Node>& change : rewrite.patch.nodes) {
         if (change.after && change.after->op == Op::Split) {
             Node split = *change.after;
@@ -23,14 +27,14 @@ Outcome swapGates(NodeRef cell, Builder& builder) {
     return rewrite;
 }
 
-/// The real expansion, but of a cell without its clip.
+/// This is the real expansion, but of a cell without its clip.
 Outcome dropClip(NodeRef cell, Builder& builder) {
     const Shared<Node> clipped = builder.model().find(cell.id());
     Node unclipped = *clipped;
     orFail(set(unclipped, attr::cellClip, 0));
     Model model = builder.model();
     model.apply({.nodes = {{cell.id(), clipped, share(std::move(unclipped))}}});
-    GS_TRY(rewrite, propose(*passes::lstmCellRules().front(), model, cell.id()));
+    Rewrite rewrite = *propose(cellExpansion(), model, cell.id()).rewrite();
     std::ranges::find(rewrite.patch.nodes, cell.id(), &Change<Node>::id)->before = clipped;
     return rewrite;
 }

@@ -2,7 +2,7 @@
 
 #include "core/rewrite/rule.h"
 
-/// Rules with the mistakes that rewriters are known to make. The checks must catch each.
+/// These rules have the mistakes that rewriters are known to make. The checks must catch each.
 namespace gs::test::planted {
 
 extern const Rule swappedGates, droppedCellClip, mulThroughRelu, scaleAlongWrongAxis, relu6ForRelu, biasSlightlyOff;

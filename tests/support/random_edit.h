@@ -5,7 +5,7 @@
 
 namespace gs::test {
 
-/// Any kind of edit at any place of the main graph, however little sense it makes. Many are refused.
+/// This tries any kind of edit at any place of the main graph, however little sense it makes. Many are refused.
 Result<Edit> randomEdit(const Model& model, Random& random);
 
 } // namespace gs::test

@@ -31,7 +31,7 @@ inline QString toQt(const char* text) {
 
 #define GS_SUITE(Suite, name) const bool has##Suite = addSuite<Suite>(name)
 
-/// Shows the whole text when it fails.
+/// This shows the whole text when it fails.
 #define GS_CONTAINS(text, part) QVERIFY2(toQt(text).contains(part), qPrintable(toQt(text)))
 
 template <>

@@ -8,7 +8,7 @@
 
 namespace gs::test {
 
-/// No tests: the workspace suite starts these in a process of their own, which they do not survive.
+/// These are no tests. The workspace suite starts them in a process of their own, which they do not survive.
 class Victim : public QObject {
     Q_OBJECT
 

@@ -10,14 +10,13 @@
 
 namespace gs::test {
 
-using Folding;
 using views::Box;
 using views::Diagram;
 using views::Mark;
 using views::Placer;
 using views::Sides;
 
-/// Keeps where each text outside the cards is drawn.
+/// This surface keeps where each text outside the cards is drawn.
 struct TextPlaces : views::Surface {
     std::map<QString, QRectF> frames;
 

@@ -45,7 +45,7 @@ inline bool hasKernel(Op op) {
 
 namespace kernels {
 
-constexpr std::array arithmeticTypes{ElementType::Float32, ElementType::Int32, ElementType::Int64};
+inline constexpr std::array arithmeticTypes{ElementType::Float32, ElementType::Int32, ElementType::Int64};
 
 // Each file of kernels ends with one of these functions.
 void addElementwise(KernelTable& table);
