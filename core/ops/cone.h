@@ -4,11 +4,11 @@
 
 namespace gs {
 
-/// The main graph, and each one that a signature names.
+/// The entries are the main graph, and each graph that a signature names.
 std::set<GraphId> entriesOf(const Model& model);
 
-/// The nodes of a graph that it takes to compute the outputs from the inputs, with those that keep up the resources
-/// that they read. Tensors that the model lacks are passed over.
+/// The cone is the nodes that it takes to compute the outputs from the inputs, with those that maintain the resources
+/// that they read. Tensors that the model lacks are ignored.
 std::set<NodeId> coneOf(const Model& model, GraphId graph, std::span<const ValueId> inputs,
                         std::span<const ValueId> outputs);
 

@@ -6,16 +6,16 @@
 
 namespace gs {
 
-/// What a model asks of a device. They are doubles since a damaged shape can make them any size.
+/// Costs are what a model asks of a device. They are doubles, since a damaged shape can make them any size.
 struct Costs {
     double operators = 0;
-    /// Of convolutions, matrix products and recurrent layers, in one invocation of the main graph.
+    /// This counts convolutions, matrix products and recurrent layers, in one invocation of the main graph.
     double multiplyAdds = 0;
-    /// Of constants. Shared ones count once.
+    /// A constant that is shared counts once.
     double weightBytes = 0;
-    /// The most that tensors other than constants take at one time, with the operators run in order.
+    /// This is the most that tensors other than constants take at one time, with the operators run in order.
     double peakActivationBytes = 0;
-    /// Whether a dynamic dimension counted as 1, a loop as one trip, or a custom operator as no work.
+    /// This is set if a dynamic dimension counted as 1, a loop as one trip, or a custom operator as no work.
     bool isLowerBound = false;
 };
 
@@ -23,7 +23,7 @@ Costs costsOf(const Model& model);
 
 struct CostKind {
     std::string_view title;
-    /// In reports.
+    /// Reports name the cost by this key.
     std::string_view key;
     double Costs::*amount;
     bool isBytes;
@@ -34,7 +34,7 @@ inline constexpr std::array costKinds{
     CostKind{"Weights", "weight_bytes", &Costs::weightBytes, true},
     CostKind{"Peak activations", "peak_activation_bytes", &Costs::peakActivationBytes, true}};
 
-/// "12.5 KiB", "3.2 M", or "≥ 40".
+/// The result reads like "12.5 KiB", "3.2 M" or "≥ 40".
 std::string toString(const Costs& costs, const CostKind& kind);
 
 } // namespace gs

@@ -4,10 +4,10 @@
 
 namespace gs {
 
-/// Whether the node reads or writes a variable tensor.
+/// This tells whether the node reads or writes a variable tensor.
 bool touchesState(const Overlay& model, const Node& node);
 
-/// Tells which nodes do more than compute their results, so that they must stay, and keep their turn.
+/// This class tells which nodes do more than compute their results, so that they must stay, and keep their turn.
 class Effects {
 public:
     explicit Effects(const Overlay& model) : _model(model) {}

@@ -7,10 +7,10 @@
 
 namespace gs {
 
-/// Some nodes of a graph as a model of their own, with the graphs that they call.
+/// An Excerpt is some nodes of a graph as a model of their own, with the graphs that they call.
 struct Excerpt {
     Model model;
-    /// From the ids in the whole model to those here.
+    /// The ids of the whole model are mapped to those of the excerpt.
     std::map<ValueId, ValueId> values;
     std::map<NodeId, NodeId> nodes;
 };

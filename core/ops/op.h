@@ -43,6 +43,9 @@ enum class Effect : std::uint8_t {
     OfBodies,
 };
 
+// In a namespace of its own, this `|` does not hide the global ones with which Qt combines keys.
+namespace traits {
+
 /// A trait is a fact about an operator that rules and checks go by, in place of a list of operators.
 enum class Trait : std::uint8_t {
     None = 0,
@@ -61,6 +64,14 @@ enum class Trait : std::uint8_t {
     /// The axis is the last operand, behind any number of others.
     AxisIsLastOperand = 1 << 6,
 };
+
+constexpr Trait operator|(Trait a, Trait b) {
+    return static_cast<Trait>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}
+
+} // namespace traits
+
+using traits::Trait;
 
 /// A Parameter describes one operand or result of an operator.
 struct Parameter {
@@ -130,8 +141,3 @@ std::string nameOf(const Overlay& model, const Node& node);
 std::string parameterName(std::span<const Parameter> parameters, std::size_t position);
 
 } // namespace gs
-
-// Inside the namespace, this would hide the global operators with which Qt combines keys.
-constexpr gs::Trait operator|(gs::Trait a, gs::Trait b) {
-    return static_cast<gs::Trait>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
-}

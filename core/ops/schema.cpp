@@ -34,8 +34,8 @@ Kind kindOf(reflection::BaseType type) {
 }
 
 Refers referenceOf(const reflection::Field& field) {
-    const auto marked = [&](const char* mark) { return field.attributes() && field.attributes()->LookupByKey(mark); };
-    return marked("subgraph") ? Refers::ToGraph : marked("tensor") ? Refers::ToValue : Refers::ToNothing;
+    const auto hasMark = [&](const char* mark) { return field.attributes() && field.attributes()->LookupByKey(mark); };
+    return hasMark("subgraph") ? Refers::ToGraph : hasMark("tensor") ? Refers::ToValue : Refers::ToNothing;
 }
 
 template <class Range, class Key, class Projection>
@@ -70,6 +70,38 @@ Attribute conformElement(const FieldSpec& field, const Attribute& value) {
         return value;
     }
     return field.fromNumber(field.toNumber(value));
+}
+
+EnumSpec readEnum(const reflection::Enum& source, const std::deque<TableSpec>& tables) {
+    EnumSpec spec{source.name()->string_view(), {}};
+    for (const reflection::EnumVal* member : *source.values()) {
+        const int table = member->union_type() ? member->union_type()->index() : -1;
+        spec.members.push_back({member->name()->string_view(), member->value(),
+                                source.is_union() && table >= 0 ? &tables[table] : nullptr});
+    }
+    return spec;
+}
+
+FieldSpec readField(const reflection::Field& source, const std::deque<TableSpec>& tables,
+                    const std::deque<EnumSpec>& enums) {
+    const reflection::Type& type = *source.type();
+    const bool isVector = type.base_type() == reflection::Vector;
+    const reflection::BaseType base = isVector ? type.element() : type.base_type();
+    const bool isTable = base == reflection::Obj;
+    return {
+        .name = source.name()->string_view(),
+        .slot = source.id(),
+        .kind = kindOf(base),
+        .isVector = isVector,
+        .isSigned = base == reflection::Byte || base == reflection::Short || base == reflection::Int ||
+                    base == reflection::Long,
+        .width = flatbuffers::GetTypeSize(base),
+        .refers = referenceOf(source),
+        .enumeration = !isTable && type.index() >= 0 ? &enums[type.index()] : nullptr,
+        .table = isTable ? &tables[type.index()] : nullptr,
+        .defaultInteger = source.default_integer(),
+        .defaultFloat = static_cast<float>(source.default_real()),
+    };
 }
 
 } // namespace
@@ -130,35 +162,11 @@ Schema::Schema(const unsigned char* compiled) {
         if (object == schema.root_table())
             _root = &_tables.back();
     }
-    for (const reflection::Enum* source : *schema.enums()) {
-        EnumSpec& spec = _enums.emplace_back(EnumSpec{source->name()->string_view(), {}});
-        for (const reflection::EnumVal* member : *source->values()) {
-            const int table = member->union_type() ? member->union_type()->index() : -1;
-            spec.members.push_back({member->name()->string_view(), member->value(),
-                                    source->is_union() && table >= 0 ? &_tables[table] : nullptr});
-        }
-    }
+    for (const reflection::Enum* source : *schema.enums())
+        _enums.push_back(readEnum(*source, _tables));
     for (flatbuffers::uoffset_t index = 0; index < _tables.size(); ++index) {
-        for (const reflection::Field* source : *schema.objects()->Get(index)->fields()) {
-            const reflection::Type& type = *source->type();
-            const bool isVector = type.base_type() == reflection::Vector;
-            const reflection::BaseType base = isVector ? type.element() : type.base_type();
-            const bool isTable = base == reflection::Obj;
-            _tables[index].fields.push_back({
-                .name = source->name()->string_view(),
-                .slot = source->id(),
-                .kind = kindOf(base),
-                .isVector = isVector,
-                .isSigned = base == reflection::Byte || base == reflection::Short || base == reflection::Int ||
-                            base == reflection::Long,
-                .width = flatbuffers::GetTypeSize(base),
-                .refers = referenceOf(*source),
-                .enumeration = !isTable && type.index() >= 0 ? &_enums[type.index()] : nullptr,
-                .table = isTable ? &_tables[type.index()] : nullptr,
-                .defaultInteger = source->default_integer(),
-                .defaultFloat = static_cast<float>(source->default_real()),
-            });
-        }
+        for (const reflection::Field* source : *schema.objects()->Get(index)->fields())
+            _tables[index].fields.push_back(readField(*source, _tables, _enums));
         std::ranges::sort(_tables[index].fields, {}, &FieldSpec::slot);
     }
 }

@@ -9,12 +9,12 @@ namespace gs {
 
 struct TableSpec;
 
-/// An enum or a union.
+/// An EnumSpec describes an enum or a union.
 struct EnumSpec {
     struct Member {
         std::string_view name;
         std::int64_t number = 0;
-        /// For a union.
+        /// Only a member of a union has a table.
         const TableSpec* table = nullptr;
     };
     std::string_view name;
@@ -30,7 +30,7 @@ struct FieldSpec {
 
     std::string_view name;
     std::uint16_t slot = 0;
-    /// Of the field, or of its elements if it is a vector.
+    /// This is the kind of the field, or of its elements if it is a vector.
     Kind kind = Kind::Integer;
     bool isVector = false;
     bool isSigned = false;
@@ -44,26 +44,28 @@ struct FieldSpec {
 
     bool isScalar() const { return !isVector && kind <= Kind::Float; }
     bool isBytes() const { return isVector && kind == Kind::Integer && width == 1 && !isSigned; }
-    /// A stored number as an attribute: a bool, a symbol or an integer.
+    /// This turns a stored number into an attribute: a bool, a symbol or an integer.
     Attribute fromNumber(std::int64_t number) const;
-    /// The reverse. Fails on what the field cannot hold.
+    /// This is the reverse of `fromNumber`. It fails on a value that the field cannot hold.
     std::int64_t toNumber(const Attribute& value) const;
-    /// Nothing for strings, vectors, tables and references, which have none.
+    /// Strings, vectors, tables and references have no default.
     std::optional<Attribute> defaultValue() const;
 };
 
 struct TableSpec {
     std::string_view name;
-    /// In the order of their slots.
+    /// The fields are in the order of their slots.
     std::vector<FieldSpec> fields;
 
     const FieldSpec* find(std::string_view fieldName) const;
 };
 
-/// The tables of a compiled flatbuffers schema. Files are read and written, and attributes checked, by these alone.
+/// A Schema holds the tables of a compiled flatbuffers schema. Files are read and written, and attributes checked, by
+/// these alone.
 class Schema {
 public:
-    /// The attributes of operators inside Graphstep: the options of both formats, and those of its own operators.
+    /// This schema has the attributes of operators inside Graphstep: the options of both formats, and those of its own
+    /// operators.
     static const Schema& attributes();
     static const Schema& tflite();
     static const Schema& circle();
@@ -83,7 +85,8 @@ private:
     const TableSpec* _root = nullptr;
 };
 
-/// The value in the form that the field stores: 1 becomes 1.0 for a float, and an enum's number its symbol.
+/// The result is the value in the form that the field stores: 1 becomes 1.0 for a float, and an enum's number its
+/// symbol.
 Result<Attribute> conform(const FieldSpec& field, const Attribute& value);
 
 } // namespace gs

@@ -6,7 +6,7 @@
 /// on.
 namespace gs::infer {
 
-// elementwise.cpp
+// These are defined in elementwise.cpp.
 Types unknown(const Operation& op);
 Types sameAsInput(const Operation& op);
 Types broadcast(const Operation& op);
@@ -22,7 +22,7 @@ Types topK(const Operation& op);
 Types shape(const Operation& op);
 Types fill(const Operation& op);
 
-// layers.cpp
+// These are defined in layers.cpp.
 Types pool(const Operation& op);
 Types conv2d(const Operation& op);
 Types depthwiseConv2d(const Operation& op);
@@ -31,7 +31,7 @@ Types fullyConnected(const Operation& op);
 Types batchMatMul(const Operation& op);
 Types resize(const Operation& op);
 
-// movement.cpp
+// These are defined in movement.cpp.
 Types reshape(const Operation& op);
 Types squeeze(const Operation& op);
 Types expandDims(const Operation& op);
@@ -45,7 +45,7 @@ Types pad(const Operation& op);
 Types tile(const Operation& op);
 Types broadcastTo(const Operation& op);
 
-// indexing.cpp
+// These are defined in indexing.cpp.
 Types slice(const Operation& op);
 Types stridedSlice(const Operation& op);
 Types gather(const Operation& op);
@@ -55,7 +55,7 @@ Types batchToSpace(const Operation& op);
 Types depthToSpace(const Operation& op);
 Types spaceToDepth(const Operation& op);
 
-// recurrent.cpp
+// These are defined in recurrent.cpp.
 Types singleLstm(const Operation& op);
 Types sequenceLstm(const Operation& op);
 Types bidirectionalLstm(const Operation& op);

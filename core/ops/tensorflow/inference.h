@@ -6,7 +6,7 @@
 /// These infer the types of TensorFlow's operators, where the function of a TFLite twin does not serve.
 namespace gs::infer {
 
-// inference.cpp
+// These are defined in inference.cpp.
 Types tfConv2d(const Operation& op);
 Types tfDepthwiseConv2d(const Operation& op);
 Types tfTransposeConv(const Operation& op);
@@ -26,7 +26,7 @@ Types tfSpectrogram(const Operation& op);
 Types tfMfcc(const Operation& op);
 Types tfRandomUniform(const Operation& op);
 
-// einsum.cpp
+// This is defined in einsum.cpp.
 Types tfEinsum(const Operation& op);
 
 template <Types (*exactly)(const Operation&)>
