@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    Dim scaled(Dim dim) const { return dim / _from * _to; }
+    Dim scaleDim(Dim dim) const { return dim / _from * _to; }
 
     void adaptState(Value& state) const {
         if (state.type.shape && !state.type.shape->empty() && state.type.shape->front() == _from &&
@@ -53,9 +53,9 @@ private:
         const Shape input = _model[node.operands[0]].type.shape.value_or(Shape());
         Shape shape = _model[node.results[0]].type.shape.value_or(Shape());
         if (before.empty() || input.empty() || shape.empty() || before[0] % _from != 0 || shape[0] % _from != 0 ||
-            input[0] != scaled(before[0]) || !isStatic(shape))
+            input[0] != scaleDim(before[0]) || !isStatic(shape))
             return;
-        shape[0] = scaled(shape[0]);
+        shape[0] = scaleDim(shape[0]);
         _editor.connect({id, reshape::shape},
                         _editor.add(Value{.graph = node.graph,
                                           .name = _model[node.results[0]].name + "/shape",

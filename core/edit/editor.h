@@ -6,7 +6,8 @@
 
 namespace gs::edit {
 
-/// A copy of a model to make an edit on, bit by bit, with all its indexes up to date. Refusals are thrown as Failure.
+/// An Editor is a copy of a model on which an edit is made bit by bit. Its indexes stay up to date. Refusals are thrown
+/// as Failure.
 class Editor {
 public:
     Editor(const Model& model, GraphId graph) : _base(model), _model(model), _graph(graph) {}
@@ -24,20 +25,20 @@ public:
     }
     void change(Manifest manifest);
     NodeId add(Node node);
-    /// Under a name that is free.
+    /// The value gets a name that is free.
     ValueId add(Value value);
     GraphId add(Graph graph);
     void remove(NodeId id) { set(id, nullptr); }
 
     ValueId at(Socket socket) const;
     void connect(Socket socket, ValueId source);
-    /// Lets all operands that read `old` read `replacement`.
+    /// All operands that read `old` will read `replacement`.
     void replaceUses(ValueId old, ValueId replacement);
-    /// Lets the producer write a new tensor like this one in its place, and gives that.
+    /// The producer will write a new tensor like this one instead. The result is that new tensor.
     ValueId detachFromProducer(ValueId id);
     void setPorts(std::vector<ValueId> inputs, std::vector<ValueId> outputs);
 
-    /// Its type is the user's word, and is not inferred again.
+    /// The user has given the tensor's type, so it is not inferred again.
     void declare(ValueId id) { _declared.insert(id); }
     /// `prepare` may adapt each node whose operands have changed, before its types are inferred.
     void inferTypes(const std::function<void(NodeId)>& prepare = {});
@@ -59,13 +60,13 @@ private:
     std::set<ValueId> _declared;
 };
 
-/// Runs `work` on a new editor.
+/// This runs `work` on a new editor.
 Result<Edit> make(const Model& model, GraphId graph, EditKind kind, std::string subject,
                   const std::function<void(Editor&)>& work);
 
-/// "the Conv2D “stem”", for refusals.
+/// The result names the node in a refusal, as in "the Conv2D “stem”".
 std::string mention(const Model& model, NodeId node);
-/// The name of one, or the count of many.
+/// The subject is the name of a single node, or the count of many.
 std::string subjectOf(const Model& model, const std::set<NodeId>& nodes);
 
 template <class T>

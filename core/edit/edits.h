@@ -6,11 +6,12 @@
 
 #include <set>
 
-/// What a user can do to a model. Each gives an edit that keeps the structure valid, or the reason why there is none.
-/// Types are inferred again downstream. A conflict is no reason: it becomes a Problem, for a later edit to mend.
+/// These functions are what a user can do to a model. Each gives an edit that keeps the structure valid, or the reason
+/// why there is none. Types are inferred again downstream. A conflict of types does not refuse the edit: it becomes a
+/// Problem, for a later edit to mend.
 namespace gs::edit {
 
-/// Where a tensor is read: as a node's operand, or without a node, as an output of its graph.
+/// A Socket is where a tensor is read: as a node's operand, or without a node, as an output of its graph.
 struct Socket {
     NodeId node;
     std::size_t position = 0;
@@ -18,27 +19,27 @@ struct Socket {
     bool operator==(const Socket&) const = default;
 };
 
-// Wiring.
+// These edits change the wiring.
 Result<Edit> erase(const Model& model, const std::set<NodeId>& nodes);
 Result<Edit> bypass(const Model& model, const std::set<NodeId>& nodes);
 Result<Edit> rewire(const Model& model, Socket socket, ValueId source);
-/// Leaves an optional operand out.
+/// This leaves an optional operand out.
 Result<Edit> disconnect(const Model& model, Socket socket);
-/// Gives the operand a constant of its own, for the user to fill in.
+/// This gives the operand a constant of its own, for the user to fill in.
 Result<Edit> connectConstant(const Model& model, Socket socket);
 
-// Adding operators.
+// These edits add operators.
 bool canBeInserted(Op op);
-/// Between the tensor and that reader, or without one, all its readers. It starts out as near to doing nothing as it
-/// can.
+/// The operator goes between the tensor and that reader, or all its readers if none is given. At first, it does as
+/// little as it can.
 Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Socket> reader = {});
 Result<Edit> duplicate(const Model& model, const std::set<NodeId>& nodes);
 /// The fragment's first input reads `preferred`. Others read the tensor of their name, or else become inputs.
 Result<Edit> paste(const Model& model, GraphId graph, const Model& fragment, ValueId preferred = {});
 
-// Properties.
+// These edits change properties.
 constexpr std::string_view customOptions = "custom_options";
-/// An attribute, or a custom operator's `customOptions`.
+/// The name is that of an attribute, or `customOptions` for a custom operator.
 Result<Edit> setAttribute(const Model& model, NodeId id, std::string_view name, const Attribute& value);
 Result<Edit> rename(const Model& model, ValueId tensor, const std::string& name);
 /// A constant's numbers are converted, and must keep their count.
@@ -47,19 +48,20 @@ Result<Edit> setType(const Model& model, ValueId tensor, const TensorType& type)
 Result<Edit> setQuantization(const Model& model, ValueId tensor, Quantization quantization);
 Result<Edit> setValues(const Model& model, ValueId constant, const TensorType& type, const Bytes& data);
 
-// The interface. Signatures and metadata follow.
+// These edits change a graph's inputs and outputs. Signatures and metadata follow.
 enum class PortKind : bool { Input, Output };
 
-/// Of an input, what only served to compute it goes.
+/// When a tensor becomes an input, all that only served to compute it is removed.
 Result<Edit> addPort(const Model& model, PortKind kind, ValueId tensor);
-/// Of an output, what only served to compute it goes.
+/// When an output is removed, so is all that only served to compute it.
 Result<Edit> removePort(const Model& model, PortKind kind, ValueId tensor);
 Result<Edit> movePort(const Model& model, PortKind kind, ValueId tensor, std::ptrdiff_t by);
 /// Inputs that are not listed stay as far as they are needed. Without outputs, the old ones stay.
 Result<Edit> cut(const Model& model, GraphId graph, const std::vector<ValueId>& inputs,
                  const std::vector<ValueId>& outputs);
 Result<Edit> setBatchSize(const Model& model, GraphId graph, Dim size);
-/// The nodes alone. From the only entry of a model, they take their share of its signatures and metadata along.
+/// The result is a model of these nodes alone. If they come from a model's only entry, they take their share of its
+/// signatures and metadata along.
 Result<Model> extract(const Model& model, const std::set<NodeId>& nodes);
 
 } // namespace gs::edit

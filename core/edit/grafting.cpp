@@ -20,8 +20,8 @@ public:
         value.graph = _graphs.at(value.graph);
         value.quantization.more = value.details = {};
         const ValueId copy = _values[id] = _editor.add(std::move(value));
-        const Record more = translated(_fragment[id].quantization.more);
-        const Record details = translated(_fragment[id].details);
+        const Record more = translateIds(_fragment[id].quantization.more);
+        const Record details = translateIds(_fragment[id].details);
         _editor.change(
             copy, [&](Value& added) { std::tie(added.quantization.more, added.details) = std::tie(more, details); });
         return copy;
@@ -34,9 +34,9 @@ public:
             node.order = Order::Last;
             node.origins.clear();
             for (std::vector<ValueId>* ids : {&node.operands, &node.results, &node.intermediates})
-                *ids = translated(*ids);
-            node.attributes = translated(node.attributes);
-            node.details = translated(node.details);
+                *ids = translateIds(*ids);
+            node.attributes = translateIds(node.attributes);
+            node.details = translateIds(node.details);
             _editor.add(std::move(node));
         }
     }
@@ -46,20 +46,20 @@ private:
         if (_graphs.contains(id))
             return _graphs[id];
         const GraphId copy = _graphs[id] = _editor.add(Graph{.name = _fragment[id].name});
-        const std::vector<ValueId> inputs = translated(_fragment[id].inputs);
-        const std::vector<ValueId> outputs = translated(_fragment[id].outputs);
+        const std::vector<ValueId> inputs = translateIds(_fragment[id].inputs);
+        const std::vector<ValueId> outputs = translateIds(_fragment[id].outputs);
         _editor.change(copy, [&](Graph& graph) { std::tie(graph.inputs, graph.outputs) = std::tie(inputs, outputs); });
         copyNodes(id);
         return copy;
     }
 
-    std::vector<ValueId> translated(std::vector<ValueId> ids) {
+    std::vector<ValueId> translateIds(std::vector<ValueId> ids) {
         for (ValueId& id : ids)
             id = copyOf(id);
         return ids;
     }
 
-    Record translated(Record record) {
+    Record translateIds(Record record) {
         record.changeEachLeaf([&](Attribute& leaf) {
             if (auto* value = leaf.as<ValueId>())
                 *value = copyOf(*value);

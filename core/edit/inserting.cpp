@@ -27,21 +27,14 @@ Value int32List(const Ints& numbers) {
                           [&](std::int64_t index) { return numbers[index]; });
 }
 
-/// A constant with which the operator leaves its input as it is, as far as it can. Nothing if none is known.
-std::optional<Value> neutralOperand(Op op, std::string_view parameter, const Value& input) {
-    const Shape shape = input.type.shape.value_or(Shape{});
+Value uniformConstant(ElementType element, const Shape& shape, std::int64_t number) {
+    return filledConstant(element, shape, [&](std::int64_t) { return number; });
+}
+
+/// This gives the sizes, positions or axes that keep a tensor of this shape as it is. It is empty for other operands.
+std::optional<Value> neutralGeometry(Op op, std::string_view parameter, const Shape& shape) {
     const Dim rank = std::ssize(shape);
-    const Dim channels = shape.empty() ? 1 : shape.back();
-    const auto repeated = [&](std::int64_t number) { return int32List(Ints(shape.size(), number)); };
-    const auto filled = [&](const Shape& own, std::int64_t number) {
-        return filledConstant(input.type.element, own, [&](std::int64_t) { return number; });
-    };
-    if (parameter == "rhs" || parameter == "alpha") {
-        Value operand = filled({}, op == Op::Mul || op == Op::Div || op == Op::Pow || op == Op::PRelu ? 1 : 0);
-        if (!input.quantization.scale.empty())
-            operand.quantization = {{1}, {0}};
-        return operand;
-    }
+    const auto forEachAxis = [&](std::int64_t number) { return int32List(Ints(shape.size(), number)); };
     if (parameter == "perm") {
         Ints axes(shape.size());
         std::iota(axes.begin(), axes.end(), 0);
@@ -52,24 +45,48 @@ std::optional<Value> neutralOperand(Op op, std::string_view parameter, const Val
     if (parameter == "axis" || parameter == "axes")
         return int32List({std::max<Dim>(rank - 1, 0)});
     if (parameter == "paddings")
-        return filledConstant(ElementType::Int32, {rank, 2}, [](std::int64_t) { return 0; });
-    if (parameter == "begin" || parameter == "strides" || parameter == "multiples")
-        return repeated(parameter == "begin" ? 0 : 1);
+        return uniformConstant(ElementType::Int32, {rank, 2}, 0);
+    if (parameter == "begin")
+        return forEachAxis(0);
+    if (parameter == "strides" || parameter == "multiples")
+        return forEachAxis(1);
     if (parameter == "end" && isStatic(shape))
         return int32List(shape);
     if (parameter == "size")
-        return op == Op::Slice || rank != 4 ? repeated(-1) : int32List({shape[1], shape[2]});
-    if (input.type.element != ElementType::Float32)
-        return std::nullopt;
-    if (parameter == "bias" || parameter == "pad_value")
-        return filled(parameter == "bias" ? Shape{channels} : Shape{}, 0);
+        return op == Op::Slice || rank != 4 ? forEachAxis(-1) : int32List({shape[1], shape[2]});
+    return std::nullopt;
+}
+
+/// This gives a float operand of zeros, or a filter that is the identity. It is empty for other operands.
+std::optional<Value> neutralWeights(Op op, std::string_view parameter, Dim channels) {
+    if (parameter == "bias")
+        return uniformConstant(ElementType::Float32, {channels}, 0);
+    if (parameter == "pad_value")
+        return uniformConstant(ElementType::Float32, {}, 0);
     if (op == Op::DepthwiseConv2D)
-        return filled({1, 1, 1, channels}, 1);
+        return uniformConstant(ElementType::Float32, {1, 1, 1, channels}, 1);
     if (op == Op::Conv2D || op == Op::FullyConnected)
         return filledConstant(ElementType::Float32,
                               op == Op::Conv2D ? Shape{channels, 1, 1, channels} : Shape{channels, channels},
                               [&](std::int64_t index) { return index % (channels + 1) == 0 ? 1 : 0; });
     return std::nullopt;
+}
+
+/// With this constant, the operator leaves its input as it is, as far as it can. The result is empty if none is known.
+std::optional<Value> neutralOperand(Op op, std::string_view parameter, const Value& input) {
+    if (parameter == "rhs" || parameter == "alpha") {
+        const bool isOneNeutral = op == Op::Mul || op == Op::Div || op == Op::Pow || op == Op::PRelu;
+        Value operand = uniformConstant(input.type.element, {}, isOneNeutral ? 1 : 0);
+        if (!input.quantization.scale.empty())
+            operand.quantization = {{1}, {0}};
+        return operand;
+    }
+    const Shape shape = input.type.shape.value_or(Shape{});
+    if (std::optional<Value> geometry = neutralGeometry(op, parameter, shape))
+        return geometry;
+    if (input.type.element != ElementType::Float32)
+        return std::nullopt;
+    return neutralWeights(op, parameter, shape.empty() ? 1 : shape.back());
 }
 
 /// The schema's defaults are zeros, which no runtime takes.
@@ -113,6 +130,20 @@ std::string lowerCase(std::string_view title) {
     return text;
 }
 
+/// The data is `input`. Each other operand is a neutral constant under `scope`, or is omitted if none is known.
+std::vector<ValueId> makeOperands(Editor& editor, Op op, ValueId input, const std::string& scope) {
+    std::vector<ValueId> operands;
+    for (const Parameter& parameter : info(op).operands) {
+        if (operands.size() == info(op).dataSlot())
+            operands.push_back(input);
+        else if (const std::optional<Value> neutral = neutralOperand(op, parameter.name, editor.model()[input]))
+            operands.push_back(addNamed(editor, *neutral, fmt::format("{}/{}", scope, parameter.name)));
+        else
+            operands.emplace_back();
+    }
+    return operands;
+}
+
 } // namespace
 
 bool canBeInserted(Op op) {
@@ -124,7 +155,6 @@ bool canBeInserted(Op op) {
 Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Socket> reader) {
     const OpInfo& row = info(op);
     return make(model, model[tensor].graph, EditKind::Insert, std::string(row.title), [&](Editor& editor) {
-        const Model& now = editor.model();
         const std::string name = lowerCase(row.title);
         const bool feedsOutput = reader ? !reader->node : has(model[editor.graph()].outputs, tensor);
         if (model[tensor].isVariable || (feedsOutput && !model.producer(tensor)))
@@ -147,13 +177,7 @@ Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Soc
             reader ? editor.connect(*reader, result) : editor.replaceUses(tensor, result);
         }
         node.results = {result};
-        for (const Parameter& parameter : row.operands) {
-            const bool isData = node.operands.size() == info(op).dataSlot();
-            const std::optional<Value> neutral = isData ? std::nullopt : neutralOperand(op, parameter.name, now[input]);
-            node.operands.push_back(isData    ? input
-                                    : neutral ? addNamed(editor, *neutral, fmt::format("{}/{}", name, parameter.name))
-                                              : ValueId());
-        }
+        node.operands = makeOperands(editor, op, input, name);
         giveUsableAttributes(node);
         editor.add(std::move(node));
     });
@@ -169,8 +193,7 @@ Result<Edit> connectConstant(const Model& model, Socket socket) {
         if (old && model[old].data) {
             constant = model[old];
         } else if (old) {
-            constant = filledConstant(model[old].type.element, model[old].type.shape.value_or(Shape{}),
-                                      [](std::int64_t) { return 0; });
+            constant = uniformConstant(model[old].type.element, model[old].type.shape.value_or(Shape{}), 0);
             constant->quantization = model[old].quantization;
         } else if (data) {
             constant = neutralOperand(node.op, parameter, model[data]);

@@ -5,7 +5,7 @@
 
 namespace gs::edit {
 
-/// Why a runtime would refuse an operator, or compute nonsense with it.
+/// A Problem says why a runtime would refuse an operator, or compute nonsense with it.
 struct Problem {
     NodeId node;
     std::string reason;
@@ -13,9 +13,9 @@ struct Problem {
 
 std::optional<std::string> problemOf(const Model& model, NodeId id);
 
-/// Those that the original did not have.
+/// The result leaves out the problems that the original had already.
 std::vector<Problem> problemsIn(const Model& model, const Model& original);
-/// Fails with the first few of them.
+/// The error lists the first few problems.
 Result<void> expectNoProblems(const Model& model, const Model& original);
 
 } // namespace gs::edit

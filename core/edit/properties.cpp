@@ -38,7 +38,7 @@ void expectScalesToFit(const Value& value) {
              toString(shape));
 }
 
-Bytes converted(const Value& constant, ElementType element) {
+Bytes convertElements(const Value& constant, ElementType element) {
     const Weights weights = orFail(weightsOf(constant));
     std::string data;
     for (std::size_t index = 0; index < weights.stored.count(); ++index) {
@@ -104,8 +104,9 @@ Result<Edit> setType(const Model& model, ValueId tensor, const TensorType& type)
                 fail("the constant has {}. To change their number, give it other values",
                      formatCount(*elementCount(*value.type.shape), "element"));
             storePlainly(value, type,
-                         type.element == value.type.element && !value.isEncoded() ? *value.data
-                                                                                  : converted(value, type.element));
+                         type.element == value.type.element && !value.isEncoded()
+                             ? *value.data
+                             : convertElements(value, type.element));
         }
         if (isFloat(type.element) && type.element != value.type.element)
             value.quantization = {};

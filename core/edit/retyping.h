@@ -2,17 +2,17 @@
 
 #include "core/ops/op.h"
 
-// What an edit means for the types downstream. `base` is the model before it.
+// These functions work out what an edit means for the types downstream. `base` is the model before the edit.
 
 namespace gs::edit {
 
-/// Whether the node is new or changed, or reads a tensor that is.
+/// A node is affected if it is new or changed, or reads a tensor that is.
 bool isAffected(const Model& base, const Model& model, NodeId node);
 
-/// The node's results as they should now be declared. Of a node with a conflict, there are none.
+/// This gives the node's results as they should now be declared. It gives none for a node with a conflict.
 std::map<ValueId, Value> inferredAgain(const Model& base, const Model& model, NodeId node);
 
-/// The one that runtimes insist on for the operator's result, if any.
+/// The result is the quantization that runtimes insist on for the operator's result, if there is one.
 std::optional<Quantization> fixedScaleOf(Op op, ElementType element);
 
 } // namespace gs::edit
