@@ -6,12 +6,12 @@
 
 namespace gs::graphdef {
 
-/// Binary or text. Throws Failure.
+/// The content may be binary or text. This throws Failure.
 proto::Graph decode(std::string_view content);
 
-/// Null if the node has none of that name.
+/// The result is null if the node has no attribute of that name.
 const proto::Attribute* attributeOf(const proto::Node& node, std::string_view name);
-/// `the Conv2D node "stem"`, for messages.
+/// The result names the node in a message, as in `the Conv2D node "stem"`.
 std::string mention(const proto::Node& node);
 
 } // namespace gs::graphdef

@@ -2,11 +2,11 @@
 
 #include "core/formats/format.h"
 
-/// Frozen TensorFlow graphs, as `.pb` or `.pbtxt`.
+/// This reads frozen TensorFlow graphs, as `.pb` or `.pbtxt`.
 namespace gs::graphdef {
 
 bool looksLikeText(std::string_view content);
-/// It starts with a node, and that with its name.
+/// A binary graph starts with a node, and the node starts with its name.
 bool looksLikeBinary(std::string_view content);
 
 /// An error in the text begins with its line and column.

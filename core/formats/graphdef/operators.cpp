@@ -31,7 +31,7 @@ Attribute listOf(const proto::Attribute::List& list) {
     return packSequence(std::move(items));
 }
 
-Attribute converted(const proto::Attribute& attribute) {
+Attribute convertAttribute(const proto::Attribute& attribute) {
     switch (attribute.value_case()) {
     case proto::Attribute::kList: return listOf(attribute.list());
     case proto::Attribute::kS: return attribute.s();
@@ -65,7 +65,7 @@ bool takeAttributes(Node& node, const proto::Node& source) {
         if (!field)
             return entry.key().starts_with('_') || changesNoResult(entry);
         const bool isSymbol = field->enumeration && entry.value().has_s();
-        return setAttribute(node, entry.key(), isSymbol ? Symbol{entry.value().s()} : converted(entry.value()))
+        return setAttribute(node, entry.key(), isSymbol ? Symbol{entry.value().s()} : convertAttribute(entry.value()))
             .has_value();
     });
 }
@@ -86,7 +86,7 @@ Node nodeOf(const proto::Node& source) {
     Record attributes;
     for (const proto::Node::Entry& entry : source.attr())
         if (isIdentifier(entry.key()))
-            attributes.set(entry.key(), converted(entry.value()));
+            attributes.set(entry.key(), convertAttribute(entry.value()));
     Node opaque{.op = Op::TfUnknown, .customCode = source.op()};
     if (!attributes.empty())
         opaque.details.set(tf::foreignAttributes, std::move(attributes));

@@ -6,11 +6,11 @@
 
 namespace gs::graphdef {
 
-/// Its operator and its attributes. It is opaque if either is unknown, since an attribute may change what it computes.
-/// Throws Failure if it lacks one that has no default.
+/// The result has the operator and its attributes. It is opaque if either is unknown, since an attribute may change
+/// what a node computes. This throws Failure if an attribute without a default is missing.
 Node nodeOf(const proto::Node& source);
 
-/// What the node's attributes say of its results' element. For an opaque node, this is only a guess.
+/// This is the element type that the node's attributes give its results. For an opaque node, it is only a guess.
 std::optional<ElementType> declaredElement(const proto::Node& source);
 
 } // namespace gs::graphdef

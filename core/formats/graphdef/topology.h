@@ -9,22 +9,22 @@ namespace gs::graphdef {
 
 using Position = Id<proto::Node>;
 
-/// One result of a node of the file. Without a node, it stands for the back edge of a loop.
+/// An Endpoint is one result of a node of the file. Without a node, it stands for the back edge of a loop.
 struct Endpoint {
     Position node;
     std::size_t result = 0;
 };
 
-/// How the nodes of a file hang together.
+/// A Topology says how the nodes of a file are connected.
 struct Topology {
     Indexed<Position, std::vector<Endpoint>> operands;
-    /// The nodes that count, each after those that it reads.
+    /// The order has the nodes that count, each after those that it reads.
     std::vector<Position> order;
     std::vector<Position> outputs;
     Notices notices;
 };
 
-/// Throws Failure for a name that is missing or taken twice, and for a cycle.
+/// This throws Failure for a name that is missing or taken twice, and for a cycle.
 Topology topologyOf(const proto::Graph& graph);
 
 } // namespace gs::graphdef

@@ -4,7 +4,7 @@
 
 #include <map>
 
-// The table of buffers, through which tensors and metadata find their data.
+// Tensors and metadata find their data through a file's table of buffers.
 
 namespace gs::tflite {
 
@@ -12,14 +12,14 @@ class BufferReader {
 public:
     BufferReader(const Bytes& file, const std::vector<Record>& tables);
 
-    /// Nothing for a buffer without data. Fails on a bad index, naming its `owner`.
+    /// The result is empty for a buffer without data. A bad index is a failure that names its `owner`.
     std::optional<Bytes> take(std::int64_t index, const std::function<std::string()>& owner);
-    /// Data that lies behind the flatbuffer.
+    /// This reads data that lies behind the flatbuffer.
     Bytes outside(std::int64_t offset, std::int64_t size, std::string_view place);
 
     bool hasOutsideBuffers() const { return _hasOutsideBuffers; }
     std::size_t outsideEnd() const { return _outsideEnd; }
-    /// The size of the data that nothing took.
+    /// This is the size of the data that nothing took.
     std::size_t unusedBytes() const;
 
 private:
@@ -40,11 +40,11 @@ public:
     /// With `outsideStart`, weights go behind the flatbuffer from that offset on.
     explicit BufferWriter(std::optional<std::size_t> outsideStart) : _outsideEnd(outsideStart) {}
 
-    /// The buffer's index. Weights that share their bytes share a buffer.
+    /// The result is the buffer's index. Weights that share their bytes share a buffer.
     std::int64_t addWeights(const Bytes& data);
     /// Metadata stays inside, where the tools that read it look.
     std::int64_t addMetadata(const Bytes& data);
-    /// The offset, if the data was put behind the flatbuffer.
+    /// The result is the offset, if the data was put behind the flatbuffer.
     std::optional<std::int64_t> placeOutside(const Bytes& data);
 
     List takeTables() { return std::move(_tables); }

@@ -4,7 +4,7 @@
 #include "core/formats/tflite/numbering.h"
 #include "core/ir/assembly.h"
 
-// TensorFlow Lite Micro's compressed tensors. A file lists them in its metadata by index; in a model, each carries its
+// TensorFlow Lite Micro can compress tensors. A file lists them in its metadata by index; in a model, each carries its
 // own table as the detail `lookup_table`, so that it survives any renumbering.
 
 namespace gs::tflite {

@@ -5,13 +5,13 @@
 
 namespace gs::tflite {
 
-/// What sets TFLite and Circle apart, beyond their schemas.
+/// A Flavour is what sets TFLite and Circle apart, beyond their schemas.
 struct Flavour {
     Format format;
     std::string_view name;
     const char* identifier;
     std::int64_t version;
-    /// The detail that keeps any other version. Each has its own, since the numbers mean nothing to the other.
+    /// This detail keeps any other version. Each flavour has its own, since its numbers mean nothing to the other.
     std::string_view versionDetail;
     const Schema& (*schema)();
 };
@@ -23,7 +23,7 @@ constexpr const Flavour& flavourOf(Format format) {
     return format == Format::Circle ? circleFlavour : tfliteFlavour;
 }
 
-/// Stands in the one-byte operator code for all that do not fit there.
+/// This stands in the one-byte operator code for all codes that do not fit there.
 constexpr std::int64_t largeCodePlaceholder = 127;
 
 } // namespace gs::tflite

@@ -5,7 +5,7 @@
 
 namespace gs::tflite {
 
-/// The offsets that the tables must hold. They are known only once the tables have been measured.
+/// A Placement has the offsets that the tables must hold. They are known only once the tables have been measured.
 struct Placement {
     std::optional<std::size_t> outsideStart;
     std::size_t trailerStart = 0;
@@ -13,11 +13,11 @@ struct Placement {
 
 struct Lowered {
     Pieces flatbuffer;
-    /// The data that goes behind it, from `outsideStart` on.
+    /// This data goes behind the flatbuffer, from `outsideStart` on.
     Pieces outside;
 };
 
-/// Fails, naming the tensor or operator, on what the flavour cannot hold.
+/// This fails on what the flavour cannot hold, and names the tensor or the operator.
 Lowered lower(const Model& model, const Numbering& numbering, const std::vector<Metadata>& metadata,
               const Flavour& flavour, Placement placement);
 

@@ -4,7 +4,7 @@
 
 namespace gs::tflite {
 
-/// The indices that a model's graphs, operators and tensors get in a file.
+/// A Numbering has the indices that a model's graphs, operators and tensors get in a file.
 class Numbering {
 public:
     struct Subgraph {
@@ -17,10 +17,10 @@ public:
 
     const std::vector<Subgraph>& subgraphs() const { return _subgraphs; }
     std::int64_t indexOf(GraphId graph) const { return _graphIndices[graph.index()]; }
-    /// -1 for an omitted operand.
+    /// The index of an omitted operand is -1.
     std::int64_t indexOf(ValueId value) const { return value ? _valueIndices[value.index()] : -1; }
     Ints indicesOf(std::span<const ValueId> values) const;
-    /// With indices in place of all the ids that it holds.
+    /// The result has indices in place of all the ids that the record holds.
     Record resolveReferences(Record record) const;
 
 private:

@@ -35,7 +35,7 @@ struct ShapeFields {
             record.set("has_rank", hasRank);
     }
 
-    std::optional<Shape> meaning(bool isConstant) const {
+    std::optional<Shape> toShape(bool isConstant) const {
         if (isConstant || (signature.empty() && (hasRank || !shape.empty())))
             return shape;
         if (signature.empty() || signature.size() != shape.size())
@@ -82,7 +82,7 @@ Value liftTensor(Record tensor, bool isConstant) {
         value.type.element = ElementType::Unknown;
     ShapeFields fields;
     fields.takeFrom(tensor);
-    value.type.shape = fields.meaning(isConstant);
+    value.type.shape = fields.toShape(isConstant);
     fields.storeIn(tensor, ShapeFields::of(value.type.shape));
     value.quantization = liftQuantization(tensor.take<Record>("quantization").value_or(Record{}));
     value.isVariable = tensor.take<bool>("is_variable").has_value();
@@ -100,7 +100,7 @@ Record lowerTensor(const Value& value) {
     ShapeFields fields = ShapeFields::of(value.type.shape);
     if (!value.details.empty()) {
         fields.takeFrom(tensor);
-        if (fields.meaning(value.data.has_value()) != value.type.shape)
+        if (fields.toShape(value.data.has_value()) != value.type.shape)
             fields = ShapeFields::of(value.type.shape);
     }
     // Some runtimes read a scalar's shape without checking that it is there.

@@ -2,7 +2,7 @@
 
 #include "core/ir/entities.h"
 
-// A tensor's table and its Value, apart from the data and the indices.
+// These functions convert between a tensor's table and its Value, apart from the data and the indices.
 
 namespace gs::tflite {
 

@@ -2,7 +2,7 @@
 
 #include "core/formats/format.h"
 
-/// TFLite and Circle, which are flavours of one format.
+/// This reads and writes TFLite and Circle, which are flavours of one format.
 namespace gs::tflite {
 
 Result<Opened> read(const Bytes& file, Format format);
