@@ -43,7 +43,7 @@ ExportRequest Debugger::requestExport(Format format) const {
         goal.knownVerdict = Verdict::notChecked("nothing was rewritten");
     else if (!nextStep())
         goal.knownVerdict = branch().verdict;
-    return {original(), ResolvedPlan::replaying(branch(), line().copyUpTo(position())), std::move(goal), format};
+    return {original(), ResolvedPlan::forReplay(branch(), line().copyUpTo(position())), std::move(goal), format};
 }
 
 void Debugger::noteRevision() {
@@ -142,7 +142,7 @@ void Debugger::enter(Place target) {
 
 void Debugger::resumeRun() {
     _isWorking = true;
-    startRun({original(), ResolvedPlan::continuing(branch(), line().copyUpTo(branch().lastStep()))});
+    startRun({original(), ResolvedPlan::forResume(branch(), line().copyUpTo(branch().lastStep()))});
 }
 
 void Debugger::startRun(BranchRun run) {

@@ -106,7 +106,7 @@ private:
 
 } // namespace
 
-ResolvedPlan ResolvedPlan::replaying(const Branch& branch, std::vector<Step> steps) {
+ResolvedPlan ResolvedPlan::forReplay(const Branch& branch, std::vector<Step> steps) {
     const StepNumber last{steps.size()};
     ResolvedPlan resolved{branch.planEndingAfter(last), std::move(steps), branch.sharesUpTo(last)};
     // In the shorter plan, even the last entry ends with its share.
@@ -115,7 +115,7 @@ ResolvedPlan ResolvedPlan::replaying(const Branch& branch, std::vector<Step> ste
     return resolved;
 }
 
-ResolvedPlan ResolvedPlan::continuing(const Branch& branch, std::vector<Step> steps) {
+ResolvedPlan ResolvedPlan::forResume(const Branch& branch, std::vector<Step> steps) {
     ResolvedPlan resolved{branch.plan, std::move(steps), branch.sharesUpTo(branch.lastStep())};
     // Entries may have ended behind the last step, without making one.
     while (resolved.shares.size() < branch.results.size())

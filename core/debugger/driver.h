@@ -14,9 +14,9 @@ struct ResolvedPlan {
     std::vector<Share> shares;
 
     /// The result makes just these first steps of the branch.
-    static ResolvedPlan replaying(const Branch& branch, std::vector<Step> steps);
+    static ResolvedPlan forReplay(const Branch& branch, std::vector<Step> steps);
     /// The result makes all the known steps of the branch, and then the rest of its plan.
-    static ResolvedPlan continuing(const Branch& branch, std::vector<Step> steps);
+    static ResolvedPlan forResume(const Branch& branch, std::vector<Step> steps);
 };
 
 /// A RunGoal says how far a run goes. By default, that is to the end of the plan.

@@ -52,7 +52,7 @@ Result<ResolvedPlan> resolveRequest(const RunRequest& request, const Workspace& 
         return error("{}: its first {} are recorded, and can be changed only in the window", printablePath(file),
                      formatCount(toCount(last), "step"));
 
-    ResolvedPlan resolved = ResolvedPlan::replaying(opened.branch(), opened.stepsUpTo(last));
+    ResolvedPlan resolved = ResolvedPlan::forReplay(opened.branch(), opened.stepsUpTo(last));
     if (!request.plan.options.verifies)
         for (Step& step : resolved.recorded)
             step.verdict = Verdict::checksTurnedOff();

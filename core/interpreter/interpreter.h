@@ -56,7 +56,7 @@ private:
 
     Budget _budget;
     double _spent = 0;
-    /// Tensors may outlive the machine, and be let go on another thread.
+    /// Tensors may outlive the interpreter, and be let go on another thread.
     std::shared_ptr<std::atomic<std::size_t>> _liveBytes = std::make_shared<std::atomic<std::size_t>>(0);
     std::optional<Random> _jitter;
     std::map<ValueId, Tensor> _variables;

@@ -7,20 +7,20 @@
 
 namespace gs {
 
-/// A constant's numbers, for a person to look at: dense, and each in whole bytes.
+/// Weights are a constant's numbers, unpacked for a person to look at: dense, and each in whole bytes.
 struct Weights {
     Tensor stored;
-    /// Empty unless it fits the tensor.
+    /// The quantization is empty unless it fits the tensor.
     Quantization quantization;
 
     Number storedAt(std::size_t index) const { return numberAt(stored.type.element, stored.data, index); }
-    /// With its scale and zero point applied.
+    /// The result has the scale and the zero point applied.
     double realAt(std::size_t index) const;
 };
 
 Result<Weights> weightsOf(const Value& constant);
 
-/// Of the real values that are finite.
+/// Statistics describe those real values of a constant that are finite.
 struct Statistics {
     double least = 0;
     double most = 0;
@@ -28,9 +28,9 @@ struct Statistics {
     double deviation = 0;
     std::size_t count = 0;
     std::size_t zeros = 0;
-    /// The NaNs and infinities, which count nowhere else.
+    /// This counts the NaNs and infinities, which count nowhere else.
     std::size_t notFinite = 0;
-    /// Equal parts from the least to the most.
+    /// The bins divide the range from the least value to the greatest into equal parts.
     std::array<std::size_t, 32> histogram{};
 };
 

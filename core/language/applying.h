@@ -5,12 +5,12 @@
 
 namespace gs::language {
 
-/// What a rule's names stand for at one place.
+/// Bindings say what a rule's names stand for at one place.
 struct Bindings {
     Indexed<Variable, ValueRef> tensors;
-    /// Whom a miss about the tensor points at: its producer in the match, or else its reader.
+    /// A miss about a tensor points at this node: its producer in the match, or else its reader.
     Indexed<Variable, NodeRef> culprits;
-    /// Nothing for a list or a string that the node does not have. The rest of a node's attributes is a Record.
+    /// An entry is empty for a list or a string that the node does not have. `...$name` is bound to a Record.
     std::map<std::string, std::optional<Attribute>> attributes;
 };
 

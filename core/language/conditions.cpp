@@ -34,7 +34,7 @@ Answer answerFrom(const Attribute& value) {
     return answer;
 }
 
-Answer saying(const Attribute& value, std::string statement) {
+Answer makeAnswer(const Attribute& value, std::string statement) {
     Answer answer = answerFrom(value);
     answer.statement = std::move(statement);
     return answer;
@@ -55,19 +55,19 @@ Result<Answer> dimensionsOf(const Question& question, ValueRef tensor, const std
     Shape dims = tensor.shape();
     const std::string statement = fmt::format("{} is {}", name, toString(tensor->type));
     if (question.property == Property::Rank)
-        return saying(std::int64_t{std::ssize(dims)}, statement);
+        return makeAnswer(std::int64_t{std::ssize(dims)}, statement);
     if (question.property == Property::Dim && (question.axis < -std::ssize(dims) || question.axis >= std::ssize(dims)))
         return error("{}", statement);
     if (question.property != Property::Shape)
         dims = {question.property == Property::Size ? sizeOf(dims) : dims[axisIn(question.axis, dims.size())]};
     if (!isStatic(dims))
         return error("{}, and a ? is known only when the model runs", statement);
-    return saying(question.property == Property::Shape ? Attribute(dims) : Attribute(dims[0]), statement);
+    return makeAnswer(question.property == Property::Shape ? Attribute(dims) : Attribute(dims[0]), statement);
 }
 
 Result<Answer> answerTo(const Question& question, ValueRef tensor, const std::string& name) {
     const auto either = [&](bool holds, const char* yes, const char* no) {
-        return saying(holds, name + (holds ? yes : no));
+        return makeAnswer(holds, name + (holds ? yes : no));
     };
     switch (question.property) {
     case Property::Constant: return either(tensor.isConstant(), " is a constant", " is not a constant");
@@ -77,8 +77,8 @@ Result<Answer> answerTo(const Question& question, ValueRef tensor, const std::st
     case Property::Output: return either(tensor.isPinned() && tensor.producer(), " is an output", " is not an output");
     case Property::Static: return either(tensor.hasStaticShape(), " has a fixed shape", " has a dynamic shape");
     case Property::Dtype:
-        return saying(std::string(info(tensor.element()).name),
-                      fmt::format("{} is {}", name, info(tensor.element()).name));
+        return makeAnswer(std::string(info(tensor.element()).name),
+                          fmt::format("{} is {}", name, info(tensor.element()).name));
     case Property::Value: return elementsOf(tensor, name);
     default: return dimensionsOf(question, tensor, name);
     }
@@ -154,8 +154,8 @@ private:
         if (!blank)
             return answerFrom(std::get<Attribute>(term));
         const Attribute value = _bindings.attributes.at(blank->name).value_or(Ints());
-        return saying(value,
-                      fmt::format("${} is {}", blank->name, shortenText(text::toString(_builder.model(), value), 60)));
+        return makeAnswer(
+            value, fmt::format("${} is {}", blank->name, shortenText(text::toString(_builder.model(), value), 60)));
     }
 
     const WrittenRule& _rule;

@@ -20,7 +20,7 @@ public:
     }
 
 private:
-    std::string spelled(const std::optional<Attribute>& value) const {
+    std::string spellValue(const std::optional<Attribute>& value) const {
         return value ? shortenText(text::toString(_builder.model(), *value), 60) : "not given";
     }
 
@@ -78,8 +78,8 @@ private:
 
     OrMiss<void> bind(const Blank& blank, const std::optional<Attribute>& value, NodeRef node, std::string_view what) {
         if (const auto& known = _found.attributes.try_emplace(blank.name, value).first->second; known != value)
-            return miss(node, "its {} is {}, but ${} is {} elsewhere in the match", what, spelled(value), blank.name,
-                        spelled(known));
+            return miss(node, "its {} is {}, but ${} is {} elsewhere in the match", what, spellValue(value), blank.name,
+                        spellValue(known));
         return {};
     }
 
@@ -91,15 +91,15 @@ private:
             if (const auto* blank = std::get_if<Blank>(&pattern)) {
                 GS_CHECK(bind(*blank, value, node, name));
             } else if (value != std::optional(std::get<Attribute>(pattern))) {
-                return miss(node, "its {} is {}, but the rule asks for {}", name, spelled(value),
-                            spelled(std::get<Attribute>(pattern)));
+                return miss(node, "its {} is {}, but the rule asks for {}", name, spellValue(value),
+                            spellValue(std::get<Attribute>(pattern)));
             }
         }
         if (call.rest)
             return bind(*call.rest, Attribute(rest), node, "set of attributes");
         if (!rest.empty())
             return miss(node, "its {} is {}, and the rule, which leaves that out, asks for the default",
-                        rest.begin()->name, spelled(rest.begin()->value));
+                        rest.begin()->name, spellValue(rest.begin()->value));
         return {};
     }
 

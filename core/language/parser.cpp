@@ -96,7 +96,7 @@ private:
         return *_read.insert(variable).first;
     }
 
-    Variable written(const Token& name) {
+    Variable bindResult(const Token& name) {
         const std::optional<Variable> known = _scope.find(_literals.nameOf(name));
         return known && _toReplace.erase(*known) > 0 ? *known : introduce(name);
     }
@@ -127,7 +127,7 @@ private:
         else
             statement.source = parseCall(part, names.size());
         for (const Token& name : names)
-            statement.results.push_back(written(name));
+            statement.results.push_back(bindResult(name));
         return statement;
     }
 

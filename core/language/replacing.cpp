@@ -10,7 +10,8 @@ namespace gs::language {
 namespace {
 
 /// The results of a node whose operands are these constants.
-std::vector<Tensor> computed(Node node, const std::vector<ValueRef>& operands, const std::vector<Value>& results) {
+std::vector<Tensor> computeResults(Node node, const std::vector<ValueRef>& operands,
+                                   const std::vector<Value>& results) {
     Assembly parts{.graphs = {Graph()}};
     const auto add = [&](Value value) {
         value.graph = GraphId(0);
@@ -184,7 +185,7 @@ private:
                  !std::ranges::all_of(results, isStored))
             made = _builder.addMany(Draft(node, operands), namesOf(statement), results);
         else
-            GS_CHECK(fold(statement, computed(node, operands, results), made));
+            GS_CHECK(fold(statement, computeResults(node, operands, results), made));
         for (std::size_t index = 0; index < made.size(); ++index)
             _bound.tensors[statement.results[index]] = made[index];
         return {};

@@ -3,31 +3,31 @@
 #include "core/base/indexed.h"
 #include "core/ops/op.h"
 
-/// The rule language. docs/rules.md has its grammar.
+/// This is the syntax tree of the rule language. docs/rules.md has its grammar.
 namespace gs::language {
 
-/// A tensor's name in one rule.
+/// A Variable is a tensor's name in one rule.
 using Variable = Id<struct RuleVariable>;
 
-/// `$name`, which stands for an attribute's value.
+/// A Blank is written `$name`, and stands for an attribute's value.
 struct Blank {
     std::string name;
 };
 
 struct Call {
     Op op{};
-    /// An empty one is omitted.
+    /// An empty variable stands for an omitted operand.
     std::vector<Variable> operands;
     std::map<std::string, std::variant<Blank, Attribute>> attributes;
-    /// `...$name`, for all attributes that are not listed.
+    /// The rest is written `...$name`, and stands for all attributes that are not listed.
     std::optional<Blank> rest;
 };
 
 struct Statement {
     std::vector<Variable> results;
-    /// Where they are written.
+    /// A type is empty where the rule does not write one.
     std::vector<std::optional<TensorType>> types;
-    /// An operator, a constant, an attribute as a constant, or another tensor.
+    /// The source is an operator, a constant, an attribute as a constant, or another tensor.
     std::variant<Call, Value, Blank, Variable> source;
 };
 
@@ -36,20 +36,20 @@ enum class Property : std::uint8_t { Constant, OneUse, Output, Static, Dtype, Ra
 struct Question {
     Property property{};
     Variable of;
-    /// For `dim`.
+    /// Only `dim` has an axis.
     std::int64_t axis = 0;
 };
 
 enum class Relation : std::uint8_t { Equal, Unequal, Less, AtMost, Greater, AtLeast };
 
-/// A question of yes or no stands as a comparison with true or false.
+/// A yes-or-no question is stored as a comparison with true or false.
 struct Condition {
     using Term = std::variant<Question, Blank, Attribute>;
 
     Term left;
     Relation relation = Relation::Equal;
     Term right;
-    /// As it is written.
+    /// This is the condition as it is written.
     std::string text;
 };
 
@@ -57,7 +57,7 @@ struct WrittenRule {
     std::string name;
     std::string law;
     Indexed<Variable, std::string> names;
-    /// The last is the root, and leads to all others.
+    /// The last statement is the root, and leads to all others.
     std::vector<Statement> match;
     std::vector<Condition> conditions;
     std::vector<Statement> replacement;
@@ -65,10 +65,10 @@ struct WrittenRule {
     const Statement& root() const { return match.back(); }
 };
 
-/// Throws Failure, which starts with the line and the column.
+/// This throws a Failure whose message starts with the line and the column.
 std::vector<WrittenRule> parseRules(std::string_view source);
 
-/// The functions that a condition may use, in the order of `Property`.
+/// A condition may use these functions. They are in the order of `Property`.
 constexpr auto propertyNames = std::to_array<std::string_view>(
     {"constant", "one_use", "output", "static", "dtype", "rank", "shape", "dim", "size", "value"});
 

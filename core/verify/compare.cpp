@@ -12,14 +12,15 @@ namespace {
 Verdict differenceAt(std::size_t index, const std::string& name, const Tensor& before, const Tensor& after,
                      double error) {
     const ElementType element = before.type.element;
-    const auto spelled = [&](const Tensor& tensor) {
+    const auto spellElement = [&](const Tensor& tensor) {
         return element == ElementType::Float32 ? fmt::format("{}", tensor.as<float>()[index])
                                                : fmt::format("{}", toDouble(numberAt(element, tensor.data, index)));
     };
     const std::string place = inQuotes(name) + positionOf(index, before.shape());
     return {Verdict::Kind::Differs, error,
-            holdsNumbers(element) ? fmt::format("{} is {}, but was {}", place, spelled(after), spelled(before))
-                                  : place + " is another element",
+            holdsNumbers(element)
+                ? fmt::format("{} is {}, but was {}", place, spellElement(after), spellElement(before))
+                : place + " is another element",
             share(Difference{name, before, after, index})};
 }
 

@@ -4,8 +4,9 @@
 
 namespace gs {
 
-/// Whether the outputs after an edit are what those tensors were before it. Where the same operators make them of the
-/// same constants, as after a cut or a renaming, that is proven without a run. A difference counts as intended.
+/// This checks whether the outputs after an edit are what those tensors were before it. Where the same operators make
+/// them of the same constants, as after a cut or a renaming, that is proven without a run. A difference counts as
+/// intended.
 Verdict checkEdit(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed);
 
 } // namespace gs

@@ -6,12 +6,12 @@
 namespace gs {
 
 struct CheckOptions {
-    /// Nothing for the default, under which an error that rounding alone explains is no difference.
+    /// If no tolerance is given, the default holds, and an error that rounding alone explains is no difference.
     std::optional<double> tolerance;
     Budget budget;
 };
 
-/// Two programs that should compute the same. Inputs go by their ids, outputs by their positions.
+/// An Experiment has two programs that should compute the same. Inputs are paired by id, and outputs by position.
 struct Experiment {
     struct Carried {
         ValueId input;
@@ -21,14 +21,15 @@ struct Experiment {
     Program before;
     Program after;
     Precision precision = Precision::PerElement;
-    /// Inputs of `after` that stand for another value of `before`.
+    /// These inputs of `after` stand for another value of `before`.
     std::map<ValueId, ValueId> aliases;
-    /// Inputs of `after` that start at zero, and then take what its last outputs gave, in this order.
+    /// These inputs of `after` start at zero, and then take what its last outputs gave, in this order.
     std::vector<Carried> carried;
     std::size_t invocations = 1;
     bool resetsBetweenInvocations = false;
 
-    /// On made-up inputs, of several sizes and magnitudes. The feed replaces those that it has.
+    /// This runs both programs on made-up inputs of several sizes and magnitudes. An input that the feed has is taken
+    /// from there.
     Verdict run(const CheckOptions& options, const Feed& feed = {},
                 const Interpreter::Observer& observeAfter = {}) const;
 };

@@ -4,18 +4,18 @@
 
 namespace gs {
 
-/// Values from runs of the whole main graph, for a region that made-up inputs do not fit: one whose sizes depend on
-/// each other, or that is given a shape as a tensor.
+/// SampleRuns hold values from runs of the whole main graph, for a region that made-up inputs do not fit: one whose
+/// sizes depend on each other, or that is given a shape as a tensor.
 class SampleRuns {
 public:
-    /// Not checked if the runs do not reach the region.
+    /// The verdict is "not checked" if the runs do not reach the region.
     Verdict recheck(const StepCheck& check, const Model& after, const CheckOptions& options);
 
 private:
     void renew(const Model& model, const Budget& budget);
 
     std::vector<Feed> _runs;
-    /// A run costs what the model does, and a step's check should not.
+    /// Renewals are limited, since each runs the whole model, and a step's check should cost less than that.
     int _renewalsLeft = 8;
 };
 

@@ -4,25 +4,27 @@
 
 namespace gs {
 
-/// What a check must know of a patch, beyond the patch itself.
+/// A Footprint is what a check must know of a patch, beyond the patch itself.
 struct Footprint {
     GraphId graph;
-    /// The nodes that the rule looked into. Only values that enter these and the changed ones are made up.
+    /// The rule looked into these nodes. Only values that enter them and the changed nodes are made up.
     std::set<NodeId> relied;
-    /// Changed nodes that only read or write another value than before. They need not run, and may be of any kind.
+    /// Bystanders are changed nodes that only read or write another value than before. They need not run, and may be of
+    /// any kind.
     std::set<NodeId> bystanders;
-    /// Whether state that lasted between invocations now starts from zero, as the user asked.
+    /// This is set if state that lasted between invocations now starts from zero, as the user asked.
     bool forgetsState = false;
 };
 
-/// Runs a patch's own region, before and after. It is made before the patch is applied, and finished afterwards.
+/// A StepCheck runs a patch's own region, before and after. It is made before the patch is applied, and finished
+/// afterwards.
 class StepCheck {
 public:
     StepCheck(const Model& before, const Patch& patch, const Footprint& footprint);
 
     GraphId graph() const { return _footprint.graph; }
     const Patch& patch() const { return _patch; }
-    /// Whether these are all the values that enter the region.
+    /// This tells whether `known` has all the values that enter the region.
     bool canTake(const Feed& known) const;
     /// `known` has real values of the model. They are used if they suffice, and new ones are added to them.
     Verdict finish(const Model& after, const CheckOptions& options, Feed& known) const;

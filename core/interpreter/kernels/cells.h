@@ -4,13 +4,13 @@
 
 #include <array>
 
-// One timestep of each kind of recurrent layer, for one row of a batch.
+// This file computes one timestep of each kind of recurrent layer, for one row of a batch.
 
 namespace gs::kernels {
 
 using Vector = std::span<const float>;
 
-/// x · weightsᵀ + bias. Weights that are a diagonal, or absent, are allowed for.
+/// An Affine computes x · weightsᵀ + bias. The weights may be a diagonal, or absent.
 struct Affine {
     Vector weights;
     Vector bias;
@@ -24,7 +24,7 @@ struct LstmCell {
         Affine input, auxiliary, recurrent;
         Vector peephole, norm, normBias;
     };
-    /// i, f, g and o.
+    /// The gates are i, f, g and o.
     std::array<Gate, lstm::gateCount> gates;
     bool isCoupled = false;
     std::optional<Affine> projection;
@@ -36,7 +36,7 @@ struct LstmCell {
 };
 
 struct GruCell {
-    /// z, r and n.
+    /// The gates are z, r and n.
     std::array<Affine, sequenceGru::gateCount> input, recurrent;
     bool resetsAfter = true;
     GruActivation activation = GruActivation::Tanh;

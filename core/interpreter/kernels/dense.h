@@ -5,13 +5,13 @@
 
 namespace gs::kernels {
 
-/// With the widest vectors that this processor has, and charged to the budget.
+/// This uses the widest vectors that the processor has, and charges the work to the budget.
 void multiply(Call& call, const Product& product);
 
-/// Adds the bias, if there is one, to each row.
+/// This adds the bias, if there is one, to each row.
 void addBias(std::span<float> rows, std::span<const float> bias);
 
-/// result = input · weightsᵀ + bias, for as many rows as the result has room for.
+/// This computes result = input · weightsᵀ + bias, for as many rows as the result has room for.
 void dense(Call& call, std::span<const float> input, std::span<const float> weights, std::span<const float> bias,
            Dim columns, std::span<float> result);
 

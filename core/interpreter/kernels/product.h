@@ -4,7 +4,7 @@
 
 namespace gs::kernels {
 
-/// result[rows, columns] = left[rows, depth] · right[columns, depth]ᵀ, all row-major.
+/// A Product asks for result[rows, columns] = left[rows, depth] · right[columns, depth]ᵀ, all row-major.
 struct Product {
     const float* left;
     const float* right;
@@ -12,7 +12,7 @@ struct Product {
     std::int64_t rows;
     std::int64_t columns;
     std::int64_t depth;
-    /// The distance between the rows of the result.
+    /// This is the distance between the rows of the result.
     std::int64_t resultStride;
 };
 
