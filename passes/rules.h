@@ -7,34 +7,34 @@ namespace gs::passes {
 
 using Rules = std::vector<Rule>;
 
-// recurrent/
+// These are defined in recurrent/.
 Rules lstmRules();
 Rules lstmCellRules();
 Rules gruRules();
 Rules rnnRules();
 Rules loopRules();
 
-// batchnorm/
+// These are defined in batchnorm/.
 Rules intoLayerRules();
 Rules normChainRules();
 Rules intoNextLayerRules();
 
-// reshape/
+// These are defined in reshape/.
 Rules reshapeRules();
 Rules transposeRules();
 
-// fold/
+// These are defined in fold/.
 Rules foldingRules();
 Rules expansionRules();
 
-// tidy/
+// These are defined in tidy/.
 Rules fusionRules();
 Rules idleClampRules();
 Rules identityRules();
 Rules partRules();
 Rules duplicateRules();
 
-// lower_tf/
+// These are defined in lower_tf/.
 Rules activationIdiomRules();
 Rules dilationRules();
 Rules loweringRules();

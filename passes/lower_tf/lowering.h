@@ -5,7 +5,7 @@
 /// These functions turn TensorFlow's operators into TFLite's.
 namespace gs::passes::lowering {
 
-// guards.cpp
+// These are defined in guards.cpp.
 /// An operator is lowered for these element types, or for any if there are none.
 using Elements = std::vector<ElementType>;
 
@@ -21,12 +21,12 @@ std::optional<Shape> tracedShape(ValueRef target, Builder& builder);
 /// now.
 Outcome finishAs(NodeRef node, const Draft& draft, Builder& builder, const std::optional<Shape>& traced = {});
 
-// twins.cpp
+// These are defined in twins.cpp.
 Outcome becomeTwin(NodeRef node, Builder& builder);
 Outcome alias(NodeRef node, Builder& builder);
 Outcome explainOther(NodeRef node, Builder& builder);
 
-// formulas.cpp
+// These are defined in formulas.cpp.
 Outcome selu(NodeRef node, Builder& builder);
 Outcome softplus(NodeRef node, Builder& builder);
 Outcome softsign(NodeRef node, Builder& builder);
@@ -34,13 +34,13 @@ Outcome reciprocal(NodeRef node, Builder& builder);
 Outcome divNoNan(NodeRef node, Builder& builder);
 Outcome onesLike(NodeRef node, Builder& builder);
 
-// einsum.cpp
+// These are defined in einsum.cpp.
 Outcome einsum(NodeRef node, Builder& builder);
 
-// slices.cpp
+// These are defined in slices.cpp.
 Outcome stridedSlice(NodeRef node, Builder& builder);
 
-// layers.cpp
+// These are defined in layers.cpp.
 /// This makes a Pad's operand from the margins above, below, left and right.
 ValueRef imageMargins(const Ints& margins, Builder& builder);
 Outcome absorbPadding(NodeRef node, Builder& builder);

@@ -84,6 +84,17 @@ Outcome unrollLoop(NodeRef loop, Builder& builder) {
     return builder.finishWithoutRoot();
 }
 
+/// The result has the values of the body that follow from those of its operands that are counters.
+Feed computeFromCounters(const Model& model, GraphId body, const std::vector<ValueRef>& operands) {
+    std::vector<bool> isCounter;
+    std::vector<std::optional<Tensor>> counters;
+    for (const ValueRef operand : operands) {
+        isCounter.push_back(CounterSlice::isCounterConstant(*operand));
+        counters.push_back(isCounter.back() ? std::optional(tensorOf(*operand)) : std::nullopt);
+    }
+    return CounterSlice(model, body, isCounter).run(counters);
+}
+
 Outcome copyBody(NodeRef iteration, Builder& builder) {
     const Model& model = builder.model();
     const GraphId body = iteration[attr::body];
@@ -91,16 +102,12 @@ Outcome copyBody(NodeRef iteration, Builder& builder) {
     GS_CHECK(isCopyable(iteration, model, body));
 
     builder.labelRole(iteration, "one trip");
+    const std::vector<ValueRef> operands = iteration.operands();
     // What follows from the counters is computed here, so that the copies have constant indices and static shapes.
+    const Feed computed = computeFromCounters(model, body, operands);
     std::map<ValueId, ValueRef> copies;
-    std::vector<bool> isCounter;
-    std::vector<std::optional<Tensor>> counters;
-    for (const ValueRef operand : iteration.operands()) {
-        copies[model[body].inputs[counters.size()]] = operand;
-        isCounter.push_back(CounterSlice::isCounterConstant(*operand));
-        counters.push_back(isCounter.back() ? std::optional(tensorOf(*operand)) : std::nullopt);
-    }
-    const Feed computed = CounterSlice(model, body, isCounter).run(counters);
+    for (std::size_t index = 0; index < operands.size(); ++index)
+        copies[model[body].inputs[index]] = operands[index];
     const auto copiesOf = [&](const std::vector<ValueId>& originals) {
         std::vector<ValueRef> values;
         for (const ValueId id : originals) {
