@@ -8,14 +8,14 @@
 
 namespace gs::views {
 
-/// One side of the stage, or both at once, with the mouse and the keys.
+/// A Canvas draws one side of the diagram, or both at once, and handles the mouse and the keys.
 class Canvas : public QWidget {
     Q_OBJECT
 public:
-    /// It shows that side while the stage is split, and everything otherwise.
+    /// The canvas shows `side` while the view is split, and everything otherwise.
     Canvas(Editing& editing, Side side, QWidget* parent);
 
-    /// From the diagram to the widget.
+    /// The transform maps diagram coordinates to those of the widget.
     QTransform transform() const { return _camera.transform(_side); }
 
 protected:
@@ -61,11 +61,11 @@ private:
     std::optional<QPointF> _grabbed;
     bool _hasDragged = false;
     std::optional<WireDrag> _wire;
-    /// What a drag with Shift has spanned.
+    /// The band is the rectangle that a drag with Shift has spanned.
     std::optional<QRectF> _band;
     BlockId _hoveredBlock;
     BoxId _hoveredBox;
-    /// Where the last move up or down began.
+    /// The last move up or down began at this box.
     BoxId _fork;
 };
 

@@ -6,7 +6,7 @@ class QMenu;
 
 namespace gs::views {
 
-/// The canvas's context menu.
+/// This fills the canvas's context menu.
 void fillForSelection(QMenu& menu, Editing& editing);
 
 } // namespace gs::views

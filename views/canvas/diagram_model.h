@@ -8,7 +8,8 @@
 
 namespace gs::views {
 
-/// What the canvases show, and from where: the document's diagram, laid out off the GUI thread, and one camera.
+/// The DiagramModel holds what the canvases share: the document's diagram, which is laid out off the GUI thread, and
+/// one camera.
 class DiagramModel : public QObject {
     Q_OBJECT
 public:
@@ -21,18 +22,18 @@ public:
 
     ViewMode mode() const { return _mode; }
     void setMode(ViewMode mode);
-    /// Whether there are two sides to show, and the mode asks for them apart.
+    /// The view is split if there are two sides to show, and the mode puts them side by side.
     bool isSplit() const { return _diagram->hasBothSides && _mode == ViewMode::SideBySide; }
 
     const Diagram& diagram() const { return *_diagram; }
     const Shared<Diagram>& sharedDiagram() const { return _diagram; }
     /// While this holds, the diagram is still that of an earlier state.
     bool isLayingOut() const { return _isLayingOut; }
-    /// Empty while it is laying out.
+    /// The result is empty while a layout is running.
     BoxId selectedBox() const;
-    /// Those that the model at the cursor has, with all in a selected block.
+    /// The result has the selected nodes that exist at the cursor, including all those in a selected block.
     std::set<NodeId> selectedNodes() const;
-    /// Those that a box stands for in the model at the cursor.
+    /// The result has the nodes that the boxes stand for in the model at the cursor.
     std::set<NodeId> nodesIn(const std::set<BoxId>& boxes) const;
     Tags tags(std::optional<Side> side) const {
         return tagsFor(_findingsCache, _problems.all(), side, _diagram->hasBothSides);
@@ -45,21 +46,21 @@ public:
     /// The selection goes to the block's card, or to the first of its parts.
     void setFold(BlockId block, Fold fold);
     void foldAll(Folding::Others all);
-    /// Unfolds a block, or shows the graph that an operator runs.
+    /// This unfolds a block, or shows the graph that an operator runs.
     void enter(BoxId id);
 
 Q_SIGNALS:
     void diagramChanged();
-    /// The selection, the tags or the matches have.
+    /// This is emitted when the selection, the tags or the search matches change.
     void emphasisChanged();
     void told(const QString& message);
 
 private:
-    /// What is to happen when the diagram that is being laid out arrives.
+    /// An Arrival says what to do once the layout that is running has finished.
     struct Arrival {
         bool followsStep = false;
         bool revealsSelection = false;
-        /// In the old diagram.
+        /// The anchor is a box of the old diagram.
         BoxId anchor;
         BlockKey selects;
         std::optional<Viewpoint> restores;

@@ -4,7 +4,7 @@
 
 namespace gs::views {
 
-/// The canvases, side by side when the stage is split, and the minimap.
+/// The GraphView holds the minimap and the canvases, which stand side by side when the view is split.
 class GraphView : public QWidget {
     Q_OBJECT
 public:

@@ -7,14 +7,15 @@ class QTransform;
 
 namespace gs::views {
 
-/// The brackets at a canvas's left edge, which name the open blocks beside them. A click on one folds its block.
+/// The Gutter draws the brackets at a canvas's left edge, which name the open blocks beside them. A click on one folds
+/// its block.
 class Gutter {
 public:
-    /// `area` is the part of the canvas that it may use.
+    /// `area` is the part of the canvas that the gutter may use.
     Gutter(const Diagram& diagram, const QTransform& transform, const QRectF& area);
 
     BlockId blockAt(QPointF position) const;
-    /// Where the brackets end, or 0 without any.
+    /// The result is where the brackets end, or 0 if there are none.
     qreal right() const;
     void paint(QPainter& painter, BlockId hovered) const;
 

@@ -6,14 +6,15 @@
 
 namespace gs::views {
 
-/// The whole diagram, with its changes, its matches and the part that is in view. A click or a drag goes there.
+/// The Minimap shows the whole diagram, with its changes, its matches and the part that is in view. A click or a drag
+/// goes there.
 class Minimap : public QWidget {
     Q_OBJECT
 
 public:
     Minimap(DiagramModel& diagramModel, QWidget* parent);
 
-    /// From the diagram to the widget.
+    /// The transform maps diagram coordinates to those of the widget.
     QTransform transform() const;
 
 protected:
@@ -28,7 +29,7 @@ private:
     void drawPicture();
 
     DiagramModel& _diagramModel;
-    /// Null until it is next needed.
+    /// The picture is null until it is next needed.
     QImage _picture;
 };
 

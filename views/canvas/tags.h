@@ -8,9 +8,8 @@ namespace gs::views {
 
 using Tags = std::map<NodeId, Tag>;
 
-/// Problems and breakpoints. Then the matches and near misses of the selected pass, or else the roles in the step that
-/// the canvas shows the model before: the current one where it shows that side, and the next one where it shows no
-/// change.
+/// The tags mark problems and breakpoints. If a pass is selected, they also mark its matches and near misses. Otherwise
+/// they mark the roles in the current step on its Before side, or in the next step if no change is shown.
 Tags tagsFor(const FindingsCache& findingsCache, std::span<const edit::Problem> problems, std::optional<Side> side,
              bool showsChange);
 

@@ -6,26 +6,26 @@ class QPainter;
 
 namespace gs::views {
 
-/// The dot below a card, from which a wire is pulled.
+/// A Handle is the dot below a card, from which a wire is pulled.
 struct Handle {
     ValueId tensor;
-    /// In the diagram.
+    /// The place is in diagram coordinates.
     QPointF place;
 };
 
-/// One for each result of an operator, and one for an input.
+/// An operator has one handle for each result, and an input has one.
 std::vector<Handle> handlesOf(const Diagram& diagram, const Model& model, BoxId id);
 
-/// A wire on its way from a result to an operand. It knows at each moment what letting go would do.
+/// A WireDrag is a wire being pulled from a result to an operand. It always knows what letting go would do.
 class WireDrag {
 public:
     WireDrag(Editing& editing, Handle source) : _editing(editing), _source(source), _end(source.place) {}
 
     void moveTo(QPointF point, BoxId box);
-    /// The operand that it is over, or why it cannot go there.
+    /// The note names the operand under the wire, or says why the wire cannot go there.
     QString note() const;
     void paint(QPainter& painter, const QTransform& transform, const QRect& room) const;
-    /// Nothing if it is over no operand.
+    /// The result is empty if the wire is over no operand.
     std::optional<Result<Edit>> takeEdit() { return std::exchange(_edit, std::nullopt); }
 
 private:
@@ -38,7 +38,7 @@ private:
     std::optional<Result<Edit>> _edit;
 };
 
-/// Where the link ends. Nothing at a folded block.
+/// The result is where the link ends. It is empty at a folded block.
 std::optional<edit::Socket> socketOf(const Diagram& diagram, const Model& model, const Link& link);
 
 } // namespace gs::views

@@ -4,9 +4,9 @@
 
 namespace gs::views {
 
-// Places in a run that more than one panel leads to.
+// More than one panel leads to these places in a run.
 
-/// On the selected node or pass, or else on the current step.
+/// The breakpoint is on the selected node or pass, or else on the current step.
 Breakpoint breakpointOnSelection(const Document& document);
 /// This lets the pass change places with its neighbour, and selects it there.
 void movePass(Document& document, std::size_t index, std::size_t neighbour);
@@ -14,9 +14,9 @@ void movePass(Document& document, std::size_t index, std::size_t neighbour);
 /// The pass must have ended.
 void showWholePass(Document& document, std::size_t index);
 
-/// The first node that runs the graph, as a While runs its body. Empty if none does.
+/// This finds the first node that runs the graph, as a While runs its body. The result is empty if none does.
 NodeId callerOf(const Model& model, GraphId graph);
-/// To the node that runs the graph that is shown.
+/// This goes to the node that runs the graph that is shown.
 void leaveGraph(Document& document);
 
 } // namespace gs::views

@@ -5,7 +5,7 @@
 
 namespace gs::views {
 
-/// Finds, off the GUI thread, what the edits have left wrong in the model at the cursor.
+/// This class finds, off the GUI thread, what the edits have left wrong in the model at the cursor.
 class Problems : public QObject {
     Q_OBJECT
 
@@ -13,7 +13,7 @@ public:
     explicit Problems(Document& document);
 
     bool isLooking() const { return _isLooking; }
-    /// While it is looking, those of an earlier state.
+    /// During a search, these are still the problems of an earlier state.
     const std::vector<edit::Problem>& all() const { return _found; }
 
 Q_SIGNALS:

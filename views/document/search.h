@@ -4,7 +4,7 @@
 
 namespace gs::views {
 
-/// What the user looks for, and where the model at the cursor has it.
+/// A Search holds what the user looks for, and where the model at the cursor has it.
 class Search : public QObject {
     Q_OBJECT
 
@@ -17,9 +17,9 @@ public:
     void setQuery(const QString& query);
     bool isSearching() const { return _isSearching; }
     const std::vector<Selection>& matches() const { return _matches; }
-    /// The match that is selected.
+    /// This is the index of the selected match.
     std::optional<std::size_t> current() const;
-    /// Reveals a match, once they are known. It goes round at the ends.
+    /// This reveals a match, once the matches are known. It wraps around at the ends.
     void go(Way way);
 
 Q_SIGNALS:

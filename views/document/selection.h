@@ -7,18 +7,18 @@
 
 namespace gs::views {
 
-/// A node, a tensor, a pass or a folded block.
+/// A Selection is a node, a tensor, a pass or a folded block.
 struct Selection {
     NodeId node;
     ValueId tensor;
-    /// Of the change that is shown.
+    /// This is the side of the shown change on which the selection lies.
     Side side = Side::After;
-    /// Its place in the pipeline.
+    /// This is the pass's position in the pipeline.
     std::optional<std::size_t> pass;
     BlockKey block;
-    /// Further nodes, beside `node`.
+    /// These nodes are selected as well as `node`.
     std::set<NodeId> others;
-    /// Of a tensor that was picked by one of its edges: where that ends.
+    /// If a tensor was picked by one of its edges, this is where that edge ends.
     std::optional<edit::Socket> reader;
 
     explicit operator bool() const { return node || tensor || pass || block; }

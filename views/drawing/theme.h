@@ -8,7 +8,7 @@
 
 namespace gs::views {
 
-/// A colour for text and lines, with a pale one to stand on.
+/// A Tone is a colour for text and lines, with a pale background to match.
 struct Tone {
     QColor strong;
     QColor pale;
@@ -29,7 +29,7 @@ void setDarkTheme(bool isDark);
 QFont interfaceFont(int pixels, QFont::Weight weight = QFont::Normal);
 QFont codeFont(int pixels);
 
-/// Such as "✓" or "✕": a verdict is never told by colour alone.
+/// The symbol is "✓" or "✕", for example, so that a verdict is never told by colour alone.
 QString symbolOf(const Verdict& verdict);
 
 } // namespace gs::views

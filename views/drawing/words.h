@@ -5,16 +5,17 @@
 
 #include <QString>
 
-// Text for the window. Whatever comes from a model goes through here, and is then shown as plain text or escaped.
+// These functions make text for the window. All that comes from a model goes through them, and is then shown as plain
+// text or escaped.
 
 namespace gs::views {
 
-/// For text that is safe to print already.
+/// The text must be safe to print already.
 inline QString qt(std::string_view text) {
     return QString::fromUtf8(text);
 }
 
-/// For a name from a model.
+/// This makes a name from a model safe to show.
 inline QString qtName(std::string_view name, std::size_t most = 200) {
     return qt(shortenText(name, most));
 }
@@ -24,7 +25,7 @@ inline QString toolTipFor(const QString& text) {
     return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
-/// The same for the text of a menu item or a button, in which & marks a key.
+/// This escapes the text of a menu item or a button, in which & marks a key.
 inline QString withoutMnemonics(QString text) {
     return text.replace('&', "&&");
 }
@@ -42,7 +43,7 @@ inline QString graphLabel(const Model& model, GraphId graph, std::size_t most) {
     return model[graph].name.empty() ? QString("graph %1").arg(graph.index()) : qtName(model[graph].name, most);
 }
 
-/// "1×24×?"
+/// The label reads like "1×24×?".
 inline QString shapeLabel(const TensorType& type) {
     if (!type.shape || type.shape->empty())
         return type.shape ? "scalar" : "?";
@@ -52,7 +53,7 @@ inline QString shapeLabel(const TensorType& type) {
     return label;
 }
 
-/// "f32 1×24"
+/// The label reads like "f32 1×24".
 inline QString typeLabel(const TensorType& type) {
     return qt(info(type.element).name) + ' ' + shapeLabel(type);
 }

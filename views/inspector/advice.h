@@ -5,11 +5,11 @@
 
 namespace gs::views {
 
-// The parts of the inspector's pages that are about the rewriting, and not about the model.
+// These functions add the parts of the inspector's pages that are about the rewriting, and not about the model.
 
-/// For the selected node: the rules that apply or nearly do.
+/// This lists the rules that apply to the selected node, or nearly do.
 void addWhyNot(Page& page, FindingsCache& findingsCache);
-/// The other rules that start from it, its origins, what becomes of it, and its breakpoints.
+/// This lists the node's origins, its fate, its breakpoints, and the other rules that start from it.
 void addHistory(Page& page, FindingsCache& findingsCache);
 /// `after` is null while it is not known.
 void addCosts(Page& page, const Costs& before, const Costs* after);

@@ -8,7 +8,8 @@ namespace gs::views {
 QString sizeLabel(std::size_t bytes);
 QString numberLabel(double number);
 
-/// What the pages have in common. It sees the model on the selection's side of the change.
+/// A Describer does what all the inspector's pages have in common. It sees the model on the selection's side of the
+/// change.
 class Describer {
 public:
     static constexpr std::size_t briefName = 34;
@@ -33,24 +34,24 @@ public:
     Markup linkTo(GraphId graph);
 
     NodeId producerOf(ValueId tensor) const;
-    /// The tensor itself, or the constant that it is unpacked from. Null if it is computed.
+    /// The result is the tensor itself, or the constant that it is unpacked from. It is null for a computed tensor.
     Shared<Value> constantBehind(ValueId tensor) const;
-    /// A few elements as they are, and more by their histogram and range. Gives their statistics, if they are known.
+    /// This lists a few elements, or shows the histogram and the range of many. It returns their statistics, if known.
     const Statistics* addContents(const Shared<Value>& constant);
     void addReaders(const std::vector<ValueId>& tensors);
     /// Each title leads to a search for it.
     void addOperatorCounts(const std::set<NodeId>& nodes);
 
-    /// Whether what the page shows is in the model at the cursor, and that can be edited.
+    /// A page can edit if it shows the model at the cursor, and editing is possible.
     bool canEdit() const { return _side == Side::After && _context.editing.isPossible(); }
-    /// A link where the page can edit, and else the text alone.
+    /// The result is a link if the page can edit, and otherwise the text alone.
     Markup editable(const Markup& text, std::function<void(Editing&)> ask);
-    /// Links to those of the Edit menu's commands with these texts that apply now.
+    /// This adds a link for each of the commands that applies now.
     void addCommands(std::initializer_list<EditCommand> commands);
 
 private:
     Markup linkTo(const Selection& target, const QString& text);
-    /// The nodes on this side that `holds` is true of, among the patch's and the `candidates`.
+    /// This finds the nodes on this side that `holds` is true of, among the patch's and the `candidates`.
     std::set<NodeId> nodesAmong(std::set<NodeId> candidates, const std::function<bool(const Node&)>& holds) const;
 
     Page& _page;

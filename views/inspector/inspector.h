@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// All about what is selected, and with nothing selected, about the model.
+/// The Inspector describes what is selected, or the whole model if nothing is.
 class Inspector : public QTextBrowser {
     Q_OBJECT
 

@@ -12,7 +12,7 @@ class QUrl;
 
 namespace gs::views {
 
-/// Rich text that is safe to show: plain text gets into it only by being escaped.
+/// Markup is rich text that is safe to show: plain text gets into it only by being escaped.
 class Markup {
 public:
     Markup() = default;
@@ -33,21 +33,21 @@ private:
     QString _html;
 };
 
-/// The inspector's contents, with what each of its links does.
+/// A Page holds the inspector's contents, and what each of its links does.
 class Page {
 public:
-    /// In pixels.
+    /// The width is in pixels.
     explicit Page(int width = 0) : _width(width) {}
 
     void title(const Markup& text, const Markup& subtitle);
     void heading(const QString& text);
     void row(const Markup& label, const Markup& value);
     void paragraph(const Markup& text);
-    /// Small and grey, about the row before it.
+    /// A remark is small grey text about the row before it.
     void remark(const Markup& text);
-    /// Small and grey.
+    /// A footnote is small grey text.
     void footnote(const Markup& text);
-    /// As wide as the page.
+    /// The histogram is as wide as the page.
     void histogram(std::span<const std::size_t> counts);
     Markup link(const Markup& text, std::function<void()> action);
 

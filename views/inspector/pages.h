@@ -6,26 +6,26 @@
 
 namespace gs::views {
 
-/// Something in a model that can be saved as a file of its own.
+/// An Offer is something in a model that can be saved as a file of its own.
 struct Offer {
-    /// From the model, and so only a hint for the file's name.
+    /// The name comes from the model, so it is only a hint for the file's name.
     std::string name;
-    /// Called off the GUI thread.
+    /// The function is called off the GUI thread.
     std::function<Result<Pieces>()> contents;
 };
 
-/// What the inspector's pages read, and what their links act on.
+/// The InspectorContext holds what the inspector's pages read, and what their links act on.
 struct InspectorContext {
     FindingsCache& findingsCache;
     DiagramModel& diagramModel;
     Editing& editing;
     StatisticsCache& statistics;
     std::function<void(const Offer&)> save;
-    /// With the constant's id if it can be edited.
+    /// The function gets the constant's id only if the constant can be edited.
     std::function<void(const Shared<Value>&, ValueId)> showValues;
 };
 
-// Each is about the selection.
+// Each of these functions describes the selection.
 void describeNode(Page& page, InspectorContext& context);
 void describeNodes(Page& page, InspectorContext& context);
 void describeTensor(Page& page, InspectorContext& context);

@@ -10,15 +10,15 @@
 
 namespace gs::views {
 
-/// Works out the statistics of constants and the costs of models, large ones off the GUI thread, and remembers the
-/// latest.
+/// The StatisticsCache computes the statistics of constants and the costs of models, and remembers the latest. Large
+/// ones are computed off the GUI thread.
 class StatisticsCache : public QObject {
     Q_OBJECT
 
 public:
     StatisticsCache();
 
-    // Each is null while it is at work on it.
+    // These return null while the work is still running.
     const Result<Statistics>* statisticsOf(const Shared<Value>& constant);
     const Costs* costsOf(const Shared<Model>& model);
 

@@ -6,14 +6,15 @@
 
 namespace gs::views {
 
-/// All elements of a constant, with its last dimension across. It deletes itself when it is closed.
+/// The ValuesDialog shows all elements of a constant, with its last dimension across. It deletes itself when it is
+/// closed.
 class ValuesDialog : public QDialog {
     Q_OBJECT
 
 public:
     using Apply = std::function<Result<void>(const Bytes& data)>;
 
-    /// With `apply`, stored values can be typed over.
+    /// If `apply` is given, the user can type over the stored values.
     ValuesDialog(const QString& name, Weights weights, const Apply& apply, QWidget* parent);
 };
 

@@ -11,14 +11,14 @@ namespace gs::views {
 
 class Highlighter;
 
-/// For graphs and rules: it colours, completes, keeps the indentation, and marks an error where it is.
+/// The CodeEditor edits graphs and rules. It colours, completes, keeps the indentation, and marks errors.
 class CodeEditor : public QPlainTextEdit {
     Q_OBJECT
 
 public:
     explicit CodeEditor(const QString& name);
 
-    /// The error starts with "line:column: ". Gives its first line, in words.
+    /// The result is the first line of the message, with the position in words, as in "Line 3: ...".
     QString markError(const Error& cause);
     void clearError() { setExtraSelections({}); }
 

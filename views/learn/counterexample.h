@@ -6,8 +6,8 @@
 
 namespace gs::views {
 
-/// A few columns of numbers that show a step to be wrong, as HTML: what went in, and both results.
-/// `before` is the model that the step was made in.
+/// The result is an HTML table that shows a step to be wrong: what went in, and both results. `before` is the model
+/// that the step was made in.
 QString counterexampleOf(const Model& before, const Step& step);
 
 } // namespace gs::views

@@ -4,12 +4,13 @@
 
 namespace gs::views {
 
-/// Colours the text form and the rule language.
+/// The Highlighter colours the text form and the rule language.
 class Highlighter : public QSyntaxHighlighter {
 public:
     using QSyntaxHighlighter::QSyntaxHighlighter;
 
-    /// The words of both languages: keywords, conditions, types, operators, attributes and their members.
+    /// The vocabulary has the words of both languages: keywords, conditions, types, operators, attributes and their
+    /// members.
     static const QStringList& vocabulary();
 
 protected:

@@ -92,7 +92,7 @@ private:
 
     /// An error in a block has the line in the lesson's file.
     template <class T>
-    T parsed(Result<T> result) {
+    T unwrapBlock(Result<T> result) {
         if (result)
             return std::move(*result);
         const QString message = views::qt(result.error().message);
@@ -107,12 +107,12 @@ private:
         if (_next == _lines.size())
             fail("this block does not end");
         if (kind[0] == "gsir")
-            task().scene = Scene{.graph = text, .model = parsed(text::parse(text.toStdString()))};
+            task().scene = Scene{.graph = text, .model = unwrapBlock(text::parse(text.toStdString()))};
         else if (kind[0] != "gsrule")
             prose() += "```\n" + text + "```\n";
         else if (kind.size() == 1)
             scene().rules = text;
-        else if (const Pass* pass = parsed(_registry.parseOwnPass(kind[1].toStdString(), text.toStdString()));
+        else if (const Pass* pass = unwrapBlock(_registry.parseOwnPass(kind[1].toStdString(), text.toStdString()));
                  kind[1] == "solution")
             task().solvingRules = text;
         else

@@ -5,22 +5,22 @@
 
 #include <QStringList>
 
-/// `.gslesson` files. docs/lessons.md has the format.
+/// This reads `.gslesson` files, whose format is in docs/lessons.md.
 namespace gs::learn {
 
 struct Verb;
 
-/// One line of a check or of a solution.
+/// A Sentence is one line of a check or of a solution.
 struct Sentence {
     const Verb* verb = nullptr;
     QStringList words;
     bool isNegated = false;
 };
 
-/// A graph and a pipeline to start from.
+/// A Scene is a graph and a pipeline to start from.
 struct Scene {
     QString graph;
-    /// Those that the playground starts with.
+    /// The playground starts with these rules.
     QString rules;
     Model model;
     Plan plan;
@@ -32,10 +32,10 @@ struct Task {
     QString text;
     QStringList hints;
     QString conclusion;
-    /// Without one, the task goes on from the one before.
+    /// A task without a scene goes on from the task before it.
     std::optional<Scene> scene;
     std::vector<Sentence> checks;
-    /// For the playground, before the rest of the solution.
+    /// The solution types these rules into the playground before it does anything else.
     std::optional<QString> solvingRules;
     std::vector<Sentence> solution;
 };
@@ -43,7 +43,7 @@ struct Task {
 struct Lesson {
     QString title;
     QString introduction;
-    /// Names of rules and passes.
+    /// The lesson explains the rules and passes of these names.
     QStringList explains;
     bool usesPlayground = false;
     std::vector<Task> tasks;
@@ -57,10 +57,10 @@ Result<Lesson> openLesson(const std::filesystem::path& path, PassRegistry& regis
 
 /// The course is the lessons that come with the program, in their order.
 std::vector<Lesson> loadCourse(PassRegistry& registry);
-/// The first that explains the step's rule or its pass.
+/// This finds the first lesson that explains the step's rule or its pass. The result is null if none does.
 const Lesson* lessonOn(std::span<const Lesson> course, const Step& step);
 
-// These last in the user's settings.
+// The user's progress is kept in the settings.
 bool isDone(const Lesson& lesson);
 void markDone(const Lesson& lesson);
 

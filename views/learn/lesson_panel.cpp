@@ -17,6 +17,16 @@ protected:
     QVariant loadResource(int /*type*/, const QUrl& /*name*/) override { return QImage(1, 1, QImage::Format_Mono); }
 };
 
+/// The result keeps the emphasis that the Markdown gave, in the panel's own fonts and colour.
+QTextCharFormat restyleText(const QTextCharFormat& given, bool isCode, const QColor& colour) {
+    const QFont::Weight weight = given.fontWeight() > QFont::Normal ? QFont::DemiBold : QFont::Normal;
+    QTextCharFormat format;
+    format.setFont(isCode || given.fontFixedPitch() ? views::codeFont(12) : views::interfaceFont(13, weight));
+    format.setFontItalic(given.fontItalic());
+    format.setForeground(colour);
+    return format;
+}
+
 void append(QTextDocument& page, const QString& markdown, const QColor& colour) {
     QTextDocument part;
     part.setMarkdown(markdown, {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
@@ -32,16 +42,9 @@ void append(QTextDocument& page, const QString& markdown, const QColor& colour) 
         cursor.insertText(block.textList() ? "•  " : "");
         for (auto piece = block.begin(); !piece.atEnd(); ++piece) {
             const QTextCharFormat given = piece.fragment().charFormat();
-            QTextCharFormat format;
-            format.setFont(
-                isCode || given.fontFixedPitch()
-                    ? views::codeFont(12)
-                    : views::interfaceFont(13, given.fontWeight() > QFont::Normal ? QFont::DemiBold : QFont::Normal));
-            format.setFontItalic(given.fontItalic());
-            format.setForeground(colour);
             // A formula stays on one line.
             cursor.insertText(piece.fragment().text().replace(' ', given.fontFixedPitch() ? QChar::Nbsp : QChar::Space),
-                              format);
+                              restyleText(given, isCode, colour));
         }
     }
 }

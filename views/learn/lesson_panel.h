@@ -9,7 +9,7 @@ class QPushButton;
 
 namespace gs::learn {
 
-/// Leads through a lesson task by task, and watches the document for each to be met.
+/// The LessonPanel leads through a lesson task by task, and watches the document for each to be met.
 class LessonPanel : public QWidget {
     Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
     bool isMet() const { return _isMet; }
 
 Q_SIGNALS:
-    /// The user is through with it, and asks for what comes next.
+    /// This is emitted when the user has finished the lesson, and asks for what comes next.
     void finished();
     void taskBegan();
 
@@ -45,7 +45,7 @@ private:
     std::size_t _taskIndex = 0;
     qsizetype _hintsShown = 0;
     bool _isMet = false;
-    /// As the task found them.
+    /// This is the workspace as it was when the task began.
     Workspace _workAtStart;
     Playground::Texts _textsAtStart;
     std::deque<Sentence> _toPerform;

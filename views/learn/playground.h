@@ -13,7 +13,8 @@ class CodeEditor;
 
 namespace gs::learn {
 
-/// A graph and rules as text. What is typed becomes the document, with its matches marked and its steps checked.
+/// The Playground edits a graph and rules as text. What is typed becomes the document, with its matches marked and its
+/// steps checked.
 class Playground : public QWidget {
     Q_OBJECT
 
@@ -27,10 +28,10 @@ public:
 
     Texts texts() const;
     void show(const Texts& texts);
-    /// Whether something was typed that the document does not show yet.
+    /// This tells whether something was typed that the document does not show yet.
     bool isBehind() const { return _pause.isActive(); }
 
-    /// The nodes as a graph to play with. Large constants become random ones.
+    /// This writes the nodes as a graph to play with. Large constants become random ones.
     static Result<QString> textOf(const Model& model, const std::set<NodeId>& nodes);
 
 Q_SIGNALS:
@@ -58,7 +59,7 @@ private:
     Pane _graph{};
     Pane _rules{};
     QTextBrowser* _findings;
-    /// What the document was loaded from.
+    /// The document was loaded from this text.
     QString _shownGraph;
     QTimer _pause;
 };

@@ -97,7 +97,7 @@ const std::vector<Verb>& checks() {
 
 const std::vector<Verb>& actions() {
     using Words = const QStringList&;
-    const auto doing = [](auto act) {
+    const auto makeAction = [](auto act) {
         return [act](Document& on, Words words) {
             act(on, words);
             return true;
@@ -105,29 +105,30 @@ const std::vector<Verb>& actions() {
     };
     static const std::vector<Verb> verbs{
         {"select", "NODE",
-         doing([](Document& on, Words words) { on.selectionModel().reveal({nodeCalled(on, words[0])}); })},
-        {"select-tensor", "TENSOR",
-         doing([](Document& on, Words words) { on.selectionModel().reveal({.tensor = tensorCalled(on, words[0])}); })},
+         makeAction([](Document& on, Words words) { on.selectionModel().reveal({nodeCalled(on, words[0])}); })},
+        {"select-tensor", "TENSOR", makeAction([](Document& on, Words words) {
+             on.selectionModel().reveal({.tensor = tensorCalled(on, words[0])});
+         })},
         {"select-pass", "PASS",
-         doing([](Document& on, Words words) { on.selectionModel().select({.pass = passCalled(on, words[0])}); })},
-        {"go", "N", doing([](Document& on, Words words) { on.seek(StepNumber{words[0].toULongLong()}); })},
-        {"run", "", doing([](Document& on, Words) { on.seek(StepNumber{on.stepCount()}); })},
-        {"since-original", "", doing([](Document& on, Words) { on.showSpan(StepNumber::None, on.position()); })},
-        {"add", "PASS", doing([](Document& on, Words words) {
+         makeAction([](Document& on, Words words) { on.selectionModel().select({.pass = passCalled(on, words[0])}); })},
+        {"go", "N", makeAction([](Document& on, Words words) { on.seek(StepNumber{words[0].toULongLong()}); })},
+        {"run", "", makeAction([](Document& on, Words) { on.seek(StepNumber{on.stepCount()}); })},
+        {"since-original", "", makeAction([](Document& on, Words) { on.showSpan(StepNumber::None, on.position()); })},
+        {"add", "PASS", makeAction([](Document& on, Words words) {
              replan::addPass(on, *orFail(on.registry().findPass(words[0].toStdString())));
          })},
-        {"move-up", "PASS", doing([](Document& on, Words words) {
+        {"move-up", "PASS", makeAction([](Document& on, Words words) {
              const std::size_t index = passCalled(on, words[0]);
              views::movePass(on, index, std::max<std::size_t>(index, 1) - 1);
          })},
-        {"disable", "RULE", doing([](Document& on, Words words) {
+        {"disable", "RULE", makeAction([](Document& on, Words words) {
              replan::toggleRule(on, *orFail(on.registry().findRule(words[0].toStdString(), on.plan().ownPasses())));
          })},
         {"state", "STATE",
-         doing([](Document& on, Words words) { replan::chooseState(on, stateNamed(words[0].toStdString())); })},
-        {"verify", "", doing([](Document& on, Words) { replan::toggleChecks(on); })},
+         makeAction([](Document& on, Words words) { replan::chooseState(on, stateNamed(words[0].toStdString())); })},
+        {"verify", "", makeAction([](Document& on, Words) { replan::toggleChecks(on); })},
         {"set", "NODE NAME VALUE",
-         doing([](Document& on, Words words) { on.make(orFail(settingAttribute(on, words))); })},
+         makeAction([](Document& on, Words words) { on.make(orFail(settingAttribute(on, words))); })},
     };
     return verbs;
 }

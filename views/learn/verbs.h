@@ -3,7 +3,7 @@
 #include "views/document/document.h"
 #include "views/learn/lesson.h"
 
-// What a lesson can ask of the document, and do to it.
+// These functions carry out a lesson's checks and actions on the document.
 
 namespace gs::learn {
 
@@ -12,7 +12,7 @@ Result<Sentence> checkFrom(const QString& line);
 Result<Sentence> actionFrom(const QString& line);
 
 bool holds(const Sentence& check, views::Document& document);
-/// False if it names something that the document does not have.
+/// The result is false if the action names something that the document does not have.
 bool perform(const Sentence& action, views::Document& document);
 
 } // namespace gs::learn

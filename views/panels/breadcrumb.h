@@ -9,7 +9,8 @@ class QHBoxLayout;
 
 namespace gs::views {
 
-/// The way from the main graph to the one that is shown, which is also a list of all. A model of one graph has none.
+/// The Breadcrumb shows the way from the main graph to the one in view, and offers a list of all graphs. It is hidden
+/// for a model of one graph.
 class Breadcrumb : public QWidget {
     Q_OBJECT
 

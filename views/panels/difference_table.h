@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// The two results of a failed check, element by element.
+/// The DifferenceTable lists the two results of a failed check, element by element.
 class DifferenceTable : public QAbstractTableModel {
     Q_OBJECT
 
@@ -15,7 +15,7 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Null empties the table.
+    /// A null difference empties the table.
     void show(Shared<Difference> difference);
     QModelIndex worst() const;
 

@@ -6,14 +6,14 @@
 
 namespace gs::views {
 
-/// Each step's error, on a logarithmic scale. A click goes to the step.
+/// The ErrorPlot shows each step's error, on a logarithmic scale. A click goes to the step.
 class ErrorPlot : public QWidget {
     Q_OBJECT
 
 public:
     explicit ErrorPlot(Document& document);
 
-    /// The strip of the plot that belongs to a step.
+    /// A column is the strip of the plot that belongs to a step.
     QRectF columnOf(StepNumber number) const;
 
 protected:
@@ -25,7 +25,7 @@ protected:
 private:
     QRectF area() const;
     qreal heightOf(double error) const;
-    /// Where many steps share a pixel, the worst of them.
+    /// Where many steps share a pixel, the result is the worst of them.
     const Step* stepAt(qreal x) const;
     void paintAxes(QPainter& painter) const;
 

@@ -5,7 +5,7 @@
 
 namespace gs::views {
 
-/// A label that never takes its text for markup. `style` is an object name in the style sheet.
+/// The label never takes its text for markup. `style` is an object name in the style sheet.
 inline QLabel* plainLabel(const QString& text, const char* style = "") {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);

@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// What the edits have left wrong. A click goes to the operator.
+/// The ProblemList shows what the edits have left wrong. A click goes to the operator.
 class ProblemList : public QListWidget {
     Q_OBJECT
 

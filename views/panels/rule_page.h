@@ -11,12 +11,12 @@ namespace gs::views {
 
 class RuleSketch;
 
-/// Explains the rule of the current step: its law, a picture, its guards, and where to learn more.
+/// The RulePage explains the rule of the current step: its law, a picture, its guards, and where to learn more.
 class RulePage : public QScrollArea {
     Q_OBJECT
 
 public:
-    /// Gives the title of the lesson on a step's rule, or nothing.
+    /// A LessonFinder gives the title of the lesson on a step's rule, or nothing.
     using LessonFinder = std::function<QString(const Step&)>;
 
     RulePage(Document& document, LessonFinder findLesson);

@@ -51,35 +51,38 @@ QString RuleSketch::textOf(Side side) const {
 }
 
 void RuleSketch::paintEvent(QPaintEvent* /*event*/) {
-    constexpr int chipHeight = 22;
-    constexpr int gap = 22;
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    for (const Side side : {Side::Before, Side::After}) {
-        QRect frame(0, side == Side::Before ? 4 : 34, 52 - gap, chipHeight);
-        painter.setFont(interfaceFont(12));
+    paintRow(painter, Side::Before);
+    paintRow(painter, Side::After);
+}
+
+void RuleSketch::paintRow(QPainter& painter, Side side) const {
+    constexpr int chipHeight = 22;
+    constexpr int gap = 22;
+    QRect frame(0, side == Side::Before ? 4 : 34, 52 - gap, chipHeight);
+    painter.setFont(interfaceFont(12));
+    painter.setPen(theme().muted);
+    painter.drawText(frame.adjusted(0, 0, gap, 0), Qt::AlignVCenter, side == Side::Before ? "Before" : "After");
+    for (const Chip& chip : chipsOf(side)) {
+        painter.setFont(interfaceFont(12, chip.family ? QFont::DemiBold : QFont::Normal));
+        frame = {frame.right() + gap, frame.top(), painter.fontMetrics().horizontalAdvance(chip.title) + 16,
+                 chipHeight};
+        const bool fits = frame.right() < width() - gap;
         painter.setPen(theme().muted);
-        painter.drawText(frame.adjusted(0, 0, gap, 0), Qt::AlignVCenter, side == Side::Before ? "Before" : "After");
-        for (const Chip& chip : chipsOf(side)) {
-            painter.setFont(interfaceFont(12, chip.family ? QFont::DemiBold : QFont::Normal));
-            frame = {frame.right() + gap, frame.top(), painter.fontMetrics().horizontalAdvance(chip.title) + 16,
-                     chipHeight};
-            const bool fits = frame.right() < width() - gap;
-            painter.setPen(theme().muted);
-            painter.drawText(QRect(frame.left() - gap, frame.top(), gap, chipHeight), Qt::AlignCenter,
-                             !fits                ? "…"
-                             : chip.readsPrevious ? "→"
-                                                  : "");
-            if (!fits)
-                break;
-            if (chip.family) {
-                painter.setPen(Qt::NoPen);
-                painter.setBrush(theme().family(*chip.family));
-                painter.drawRoundedRect(frame, 5, 5);
-                painter.setPen(Qt::white);
-            }
-            painter.drawText(frame, chip.family ? Qt::AlignCenter : Qt::AlignVCenter, chip.title);
+        painter.drawText(QRect(frame.left() - gap, frame.top(), gap, chipHeight), Qt::AlignCenter,
+                         !fits                ? "…"
+                         : chip.readsPrevious ? "→"
+                                              : "");
+        if (!fits)
+            break;
+        if (chip.family) {
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(theme().family(*chip.family));
+            painter.drawRoundedRect(frame, 5, 5);
+            painter.setPen(Qt::white);
         }
+        painter.drawText(frame, chip.family ? Qt::AlignCenter : Qt::AlignVCenter, chip.title);
     }
 }
 

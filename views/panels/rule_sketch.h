@@ -6,12 +6,12 @@
 
 namespace gs::views {
 
-/// The operators of the current step in two rows, before and after.
+/// The RuleSketch draws the operators of the current step in two rows, before and after.
 class RuleSketch : public QWidget {
 public:
     explicit RuleSketch(Document& document);
 
-    /// "Conv2D → Mul". An arrow stands where one reads the one before it.
+    /// The text reads like "Conv2D → Mul", with an arrow where an operator reads the one before it.
     QString textOf(Side side) const;
 
 protected:
@@ -20,12 +20,13 @@ protected:
 private:
     struct Chip {
         QString title;
-        /// Nothing for a remark.
+        /// A remark has no family.
         std::optional<Family> family;
         bool readsPrevious = false;
     };
 
     std::vector<Chip> chipsOf(Side side) const;
+    void paintRow(QPainter& painter, Side side) const;
 
     Document& _document;
 };

@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// The query, with the count of its matches and buttons that go through them.
+/// The SearchField holds the query, with the count of its matches and buttons that go through them.
 class SearchField : public QLineEdit {
     Q_OBJECT
 
@@ -14,7 +14,7 @@ public:
     SearchField(Search& search, Document& document);
 
 Q_SIGNALS:
-    /// By Escape.
+    /// This is emitted when the user presses Escape.
     void dismissed();
 
 protected:

@@ -6,7 +6,7 @@ class QVBoxLayout;
 
 namespace gs::views {
 
-/// What the window shows until a model is open.
+/// The StartPage is what the window shows until a model is open.
 class StartPage : public QWidget {
     Q_OBJECT
 
@@ -14,7 +14,7 @@ public:
     StartPage();
 
     void addRecentFiles(const QStringList& paths);
-    /// A link for each, in a column of their own.
+    /// Each action becomes a link. The links stand in a column of their own.
     void addLearning(const QList<QAction*>& actions);
 
 Q_SIGNALS:

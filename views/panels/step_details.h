@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// The tabs below the graph.
+/// StepDetails holds the tabs below the graph.
 class StepDetails : public QTabWidget {
     Q_OBJECT
 

@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// The current step's rule, its law and its verdict.
+/// The StepHeader shows the current step's rule, its law and its verdict.
 class StepHeader : public QWidget {
     Q_OBJECT
 
@@ -15,7 +15,7 @@ public:
 
     QString title() const;
     QString subtitle() const;
-    /// Empty at the original.
+    /// The text is empty at the original.
     QString verdictText() const;
 
 protected:

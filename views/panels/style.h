@@ -6,11 +6,11 @@ namespace gs::views {
 
 enum class ThemeChoice : std::uint8_t { System, Light, Dark };
 
-/// Gives the choice that is kept in the user's settings.
+/// The choice is kept in the user's settings.
 ThemeChoice chosenTheme();
 void chooseTheme(ThemeChoice choice);
 
-/// Restyles the whole application. Widgets that keep colours get a palette change event.
+/// This restyles the whole application. Widgets that keep colours get a palette change event.
 void applyTheme();
 
 } // namespace gs::views

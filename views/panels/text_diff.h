@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// The current step in the text form.
+/// The TextDiff shows the current step in the text form.
 class TextDiff : public QTextEdit {
     Q_OBJECT
 

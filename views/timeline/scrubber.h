@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// Drags the cursor through the steps.
+/// The Scrubber drags the cursor through the steps.
 class Scrubber : public QSlider {
     Q_OBJECT
 

@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// What becomes of an unrolled layer's state. It shows only where the pipeline meets such a layer.
+/// The StateChoice asks what becomes of an unrolled layer's state. It shows only if the pipeline meets such a layer.
 class StateChoice : public QWidget {
     Q_OBJECT
 

@@ -8,10 +8,9 @@ class QAbstractItemView;
 
 namespace gs::views {
 
-/// Paints the timeline's rows.
 class TimelineDelegate : public QStyledItemDelegate {
 public:
-    /// Where a click sets a breakpoint, and where it folds a pass.
+    /// A click in the gutter sets a breakpoint, and a click on the arrow folds a pass.
     static constexpr int gutterWidth = 14;
     static constexpr int arrowWidth = 29;
 

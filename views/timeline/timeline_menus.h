@@ -6,7 +6,7 @@ class QMenu;
 
 namespace gs::views {
 
-// What can be done to the pipeline, for the timeline's context menus and for the menu bar.
+// These functions offer changes to the pipeline, in the timeline's context menus and in the menu bar.
 
 void fillWithCatalog(QMenu& menu, Document& document);
 void fillForPass(QMenu& menu, Document& document, std::size_t index);

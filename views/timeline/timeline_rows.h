@@ -6,7 +6,7 @@
 
 namespace gs::views {
 
-/// One line of the timeline.
+/// A TimelineRow is one line of the timeline.
 struct TimelineRow {
     enum class Kind : std::uint8_t {
         Original,
@@ -28,13 +28,13 @@ struct TimelineRow {
     };
 
     Kind kind = Kind::Original;
-    /// Its place in the pipeline.
+    /// This is the pass's position in the pipeline.
     std::size_t pass = 0;
-    /// Of a step, or the last one of a pass.
+    /// This is the number of the row's step, or of the last step of its pass.
     StepNumber step = StepNumber::None;
-    /// The steps of a pass, or the misses that a row stands for.
+    /// This counts the steps of a pass, or the misses that a row stands for.
     std::size_t count = 0;
-    /// Which miss, breakpoint, bug, branch, comparison or distinction it is.
+    /// This says which miss, breakpoint, bug, branch, comparison or distinction the row shows.
     std::size_t item = 0;
     bool isOpen = false;
 
@@ -42,7 +42,7 @@ struct TimelineRow {
     bool mayHaveBody() const { return kind >= Kind::Miss; }
 };
 
-/// The run as a list, without what is folded away. The breakpoints and the futures follow it.
+/// TimelineRows lists the run, without what is folded away. The breakpoints and the branches follow it.
 class TimelineRows : public QAbstractListModel {
     Q_OBJECT
 
@@ -53,7 +53,7 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
     const TimelineRow& rowAt(const QModelIndex& index) const { return _rows[static_cast<std::size_t>(index.row())]; }
-    /// The row that the document's cursor is on. Invalid if that is folded away.
+    /// This is the row that the document's cursor is on. The index is invalid if that row is folded away.
     QModelIndex cursorIndex() const;
     void toggle(const TimelineRow& row);
 
@@ -70,7 +70,7 @@ private:
 
     Document& _document;
     std::vector<TimelineRow> _rows;
-    /// What the user opened or closed.
+    /// This records what the user opened or closed.
     std::map<Fold, bool> _folds;
 };
 

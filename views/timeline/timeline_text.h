@@ -4,13 +4,13 @@
 
 namespace gs::views {
 
-/// What a row says, from left to right.
+/// A TimelineText is what a row says, from left to right.
 struct TimelineText {
     QString number;
     QString title;
     QString subject;
     QString summary;
-    /// Wrapped, below the rest.
+    /// The body is wrapped, and stands below the rest.
     QString body;
     std::optional<Verdict> verdict;
 };

@@ -31,7 +31,7 @@ TimelineView::TimelineView(Document& document) : _document(document), _rows(new 
 QMenu& TimelineView::newMenu() {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    // Its items hold places in this future.
+    // Its items hold places in this branch.
     connect(&_document, &Document::replanned, menu, &QMenu::close);
     return *menu;
 }

@@ -6,7 +6,8 @@
 
 namespace gs::views {
 
-/// The passes, their steps and their misses. A click goes there, and a context menu changes them.
+/// The TimelineView shows the passes, their steps and their misses. A click goes there, and a context menu changes
+/// them.
 class TimelineView : public QListView {
     Q_OBJECT
 

@@ -37,22 +37,23 @@ public:
     DiagramModel& diagramModel() const { return _diagramModel; }
     const Model& model() const { return _document.model(); }
     QWidget* window() const { return &_window; }
-    /// Not while two files are compared.
+    /// Editing is not possible while two files are compared.
     bool isPossible() const { return _document.isLoaded() && !_document.comparison(); }
-    /// With separators. Their keys work in the widgets that they are added to.
+    /// The list includes separators. The actions' keys work in the widgets that they are added to.
     const QList<QAction*>& actions() const { return _actions; }
     QAction* actionFor(EditCommand command) const { return _commands.at(command).action; }
 
-    /// Makes it the next step, and selects the operators that it adds. Gives the refusal, if that is what it is.
+    /// This makes the edit the next step, and selects the operators that it adds. A refusal is handed back.
     Result<void> make(Result<Edit> edit);
-    /// The same, but a refusal is told.
+    /// This is like `make`, but tells the user of a refusal.
     void attempt(Result<Edit> edit);
-    /// At the selection while a canvas has the focus, and else at the mouse. It closes if the model changes.
+    /// The prompt opens at the selection if a canvas has the focus, or else at the mouse. It closes if the model
+    /// changes.
     void popUp(Prompt* prompt);
 
 Q_SIGNALS:
     void told(const QString& message);
-    /// Asks the canvas that has the focus where the selection is on the screen.
+    /// This asks the canvas that has the focus where the selection is on the screen.
     void placeWanted(QPoint& place);
     void valuesFileWanted(gs::ValueId constant);
     void extracted(const gs::Shared<gs::Model>& model);
@@ -70,7 +71,7 @@ private:
     void addSeparator();
     void refresh();
 
-    /// The selected one, or the first result of the one selected node.
+    /// This is the selected tensor, or the first result of the only selected node.
     ValueId tensor() const;
     std::optional<edit::PortKind> selectedPort() const;
     void erase();

@@ -9,7 +9,7 @@ class QVBoxLayout;
 
 namespace gs::views {
 
-/// A small popup that asks for one thing. Enter commits it, and a refusal keeps it open, with the reason.
+/// A Prompt is a small popup that asks for one thing. Enter commits it, and a refusal keeps it open, with the reason.
 class Prompt : public QFrame {
     Q_OBJECT
 
@@ -20,14 +20,14 @@ public:
         QString detail;
     };
 
-    // Each is deleted when it closes, and is not shown yet.
+    // A new prompt is not shown yet. It deletes itself when it closes.
     static Prompt* forText(const QString& caption, const QString& text, Commit commit, QWidget* parent);
     static Prompt* forNumber(const QString& caption, int number, int least, Commit commit, QWidget* parent);
     /// Typing narrows the list. `commit` gets the position of the choice.
     static Prompt* forChoice(const QString& caption, const std::vector<Choice>& choices,
                              std::function<Result<void>(std::size_t)> commit, QWidget* parent);
 
-    /// Near that place on the screen, and within the parent's window.
+    /// The prompt opens near that place on the screen, and within the parent's window.
     void popUp(QPoint place);
 
 protected:

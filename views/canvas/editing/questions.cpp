@@ -8,14 +8,14 @@ namespace {
 
 using MakeEdit = std::function<Result<Edit>(const std::string& typed)>;
 
-Prompt::Commit committing(Editing& editing, MakeEdit makeEdit) {
+Prompt::Commit makeCommit(Editing& editing, MakeEdit makeEdit) {
     return [&editing, makeEdit = std::move(makeEdit)](const QString& typed) {
         return editing.make(makeEdit(typed.toStdString()));
     };
 }
 
 void askForText(Editing& editing, const QString& caption, std::string_view text, MakeEdit makeEdit) {
-    editing.popUp(Prompt::forText(caption, qt(text), committing(editing, std::move(makeEdit)), editing.window()));
+    editing.popUp(Prompt::forText(caption, qt(text), makeCommit(editing, std::move(makeEdit)), editing.window()));
 }
 
 void askForChoice(Editing& editing, const QString& caption, const std::vector<Prompt::Choice>& choices,
@@ -165,7 +165,7 @@ void askForAttribute(Editing& editing, NodeId node, const FieldSpec& field) {
     if (const auto* number = current ? current->as<std::int64_t>() : nullptr;
         number && field.width <= sizeof(int) && std::in_range<int>(*number))
         return editing.popUp(Prompt::forNumber(caption, static_cast<int>(*number), std::numeric_limits<int>::min(),
-                                               committing(editing, makeEdit), editing.window()));
+                                               makeCommit(editing, makeEdit), editing.window()));
     askForText(editing, caption,
                !current ? ""
                : isText ? *current->as<std::string>()
@@ -209,7 +209,7 @@ void askForUnknownShapes(Editing& editing, std::size_t firstInput) {
     if (input == inputs.end())
         return;
     const Value& value = model[*input];
-    const Prompt::Commit take = committing(editing, typeSetter(model, *input));
+    const Prompt::Commit take = makeCommit(editing, typeSetter(model, *input));
     const auto commit = [&editing, take,
                          next = static_cast<std::size_t>(input - inputs.begin()) + 1](const QString& typed) {
         return take(typed).map([&] {
@@ -238,7 +238,7 @@ void askForQuantizedAxis(Editing& editing, ValueId tensor) {
         return edit::setQuantization(model, tensor, quantization);
     };
     editing.popUp(Prompt::forNumber("The axis of the channels", static_cast<int>(model[tensor].quantization.axis), 0,
-                                    committing(editing, makeEdit), editing.window()));
+                                    makeCommit(editing, makeEdit), editing.window()));
 }
 
 void askForValues(Editing& editing, ValueId constant) {
@@ -259,7 +259,7 @@ void askForBatchSize(Editing& editing) {
         return edit::setBatchSize(model, graph, std::stoi(typed));
     };
     editing.popUp(Prompt::forNumber("The batch size: the first dimension of the inputs", 1, 1,
-                                    committing(editing, makeEdit), editing.window()));
+                                    makeCommit(editing, makeEdit), editing.window()));
 }
 
 } // namespace gs::views

@@ -2,22 +2,22 @@
 
 #include "views/canvas/editing/editing.h"
 
-// Each asks for what an edit needs, in a control that fits, and then makes it.
+// Each of these functions asks the user for what an edit needs, and then makes the edit.
 
 namespace gs::views {
 
 void askForOperator(Editing& editing, ValueId tensor, std::optional<edit::Socket> reader);
-/// Then for its source.
+/// This asks which operand to change, and then what it should read.
 void askForOperand(Editing& editing, NodeId id);
 void askForSource(Editing& editing, edit::Socket socket);
 
-/// A flag is turned over at once.
+/// A boolean attribute is toggled at once, without a question.
 void askForAttribute(Editing& editing, NodeId node, const FieldSpec& field);
 void askForCustomOptions(Editing& editing, NodeId node);
 
 void askForName(Editing& editing, ValueId tensor);
 void askForType(Editing& editing, ValueId tensor);
-/// For each input of which more than the batch size is unknown, in turn.
+/// This asks in turn about each input of which more than the batch size is unknown.
 void askForUnknownShapes(Editing& editing, std::size_t firstInput = 0);
 void askForScale(Editing& editing, ValueId tensor);
 void askForZeroPoint(Editing& editing, ValueId tensor);
@@ -25,7 +25,7 @@ void askForQuantizedAxis(Editing& editing, ValueId tensor);
 void askForValues(Editing& editing, ValueId constant);
 void askForBatchSize(Editing& editing);
 
-/// "filter", and "values 2" for one more than a node has.
+/// The names read like "filter". If the node can take one more operand, that is named too, as in "values 2".
 std::vector<std::string> operandNamesOf(const Node& node);
 
 } // namespace gs::views
