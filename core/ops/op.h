@@ -10,11 +10,15 @@ namespace gs {
 /// An Op names an operator. Workspaces store these numbers, so they never change. An operator from a newer TFLite
 /// schema is a valid Op that has no name here.
 enum class Op : std::int32_t {
+// Qt's meta-object compiler reads this file for the views, and cannot follow these includes.
+#ifndef Q_MOC_RUN
 #define GS_OP(identifier, number, ...) identifier = (number),
 #include "core/ops/graphstep/operators.def"
 #include "core/ops/tensorflow/operators.def"
 #include "core/ops/tflite/operators.def"
 #undef GS_OP
+#endif
+
 };
 
 constexpr std::int32_t numberOf(Op op) {
