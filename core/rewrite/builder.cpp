@@ -28,7 +28,7 @@ Draft::Draft(Op op, std::span<const ValueRef> operands) {
         _node.operands.push_back(operand.id());
 }
 
-Draft::Draft(const Node& foreign, std::span<const ValueRef> operands) : _node(foreign) {
+Draft::Draft(const Node& foreign, std::span<const ValueRef> operands) : _node(foreign), _isForeign(true) {
     std::ranges::transform(operands, _node.operands.begin(), &ValueRef::id);
 }
 
@@ -132,10 +132,17 @@ ValueRef Builder::reviseConstant(ValueRef old, Floats elements) {
     return heir;
 }
 
-Types Builder::inferResults(const Node& node) const {
+void Builder::reject(const Draft& draft, std::string_view fault) {
+    const std::string message = fmt::format("the new {} would be malformed: {}", titleOf(draft._node), fault);
+    if (draft._isForeign)
+        fail("{}", message);
+    raiseDefect("{}", message);
+}
+
+Types Builder::inferResults(const Node& node, const Draft& draft) const {
     Result<Types> types = inferTypes(Operation(_overlay.view(), node));
     if (!types)
-        raiseDefect("the new {} would be malformed: {}", titleOf(node), types.error().message);
+        reject(draft, types.error().message);
     return std::move(*types);
 }
 
@@ -172,7 +179,7 @@ std::vector<ValueRef> Builder::addMany(const Draft& draft, const std::vector<std
                                        std::span<const Value> declared) {
     Node node = draft._node;
     node.results.assign(names.size(), ValueId(0));
-    const Types types = inferResults(node);
+    const Types types = inferResults(node, draft);
     std::vector<ValueRef> results;
     for (std::size_t index = 0; index < names.size(); ++index) {
         results.push_back(addValue(scopeName(names[index]), resultFor(node, types.empty() ? nullptr : &types[index],
@@ -192,13 +199,13 @@ ValueRef Builder::addLike(ValueRef old, const Draft& draft) {
 std::vector<ValueRef> Builder::define(std::vector<ValueRef> results, const Draft& draft) {
     Node node = draft._node;
     node.results.assign(results.size(), ValueId(0));
-    const Types types = inferResults(node);
+    const Types types = inferResults(node, draft);
     for (std::size_t index = 0; index < results.size(); ++index) {
         const TensorType* type = types.empty() ? nullptr : &types[index];
         if (!results[index])
             results[index] = addValue(scopeName(std::to_string(index)), resultFor(node, type, nullptr));
         else if (const auto conflict = type ? conflictOf(*results[index], *type) : std::nullopt)
-            raiseDefect("the new {} would be malformed: {}", titleOf(node), *conflict);
+            reject(draft, *conflict);
         node.results[index] = results[index].id();
     }
     place(std::move(node), draft._original);

@@ -12,7 +12,7 @@ public:
     Draft(Op op, std::initializer_list<ValueRef> operands) : Draft(op, std::span(operands)) {}
     /// This makes a copy, which keeps the original's id if the patch removes that.
     explicit Draft(NodeRef original) : _node(*original), _original(original.id()) {}
-    /// This makes a copy of a node from another graph.
+    /// This copies a node from another graph or from a written rule. If that does not fit, the input is at fault.
     Draft(const Node& foreign, std::span<const ValueRef> operands);
 
     Draft& set(Slot slot, ValueRef operand);
@@ -29,6 +29,7 @@ private:
     friend class Builder;
     Node _node;
     NodeId _original;
+    bool _isForeign = false;
 };
 
 /// A rule spells its patch through a Builder, which takes care of types, names, versions, origins and dead nodes.
@@ -101,7 +102,8 @@ public:
 private:
     std::string freshName(const std::string& name) const;
     ValueRef addValue(const std::string& name, Value value);
-    Types inferResults(const Node& node) const;
+    Types inferResults(const Node& node, const Draft& draft) const;
+    [[noreturn]] static void reject(const Draft& draft, std::string_view fault);
     Value resultFor(const Node& node, const TensorType* inferred, const Value* declared) const;
     void place(Node node, NodeId original);
     void addPort(ValueRef value, bool isInput);

@@ -38,7 +38,6 @@ inline const Guards reshapeGuards{"a Reshape to {[?,?]} would need a shape that 
 
 /// The Builder gives these where a rule asks it to let one tensor stand for another.
 inline const Guards redirectGuards{
-    "its input is a variable, which may change before it is read",
     "it changes the scale or the type",
     "its result is an output, which must stay a tensor of its own",
 };

@@ -107,7 +107,8 @@ const Rule blocksIntoDilation{
   c = CONV_2D(spread, w, b) padding=VALID stride_h=1 stride_w=1
   y = tf.BatchToSpaceND(c, block, crops)
 })",
-    .guards = Guards{"its block or its margins are computed while the model runs",
+    .guards = Guards{"its input does not come from a convolution behind a SpaceToBatch",
+                     "its block or its margins are computed while the model runs",
                      "it has another block than the SpaceToBatch, or crops more than that pads",
                      "it pads, strides or dilates already", "its result is also used elsewhere"} +
               float32Guards,

@@ -78,7 +78,7 @@ Guards fitGuardsOf(Op op, const Elements& elements) {
         guards.emplace_back(
             fmt::format("its {{input}} has rank {{{}}}, and TFLite takes up to {}", highest + 1, highest));
     if (!elements.empty())
-        guards.emplace_back("it works on {f64}, and is lowered only for " + namesOf(elements));
+        guards.emplace_back("it works on {f64}, and is lowered only for {" + namesOf(elements) + "}");
     return guards;
 }
 

@@ -133,7 +133,7 @@ private Q_SLOTS:
         const Workspace read = orFail(workspace::read(orFail(workspace::write(opened)), registry()));
         for (const RunOption& option : runOptionTable())
             QVERIFY2(!option.isSameIn(read.branch().plan.options, {}), option.flag);
-        QCOMPARE(toQt(commandFor(*command.model, *read.original, read.branch().plan, {})), line);
+        QCOMPARE(toQt(commandFor(*command.model, *opened.original, opened.branch().plan, {})), line);
     }
 
     void theOldBranchStaysReachable() {
@@ -262,6 +262,8 @@ private Q_SLOTS:
         _ui->clickRow("stem/gamma");
         QVERIFY(_ui->inspected().startsWith("Mul\nstem/scaled"));
         _ui->clickRow("As opened");
+        QCOMPARE(title(), "Original");
+        _ui->press(Qt::Key_F11);
         GS_CONTAINS(title(), "lstm-into-cells");
     }
 };

@@ -109,12 +109,12 @@ private Q_SLOTS:
         QVERIFY(run.steps.at(1).isSkipped);
     }
 
-    void aStopRequestEndsThePass() {
+    void aStopRequestEndsTheRun() {
         std::stop_source source;
         source.request_stop();
         const Run run = runPasses(modelAt("tests/data/traps/lstm_plain.tflite"), pipelineOf("unroll-lstm"),
                                   {.budget = {.stop = source.get_token()}});
-        QCOMPARE(run.passes[0].ending, Ending::Cancelled);
+        QVERIFY(run.steps.empty());
         QVERIFY(!run.verdict.isChecked());
     }
 

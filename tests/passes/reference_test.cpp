@@ -60,7 +60,8 @@ class ReferenceTest : public QObject {
 A test makes this page from the rules themselves. To renew it, run `GRAPHSTEP_RENEW=1 build/graphstep-tests reference`.
 
 Each rule has its law, an example with the operators that its first step removes and adds, and its guards in the words
-that it gives. Names and numbers in a guard are examples. No rule moves or removes a custom operator.
+that it gives. Names and numbers in a guard are examples. No rule moves or removes a custom operator, or touches one
+that is malformed, has its channels first, or needs a shape that is not known yet. Only the unrollings touch a variable.
 [Recurrent layers](recurrent.md) explains state.
 
 | Pass | Does |

@@ -93,11 +93,15 @@ private Q_SLOTS:
     }
 
     void everyReasonIsAGuardOfItsRule() {
+        // `propose` gives these for any rule.
+        const Guards common{"the {Add} is malformed: {why}", "it reads or writes a variable, and so must stay as it is",
+                            "its graph has the channels first",
+                            "a shape or an index that it needs is known only when the model runs"};
         QStringList unlisted;
         for (const RuleCase& one : _cases) {
             const std::string reason = reasonIn(one);
             const auto gives = [&](const Guard& guard) { return guard.matches(reason); };
-            if (!reason.empty() && std::ranges::none_of(ruleNamed(one.rule).guards, gives))
+            if (!reason.empty() && std::ranges::none_of(ruleNamed(one.rule).guards + common, gives))
                 unlisted.append(toQt(one.rule + ": " + reason));
         }
         QVERIFY2(unlisted.empty(), qPrintable(unlisted.join('\n')));
@@ -109,7 +113,8 @@ private Q_SLOTS:
         for (const Rule* rule : allRules())
             for (const Guard& guard : rule->guards)
                 if (std::ranges::none_of(_cases, [&](const RuleCase& one) { return guard.matches(reasonIn(one)); }))
-                    untried.append(toQt(rule->name + ": " + guard.pattern));
+                    untried.append(toQt(guard.pattern));
+        untried.removeDuplicates();
         QVERIFY2(untried.empty(), qPrintable(untried.join('\n')));
     }
 
