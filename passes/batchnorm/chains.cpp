@@ -89,12 +89,14 @@ const Rule mergeNorms{
   y = DIV(b, s)
 })",
     .guards =
-        Guards{"it is not part of a chain of constant Muls and Adds",
-               "this norm is quantized to {i8}, and folding it would change the rounding; fold it in the float model, "
-               "then quantize",
-               "it does not compute in f32", "its {RELU} runs in between", "it changes the shape",
-               "its constant nearly cancels the next one, so the rounding in between matters",
-               "the merged constants would not be finite", "one Mul and one Add is as short as such a chain gets"} +
+        Guards{
+            "it is not part of a chain of constant Muls and Adds",
+            Guard(
+                "this norm is quantized to {i8}, and folding it would change the rounding; fold it in the float model, "
+                "then quantize"),
+            "it does not compute in f32", "its {RELU} runs in between", "it changes the shape",
+            "its constant nearly cancels the next one, so the rounding in between matters",
+            "the merged constants would not be finite", "one Mul and one Add is as short as such a chain gets"} +
         constantGuards + normGuards + usedOnceGuards,
 };
 

@@ -27,8 +27,9 @@ std::string_view roleOfNorm(NodeRef node);
 inline const Guards normGuards{
     "the number of its channels is not known",
     "its constant, {[2,1,1,3]}, makes the result larger than the input",
-    "its constant, {[4,1]}, varies along another axis than the channels, and weights can take in only one number per "
-    "channel",
+    Guard("its constant, {[4,1]}, varies along another axis than the channels, and weights can take in only one number "
+          "per "
+          "channel"),
     "it has more than {16777216} channels",
     "its constant holds {an infinity or a NaN}",
 };

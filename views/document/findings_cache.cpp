@@ -18,6 +18,8 @@ void FindingsCache::ask() {
     _findings.clear();
     _isAsking = !_document.comparison() && (selection.pass || (selection.node && selection.side == Side::After));
 
+    Q_EMIT changed();
+
     if (_isAsking && selection.pass) {
         const std::span rules = plan.pipeline[*selection.pass].rules();
         _job.start([=, this, model = _document.snapshot()](const Job::Link& link) {
@@ -31,7 +33,6 @@ void FindingsCache::ask() {
             link.post([this, found = findingsAround(*model, node, passes, settings)] { take(found); });
         });
     }
-    Q_EMIT changed();
 }
 
 void FindingsCache::take(std::vector<Finding> findings) {
