@@ -41,9 +41,7 @@ int main(int argc, char** argv) {
     if (argc == 2 && std::string_view(argv[1]) == views::layoutWorkerOption)
         return views::runLayoutWorker();
 
-    QStringList arguments;
-    for (const char* argument : std::span(argv, static_cast<std::size_t>(argc)))
-        arguments.append(QString::fromLocal8Bit(argument));
+    const std::vector<std::string> arguments(argv, argv + argc);
     const std::unique_ptr<PassRegistry> registry = makeBuiltInRegistry();
     const Result<cli::Command> command = cli::parseCommand(arguments, *registry);
     if (!command)

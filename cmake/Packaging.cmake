@@ -3,12 +3,11 @@ include(GNUInstallDirs)
 set(data ${CMAKE_INSTALL_DATADIR})
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
 
-add_custom_command(OUTPUT graphstep.1.gz DEPENDS graphstep ${desktop}/graphstep.1.in cmake/ManPage.cmake
-    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:graphstep> -DVERSION=${PROJECT_VERSION}
-            -DINPUT=${desktop}/graphstep.1.in -DOUTPUT=graphstep.1.gz -P ${PROJECT_SOURCE_DIR}/cmake/ManPage.cmake)
-add_custom_target(man ALL DEPENDS graphstep.1.gz)
-
 install(TARGETS graphstep)
+# The man page is made from the program's help while installing, so building the program alone is enough.
+install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY WORKING_DIRECTORY \"${PROJECT_BINARY_DIR}\"
+    COMMAND \"${CMAKE_COMMAND}\" \"-DPROGRAM=$<TARGET_FILE:graphstep>\" -DVERSION=${PROJECT_VERSION}
+            \"-DINPUT=${desktop}/graphstep.1.in\" -DOUTPUT=graphstep.1.gz -P \"${PROJECT_SOURCE_DIR}/cmake/ManPage.cmake\")")
 install(FILES ${PROJECT_BINARY_DIR}/graphstep.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${desktop}/graphstep.desktop DESTINATION ${data}/applications)
 install(FILES ${desktop}/graphstep.xml DESTINATION ${data}/mime/packages)

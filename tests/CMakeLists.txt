@@ -24,7 +24,7 @@ set(suites
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
     core/interpreter core/language core/model core/npy core/text_form core/verdicts core/weights
     passes/pipelines passes/properties
-    passes/reference passes/rules views/layout)
+    passes/reference passes/rules passes/wrong_rules  views/layout)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(graphstep-tests main.cpp passes/random_graph.cpp support/driver.cpp support/random_edit.cpp
     support/victim.cpp ${sources})

@@ -8,27 +8,37 @@
 #include "views/drawing/picture/picture.h"
 
 #include <QCommandLineParser>
-#include <QFile>
 
 namespace gs::cli {
 namespace {
 
 using Texts = std::vector<std::string>;
 
+// A file's name need not be text in any encoding. As Latin-1, each of its bytes passes through Qt's parser unharmed.
+QString wordOf(const std::string& bytes) {
+    return QString::fromLatin1(bytes);
+}
+
+std::string bytesOf(const QString& word) {
+    return word.toLatin1().toStdString();
+}
+
 class CommandReader {
 public:
-    CommandReader(const QStringList& arguments, PassRegistry& registry) : _registry(registry) {
+    CommandReader(const Texts& arguments, PassRegistry& registry) : _registry(registry) {
         std::vector<std::string_view> names;
         for (const Flag& flag : allFlags()) {
             const QStringList spellings = flag.letter ? QStringList{flag.name, flag.letter} : QStringList{flag.name};
             _parser.addOption({spellings, {}, flag.valueName});
             names.emplace_back(flag.name);
         }
-        if (_parser.parse(arguments))
+        QStringList words;
+        std::ranges::transform(arguments, std::back_inserter(words), wordOf);
+        if (_parser.parse(words))
             return;
-        const std::string unknown = _parser.unknownOptionNames().value(0).toStdString();
+        const std::string unknown = bytesOf(_parser.unknownOptionNames().value(0));
         if (unknown.empty())
-            fail("{}", printable(_parser.errorText().toStdString()));
+            fail("{}", printable(bytesOf(_parser.errorText())));
         fail("there is no option {}.{} --help lists them all.", inQuotes(unknown), suggestion(unknown, names));
     }
 
@@ -56,14 +66,15 @@ private:
     Texts valuesOf(const char* flag) const {
         Texts values;
         for (const QString& value : _parser.values(flag))
-            values.push_back(QFile::encodeName(value).toStdString());
+            values.push_back(bytesOf(value));
         return values;
     }
 
     Texts listOf(const char* flag) const {
         Texts items;
-        for (const QString& item : _parser.values(flag).join(',').remove(' ').split(',', Qt::SkipEmptyParts))
-            items.push_back(item.toStdString());
+        for (const QString& item : _parser.values(flag).join(',').split(','))
+            if (const QByteArray trimmed = item.toLatin1().trimmed(); !trimmed.isEmpty())
+                items.push_back(trimmed.toStdString());
         if (has(flag) && items.empty())
             fail("--{} needs a list, separated by commas", flag);
         return items;
@@ -112,9 +123,9 @@ private:
     void readFiles(Command& command) const {
         const QStringList models = _parser.positionalArguments();
         if (models.size() > 1)
-            fail("{} is a second model. To name the output, use -o.", inQuotes(models[1].toStdString()));
+            fail("{} is a second model. To name the output, use -o.", inQuotes(bytesOf(models[1])));
         if (!models.empty())
-            command.model = QFile::encodeName(models[0]).toStdString();
+            command.model = models[0] == "-" ? "/dev/stdin" : bytesOf(models[0]);
         command.output = singleValueOf("output");
         command.report = singleValueOf("report");
         command.other = singleValueOf("diff");
@@ -183,6 +194,8 @@ private:
         exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked",
                         "save-workspace"});
         exclude("require-checked", {"no-verify"});
+        if (command.prints && command.reportsToStandardOutput())
+            fail("--print and --report - cannot share standard output");
         if (command.requiresChecked && command.needsWindow())
             fail("--require-checked needs --apply-passes");
     }
@@ -206,7 +219,7 @@ bool Command::needsWindow() const {
     return !reply && (asksForWindow || !(rewrites || examines || writes));
 }
 
-Result<Command> parseCommand(const QStringList& arguments, PassRegistry& registry) {
+Result<Command> parseCommand(const Texts& arguments, PassRegistry& registry) {
     return capture([&] { return CommandReader(arguments, registry).read(); });
 }
 

@@ -2,8 +2,6 @@
 
 #include "core/debugger/request.h"
 
-#include <QStringList>
-
 #include <filesystem>
 
 namespace gs::cli {
@@ -32,11 +30,12 @@ struct Command {
     std::optional<std::filesystem::path> resultFolder;
     std::optional<std::filesystem::path> reproducerFolder;
 
+    bool reportsToStandardOutput() const { return report == "-"; }
     /// The window opens if it is asked for, or if nothing else is.
     bool needsWindow() const;
 };
 
 /// The first argument is the program's name. The registry gets the rules of `--rules`.
-Result<Command> parseCommand(const QStringList& arguments, PassRegistry& registry);
+Result<Command> parseCommand(const std::vector<std::string>& arguments, PassRegistry& registry);
 
 } // namespace gs::cli

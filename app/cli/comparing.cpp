@@ -51,14 +51,14 @@ ExitStatus compareFiles(const Command& command, PassRegistry& registry, Console&
     console.line(conclusionOf(report));
 
     if (command.report)
-        orFail(saveAtomically(*command.report, {Bytes::from(toJson(report))}));
+        console.report(*command.report, toJson(report));
     if (command.picture) {
         const Patch patch = comparer.makePatch();
         Model bridged = first;
         bridged.apply(patch);
         render(*command.picture, bridged, &patch, console);
     }
-    const bool passes = report.isSame() && (report.verdict.agrees() || !command.requiresChecked);
+    const bool passes = report.isSame() && (report.verdict.holds() || !command.requiresChecked);
     return passes ? ExitStatus::Success : ExitStatus::CheckFailed;
 }
 

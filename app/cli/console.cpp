@@ -1,5 +1,7 @@
 #include "app/cli/console.h"
 
+#include "core/formats/disk.h"
+
 #include <unistd.h>
 
 #include <iostream>
@@ -10,9 +12,9 @@ namespace gs::cli {
 Console::Console(Style style) : _style(style), _isTerminal(isatty(STDERR_FILENO) != 0) {}
 
 void Console::line(std::string_view text) {
-    if (_showsProgress && isatty(STDOUT_FILENO) != 0)
+    if (_showsProgress && (_style == Style::Aside || isatty(STDOUT_FILENO) != 0))
         clearProgress();
-    std::cout << (_style == Style::Comments ? "# " : "") << text << '\n';
+    (_style == Style::Aside ? std::cerr : std::cout) << (_style == Style::Comments ? "# " : "") << text << '\n';
 }
 
 void Console::lines(std::span<const std::string> texts) {
@@ -23,6 +25,13 @@ void Console::lines(std::span<const std::string> texts) {
 void Console::verbatim(std::string_view text) {
     clearProgress();
     std::cout << text;
+}
+
+void Console::report(const std::filesystem::path& file, std::string json) {
+    if (file == "-")
+        return verbatim(json);
+    flush();
+    orFail(saveAtomically(file, {Bytes::from(std::move(json))}));
 }
 
 void Console::complain(std::string_view message) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <span>
 #include <string>
 
@@ -9,8 +10,13 @@ namespace gs::cli {
 /// The Console sends results to standard output, and errors, notices and progress to standard error.
 class Console {
 public:
-    /// Lines that are comments begin with `#`, so that they can stand before a printed model.
-    enum class Style : bool { Plain, Comments };
+    enum class Style : std::uint8_t {
+        Plain,
+        /// Lines begin with `#`, so that they can stand before a printed model.
+        Comments,
+        /// Lines go to standard error, since standard output has a report.
+        Aside,
+    };
     enum class Show : bool { IfSlow, AtOnce };
 
     explicit Console(Style style = Style::Plain);
@@ -21,6 +27,8 @@ public:
     void line(std::string_view text);
     void lines(std::span<const std::string> texts);
     void verbatim(std::string_view text);
+    /// The file "-" is standard output. This throws a Failure if the report cannot be written.
+    void report(const std::filesystem::path& file, std::string json);
     void complain(std::string_view message);
     /// Progress shows only on a terminal.
     void progress(std::string_view text, Show when);

@@ -29,6 +29,7 @@ public:
     ExitStatus perform() {
         open();
         const ForbiddenOperators forbidden = orFail(ForbiddenOperators::fromNames(_command.forbidden, original()));
+        tell(*_command.model, forbidden.notices());
         if (hasWorkToDrive())
             rewrite();
         else
@@ -39,7 +40,7 @@ public:
 
         // These help to find a fault, and so are written even if a check fails.
         if (_command.report)
-            orFail(saveAtomically(*_command.report, {Bytes::from(toJson(_report))}));
+            _console.report(*_command.report, toJson(_report));
         if (_command.workspace)
             saveWorkspace(*_command.workspace);
         if (_command.reproducerFolder)
@@ -225,10 +226,16 @@ private:
     std::optional<Step> _lastStep;
 };
 
+Console::Style styleFor(const Command& command) {
+    if (command.reportsToStandardOutput())
+        return Console::Style::Aside;
+    return command.prints ? Console::Style::Comments : Console::Style::Plain;
+}
+
 } // namespace
 
 void runHeadlessAndExit(const Command& command, PassRegistry& registry) {
-    Console console(command.prints ? Console::Style::Comments : Console::Style::Plain);
+    Console console(styleFor(command));
     HeadlessRun run(command, registry, console);
     const auto perform = [&] { return command.other ? compareFiles(command, registry, console) : run.perform(); };
 

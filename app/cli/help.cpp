@@ -26,7 +26,7 @@ constexpr auto taskFlags = std::to_array<Flag>({
 constexpr auto closingFlags = std::to_array<Flag>({
     {"require-checked", "", "Fail if a step or the whole model could not be checked."},
     {"forbid", "OP,...", "Fail, naming each place, if one of these operators remains."},
-    {"report", "FILE", "Write the run as JSON."},
+    {"report", "FILE", "Write the run as JSON. With -, it goes to standard output."},
     {"list-passes", "", "List the passes and their rules."},
     {"help", "", "Show this text.", "h"},
     {"version", "", "Show the version."},

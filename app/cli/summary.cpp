@@ -14,16 +14,19 @@ constexpr std::size_t nameWidth = 44;
 
 std::string tally(const std::vector<Step>& steps) {
     std::size_t agreeing = 0;
+    std::size_t same = 0;
     std::size_t differing = 0;
     std::size_t unchecked = 0;
     for (const Step& step : steps) {
         if (step.isSkipped)
             continue;
         agreeing += step.verdict.agrees() ? 1 : 0;
+        same += step.verdict.kind == Verdict::Kind::Same ? 1 : 0;
         differing += step.verdict.isDifferent() ? 1 : 0;
         unchecked += step.verdict.isChecked() ? 0 : 1;
     }
-    return fmt::format("Steps: {} agree, {} differ, {} not checked", agreeing, differing, unchecked);
+    const std::string more = same > 0 ? fmt::format(", {} the same without numbers", same) : "";
+    return fmt::format("Steps: {} agree, {} differ, {} not checked{}", agreeing, differing, unchecked, more);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "app/window/launch.h"
 
 #include "app/window/main_window.h"
+#include "core/formats/disk.h"
 #include "views/panels/style.h"
 
 #include <QApplication>
@@ -35,7 +36,7 @@ void runWindow(const Launch& launch, PassRegistry& registry) {
 
     MainWindow window(registry, QApplication::applicationFilePath());
     window.show();
-    if (launch.file && launch.file->extension() == learn::suffix)
+    if (launch.file && hasSuffix(*launch.file, learn::suffix))
         window.classroom().startFromFile(qtPath(*launch.file));
     else if (launch.file)
         window.opener().open(qtPath(*launch.file), {launch.request, launch.comparedFile});

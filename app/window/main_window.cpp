@@ -156,11 +156,11 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     const QStringList paths = localFilesIn(*event->mimeData());
-    if (_document.isLoaded() && paths.value(0).endsWith(".npy"))
+    if (_document.isLoaded() && paths.value(0).endsWith(".npy", Qt::CaseInsensitive))
         _opener.loadInputData(paths);
-    else if (_document.isLoaded() && paths.value(0).endsWith(language::suffix))
+    else if (_document.isLoaded() && paths.value(0).endsWith(language::suffix, Qt::CaseInsensitive))
         _ruleFiles.load(paths[0]);
-    else if (paths.value(0).endsWith(learn::suffix))
+    else if (paths.value(0).endsWith(learn::suffix, Qt::CaseInsensitive))
         _classroom.startFromFile(paths[0]);
     else if (!paths.empty())
         _opener.open(paths[0]);

@@ -40,6 +40,19 @@ std::string whyItRemains(const Model& model, NodeId id, const PassRegistry& regi
     return nearMiss.value_or(farMiss.value_or("no rule removes this operator"));
 }
 
+/// A mistyped name would forbid nothing, and so let through what the user wants to keep out.
+Result<void> expectNoSlip(const std::string& name, std::vector<std::string_view> candidates) {
+    std::ranges::transform(operatorTable(), std::back_inserter(candidates), &OpInfo::name);
+    const std::string nearest = suggestion(name, candidates);
+    const auto beginsWithName = [&](std::string_view known) {
+        return equalIgnoringCase(known.substr(0, name.size()), name);
+    };
+    if (nearest.empty() && std::ranges::none_of(candidates, beginsWithName))
+        return {};
+    return error("--forbid names {}, which is no operator.{} CUSTOM stands for all custom ones.", inQuotes(name),
+                 nearest);
+}
+
 } // namespace
 
 Result<ForbiddenOperators> ForbiddenOperators::fromNames(const std::vector<std::string>& names, const Model& model) {
@@ -61,9 +74,9 @@ Result<ForbiddenOperators> ForbiddenOperators::fromNames(const std::vector<std::
         } else if (std::ranges::count(candidates, name) > 0) {
             forbidden._customCodes.insert(name);
         } else {
-            std::ranges::transform(table, std::back_inserter(candidates), &OpInfo::name);
-            return error("--forbid names {}, which is no operator.{} CUSTOM stands for all custom ones.",
-                         inQuotes(name), suggestion(name, candidates));
+            GS_CHECK(expectNoSlip(name, candidates));
+            forbidden._notices.push_back(
+                fmt::format("--forbid takes {} for a custom operator, which this model lacks", inQuotes(name)));
         }
     }
     return forbidden;

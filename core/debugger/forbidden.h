@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/debugger/registry.h"
+#include "core/formats/format.h"
 
 namespace gs {
 
@@ -15,8 +16,11 @@ struct ForbiddenPlace {
 /// These are the operators that a device lacks.
 class ForbiddenOperators {
 public:
-    /// A name is a builtin operator's, in any case, or that of a custom operator in the model.
+    /// A name is a builtin operator's, in any case, or a custom operator's. One that looks like a slip is an error.
     static Result<ForbiddenOperators> fromNames(const std::vector<std::string>& names, const Model& model);
+
+    /// Each notice tells of a name that is taken for a custom operator which the model lacks.
+    const Notices& notices() const { return _notices; }
 
     std::vector<ForbiddenPlace> placesIn(const Model& model, const PassRegistry& registry,
                                          const RuleSettings& settings) const;
@@ -24,6 +28,7 @@ public:
 private:
     std::set<Op> _builtins;
     std::set<std::string> _customCodes;
+    Notices _notices;
 };
 
 } // namespace gs

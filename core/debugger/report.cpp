@@ -16,9 +16,12 @@ constexpr int reportVersion = 1;
 Json withVerdict(Json object, const Verdict& verdict) {
     object["verdict"] = "not-checked";
     if (verdict.isChecked()) {
-        object["verdict"] = verdict.agrees() ? "agrees" : "differs";
+        object["verdict"] = verdict.holds() ? "agrees" : "differs";
         object["error"] = verdict.error;
     }
+    // Programs know three verdicts, so they learn from this field that no numbers were compared.
+    if (verdict.kind == Verdict::Kind::Same)
+        object["compared"] = false;
     if (!verdict.agrees())
         object["reason"] = verdict.reason;
     return object;

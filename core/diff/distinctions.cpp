@@ -73,6 +73,23 @@ private:
             else
                 add(Kind::Added, labelOf(_second, id), {}, {}, id);
         }
+        compareOrderOfEffects(before, after);
+    }
+
+    void compareOrderOfEffects(GraphId before, GraphId after) {
+        std::map<NodeId, std::size_t> oldTurns;
+        for (const NodeId id : effectsInOrder(_first, _first.nodesOf(before)))
+            oldTurns.emplace(id, oldTurns.size());
+        NodeId previous;
+        for (const NodeId id : effectsInOrder(_second, _second.nodesOf(after))) {
+            const auto old = _matching.nodes.find(id);
+            if (old == _matching.nodes.end() || !oldTurns.contains(old->second))
+                continue;
+            if (previous && oldTurns[old->second] < oldTurns[_matching.nodes.at(previous)])
+                add(Kind::Changed, labelOf(_second, id),
+                    "runs after " + labelOf(_second, previous) + ", and ran before it", old->second, id);
+            previous = id;
+        }
     }
 
     /// This describes how an operand or a port changed, which held the value `before` and now holds `after`.

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <fstream>
+#include <functional>
 #include <random>
 #include <unistd.h>
 
@@ -67,6 +68,55 @@ void replaceFile(const fs::path& target, const Pieces& pieces, const std::stop_t
     orFail(written);
 }
 
+void writeStream(const fs::path& target, const Pieces& pieces, const std::stop_token& stop) {
+    const FileHandle stream(std::fopen(target.c_str(), "wbe"), std::fclose);
+    if (!stream)
+        failWithErrno();
+    writePieces(stream.get(), pieces, stop);
+}
+
+std::string spellLimit(std::size_t bytes) {
+    constexpr std::size_t gibibyte = 1024 * limits::mebibyte;
+    return bytes % gibibyte == 0 ? fmt::format("{} GiB", bytes / gibibyte)
+                                 : fmt::format("{} MiB", bytes / limits::mebibyte);
+}
+
+Bytes readRegularFile(const fs::path& path, std::size_t mostBytes) {
+    std::error_code problem;
+    const std::uintmax_t size = fs::file_size(path, problem);
+    if (problem)
+        fail("cannot be read: {}", problem.message());
+    if (size > mostBytes)
+        fail("the file has {} bytes; the limit is {}", size, spellLimit(mostBytes));
+
+    std::ifstream file(path, std::ios::binary);
+    Bytes content = Bytes::allocate(size, [&](std::span<std::uint8_t> memory) {
+        file.read(reinterpret_cast<char*>(memory.data()), static_cast<std::streamsize>(memory.size()));
+    });
+    if (!file)
+        fail("cannot be read: {}", file.eof() ? "it shrank meanwhile" : std::generic_category().message(errno));
+    return content;
+}
+
+/// A pipe does not tell its size, so one that never ends is cut off at a lower limit.
+Bytes readPipe(const fs::path& path, std::size_t mostBytes) {
+    mostBytes = std::min(mostBytes, 2048 * limits::mebibyte);
+    std::ifstream pipe(path, std::ios::binary);
+    Pieces chunks;
+    for (std::size_t size = 0; pipe;) {
+        std::string chunk(limits::mebibyte, '\0');
+        pipe.read(chunk.data(), std::ssize(chunk));
+        chunk.resize(static_cast<std::size_t>(pipe.gcount()));
+        size += chunk.size();
+        if (size > mostBytes)
+            fail("the pipe brings more than the limit of {}", spellLimit(mostBytes));
+        chunks.push_back(Bytes::from(std::move(chunk)));
+    }
+    if (!pipe.eof())
+        fail("cannot be read: {}", std::generic_category().message(errno));
+    return joinPieces(chunks);
+}
+
 } // namespace
 
 std::string printablePath(const fs::path& path) {
@@ -79,27 +129,24 @@ Error errorInFile(const fs::path& path, Error cause) {
     return cause;
 }
 
+bool hasSuffix(const fs::path& path, std::string_view suffix) {
+    return equalIgnoringCase(path.extension().string(), suffix);
+}
+
 Result<Bytes> readFile(const fs::path& path, std::size_t mostBytes) {
     std::error_code problem;
-    const std::uintmax_t size = fs::file_size(path, problem);
-    if (problem)
-        return error("{}: cannot be read: {}", printablePath(path), problem.message());
-    if (const bool isLarge = mostBytes >> 30 > 0; size > mostBytes)
-        return error("{}: the file has {} bytes; the limit is {} {}", printablePath(path), size,
-                     mostBytes >> (isLarge ? 30 : 20), isLarge ? "GiB" : "MiB");
-
-    std::ifstream file(path, std::ios::binary);
-    Bytes content = Bytes::allocate(size, [&](std::span<std::uint8_t> memory) {
-        file.read(reinterpret_cast<char*>(memory.data()), static_cast<std::streamsize>(memory.size()));
-    });
-    if (!file)
-        return error("{}: cannot be read: {}", printablePath(path),
-                     file.eof() ? "it shrank meanwhile" : std::generic_category().message(errno));
-    return content;
+    const auto read = fs::is_fifo(path, problem) ? readPipe : readRegularFile;
+    return capture([&] { return read(path, mostBytes); }).map_error(std::bind_front(errorInFile, path));
 }
 
 Result<void> saveAtomically(const fs::path& path, const Pieces& pieces, const std::stop_token& stop) {
-    if (const Result<void> saved = capture([&] { replaceFile(followLinks(path), pieces, stop); }); !saved)
+    const auto save = [&] {
+        if (std::error_code problem; fs::is_other(path, problem))
+            writeStream(path, pieces, stop);
+        else
+            replaceFile(followLinks(path), pieces, stop);
+    };
+    if (const Result<void> saved = capture(save); !saved)
         return error("{}: cannot be written: {}", printablePath(path), saved.error().message);
     return {};
 }

@@ -44,7 +44,8 @@ Result<Opened> openModel(const std::filesystem::path& path) {
     std::error_code unreadable;
     if (std::filesystem::exists(path / "saved_model.pb", unreadable))
         return error("{}: {}", printablePath(path), savedModelAdvice);
-    GS_TRY(content, readFile(path));
+    const FileFormat* named = formatWithExtensionOf(path);
+    GS_TRY(content, readFile(path, named ? named->mostBytes : limits::fileBytes));
     return readModel(content, path);
 }
 

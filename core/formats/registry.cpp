@@ -1,5 +1,6 @@
 #include "core/formats/registry.h"
 
+#include "core/formats/disk.h"
 #include "core/formats/graphdef/graphdef.h"
 #include "core/formats/text/text.h"
 #include "core/formats/tflite/flavour.h"
@@ -57,7 +58,8 @@ std::span<const FileFormat> fileFormats() {
          .identifies = graphdef::looksLikeText,
          .resembles = graphdef::looksLikeBinary,
          .read = graphdef::read,
-         .mayLackShapes = true},
+         .mayLackShapes = true,
+         .mostBytes = limits::graphDefBytes},
         {.id = Format::Text,
          .title = "Text form",
          .extensions = {".gsir"},
@@ -75,7 +77,7 @@ const FileFormat& info(Format format) {
 
 const FileFormat* formatWithExtensionOf(const std::filesystem::path& path) {
     for (const FileFormat& format : fileFormats())
-        if (std::ranges::count(format.extensions, path.extension().string()) > 0)
+        if (std::ranges::any_of(format.extensions, std::bind_front(hasSuffix, path)))
             return &format;
     return nullptr;
 }

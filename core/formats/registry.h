@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/limits.h"
 #include "core/formats/format.h"
 
 #include <filesystem>
@@ -23,6 +24,8 @@ struct FileFormat {
     bool holdsUnrolledParts = false;
     /// If this is set, a file often leaves the shapes of its inputs open, and the user is asked for them.
     bool mayLackShapes = false;
+    /// A larger file with one of the extensions is refused before it is read.
+    std::size_t mostBytes = limits::fileBytes;
 };
 
 std::span<const FileFormat> fileFormats();

@@ -16,7 +16,7 @@ constexpr double workPerOperand = 2'000;
 std::vector<Tensor> Interpreter::invoke(const Program& program, std::span<const Tensor> inputs,
                                         const Observer& observe) {
     _spent = 0;
-    if (!_jitter)
+    if (!_jittersInputs)
         return run(program, inputs, observe);
     std::vector<Tensor> moved;
     for (const Tensor& input : inputs)
@@ -101,7 +101,8 @@ void Interpreter::execute(const Program& program, const Program::Instruction& in
             throw;
         fail("{}{}: {}", operatorNameOf(node), first ? " " + inQuotes(first->value->name) : "", failure.what());
     }
-    const bool rounds = _jitter && !info(node.op).has(Trait::MovesData) && info(node.op).family != Family::Control;
+    const OpInfo& op = info(info(node.op).twin);
+    const bool rounds = _jitter && !op.has(Trait::MovesData | Trait::NeverRounds) && op.family != Family::Control;
     for (std::size_t index = 0; index < results.size(); ++index) {
         const Program::Register place = instruction.results[index];
         if (program[place].value->isVariable)

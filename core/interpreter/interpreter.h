@@ -24,6 +24,7 @@ struct Budget {
 class Interpreter {
 public:
     using Observer = std::function<void(ValueId, const Tensor&)>;
+    enum class Jitter : bool { ResultsOnly, InputsToo };
 
     explicit Interpreter(Budget budget = {}) : _budget(std::move(budget)) {}
 
@@ -33,7 +34,12 @@ public:
     /// As in TFLite's call of that name, variable tensors become zero, and resource variables stay.
     void resetVariables() { _variables.clear(); }
     /// From now on, every computed float is moved by about its last bit, to show what rounding alone can do.
-    void jitter(std::uint64_t seed) { _jitter.emplace(seed); }
+    void jitter(std::uint64_t seed, Jitter what) {
+        _jitter.emplace(seed);
+        _jittersInputs = what == Jitter::InputsToo;
+    }
+    /// This is the work of the last invocation.
+    double spent() const { return _spent; }
 
     // The rest is for kernels.
     std::vector<Tensor> run(const Program& program, std::span<const Tensor> inputs, const Observer& observe = {});
@@ -59,6 +65,7 @@ private:
     /// Tensors may outlive the interpreter, and be let go on another thread.
     std::shared_ptr<std::atomic<std::size_t>> _liveBytes = std::make_shared<std::atomic<std::size_t>>(0);
     std::optional<Random> _jitter;
+    bool _jittersInputs = false;
     std::map<ValueId, Tensor> _variables;
     std::set<ValueId> _initialised;
     std::set<GraphId> _initialisers;

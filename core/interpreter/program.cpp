@@ -102,6 +102,16 @@ void Program::findLastUses() {
     }
 }
 
+std::vector<const Program*> Program::withBodies() const {
+    std::vector<const Program*> programs{this};
+    std::set<GraphId> seen;
+    for (std::size_t index = 0; index < programs.size(); ++index)
+        for (const auto& [graph, body] : programs[index]->_bodies)
+            if (body && seen.insert(graph).second)
+                programs.push_back(body.get());
+    return programs;
+}
+
 const Program& Program::body(GraphId graph) const {
     const auto found = _bodies.find(graph);
     if (found == _bodies.end())

@@ -41,6 +41,8 @@ public:
     const std::vector<Register>& inputs() const { return _inputs; }
     const std::vector<Register>& outputs() const { return _outputs; }
     const Program& body(GraphId graph) const;
+    /// The result has this program, and once each program that it runs at any depth.
+    std::vector<const Program*> withBodies() const;
 
 private:
     using Bodies = std::map<GraphId, Shared<Program>>;

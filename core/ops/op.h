@@ -51,7 +51,7 @@ enum class Effect : std::uint8_t {
 namespace traits {
 
 /// A trait is a fact about an operator that rules and checks go by, in place of a list of operators.
-enum class Trait : std::uint8_t {
+enum class Trait : std::uint16_t {
     None = 0,
     /// Each element of the result follows from the operands' elements at the same place, after broadcasting.
     Elementwise = 1 << 0,
@@ -67,6 +67,10 @@ enum class Trait : std::uint8_t {
     UnrolledPart = 1 << 5,
     /// The axis is the last operand, behind any number of others.
     AxisIsLastOperand = 1 << 6,
+    /// The operator only compares, picks or flips numbers, so its result is exact.
+    NeverRounds = 1 << 7,
+    /// The result jumps where an operand crosses some number, so that rounding before it can change everything.
+    Jumps = 1 << 8,
 };
 
 constexpr Trait operator|(Trait a, Trait b) {

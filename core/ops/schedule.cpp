@@ -63,4 +63,12 @@ std::vector<NodeId> schedule(const Model& model, const std::set<NodeId>& nodes) 
     return order;
 }
 
+std::vector<NodeId> effectsInOrder(const Model& model, const std::set<NodeId>& nodes) {
+    const Overlay view(model);
+    Effects effects(view);
+    std::vector<NodeId> order = schedule(model, nodes);
+    std::erase_if(order, [&](NodeId id) { return !effects.in(model[id]); });
+    return order;
+}
+
 } // namespace gs

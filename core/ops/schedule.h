@@ -11,4 +11,7 @@ std::vector<NodeId> schedule(const Model& model, GraphId graph);
 /// This orders some of a graph's nodes in the same way, as if the others were not there.
 std::vector<NodeId> schedule(const Model& model, const std::set<NodeId>& nodes);
 
+/// The result has those of the nodes that have an effect, in the order that they run in.
+std::vector<NodeId> effectsInOrder(const Model& model, const std::set<NodeId>& nodes);
+
 } // namespace gs

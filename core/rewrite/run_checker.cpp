@@ -63,7 +63,8 @@ Verdict RunChecker::followEdit(const Step& step) {
     Verdict verdict = step.verdict.isPending() ? checkEdit(*before, _model, _check, feedFor(_model)) : step.verdict;
     if (!_gravestEdit || verdict.gravity() > _gravestEdit->gravity()) {
         _gravestEdit = verdict;
-        _gravestEdit->reason = fmt::format("in step {}, {}", toCount(step.number), verdict.reason);
+        if (!verdict.holds())
+            _gravestEdit->reason = fmt::format("in step {}, {}", toCount(step.number), verdict.reason);
     }
     return verdict;
 }

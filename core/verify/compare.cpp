@@ -47,26 +47,24 @@ TensorComparison compareFloats(const std::string& name, const Tensor& before, co
     // Below this, devices flush numbers to zero or do not.
     constexpr double smallest = std::numeric_limits<float>::min();
 
-    double widestGap = 0;
-    double worstExcess = 0;
-    std::optional<std::size_t> worst;
+    double error = 0;
+    std::size_t worst = 0;
     for (std::size_t index = 0; index < expected.size(); ++index) {
         const double b = expected[index];
         const double a = actual[index];
-        if (a == b || (std::isnan(a) && std::isnan(b)))
+        if (a == b || (std::isnan(a) && std::isnan(b)) || std::abs(a - b) <= smallest)
             continue;
-        if (!std::isfinite(a) || !std::isfinite(b))
+        // No tolerance covers a number that has become infinite, or that stands where all were zero.
+        const double scale = floor + slope * std::abs(b);
+        if (!std::isfinite(a) || !std::isfinite(b) || scale == 0)
             return {differenceAt(index, name, before, after, 1), largest};
-        widestGap = std::max(widestGap, std::abs(a - b));
-        if (const double excess = std::abs(a - b) - tolerance * (floor + slope * std::abs(b)) - smallest;
-            excess > worstExcess) {
-            worstExcess = excess;
+        if (const double part = std::abs(a - b) / scale; part > error) {
+            error = part;
             worst = index;
         }
     }
-    const double error = widestGap / std::max(largest, widestGap > 0 ? widestGap : 1);
-    if (worst)
-        return {differenceAt(*worst, name, before, after, error), largest};
+    if (error > tolerance)
+        return {differenceAt(worst, name, before, after, error), largest};
     return {finite > 0 ? Verdict{Verdict::Kind::Agrees, error, {}, nullptr} : nothingToCompare(), largest};
 }
 
@@ -77,13 +75,14 @@ TensorComparison compare(const std::string& name, const Tensor& before, const Te
     if (before.type != after.type)
         return {Verdict::differs(
             fmt::format("{} is {}, but was {}", inQuotes(name), toString(after.type), toString(before.type)))};
+    if (before.data.empty())
+        return {Verdict::same("the results are empty")};
     if (precision == Precision::BitExact && before.type.element == ElementType::Float32 && before.data == after.data)
         return {std::ranges::any_of(before.as<float>(), [](float value) { return std::isfinite(value); })
                     ? Verdict{Verdict::Kind::Agrees, 0, {}, nullptr}
                     : nothingToCompare()};
     const bool holdsFloats = before.type.element == ElementType::Float32;
-    TensorComparison comparison{before.data.empty() ? nothingToCompare()
-                                                    : Verdict{Verdict::Kind::Agrees, 0, {}, nullptr}};
+    TensorComparison comparison{Verdict{Verdict::Kind::Agrees}};
     if (holdsFloats)
         comparison = compareFloats(name, before, after, precision, precision == Precision::BitExact ? 0 : tolerance);
     if ((!holdsFloats || precision == Precision::BitExact) && !comparison.verdict.isDifferent() &&
@@ -97,7 +96,7 @@ TensorComparison compare(const std::string& name, const Tensor& before, const Te
 
 Verdict mergeVerdicts(Verdict first, Verdict second) {
     const auto weight = [](const Verdict& verdict) {
-        return std::pair{verdict.isDifferent() ? 2 : verdict.agrees() ? 1 : 0, verdict.error};
+        return std::tuple(verdict.isDifferent(), verdict.agrees(), verdict.holds(), verdict.error);
     };
     return weight(second) > weight(first) ? std::move(second) : std::move(first);
 }

@@ -22,7 +22,8 @@ struct TensorComparison {
     double largest = 0;
 };
 
-/// The verdict is "not checked" if the tensors hold no number to compare.
+/// The verdict's error is the least tolerance that would pass. Empty tensors of one type are the same, and tensors that
+/// hold nothing but NaN are not checked.
 TensorComparison compare(const std::string& name, const Tensor& before, const Tensor& after, Precision precision,
                          double tolerance);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/ops/cone.h"
+#include "core/ops/schedule.h"
 #include "core/verify/model_check.h"
 
 #include <algorithm>
@@ -13,17 +14,25 @@ class Sameness {
 public:
     Sameness(const Model& before, const Model& after) : _before(before), _after(after) {}
 
-    bool holdsFor(GraphId graph) const {
-        if (!_before.find(graph))
-            return false;
+    /// Many nodes may run one graph, which is looked at once.
+    bool holdsFor(GraphId graph) {
+        if (!_known.contains(graph)) {
+            _known[graph] = false;
+            _known[graph] = _before.find(graph) && hasSameCone(graph);
+        }
+        return _known[graph];
+    }
+
+private:
+    bool hasSameCone(GraphId graph) {
         const Graph& ports = _after[graph];
         const std::set<NodeId> nodes = coneOf(_after, graph, ports.inputs, ports.outputs);
         return std::ranges::all_of(ports.outputs, [&](ValueId id) { return isSame(id, ports); }) &&
                nodes == coneOf(_before, graph, ports.inputs, ports.outputs) &&
-               std::ranges::all_of(nodes, [&](NodeId id) { return isSame(_before[id], _after[id], ports); });
+               std::ranges::all_of(nodes, [&](NodeId id) { return isSame(_before[id], _after[id], ports); }) &&
+               effectsInOrder(_before, nodes) == effectsInOrder(_after, nodes);
     }
 
-private:
     bool isSame(ValueId id, const Graph& ports) const {
         const Shared<Value>& old = _before.find(id);
         const Value& now = _after[id];
@@ -33,7 +42,7 @@ private:
                  _before.producer(id) == _after.producer(id)));
     }
 
-    bool isSame(const Node& old, const Node& now, const Graph& ports) const {
+    bool isSame(const Node& old, const Node& now, const Graph& ports) {
         return old.op == now.op && old.attributes == now.attributes && old.details == now.details &&
                old.operands == now.operands && old.results.size() == now.results.size() &&
                std::ranges::all_of(now.operands, [&](ValueId id) { return !id || isSame(id, ports); }) &&
@@ -42,6 +51,7 @@ private:
 
     const Model& _before;
     const Model& _after;
+    std::map<GraphId, bool> _known;
 };
 
 Experiment experimentAcross(const Model& before, const Model& after, GraphId graph) {
@@ -60,8 +70,9 @@ Experiment experimentAcross(const Model& before, const Model& after, GraphId gra
 } // namespace
 
 Verdict checkEdit(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed) {
-    if (std::ranges::all_of(entriesOf(after), [&](GraphId graph) { return Sameness(before, after).holdsFor(graph); }))
-        return {Verdict::Kind::Agrees};
+    Sameness sameness(before, after);
+    if (std::ranges::all_of(entriesOf(after), [&](GraphId graph) { return sameness.holdsFor(graph); }))
+        return Verdict::same("no operator or constant has changed");
     Verdict verdict = checkEntries(
         after, [&](GraphId graph) { return experimentAcross(before, after, graph); }, Resets::No,
         {options.tolerance, budgetFor(after, options.budget)}, feed);

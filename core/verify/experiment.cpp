@@ -1,32 +1,27 @@
+// An experiment first tries plain random inputs, and then hunts for a counterexample with inputs that are aimed.
 #include "core/verify/experiment.h"
 
-#include "core/base/words.h"
 #include "core/ops/attributes.h"
+#include "core/verify/landmarks.h"
+#include "core/verify/trial.h"
 
 #include <algorithm>
 
 namespace gs {
 namespace {
 
-/// An error within this many times what jitter causes is put down to rounding.
-constexpr double roundingMargin = 4;
-/// One number may hardly move, by chance. So small results are jittered again, until this many numbers have been seen.
-constexpr std::size_t noiseSamples = 16;
+/// Beyond the draws that every hunt makes, it goes on for this much work. That is about a hundred trials of one
+/// element.
+constexpr double huntingAllowance = 4e7;
+/// A hunt scatters the landmarks over at least this many elements of each input.
+constexpr std::size_t scatteredElements = 64;
 
-/// This gives the error of a program that is at fault. What Graphstep cannot do ends the whole experiment instead.
-template <class Work>
-auto captureFault(Work work) {
-    auto result = capture(work);
-    if (!result && result.error().kind != ErrorKind::BadInput)
-        throw Failure(result.error());
-    return result;
-}
-
-class Trials {
+class Investigation {
 public:
-    Trials(const Experiment& experiment, const CheckOptions& options, const Feed& feed,
-           const Interpreter::Observer& observe)
-        : _experiment(experiment), _options(options), _feed(feed), _observe(observe) {
+    Investigation(const Experiment& experiment, const CheckOptions& options, const Feed& feed,
+                  const Interpreter::Observer& observe)
+        : _experiment(experiment), _options(options), _feed(feed), _observe(observe),
+          _landmarks(std::array{&experiment.before, &experiment.after}) {
         for (const Program::Instruction& instruction : experiment.before.instructions()) {
             const Node& node = *instruction.node;
             _hasCell |= info(node.op).family == Family::Recurrent;
@@ -43,8 +38,10 @@ public:
         const std::array<Draw, 4> sizes{{{1, _batch}, {1, 3 * _batch}, {1, 8, true}, {1, 32}}};
         std::optional<Verdict> verdict;
         int sizesCompared = 0;
-        for (const Draw size : std::span(sizes).first(isDynamic ? sizes.size() : 1)) {
-            const Verdict outcome = atEachMagnitude(size);
+        for (const Draw& size : std::span(sizes).first(isDynamic ? sizes.size() : 1)) {
+            Verdict outcome = tryEachMagnitude(size);
+            if (sizesCompared == 0 && isWorthHunting(outcome))
+                outcome = hunt(size, std::move(outcome));
             verdict = verdict ? mergeVerdicts(*verdict, outcome) : outcome;
             if (outcome.isDifferent() || (outcome.agrees() && ++sizesCompared == 2))
                 break;
@@ -69,138 +66,110 @@ private:
         });
     }
 
+    bool drawsAnything() const {
+        return drawsAny([](const TensorType& /*type*/) { return true; });
+    }
+
+    /// The state of each cell is drawn at `clips` times its clip.
+    Verdict tryPlain(const Draw& draw, float clips = 0) {
+        Trial::Setting setting{.draw = draw,
+                               .invocations = _experiment.invocations,
+                               .allowsForRounding = !_options.tolerance,
+                               .observeAfter = _observe};
+        if (clips > 0)
+            for (const auto& [state, clip] : _cellClips)
+                setting.spreads[state] = std::clamp(clip, 6.0F, 1e6F) * clips;
+        Trial trial(_experiment, _options, _feed, std::move(setting));
+        Verdict verdict = trial.run(_random);
+        _largestResult = trial.largestResult();
+        _work = trial.workPerInvocation();
+        _smallestInput = trial.smallestInput();
+        return verdict;
+    }
+
     /// Large inputs reach the far side of clamps, and small ones show a wrong bias.
-    Verdict atEachMagnitude(Draw draw) {
-        _largest = 0;
-        Verdict verdict = trial(draw);
-        // In a whole sequence, large inputs only bring chaos.
-        if (verdict.isDifferent() || _experiment.precision == Precision::OfLargest ||
-            !drawsAny([](auto&) { return true; }))
+    Verdict tryEachMagnitude(Draw draw) {
+        Verdict verdict = tryPlain(draw);
+        // In a whole sequence, large inputs bring chaos, so they are left to the hunt.
+        if (verdict.isDifferent() || _experiment.precision == Precision::OfLargest || !drawsAnything())
             return verdict;
-        draw.spread = _hasCell ? 3 : static_cast<float>(std::clamp(24 / std::max(_largest, 1e-3), 4.0, 1e4));
-        verdict = mergeVerdicts(std::move(verdict), trial(draw));
+        draw.spread = _hasCell ? 3 : static_cast<float>(std::clamp(24 / std::max(_largestResult, 1e-3), 4.0, 1e4));
+        verdict = mergeVerdicts(std::move(verdict), tryPlain(draw, 1));
         const bool hasClip = std::ranges::any_of(_cellClips, [](const auto& entry) { return entry.second > 0; });
         if (verdict.isDifferent() || _experiment.precision == Precision::BitExact || (_hasCell && !hasClip))
             return verdict;
         // A cell's state passes its clip only if it is far beyond it, and the forget gate is not shut.
         draw.spread = 1.0F / 64;
-        _overfillsCells = true;
-        verdict = mergeVerdicts(std::move(verdict), trial(draw));
-        _overfillsCells = false;
-        return verdict;
+        return mergeVerdicts(std::move(verdict), tryPlain(draw, 16));
     }
 
-    std::vector<Tensor> inputsOf(const Program& program, Feed& drawn, Interpreter& interpreter, Draw draw) {
-        std::vector<Tensor> inputs;
-        for (const Program::Register place : program.inputs()) {
-            const auto alias = _experiment.aliases.find(program[place].id);
-            const bool isAliased = &program == &_experiment.after && alias != _experiment.aliases.end();
-            const ValueId id = isAliased ? alias->second : program[place].id;
-            Draw own = draw;
-            if (const auto clip = _cellClips.find(id); clip != _cellClips.end() && (draw.spread > 1 || _overfillsCells))
-                own.spread = std::clamp(clip->second, 6.0F, 1e6F) * (_overfillsCells ? 16 : 1);
-            if (!drawn.contains(id))
-                drawn[id] = _feed.contains(id) ? _feed.at(id)
-                                               : drawTensor(interpreter, _random, program[place].value->type, own);
-            inputs.push_back(drawn[id]);
-        }
-        return inputs;
+    /// Random floats all differ, so they show any fault in moving them.
+    bool isWorthHunting(const Verdict& plain) const {
+        if (plain.isDifferent() || _work == 0)
+            return false;
+        if (_experiment.precision == Precision::BitExact)
+            return drawsAny([](const TensorType& type) { return type.element != ElementType::Float32; });
+        return drawsAnything();
     }
 
-    Verdict compareOutputs(const std::vector<Tensor>& expected, const std::vector<Tensor>& actual) {
-        Verdict verdict = Verdict::notChecked(expected.empty() ? "nothing reads the result"
-                                                               : "the results hold no numbers to compare");
-        for (std::size_t index = 0; index < expected.size(); ++index) {
-            const Value& old = *_experiment.before[_experiment.before.outputs()[index]].value;
-            const Value& now = *_experiment.after[_experiment.after.outputs()[index]].value;
-            if (old.type.element != ElementType::Float32 && !old.quantization.sameMeaning(now.quantization))
-                return Verdict::differs(fmt::format("{} has another scale or zero point", inQuotes(old.name)));
-            if (compatible(old.type, expected[index].type) && !compatible(now.type, expected[index].type))
-                return Verdict::differs(fmt::format("{} is {}, but is now declared as {}", inQuotes(old.name),
-                                                    toString(expected[index].type), toString(now.type)));
-            TensorComparison comparison = compare(old.name, expected[index], actual[index], _experiment.precision,
-                                                  _options.tolerance.value_or(defaultTolerance));
-            _largest = std::max(_largest, comparison.largest);
-            verdict = mergeVerdicts(std::move(verdict), std::move(comparison.verdict));
+    struct Hunt {
+        /// The draws that promise most come first.
+        std::vector<Draw> draws;
+        /// This many of them are made whatever they cost.
+        std::size_t required = 0;
+    };
+
+    Hunt planHunt(const Draw& size) const {
+        Hunt plan;
+        const auto add = [&](Draw::Aim aim, double spread = 1, std::size_t first = 0) {
+            plan.draws.push_back(
+                {static_cast<float>(spread), size.dynamicSize, size.isUneven, aim, &_landmarks, first});
+        };
+        const double threshold = _landmarks.farthestThreshold();
+        add(Draw::Aim::ScatteredLandmarks);
+        if (_experiment.precision == Precision::OfLargest || threshold > 6)
+            add(Draw::Aim::Anywhere, 8 * std::max(threshold, 2.0));
+        plan.required = plan.draws.size();
+        // A sequence has a cell for each timestep, and all of them are made alike.
+        if (_hasCell)
+            return plan;
+
+        add(Draw::Aim::Zeros);
+        add(Draw::Aim::EndsOfRange);
+        add(Draw::Aim::Anywhere, 1024 * std::max(threshold, 1.0));
+        add(Draw::Aim::Anywhere, 1.0 / 4096);
+        const std::size_t landmarks = _landmarks.elementsAround(ElementType::Float32).size() / sizeof(float);
+        for (std::size_t first = 0; first < std::max(landmarks, scatteredElements); first += _smallestInput) {
+            if (first < landmarks)
+                add(Draw::Aim::LandmarksInOrder, 1, first);
+            if (first > 0 && first < scatteredElements)
+                add(plan.draws.size() % 3 == 0 ? Draw::Aim::EndsOfRange : Draw::Aim::ScatteredLandmarks);
         }
-        return verdict;
+        return plan;
     }
 
-    /// How far rounding alone moves the results of `before` in the last of these invocations.
-    double roundingNoise(const std::vector<std::vector<Tensor>>& history, const std::vector<Tensor>& expected,
-                         std::uint64_t seed) const {
-        Interpreter interpreter(_options.budget);
-        interpreter.jitter(seed);
-        std::vector<Tensor> moved;
-        for (const std::vector<Tensor>& inputs : history) {
-            if (_experiment.resetsBetweenInvocations)
-                interpreter.resetVariables();
-            moved = interpreter.invoke(_experiment.before, inputs);
-        }
-        double noise = 0;
-        for (std::size_t index = 0; index < expected.size(); ++index)
-            noise = std::max(noise, compare("", expected[index], moved[index], Precision::OfLargest, 0).verdict.error);
-        return noise;
-    }
+    /// Aimed inputs may be no indices or sizes that the original takes, or may make it run for ever. Such a trial, like
+    /// one that rounding spoils, just does not count.
+    Verdict hunt(const Draw& size, Verdict verdict) {
+        CheckOptions options = _options;
+        options.budget.work = std::min(options.budget.work, 4 * _work + huntingAllowance);
+        const Interpreter::Jitter jitter =
+            _landmarks.hasJumps() ? Interpreter::Jitter::ResultsOnly : Interpreter::Jitter::InputsToo;
+        const Hunt plan = planHunt(size);
+        const std::size_t affordable =
+            std::max(plan.required, static_cast<std::size_t>(huntingAllowance / (2 * _work)));
 
-    Verdict trial(Draw draw) {
-        Interpreter original(_options.budget);
-        Interpreter rewritten(_options.budget);
-        std::vector<std::vector<Tensor>> history;
-        std::vector<Tensor> states;
-        for (const Experiment::Carried& state : _experiment.carried)
-            states.push_back(rewritten.zeros(state.type));
-
-        std::optional<Verdict> verdict;
-        for (std::size_t invocation = 0; invocation < _experiment.invocations; ++invocation) {
-            if (_experiment.resetsBetweenInvocations)
-                for (Interpreter* interpreter : {&original, &rewritten})
-                    interpreter->resetVariables();
-            Feed drawn;
-            history.push_back(inputsOf(_experiment.before, drawn, original, draw));
-            const auto expected = captureFault([&] { return original.invoke(_experiment.before, history.back()); });
-            if (!expected)
-                return {Verdict::Kind::InputsDoNotFit, 0, "the original does not run: " + expected.error().message};
-            for (std::size_t index = 0; index < states.size(); ++index)
-                drawn[_experiment.carried[index].input] = states[index];
-            const auto actual = captureFault([&] {
-                return rewritten.invoke(_experiment.after, inputsOf(_experiment.after, drawn, rewritten, draw),
-                                        invocation == 0 ? _observe : nullptr);
-            });
-            if (!actual)
-                return Verdict::differs("it no longer runs: " + actual.error().message);
-            states.assign(actual->end() - std::ssize(states), actual->end());
-
-            Verdict outcome = compareOutputs(*expected, *actual);
-            if (outcome.isDifferent())
-                return explainDifference(std::move(outcome), history, *expected);
-            verdict = verdict ? mergeVerdicts(*verdict, outcome) : outcome;
+        for (const Draw& draw : std::span(plan.draws).first(std::min(plan.draws.size(), affordable))) {
+            Trial trial(_experiment, options, _feed, {.draw = draw, .jitter = jitter});
+            const Result<Verdict> outcome = capture([&] { return trial.run(_random); });
+            if (options.budget.stop.stop_requested())
+                failUnsupported("the check was cancelled");
+            if (outcome && outcome->isDifferent())
+                return *outcome;
+            // What rounding has left open on plain inputs stays open, even if zeros give the same results.
+            if (outcome && outcome->agrees() && verdict.kind != Verdict::Kind::NotChecked)
+                verdict = mergeVerdicts(std::move(verdict), *outcome);
         }
-        return *verdict;
-    }
-
-    Verdict explainDifference(Verdict verdict, const std::vector<std::vector<Tensor>>& history,
-                              const std::vector<Tensor>& expected) const {
-        if (verdict.difference && !_options.tolerance && _experiment.precision != Precision::BitExact) {
-            const std::size_t numbers =
-                std::max<std::size_t>(verdict.difference->before.data.size() / sizeof(float), 1);
-            double noise = 0;
-            for (std::size_t draw = 0; draw * numbers < noiseSamples; ++draw)
-                noise = std::max(noise,
-                                 captureFault([&] { return roundingNoise(history, expected, draw + 1); }).value_or(0));
-            if (verdict.error <= roundingMargin * noise)
-                return Verdict::notChecked(
-                    fmt::format("the results are {:.1e} apart, but rounding alone moves the original by {:.1e}",
-                                verdict.error, noise));
-        }
-        if (verdict.difference) {
-            Difference difference = *verdict.difference;
-            for (std::size_t index = 0; const Program::Register place : _experiment.before.inputs())
-                difference.inputs[_experiment.before[place].id] = history.back()[index++];
-            verdict.difference = share(std::move(difference));
-        }
-        if (history.size() > 1)
-            verdict.reason += fmt::format(", in invocation {}", history.size());
         return verdict;
     }
 
@@ -208,20 +177,35 @@ private:
     const CheckOptions& _options;
     const Feed& _feed;
     const Interpreter::Observer& _observe;
+    Landmarks _landmarks;
     Random _random{0};
     std::map<ValueId, float> _cellClips;
     bool _hasCell = false;
     bool _hasSpaceToBatch = false;
-    bool _overfillsCells = false;
     Dim _batch = 1;
-    double _largest = 0;
+    // These three are from the last plain trial. There was no work if that did not run.
+    double _largestResult = 0;
+    double _work = 0;
+    std::size_t _smallestInput = 1;
 };
+
+bool keepsState(const Program& outer) {
+    const auto isState = [](const Program::Cell& cell) {
+        return cell.value->isVariable || cell.value->type.element == ElementType::Resource;
+    };
+    return std::ranges::any_of(outer.withBodies(),
+                               [&](const Program* program) { return std::ranges::any_of(program->cells(), isState); });
+}
 
 } // namespace
 
+bool Experiment::hasState() const {
+    return !carried.empty() || keepsState(before) || keepsState(after);
+}
+
 Verdict Experiment::run(const CheckOptions& options, const Feed& feed,
                         const Interpreter::Observer& observeAfter) const {
-    const Result<Verdict> verdict = capture([&] { return Trials(*this, options, feed, observeAfter).run(); });
+    const Result<Verdict> verdict = capture([&] { return Investigation(*this, options, feed, observeAfter).run(); });
     return verdict ? *verdict : Verdict::notChecked(verdict.error().message);
 }
 

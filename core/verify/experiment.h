@@ -28,8 +28,11 @@ struct Experiment {
     std::size_t invocations = 1;
     bool resetsBetweenInvocations = false;
 
-    /// This runs both programs on made-up inputs of several sizes and magnitudes. An input that the feed has is taken
-    /// from there.
+    /// This tells whether an invocation may depend on the ones before it.
+    bool hasState() const;
+
+    /// This runs both programs on made-up inputs, as docs/checks.md describes. An input that the feed has is taken from
+    /// there.
     Verdict run(const CheckOptions& options, const Feed& feed = {},
                 const Interpreter::Observer& observeAfter = {}) const;
 };

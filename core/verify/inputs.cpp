@@ -8,25 +8,29 @@
 
 namespace gs {
 
-Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& type, Draw draw) {
-    Shape shape = type.shape.value_or(Shape{});
-    for (Dim& dim : shape)
-        if (dim == dynamicDim)
-            dim = draw.isUneven ? draw.dynamicSize++ : draw.dynamicSize;
-    const auto [tensor, memory] = interpreter.allocate({type.element, std::move(shape)});
-    const ElementType element = type.element;
+namespace {
+
+using Memory = std::span<std::uint8_t>;
+
+/// A large tensor repeats itself after this many elements. The number is prime, so that no stride shares it.
+constexpr std::size_t period = 8191;
+
+void repeatFirstPeriod(Memory memory, std::size_t width) {
+    const std::size_t size = period * width;
+    for (std::size_t start = size; start < memory.size(); start += size)
+        std::ranges::copy(memory.first(std::min(memory.size() - start, size)), memory.subspan(start).begin());
+}
+
+void fillAtRandom(Memory memory, ElementType element, Random& random, float spread) {
     if (element == ElementType::Float32) {
-        // A large tensor repeats itself, with a prime period that no stride shares.
-        constexpr std::size_t period = 8191;
-        const std::span values(reinterpret_cast<float*>(memory.data()), tensor.count());
+        const std::span values(reinterpret_cast<float*>(memory.data()), memory.size() / sizeof(float));
         for (float& value : values.first(std::min(values.size(), period)))
-            value = 2 * draw.spread * random.symmetric();
-        for (std::size_t start = period; start < values.size(); start += period)
-            std::ranges::copy(values.first(std::min(values.size() - start, period)), values.subspan(start).begin());
+            value = 2 * spread * random.symmetric();
+        repeatFirstPeriod(memory, sizeof(float));
     } else if (isFloat(element) || element == ElementType::Bool ||
                (holdsNumbers(element) && info(element).bits >= 32)) {
         // Wide integers are mostly indices, so they stay small.
-        const std::uint64_t range = element != ElementType::Bool && draw.spread > 1 ? 100 : 2;
+        const std::uint64_t range = element != ElementType::Bool && spread > 1 ? 100 : 2;
         std::string bytes;
         while (bytes.size() < memory.size())
             appendNumber(bytes, element,
@@ -37,6 +41,40 @@ Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& ty
         for (std::uint8_t& byte : memory)
             byte = static_cast<std::uint8_t>(random.next());
     }
+}
+
+void fillAsAimed(Memory memory, const TensorType& type, Random& random, const Draw& draw) {
+    const std::size_t width = widthOf(type.element);
+    const Bytes pool = draw.aim == Draw::Aim::EndsOfRange ? draw.landmarks->endsOf(type.element)
+                                                          : draw.landmarks->elementsAround(type.element);
+    const std::size_t choices = pool.size() / width;
+    for (std::size_t index = 0; index < std::min(memory.size() / width, period); ++index) {
+        const std::size_t choice =
+            draw.aim == Draw::Aim::LandmarksInOrder ? (draw.firstLandmark + index) % choices : random.below(choices);
+        std::copy_n(pool.data() + choice * width, width, memory.subspan(index * width).begin());
+    }
+    repeatFirstPeriod(memory, width);
+
+    const std::size_t rowSize =
+        type.shape->empty() ? memory.size() : static_cast<std::size_t>(type.shape->back()) * width;
+    if (draw.aim == Draw::Aim::ScatteredLandmarks && rowSize < memory.size())
+        std::ranges::fill(memory.first(rowSize), 0);
+}
+
+} // namespace
+
+Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& type, Draw draw) {
+    Shape shape = type.shape.value_or(Shape{});
+    for (Dim& dim : shape)
+        if (dim == dynamicDim)
+            dim = draw.isUneven ? draw.dynamicSize++ : draw.dynamicSize;
+    const auto [tensor, memory] = interpreter.allocate({type.element, std::move(shape)});
+    if (draw.aim == Draw::Aim::Anywhere || !holdsNumbers(type.element) || type.element == ElementType::Bool)
+        fillAtRandom(memory, type.element, random, draw.spread);
+    else if (draw.aim == Draw::Aim::Zeros)
+        std::ranges::fill(memory, 0);
+    else
+        fillAsAimed(memory, tensor.type, random, draw);
     return tensor;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/interpreter/interpreter.h"
+#include "core/verify/landmarks.h"
 
 namespace gs {
 
@@ -9,12 +10,27 @@ using Feed = std::map<ValueId, Tensor>;
 
 /// A Draw says how to make up an input.
 struct Draw {
+    enum class Aim : std::uint8_t {
+        Anywhere,
+        /// Each element is at or beside some landmark, and the first row of several is zero.
+        ScatteredLandmarks,
+        /// The elements go through the landmarks in turn. All inputs get the same ones, which makes ties.
+        LandmarksInOrder,
+        EndsOfRange,
+        Zeros,
+    };
+
     /// Floats are drawn uniformly within twice the spread.
     float spread = 1;
     /// A dynamic dimension gets this size.
     Dim dynamicSize = 1;
     /// If this is set, each further dynamic dimension of a tensor is one larger, which tells them apart.
     bool isUneven = false;
+    Aim aim = Aim::Anywhere;
+    /// A draw with an aim needs these.
+    const Landmarks* landmarks = nullptr;
+    /// Landmarks in order start with this one.
+    std::size_t firstLandmark = 0;
 };
 
 Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& type, Draw draw);

@@ -18,21 +18,21 @@ Verdict checkModel(const Model& original, const Model& rewritten, Resets resets,
 
 Verdict checkEntries(const Model& original, const std::function<Experiment(GraphId)>& experimentOn, Resets resets,
                      const CheckOptions& options, const Feed& feed) {
-    constexpr std::size_t invocations = 3;
+    constexpr std::size_t invocationsWithState = 3;
     std::optional<Verdict> agreement;
     std::optional<Verdict> gap;
     for (const GraphId graph : entriesOf(original)) {
         const Result<Verdict> found = capture([&] {
             Experiment experiment = experimentOn(graph);
             experiment.precision = Precision::OfLargest;
-            experiment.invocations = invocations;
+            experiment.invocations = experiment.hasState() ? invocationsWithState : 1;
             experiment.resetsBetweenInvocations = resets == Resets::Yes;
             return experiment.run(options, feed);
         });
         Verdict verdict = found ? *found : Verdict::notChecked(found.error().message);
         if (verdict.isDifferent())
             return verdict;
-        std::optional<Verdict>& kind = verdict.agrees() ? agreement : gap;
+        std::optional<Verdict>& kind = verdict.holds() ? agreement : gap;
         kind = kind ? mergeVerdicts(*kind, verdict) : verdict;
     }
     return gap ? *gap : *agreement;

@@ -6,6 +6,7 @@ std::string toString(const Verdict& verdict) {
     switch (verdict.kind) {
     case Verdict::Kind::Agrees:
         return verdict.error == 0 ? "agrees exactly" : fmt::format("agrees, largest error {:.1e}", verdict.error);
+    case Verdict::Kind::Same: return "the same: " + verdict.reason;
     case Verdict::Kind::Differs: return "differs: " + verdict.reason;
     case Verdict::Kind::DiffersAsEdited: return "differs, as edited: " + verdict.reason;
     case Verdict::Kind::NotChecked:

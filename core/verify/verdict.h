@@ -29,12 +29,15 @@ struct Verdict {
         Pending,
         /// The original failed on the inputs that were made up for it, so others may still check it.
         InputsDoNotFit,
+        /// The two sides must give the same, and no numbers were compared: they have the same operators, or empty
+        /// results.
+        Same,
     };
 
     Kind kind = Kind::NotChecked;
-    /// The error is the largest difference, as a part of the largest value of its tensor.
+    /// The error is the figure that is held against the tolerance.
     double error = 0;
-    /// The reason says where the results differ, or why they were not checked.
+    /// The reason says where the results differ, or why no numbers were compared.
     std::string reason;
     /// The difference is null unless two results of one shape differ.
     Shared<Difference> difference;
@@ -42,17 +45,20 @@ struct Verdict {
     static Verdict notChecked(std::string why) { return {Kind::NotChecked, 0, std::move(why), nullptr}; }
     static Verdict checksTurnedOff() { return notChecked("checks are turned off"); }
     static Verdict pending() { return {Kind::Pending, 0, "the check is yet to run", nullptr}; }
+    static Verdict same(std::string why) { return {Kind::Same, 0, std::move(why), nullptr}; }
     static Verdict differs(std::string how) { return {Kind::Differs, 1, std::move(how), nullptr}; }
 
     bool agrees() const { return kind == Kind::Agrees; }
+    /// A verdict holds if it leaves no doubt that the results are as they were.
+    bool holds() const { return agrees() || kind == Kind::Same; }
     bool isDifferent() const { return kind == Kind::Differs || kind == Kind::DiffersAsEdited; }
     /// A verdict fails if the results differ and the user did not ask for that.
     bool fails() const { return kind == Kind::Differs; }
-    bool isChecked() const { return agrees() || isDifferent(); }
+    bool isChecked() const { return holds() || isDifferent(); }
     bool isPending() const { return kind == Kind::Pending; }
 
     /// The greater the gravity is, the more the user should hear of the verdict.
-    auto gravity() const { return std::tuple(fails(), isDifferent(), !agrees(), error); }
+    auto gravity() const { return std::tuple(fails(), isDifferent(), !holds(), agrees(), error); }
 };
 
 /// The result reads "agrees, largest error 2.4e-07", for example.

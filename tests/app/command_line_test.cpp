@@ -328,6 +328,73 @@ private Q_SLOTS:
         QCOMPARE(ended.status, 2);
         QCOMPARE(contentsOf(at("old.tflite")), "the old file");
     }
+
+    void namesMayHaveAnyCaseAndAnyBytes() {
+        QCOMPARE(graphstep("sample.gsir --apply-passes cleanup -o OUT.TFLITE --save-workspace W.GRAPHSTEP").status, 0);
+        QCOMPARE(graphstep("W.GRAPHSTEP -o \"$(printf 'caf\\351.tflite')\"").status, 0);
+        QCOMPARE(graphstep("caf*.tflite --diff OUT.TFLITE").status, 0);
+        QVERIFY(std::filesystem::exists(at("").toStdString() + "/caf\351.tflite"));
+    }
+
+    void modelsAndReportsGoThroughPipes() {
+        const Ended dashed = graphstep("- --apply-passes cleanup --report -", "cat sample.gsir |");
+        QCOMPARE(QJsonDocument::fromJson(dashed.out.toUtf8())["verdict"], "agrees");
+        GS_CONTAINS(dashed.err, "Whole model: agrees");
+        const Ended named = graphstep("sample.gsir --report pipe", "mkfifo pipe; cat pipe &");
+        QCOMPARE(named.status, 0);
+        QVERIFY(std::filesystem::is_fifo(at("pipe").toStdString()));
+        GS_CONTAINS(graphstep("sample.gsir --report /dev/full").err, "/dev/full: cannot be written: No space left");
+    }
+
+    void aPassMayHaveASpaceInItsName() {
+        writeFile(at("my rules.gsrule"), contentsOf("tests/data/released/version_1.gsrule"));
+        const Ended ended = graphstep("sample.gsir --rules 'my rules.gsrule' --apply-passes 'my rules, cleanup'");
+        QVERIFY2(ended.status == 0, qPrintable(ended.err));
+        QVERIFY(ended.out.startsWith("my rules\n"));
+    }
+
+    void aCustomOperatorThatTheModelLacksMayBeForbidden() {
+        const Ended ended = graphstep("sample.gsir --forbid TFLite_Detection_PostProcess");
+        QCOMPARE(ended.status, 0);
+        GS_CONTAINS(ended.err, "a custom operator, which this model lacks");
+        QCOMPARE(graphstep("sample.gsir --forbid RESHAEP").status, 2);
+    }
+
+    void archivesAndOversizedFilesAreNamed() {
+        GS_CONTAINS(graphstep("sample.gsir.gz --print", "gzip -k sample.gsir;").err, "this is a gzip file");
+        writeFile(at("hands.task"), QByteArray("\0\0PK\3\4hand_detector.tflite", 26));
+        GS_CONTAINS(graphstep("hands.task --print").err, "MediaPipe task bundle");
+        GS_CONTAINS(graphstep("huge.pb --print", "truncate -s 3G huge.pb;").err, "the limit is 2047 MiB");
+    }
+
+    void aRenameIsTheSameWithoutNumbers() {
+        QByteArray nested = "graph main(c: bool[], x: f32[1]) -> (y) {\n";
+        for (int depth = 0; depth < 60; ++depth)
+            nested += QString("y: f32[1] = IF(c, c, x) then_subgraph_index=@g%1 else_subgraph_index=@g%1\n}\n"
+                              "graph g%1(c: bool[], x: f32[1]) -> (y) {\n")
+                          .arg(depth)
+                          .toUtf8();
+        writeFile(at("nested.gsir"), nested + "y = NEG(x)\n}\n");
+        const Ended ended = graphstep("nested.gsir --rename x=input --require-checked --report report.json");
+        QVERIFY2(ended.status == 0, qPrintable(ended.err));
+        GS_CONTAINS(ended.out, "Whole model: the same: no operator or constant has changed");
+        QCOMPARE(report()["compared"], false);
+    }
+
+    void aComparisonSeesClampsAndTheOrderOfEffects() {
+        writeFile(at("relu.gsir"), QByteArray("graph main(x: f32[1,64]) -> (y) { y = RELU(x) }"));
+        writeFile(at("relu6.gsir"), QByteArray("graph main(x: f32[1,64]) -> (y) { y = RELU6(x) }"));
+        GS_CONTAINS(graphstep("relu.gsir --diff relu6.gsir").out, "Results: differs");
+
+        const QByteArray start = "graph main(x: f32[2]) -> (y) {\n h: resource[] = VAR_HANDLE() shared_name=\"v\"\n";
+        const QByteArray read = " y: f32[2] = READ_VARIABLE(h)\n";
+        const QByteArray write = " ASSIGN_VARIABLE(h, x)\n";
+        writeFile(at("first.gsir"), start + read + write + "}");
+        writeFile(at("second.gsir"), start + write + read + "}");
+        const Ended ended = graphstep("first.gsir --diff second.gsir --no-verify");
+        QCOMPARE(ended.status, 1);
+        GS_CONTAINS(ended.out, "and ran before it");
+    }
 };
 GS_SUITE(CommandLineTest, "command_line");
 

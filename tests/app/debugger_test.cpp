@@ -128,7 +128,10 @@ private Q_SLOTS:
         const QString line = "graphstep " + projectPath(spotter) +
                              " --apply-passes cleanup --state io --disable-rules merge-clamps --skip 2,3 " +
                              "--apply 9=fuse-activation@y --feed " + data + " --tolerance 0.5 --no-verify";
-        const cli::Command command = orFail(cli::parseCommand(line.split(' '), registry()));
+        std::vector<std::string> words;
+        for (const QString& word : line.split(' '))
+            words.push_back(word.toStdString());
+        const cli::Command command = orFail(cli::parseCommand(words, registry()));
         const Workspace opened = orFail(openForRequest(*command.model, command.run, registry()));
         const Workspace read = orFail(workspace::read(orFail(workspace::write(opened)), registry()));
         for (const RunOption& option : runOptionTable())

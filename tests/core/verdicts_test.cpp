@@ -113,10 +113,20 @@ private Q_SLOTS:
     }
 
     void agreeingTakesNumbers() {
-        QCOMPARE(kindOf({}, {}, Precision::PerElement), Verdict::Kind::NotChecked);
+        QCOMPARE(kindOf({}, {}, Precision::PerElement), Verdict::Kind::Same);
         QCOMPARE(kindOf({NAN, NAN}, {NAN, NAN}, Precision::PerElement), Verdict::Kind::NotChecked);
         QCOMPARE(kindOf({NAN, 1}, {NAN, 1}, Precision::PerElement), Verdict::Kind::Agrees);
         QCOMPARE(kindOf({2, 1}, {NAN, 1}, Precision::PerElement), Verdict::Kind::Differs);
+    }
+
+    void theErrorIsWhatTheToleranceTests() {
+        // The second element is off by 0.5, and is held against rms / 10 + 4 = 4.4.
+        const auto verdictAt = [](double tolerance) {
+            return compare("t", floats({4, 4}), floats({4, 4.5}), Precision::PerElement, tolerance).verdict;
+        };
+        QCOMPARE(verdictAt(1).error, 0.5 / 4.4);
+        QVERIFY(verdictAt(0.114).agrees());
+        QVERIFY(verdictAt(0.113).fails());
     }
 
     void eachPrecisionHasItsBound() {

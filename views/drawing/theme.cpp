@@ -56,7 +56,8 @@ QColor Theme::family(Family family) const {
 
 const Tone& Theme::tone(const Verdict& verdict) const {
     switch (verdict.kind) {
-    case Verdict::Kind::Agrees: return added;
+    case Verdict::Kind::Agrees:
+    case Verdict::Kind::Same: return added;
     case Verdict::Kind::Differs: return removed;
     case Verdict::Kind::DiffersAsEdited: return changed;
     default: return neutral;
@@ -88,6 +89,7 @@ QFont codeFont(int pixels) {
 QString symbolOf(const Verdict& verdict) {
     switch (verdict.kind) {
     case Verdict::Kind::Agrees: return "✓";
+    case Verdict::Kind::Same: return "=";
     case Verdict::Kind::Differs: return "✕";
     case Verdict::Kind::DiffersAsEdited: return "≠";
     case Verdict::Kind::Pending: return "…";

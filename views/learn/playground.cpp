@@ -36,7 +36,7 @@ QString reportOn(const views::Document& document) {
                                qt(fmt::format("✕ {} is wrong at {}. {}", step->name(), inQuotes(step->subject),
                                               step->verdict.difference ? "A counterexample:" : step->verdict.reason))) +
                    views::counterexampleOf(model, *step);
-        if (!step->verdict.agrees() && html.isEmpty())
+        if (!step->verdict.holds() && html.isEmpty())
             html = paragraphIn(theme.muted,
                                qt(fmt::format("? Step {} is {}", toCount(step->number), toString(step->verdict))));
         model.apply(step->patch);

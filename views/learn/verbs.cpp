@@ -85,7 +85,7 @@ const std::vector<Verb>& checks() {
          [](Document& on, Words) {
              return !wholeRun(on).empty() && on.results().back().refusal.empty() &&
                     std::ranges::all_of(wholeRun(on),
-                                        [](const Step* step) { return step->isSkipped || step->verdict.agrees(); });
+                                        [](const Step* step) { return step->isSkipped || step->verdict.holds(); });
          }},
         {"run-differs", "",
          [](Document& on, Words) {

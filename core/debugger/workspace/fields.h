@@ -192,7 +192,10 @@ void fields(auto& field, Difference& self) {
 void fields(auto& field, Verdict& self) {
     using enum Verdict::Kind;
     // The file has three kinds, and a flag for each of the finer ones.
-    Verdict::Kind kind = self.isDifferent() ? Differs : std::min(self.kind, NotChecked);
+    Verdict::Kind kind = NotChecked;
+    if (self.isChecked())
+        kind = self.holds() ? Agrees : Differs;
+    bool isSame = self.kind == Same;
     bool isIntended = self.kind == DiffersAsEdited;
     bool isPending = self.isPending();
     field("kind", kind);
@@ -201,8 +204,11 @@ void fields(auto& field, Verdict& self) {
     field("difference", self.difference);
     field("is_intended", isIntended);
     field("is_pending", isPending);
+    field("is_same", isSame);
     if constexpr (isReading<decltype(field)>) {
         self.kind = kind == Differs && isIntended ? DiffersAsEdited : kind;
+        if (kind == Agrees && isSame)
+            self.kind = Same;
         if (isPending)
             self.kind = Pending;
     }

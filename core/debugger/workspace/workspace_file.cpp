@@ -60,7 +60,7 @@ Result<Workspace> read(const Bytes& file, PassRegistry& registry) {
 }
 
 bool hasWorkspaceSuffix(const std::filesystem::path& path) {
-    return path.extension() == suffix;
+    return hasSuffix(path, suffix);
 }
 
 Result<void> save(const Workspace& workspace, const std::filesystem::path& path, const std::stop_token& stop) {
