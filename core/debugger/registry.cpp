@@ -26,7 +26,7 @@ bool hasSomethingToSay(const Pass& pass, const Model& model) {
 
 PassRegistry::PassRegistry()
     : _byHand{"by-hand", "Holds the steps that were applied one by one.", {}, Pass::Role::ByHand},
-      _finishing{"finish-cells", "Finishes the unrolling that was under way.", {}, Pass::Role::OnRequest} {}
+      _finishing{"finish-cells", "Finishes the unrolling that was under way.", {}, Pass::Role::Finishing} {}
 
 std::vector<const Rule*> PassRegistry::addRules(std::vector<Rule> rules) {
     std::vector<const Rule*> added;

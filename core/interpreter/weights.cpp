@@ -17,16 +17,6 @@ Tensor densifyConstant(Value sparse) {
     return evaluate(orFail(assemble({{Graph{.outputs = {ValueId(1)}}}, {densify}, {sparse, dense}})), NodeId(0))[0];
 }
 
-/// A Tensor has such an element in the low bits of a byte, without its sign.
-Tensor inWholeBytes(const Tensor& narrow) {
-    const bool isSigned = narrow.type.element != ElementType::UInt4;
-    const int signBit = isSigned ? 1 << (info(narrow.type.element).bits - 1) : 0;
-    std::vector<std::int8_t> elements = narrow.data.elements<std::int8_t>(narrow.count());
-    for (std::int8_t& element : elements)
-        element = static_cast<std::int8_t>((element ^ signBit) - signBit);
-    return {{isSigned ? ElementType::Int8 : ElementType::UInt8, narrow.shape()}, Bytes::from(std::move(elements))};
-}
-
 bool appliesTo(const Quantization& quantization, const Tensor& tensor) {
     const auto axis = static_cast<std::size_t>(quantization.axis);
     return !isFloat(tensor.type.element) &&
@@ -47,6 +37,15 @@ double Weights::realAt(std::size_t index) const {
     const Ints& zeroPoints = quantization.zeroPoint;
     return quantization.scale[index % channels] *
            (number - static_cast<double>(zeroPoints.empty() ? 0 : zeroPoints[index % channels % zeroPoints.size()]));
+}
+
+Tensor inWholeBytes(const Tensor& narrow) {
+    const bool isSigned = narrow.type.element != ElementType::UInt4;
+    const int signBit = isSigned ? 1 << (info(narrow.type.element).bits - 1) : 0;
+    std::vector<std::int8_t> elements = narrow.data.elements<std::int8_t>(narrow.count());
+    for (std::int8_t& element : elements)
+        element = static_cast<std::int8_t>((element ^ signBit) - signBit);
+    return {{isSigned ? ElementType::Int8 : ElementType::UInt8, narrow.shape()}, Bytes::from(std::move(elements))};
 }
 
 Result<Weights> weightsOf(const Value& constant) {

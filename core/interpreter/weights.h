@@ -36,4 +36,7 @@ struct Statistics {
 
 Statistics statisticsOf(const Weights& weights);
 
+/// A Tensor has an element of under a byte in the low bits of one, without its sign. The result is i8 or u8.
+Tensor inWholeBytes(const Tensor& narrow);
+
 } // namespace gs

@@ -22,6 +22,11 @@ bool sameContent(const Value& a, const Value& b) {
 
 } // namespace
 
+std::int32_t saturateIndex(std::int64_t index) {
+    constexpr std::int64_t largest = std::numeric_limits<std::int32_t>::max();
+    return static_cast<std::int32_t>(std::clamp(index, -largest, largest));
+}
+
 Draft::Draft(Op op, std::span<const ValueRef> operands) {
     _node.op = op;
     for (const ValueRef operand : operands)
@@ -116,8 +121,10 @@ ValueRef Builder::integers(const Ints& elements) {
     std::string name = "ints";
     for (const std::int64_t element : elements)
         name += fmt::format("_{}{}", element < 0 ? "m" : "", std::abs(element));
-    return constant(name, constantValue({ElementType::Int32, Shape{std::ssize(elements)}},
-                                        Bytes::from(std::vector<std::int32_t>(elements.begin(), elements.end()))));
+    std::vector<std::int32_t> narrow;
+    std::ranges::transform(elements, std::back_inserter(narrow), saturateIndex);
+    return constant(name,
+                    constantValue({ElementType::Int32, Shape{std::ssize(elements)}}, Bytes::from(std::move(narrow))));
 }
 
 ValueRef Builder::integer(std::int64_t value) {

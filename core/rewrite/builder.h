@@ -116,4 +116,7 @@ private:
     Roles _roles;
 };
 
+/// No dimension is beyond int32, so a bound that is means "to the end", and must go on meaning that.
+std::int32_t saturateIndex(std::int64_t index);
+
 } // namespace gs

@@ -116,6 +116,9 @@ struct Pass {
         OnRequest,
         /// The pass has no rules, and only holds steps that were made by hand.
         ByHand,
+        /// The pass finishes the cells of an unrolling for an export, even those whose steps were skipped.
+        Finishing,
+
     };
 
     std::string name;

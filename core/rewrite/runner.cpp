@@ -158,6 +158,8 @@ const Costs& Runner::costs() {
 
 PassResult Runner::run(const PipelineEntry& entry, const Listener& listen, Recorded recorded) {
     PassResult result{.pass = entry.pass(), .before = costs()};
+    if (entry.pass() && entry.pass()->role == Pass::Role::Finishing)
+        _skipped.clear();
     if (!entry.isEnabled)
         result.ending = Ending::Stopped;
     else if (entry.edits())

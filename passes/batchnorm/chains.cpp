@@ -34,6 +34,9 @@ OrMiss<Norm> composeNorms(NodeRef earlier, const Norm& later) {
     }
     if (!allFinite(both.scale) || !allFinite(both.shift))
         return miss(earlier, "the merged constants would not be finite");
+    if (!first.shift.empty() && !later.scale.empty()) {
+        GS_CHECK(cancelsNoDigits(earlier, both.shift));
+    }
     return both;
 }
 
@@ -97,7 +100,7 @@ const Rule mergeNorms{
             "it does not compute in f32", "its {RELU} runs in between", "it changes the shape",
             "its constant nearly cancels the next one, so the rounding in between matters",
             "the merged constants would not be finite", "one Mul and one Add is as short as such a chain gets"} +
-        constantGuards + normGuards + usedOnceGuards,
+        constantGuards + normGuards + cancellingGuards + usedOnceGuards,
 };
 
 } // namespace

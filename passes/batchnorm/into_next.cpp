@@ -82,6 +82,7 @@ Outcome foldIntoNextLayer(NodeRef node, Builder& builder) {
         return miss(next, "its features are not the channels of the {}", node.title());
     if (!norm.shift.empty()) {
         GS_CHECK(neverPads(next));
+        GS_CHECK(cancelsNoDigits(node, norm.shift));
     }
 
     builder.labelRole(node, roleOfNorm(node));
@@ -108,7 +109,7 @@ const Rule normIntoNextLayer{
                "its features are not the channels of the {Mul}",
                "its SAME padding adds zeros after the norm, which a folded shift would change; only VALID padding "
                "allows it"} +
-        float32Guards + constantGuards + normGuards + layerGuards,
+        float32Guards + constantGuards + normGuards + cancellingGuards + layerGuards,
 };
 
 } // namespace

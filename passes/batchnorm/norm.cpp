@@ -80,4 +80,13 @@ std::string_view roleOfNorm(NodeRef node) {
     }
 }
 
+OrMiss<void> cancelsNoDigits(NodeRef culprit, const Floats& shift) {
+    // This covers the mean of 8-bit pixels, and keeps a result of about 1 right to 2e-5.
+    constexpr float largest = 256;
+    for (const float amount : shift)
+        if (std::abs(amount) > largest)
+            return miss(culprit, "its shift of {} would come after a product, and cancel that one's digits", amount);
+    return {};
+}
+
 } // namespace gs::passes

@@ -36,4 +36,9 @@ inline const Guards normGuards{
 
 bool allFinite(const Floats& values);
 
+/// A large shift mostly takes a large mean away. If a product comes before it, that rounds off the digits that would
+/// be left.
+OrMiss<void> cancelsNoDigits(NodeRef culprit, const Floats& shift);
+inline const Guards cancellingGuards{"its shift of {-101325} would come after a product, and cancel that one's digits"};
+
 } // namespace gs::passes

@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/ops/inference.h"
+#include "passes/common/upstream.h"
 
 #include <algorithm>
 
@@ -42,22 +43,18 @@ OrMiss<void> sameScale(NodeRef culprit, ValueRef a, ValueRef b) {
 }
 
 OrMiss<void> hasTrueShape(NodeRef reader, ValueRef value, Builder& builder) {
-    constexpr int farthest = 24;
     const Model& model = builder.model();
-    ValueId id = value.id();
-    // A writer that sets has_rank also marks dynamic dimensions.
-    for (int step = 0; step < farthest && id && model[id].details.has("has_rank") && model.producer(id); ++step) {
-        const Node& node = model[model.producer(id)];
-        if (!isStatic(model[id].type.shape.value_or(Shape{})))
-            break;
-        if (info(node.op).family != Family::Recurrent && inferTypes(Operation(model, node)).value_or(Types{}).empty())
-            return miss(reader,
-                        "the shape of its input comes from the {} {}, and may differ from what the file declares",
-                        titleOf(node), inQuotes(nameOf(model, node)));
-        const Slot data = info(node.op).dataSlot();
-        id = data < node.operands.size() ? node.operands[data] : ValueId();
-    }
-    return {};
+    const NodeId cause = findUpstream(model, value.id(), [&](const Node& node, ValueId result) {
+        // A writer that sets has_rank also marks dynamic dimensions.
+        if (!model[result].details.has("has_rank") || !isStatic(model[result].type.shape.value_or(Shape{})))
+            return Search::NotThisWay;
+        const bool isOpaque = inferTypes(Operation(model, node)).value_or(Types{}).empty();
+        return isOpaque && info(node.op).family != Family::Recurrent ? Search::Found : Search::GoOn;
+    });
+    if (!cause)
+        return {};
+    return miss(reader, "the shape of its input comes from the {} {}, and may differ from what the file declares",
+                titleOf(model[cause]), inQuotes(nameOf(model, model[cause])));
 }
 
 bool sameShapeGivenSize(const Shape& a, const Shape& b) {

@@ -9,6 +9,7 @@
 #include "passes/rules.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gs::passes {
 namespace {
@@ -34,11 +35,22 @@ OrMiss<double> sizeOfResults(NodeRef node) {
     return size;
 }
 
+/// TFLite's own kernels clamp an infinite result to the largest float, and XNNPACK does not. So no constant is right.
+OrMiss<void> isSameInEveryRuntime(NodeRef node, const Tensor& result) {
+    const bool clamps = node.has(Trait::FusesActivation) || node.is(Op::AddN);
+    const auto isAtEnd = [](float number) { return std::abs(number) >= std::numeric_limits<float>::max(); };
+    if (clamps && result.type.element == ElementType::Float32 && std::ranges::any_of(result.as<float>(), isAtEnd))
+        return miss(node, "its result is infinite, which some runtimes clamp to the largest float");
+    return {};
+}
+
 Outcome replaceByResults(NodeRef node, Builder& builder) {
     builder.labelRole(node, "constant");
     const std::vector<Tensor> results = evaluate(builder.model(), node.id());
-    for (std::size_t index = 0; index < results.size(); ++index)
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        GS_CHECK(isSameInEveryRuntime(node, results[index]));
         builder.makeConstant(node.result(index), results[index]);
+    }
     return builder.finishWithoutRoot();
 }
 
@@ -140,6 +152,7 @@ const Rule foldOperator{
             "Graphstep cannot run it",
             "Graphstep cannot store its result as a constant",
             "its result would make the file {39988} bytes larger",
+            "its result is infinite, which some runtimes clamp to the largest float",
         },
 };
 

@@ -21,7 +21,12 @@ Outcome softplus(NodeRef node, Builder& builder) {
     const ValueRef size = builder.add(Draft(Op::Abs, {x}), "size");
     const ValueRef decay = builder.add(Draft(Op::Exp, {builder.add(Draft(Op::Neg, {size}), "negated")}), "decay");
     const ValueRef raised = builder.add(Draft(Op::Add, {decay, builder.scalar(1)}), "raised");
-    const ValueRef bend = builder.add(Draft(Op::Log, {raised}), "bend");
+    const ValueRef rough = builder.add(Draft(Op::Log, {raised}), "rough");
+    // Adding 1 rounds a small decay away, which is all of the result far below zero. This puts it back.
+    const ValueRef kept = builder.add(Draft(Op::Sub, {raised, builder.scalar(1)}), "kept");
+    const ValueRef lost = builder.add(Draft(Op::Sub, {decay, kept}), "lost");
+    const ValueRef bend =
+        builder.add(Draft(Op::Add, {rough, builder.add(Draft(Op::Div, {lost, raised}), "correction")}), "bend");
     return finishAs(node, Draft(Op::Add, {builder.add(Draft(Op::Relu, {x}), "above"), bend}), builder);
 }
 

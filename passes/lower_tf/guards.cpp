@@ -85,7 +85,7 @@ Guards fitGuardsOf(Op op, const Elements& elements) {
 ValueRef asIndices(ValueRef value, Builder& builder) {
     std::vector<std::int32_t> known;
     if (value.isConstant() && value.element() == ElementType::Int64)
-        std::ranges::copy(tensorOf(*value).as<std::int64_t>(), std::back_inserter(known));
+        std::ranges::transform(tensorOf(*value).as<std::int64_t>(), std::back_inserter(known), saturateIndex);
     else if (!value.isConstant())
         for (const Dimension& dimension : traceDimensions(value, builder).value_or(std::vector<Dimension>()))
             if (dimension.known && std::in_range<std::int32_t>(*dimension.known))

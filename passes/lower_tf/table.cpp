@@ -90,7 +90,12 @@ std::vector<LoweringRow> loweringRows() {
          filter,
          "FULLY_CONNECTED or BATCH_MATMUL, with the axes put in order around it"},
         {{TfSelu}, selu, floats, "(x)", {}, "1.0507 * (relu(x) + 1.6733 * elu(min(x, 0)))"},
-        {{TfSoftplus}, softplus, floats, "(x)", {}, "relu(x) + log(1 + exp(-|x|))"},
+        {{TfSoftplus},
+         softplus,
+         floats,
+         "(x)",
+         {},
+         "relu(x) + log(u) - (u - 1 - d) / u, where d = exp(-|x|) and u = 1 + d"},
         {{TfSoftsign}, softsign, floats, "(x)", {}, "x / (1 + |x|)"},
         {{TfReciprocal}, reciprocal, floats, "(x)", {}, "1 / x"},
         {{TfDivNoNan}, divNoNan, floats, "(x, v)", vector, "0 where y is 0, and else x / y"},
@@ -180,6 +185,8 @@ Guards ownGuardsOf(Op op) {
     case TfConcatV2:
     case TfGatherV2: return {"its axis is not a constant"};
     case TfReverseV2: return {"it does not reverse one constant axis, which is all that every runtime takes"};
+    case TfArgMax:
+    case TfArgMin: return {"it gives {i16}, and TFLite only i32 or i64"};
     case TfReshape: return {"its shape is not a vector"};
     case TfSplit:
     case TfUnpack: return {"it works on i64, which TFLite's kernel does not take"};

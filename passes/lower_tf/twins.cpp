@@ -42,6 +42,9 @@ OrMiss<void> meansTheSameInTfLite(NodeRef node) {
         return miss(node, "its axis is not a constant");
     if (node.is(Op::TfReverseV2) && (!node[reverse::axes].isConstant() || node[reverse::axes].shape() != Shape{1}))
         return miss(node, "it does not reverse one constant axis, which is all that every runtime takes");
+    if (const ElementType index = node.result().element();
+        node.is(Op::TfArgMax, Op::TfArgMin) && index != ElementType::Int32 && index != ElementType::Int64)
+        return miss(node, "it gives {}, and TFLite only i32 or i64", info(index).name);
     if (node.is(Op::TfReshape) && node[reshape::shape].shape().size() != 1)
         return miss(node, "its shape is not a vector");
     if (node.is(Op::TfSplit, Op::TfUnpack) && node.result().element() == ElementType::Int64)

@@ -50,6 +50,21 @@ OrMiss<void> isCopyable(NodeRef caller, const Model& model, GraphId graph) {
     return {};
 }
 
+/// A While copies bytes from one tensor to the next, whatever their scales. Unrolled, they are one tensor with one
+/// scale.
+OrMiss<void> keepsScales(NodeRef loop, const Model& model) {
+    const Graph& body = model[loop[attr::loopBody]];
+    const std::vector<ValueRef> operands = loop.operands();
+    for (std::size_t index = 0; index < operands.size(); ++index) {
+        const Value& first = *operands[index];
+        for (const ValueId later : {body.inputs[index], body.outputs[index], loop.result(index).id()})
+            if (first.type.element != ElementType::Float32 &&
+                !first.quantization.sameMeaning(model[later].quantization))
+                return miss(loop, "it passes {} on under another scale", inQuotes(first.name));
+    }
+    return {};
+}
+
 Outcome unrollLoop(NodeRef loop, Builder& builder) {
     const Model& model = builder.model();
     std::vector<ValueRef> values = loop.operands();
@@ -61,6 +76,7 @@ Outcome unrollLoop(NodeRef loop, Builder& builder) {
         GS_CHECK(takesOperandsOf(loop, model, graph, results));
         GS_CHECK(isCopyable(loop, model, graph));
     }
+    GS_CHECK(keepsScales(loop, model));
     GS_TRY(history, traceCounters(loop, builder));
 
     builder.labelRole(loop, "loop");
@@ -165,7 +181,7 @@ graph body(i: i32[], v: f32[2]) -> (next, w) {
     .guards = Guards{"it has {2 operands} and {1 result}",
                      "its operands and results do not fit the inputs and outputs of its graphs",
                      "its trip count is unknown: the condition depends on more than constants and counters",
-                     "its condition is not one bool",
+                     "its condition is not one bool", "it passes {\"x\"} on under another scale",
                      "it runs more than {50000} times, which is all that the budget has room for"} +
               copyableGuards,
 };

@@ -2,6 +2,7 @@
 
 #include "passes/common/clamps.h"
 #include "passes/common/guards.h"
+#include "passes/common/upstream.h"
 #include "passes/rules.h"
 
 #include <algorithm>
@@ -10,6 +11,11 @@ namespace gs::passes {
 namespace {
 
 const std::vector clampOps{Op::Relu, Op::Relu6, Op::ReluN1To1, Op::Minimum, Op::Maximum};
+
+/// An activation may take the place of the clamp.
+OrMiss<void> isLikeActivation(NodeRef clamp, ValueRef input, const Builder& builder) {
+    return clamp.is(Op::Minimum, Op::Maximum) ? getsNoNaN(clamp, input, builder.model()) : OrMiss<void>();
+}
 
 Outcome fuseIntoProducer(NodeRef node, Builder& builder) {
     GS_TRY(clamping, asClamping(node));
@@ -22,6 +28,7 @@ Outcome fuseIntoProducer(NodeRef node, Builder& builder) {
         return unrelated(node, "no fused activation clamps to that range");
     GS_CHECK(isFloat32(source));
     GS_CHECK(usedOnce(source));
+    GS_CHECK(isLikeActivation(node, clamping.input, builder));
     builder.labelRole(source, "producer");
     builder.labelRole(node, "activation");
     return builder.replace(node, Draft(source).set(attr::activation, *both));
@@ -38,6 +45,8 @@ Outcome mergeTwoClamps(NodeRef node, Builder& builder) {
         return unrelated(node, "no activation clamps to that range");
     GS_CHECK(isFloat32(source));
     GS_CHECK(usedOnce(source));
+    GS_CHECK(isLikeActivation(source, earlier.input, builder));
+    GS_CHECK(isLikeActivation(node, later.input, builder));
     builder.labelRole(source, "first clamp");
     builder.labelRole(node, "second clamp");
     return builder.replace(node, activationOf(*both, earlier.input));
@@ -57,6 +66,7 @@ Outcome removeIdleClamp(NodeRef node, Builder& builder) {
     if (!range || range->then(clamping.clamp) != *range)
         return unrelated(node, "its input may lie outside its range");
     GS_CHECK(isFloat32(node));
+    GS_CHECK(isLikeActivation(node, clamping.input, builder));
     builder.labelRole(clamping.input.producer(), "clamps already");
     builder.labelRole(node, "changes nothing");
     return builder.replace(node, clamping.input);
@@ -75,7 +85,7 @@ const Rule fuseActivation{
     .guards = Guards{"it does not clamp to one constant f32",
                      "its input does not come from an operator with a fused activation",
                      "no fused activation clamps to that range"} +
-              float32Guards + usedOnceGuards,
+              float32Guards + usedOnceGuards + nanGuards,
 };
 
 const Rule mergeClamps{
@@ -89,7 +99,7 @@ const Rule mergeClamps{
   y = RELU(capped)
 })",
     .guards = Guards{"its input does not come from another clamp", "no activation clamps to that range"} +
-              float32Guards + usedOnceGuards,
+              float32Guards + usedOnceGuards + nanGuards,
 };
 
 const Rule redundantClamp{
@@ -103,7 +113,7 @@ const Rule redundantClamp{
   m = MAXIMUM(r, zero)
   y = TANH(m)
 })",
-    .guards = Guards{"its input may lie outside its range"} + float32Guards + redirectGuards,
+    .guards = Guards{"its input may lie outside its range"} + float32Guards + nanGuards + redirectGuards,
 };
 
 } // namespace

@@ -119,6 +119,9 @@ Outcome unpackInstead(NodeRef node, Builder& builder) {
     std::vector<ValueRef> rows;
     for (const NodeRef taker : takers) {
         GS_CHECK(sameScale(taker, taker.input(), taker.result()));
+        // UNPACK compares scales even where they mean nothing, as on floats.
+        if (!source->quantization.sameMeaning(taker.result()->quantization))
+            return miss(taker, "it changes the scale or the zero point");
         rows.push_back(taker.result());
         builder.labelRole(taker, "takes a row");
         builder.erase(taker);

@@ -346,6 +346,13 @@ private Q_SLOTS:
         GS_CONTAINS(graphstep("sample.gsir --report /dev/full").err, "/dev/full: cannot be written: No space left");
     }
 
+    void aSkippedCellIsFinishedForAnExport() {
+        const Ended ended =
+            graphstep("sample.gsir --apply-passes unroll-lstm --skip 2 -o out.tflite --require-checked");
+        QVERIFY2(ended.status == 0, qPrintable(ended.err));
+        QVERIFY(!operatorsOf(modelAt(at("out.tflite"))).contains("LSTM"));
+    }
+
     void aPassMayHaveASpaceInItsName() {
         writeFile(at("my rules.gsrule"), contentsOf("tests/data/released/version_1.gsrule"));
         const Ended ended = graphstep("sample.gsir --rules 'my rules.gsrule' --apply-passes 'my rules, cleanup'");

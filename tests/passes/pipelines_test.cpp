@@ -109,6 +109,64 @@ private Q_SLOTS:
         QVERIFY(run.steps.at(1).isSkipped);
     }
 
+    void exportsComputeWhatTheMathematicsSays_data() {
+        QTest::addColumn<QString>("graph");
+        QTest::addColumn<QString>("passes");
+        QTest::addColumn<Floats>("input");
+        QTest::addColumn<Floats>("expected");
+        QTest::newRow("a bound beyond int32") << R"(graph main(x: f32[3]) -> (y) {
+            one = const i64[1] [1]
+            far = const i64[1] [1099511627776]
+            y = tf.StridedSlice(x, one, far, one)
+        })"
+                                              << "lower-tf" << Floats{1, 2, 3} << Floats{2, 3};
+        QTest::newRow("softplus far below zero") << R"(graph main(x: f32[2]) -> (y) {
+            s = tf.Softplus(x)
+            y = tf.Log(s)
+        })"
+                                                 << "lower-tf,cleanup" << Floats{-20, -60} << Floats{-20, -60};
+        QTest::newRow("an end that counts from a wrapped begin") << R"(graph main(x: f32[4]) -> (y) {
+            begin = const i32[1] [-2]
+            two = const i32[1] [2]
+            one = const i32[1] [1]
+            y = STRIDED_SLICE(x, begin, two, one) offset=true
+        })"
+                                                                 << "cleanup" << Floats{1, 2, 3, 4} << Floats{3, 4};
+        QTest::newRow("weights of four bits") << R"(graph main(x: f32[2]) -> (y) {
+            q = const i4[2] quant(scale=0.5, zero_point=0) x"93"
+            w = DEQUANTIZE(q)
+            y = MUL(x, w)
+        })"
+                                              << "expand-weights" << Floats{2, 2} << Floats{3, -7};
+    }
+    void exportsComputeWhatTheMathematicsSays() {
+        QFETCH(const QString, graph);
+        QFETCH(const QString, passes);
+        QFETCH(const Floats, input);
+        QFETCH(const Floats, expected);
+        const Run run = runPasses(modelOf(graph.toStdString()), pipelineOf(passes));
+        QVERIFY2(run.verdict.agrees(), toString(run.verdict).c_str());
+        const Model saved = savedAndRead(run.model, Format::TFLite);
+        const Tensor x{{ElementType::Float32, Shape{std::ssize(input)}}, Bytes::from(input)};
+        const Tensor y = orFail(runModel(saved, {{saved.findValue("x"), x}})).at(0);
+        QCOMPARE(y.count(), expected.size());
+        for (std::size_t index = 0; index < expected.size(); ++index)
+            QCOMPARE(y.as<float>()[index], expected[index]);
+    }
+
+    void savedLayersHaveTheOperandsThatRuntimesWant() {
+        const Model saved = savedAndRead(modelOf(R"(graph main(x: f32[1,1,1,3]) -> (y) {
+            filter = const f32[2,1,1,3] random(1)
+            weights = const f32[2,2] random(2)
+            c = CONV_2D(x, filter) stride_h=1 stride_w=1
+            y = FULLY_CONNECTED(c, weights)
+        })"),
+                                         Format::TFLite);
+        const Node& conv = saved[saved.producer(saved.findValue("c"))];
+        QCOMPARE(saved[conv.operands.at(2)].data->elements<float>(2), (Floats{0, 0}));
+        QCOMPARE(saved[saved.producer(saved.findValue("y"))].operands.size(), 3U);
+    }
+
     void aStopRequestEndsTheRun() {
         std::stop_source source;
         source.request_stop();

@@ -2,6 +2,7 @@
 #include "core/formats/flat/encode.h"
 #include "core/formats/tflite/lower.h"
 #include "core/formats/tflite/positions.h"
+#include "core/formats/tflite/required_operands.h"
 #include "core/formats/tflite/tflite.h"
 #include "core/formats/tflite/trailer.h"
 
@@ -71,7 +72,14 @@ Saved arrange(const Model& model, const Flavour& flavour) {
 } // namespace
 
 Result<Saved> write(const Model& model, Format format) {
-    return capture([&] { return arrange(model, flavourOf(format)); });
+    return capture([&] {
+        const Patch patch = addRequiredOperands(model);
+        if (patch.nodes.empty())
+            return arrange(model, flavourOf(format));
+        Model complete = model;
+        complete.apply(patch);
+        return arrange(complete, flavourOf(format));
+    });
 }
 
 } // namespace gs::tflite

@@ -1,6 +1,7 @@
 #include "core/base/words.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
+#include "core/interpreter/weights.h"
 #include "core/ir/elements.h"
 
 namespace gs::kernels {
@@ -44,8 +45,8 @@ void dequantize(Call& call) {
         return castTo<float>(call);
     const Quantization& quantization = call.tensor(unary::input).quantization();
     const std::size_t channels = quantization.scale.size();
-    const bool isNarrow =
-        element == ElementType::Int8 || element == ElementType::UInt8 || element == ElementType::Int16;
+    using enum ElementType;
+    const bool isNarrow = std::ranges::count(std::array{Int2, Int4, UInt4, Int8, UInt8, Int16}, element) > 0;
     if (!isNarrow || channels == 0 || quantization.zeroPoint.size() != channels || quantization.more.has("details"))
         call.reject(element);
     std::size_t inner = 1;
@@ -54,10 +55,10 @@ void dequantize(Call& call) {
         unifyDims(around.size, static_cast<Dim>(channels), "the number of scales");
         inner = static_cast<std::size_t>(around.inner);
     }
-    const Bytes& data = call.tensor(unary::input).data;
+    const Tensor input = holdsNumbers(element) ? call.tensor(unary::input) : inWholeBytes(call.tensor(unary::input));
     for (std::size_t index = 0; float& real : call.out<float>()) {
         const std::size_t channel = index / inner % channels;
-        const double stored = toDouble(numberAt(element, data, index++));
+        const double stored = toDouble(numberAt(input.type.element, input.data, index++));
         real = static_cast<float>(quantization.scale[channel] *
                                   (stored - static_cast<double>(quantization.zeroPoint[channel])));
     }

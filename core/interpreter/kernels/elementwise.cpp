@@ -146,8 +146,9 @@ void selectElements(Call& call) {
 } // namespace
 
 void addElementwise(KernelTable& table) {
-    static constexpr auto larger = []<class T>(T a, T b) { return std::max(a, b); };
-    static constexpr auto smaller = []<class T>(T a, T b) { return std::min(a, b); };
+    // As in TFLite, a comparison with NaN picks the second operand.
+    static constexpr auto larger = []<class T>(T a, T b) { return a > b ? a : b; };
+    static constexpr auto smaller = []<class T>(T a, T b) { return a < b ? a : b; };
     static constexpr auto square = []<class T>(T a) { return times(a, a); };
     static constexpr auto squaredDifference = []<class T>(T a, T b) { return square(minus(a, b)); };
     static constexpr auto magnitude = []<class T>(T a) { return std::signbit(a) ? negative(a) : a; };

@@ -32,9 +32,11 @@ struct SliceBounds {
 };
 
 Stride strideOfEntry(const SliceMasks& masks, std::size_t entry, Dim size, SliceBounds bounds) {
-    const Dim end = bounds.end + (masks.hasRelativeEnds ? bounds.begin : 0);
-    Stride stride = pythonSlice(size, masks.begin.has(entry) ? std::nullopt : std::optional(bounds.begin),
-                                masks.end.has(entry) ? std::nullopt : std::optional(end), bounds.step);
+    const std::optional<Dim> begin = masks.begin.has(entry) ? std::nullopt : std::optional(bounds.begin);
+    // A relative end counts from the begin after that is masked and wrapped.
+    const Dim origin = masks.hasRelativeEnds ? pythonSlice(size, begin, std::nullopt, bounds.step).begin : 0;
+    const std::optional<Dim> end = masks.end.has(entry) ? std::nullopt : std::optional(origin + bounds.end);
+    Stride stride = pythonSlice(size, begin, end, bounds.step);
     if (!masks.shrink.has(entry))
         return stride;
     if (size != dynamicDim && (stride.begin < 0 || stride.begin >= size))
