@@ -87,6 +87,10 @@ std::unique_ptr<PassRegistry> makeBuiltInRegistry() {
         std::ranges::copy(addRow(*registry, row).rules, std::back_inserter(cleanup.rules));
     std::stable_partition(cleanup.rules.begin(), cleanup.rules.end(), std::mem_fn(&Rule::goesFirstInCleanup));
     registry->addToCatalog(std::move(cleanup));
+    addRow(*registry, {"prevent-overwrites",
+                       "Copies a tensor where TensorFlow Lite would write over one that is still needed.",
+                       {overwriteRules},
+                       Pass::Role::Finishing});
     return registry;
 }
 

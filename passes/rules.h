@@ -33,6 +33,7 @@ Rules idleClampRules();
 Rules identityRules();
 Rules partRules();
 Rules duplicateRules();
+Rules overwriteRules();
 
 // These are defined in lower_tf/.
 Rules activationIdiomRules();

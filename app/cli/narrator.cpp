@@ -37,8 +37,8 @@ void Narrator::entryEnded(std::span<const PassResult> results) {
     _console.lines(describe(result));
 }
 
-void Narrator::finishingBegan() {
-    _console.line("The format has no operator for a cell or an iteration, so those that are left are finished first.");
+void Narrator::finishingBegan(Finishing why) {
+    _console.line(explain(why));
 }
 
 void Narrator::stepsEnded(std::span<const PassResult> results) {

@@ -23,7 +23,7 @@ private:
     void entryBegan(const PipelineEntry& entry) override;
     void stepMade(Step step) override;
     void entryEnded(std::span<const PassResult> results) override;
-    void finishingBegan() override;
+    void finishingBegan(Finishing why) override;
     void stepsEnded(std::span<const PassResult> results) override;
 
     Console& _console;

@@ -76,9 +76,8 @@ void Exporter::announce(const QString& path, const PreparedExport& prepared) {
     QStringList notices;
     for (const std::string& notice : prepared.saved.notices)
         notices.append(qt(notice));
-    if (prepared.finishingSteps > 0)
-        notices.append("The format has no operator for a cell or an iteration, so those that were left were "
-                       "finished first. The timeline has these " +
+    if (prepared.finishing)
+        notices.append(qt(explain(*prepared.finishing)) + " The timeline has the " +
                        qt(formatCount(prepared.finishingSteps, "step")) + " under Branches.");
     if (!notices.empty())
         _dialogs.messageBox("Exported " + fileNameOf(path), notices.join("\n\n"))->open();

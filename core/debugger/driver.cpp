@@ -1,5 +1,6 @@
 #include "core/debugger/driver.h"
 
+#include "core/formats/tflite/overwrites.h"
 #include "core/rewrite/findings.h"
 #include "core/rewrite/runner.h"
 
@@ -12,6 +13,16 @@ RunOptions optionsFor(const Plan& plan, const RunGoal& goal) {
     if (goal.stopAfter)
         options.forgetStepsAfter(*goal.stopAfter);
     return options;
+}
+
+bool gainsOverwrite(const Model& original, const Model& rewritten) {
+    const std::vector<tflite::Overwrite> found = tflite::findOverwrites(rewritten);
+    if (found.empty())
+        return false;
+    std::set<ValueId> oldVictims;
+    for (const tflite::Overwrite& old : tflite::findOverwrites(original))
+        oldVictims.insert(old.victim);
+    return std::ranges::any_of(found, [&](const tflite::Overwrite& one) { return !oldVictims.contains(one.victim); });
 }
 
 class Driver {
@@ -28,9 +39,9 @@ public:
         for (const PipelineEntry& entry : _resolved.plan.pipeline)
             if (!isHalted() && _runner.lastNumber() != _goal.stopAfter)
                 runEntry(entry, recordedForNextEntry(), _goal.stopAfter);
-        const bool mustFinish = !isHalted() && _goal.finishingPass && hasUnrolledParts(_result.model);
+        const std::optional<Finishing> mustFinish = whyItMustBeFinished();
         if (mustFinish)
-            finishCells();
+            finish(*mustFinish);
 
         _result.lastStep = _runner.lastNumber();
         _result.costsAfter = _runner.costs();
@@ -85,9 +96,17 @@ private:
         _result.verdict.reason = fmt::format("step {}, {}: {}", toCount(step.number), step.name(), step.verdict.reason);
     }
 
+    std::optional<Finishing> whyItMustBeFinished() const {
+        if (isHalted() || !_goal.finishingPass)
+            return std::nullopt;
+        if (hasUnrolledParts(_result.model))
+            return Finishing::UnrolledParts;
+        return gainsOverwrite(_original, _result.model) ? std::optional(Finishing::NewOverwrite) : std::nullopt;
+    }
+
     /// The plan is cut to the steps that were made, so that it leads to the same finishing steps when it runs again.
-    void finishCells() {
-        _observer.finishingBegan();
+    void finish(Finishing why) {
+        _observer.finishingBegan(why);
         Branch& branch = _result.branch;
         branch.plan = branch.planEndingAfter(_runner.lastNumber());
         branch.results = _result.passes;
@@ -125,6 +144,12 @@ ResolvedPlan ResolvedPlan::forResume(const Branch& branch, std::vector<Step> ste
 
 RunResult drive(const Model& original, const ResolvedPlan& resolved, const RunGoal& goal, RunObserver& observer) {
     return Driver(original, resolved, goal, observer).run();
+}
+
+std::string_view explain(Finishing why) {
+    if (why == Finishing::NewOverwrite)
+        return "TensorFlow Lite would now write over a tensor that is still needed, so a copy is added first.";
+    return "The format has no operator for a cell or an iteration, so those that are left are finished first.";
 }
 
 bool hasUnrolledParts(const Model& model) {

@@ -24,11 +24,16 @@ struct RunGoal {
     std::optional<StepNumber> stopAfter;
     /// If this is set, the run ends at a step that changes the results, or at an entry that is refused.
     bool stopsAtTrouble = false;
-    /// If this pass is given, it is added where the run leaves cells or iterations, to finish them.
+    /// If this pass is given, it is added where the run leaves a model that cannot be exported as it is.
     const Pass* finishingPass = nullptr;
     /// A verdict on the whole model that is known already is not sought again, unless cells had to be finished.
     std::optional<Verdict> knownVerdict;
 };
+
+/// These are the reasons for which a model cannot be exported as a run has left it.
+enum class Finishing : std::uint8_t { UnrolledParts, NewOverwrite };
+/// The result is a sentence for the user.
+std::string_view explain(Finishing why);
 
 /// A RunObserver hears of a run while it goes on, on the run's thread.
 class RunObserver {
@@ -39,7 +44,7 @@ public:
     virtual void stepMade(Step /*step*/) {}
     /// The last of the results is that of the entry.
     virtual void entryEnded(std::span<const PassResult> /*results*/) {}
-    virtual void finishingBegan() {}
+    virtual void finishingBegan(Finishing /*why*/) {}
     /// All steps are made, and the misses in the results are those that still hold. The whole model is checked next.
     virtual void stepsEnded(std::span<const PassResult> /*results*/) {}
 };

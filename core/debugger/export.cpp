@@ -6,12 +6,14 @@
 namespace gs {
 namespace {
 
-struct FailureFinder final : RunObserver {
+struct ExportObserver final : RunObserver {
+    void finishingBegan(Finishing why) override { finishing = why; }
     void stepMade(Step step) override {
         if (!failed && step.verdict.fails())
             failed = std::move(step);
     }
 
+    std::optional<Finishing> finishing;
     std::optional<Step> failed;
 };
 
@@ -23,8 +25,8 @@ const Pass* finishingPassFor(Format format, const PassRegistry& registry) {
 
 Result<PreparedExport> prepareExport(ExportRequest request, const std::stop_token& stop) {
     request.resolved.plan.options.budget.stop = stop;
-    FailureFinder finder;
-    RunResult run = drive(*request.original, request.resolved, request.goal, finder);
+    ExportObserver observer;
+    RunResult run = drive(*request.original, request.resolved, request.goal, observer);
     if (stop.stop_requested())
         return error("it was cancelled");
     if (request.resolved.plan.hasEdits()) {
@@ -40,7 +42,8 @@ Result<PreparedExport> prepareExport(ExportRequest request, const std::stop_toke
                           .plan = std::move(run.branch.plan),
                           .lastStep = StepNumber{ownSteps},
                           .finishingSteps = toCount(run.lastStep) - ownSteps,
-                          .failedStep = std::move(finder.failed),
+                          .finishing = observer.finishing,
+                          .failedStep = std::move(observer.failed),
                           .verdict = std::move(run.verdict)};
 }
 

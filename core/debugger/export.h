@@ -24,9 +24,10 @@ struct PreparedExport {
     std::size_t operators = 0;
     /// This plan makes just the steps that are in the file.
     Plan plan;
-    /// The user's steps end with this one. Any behind it were added to finish cells and iterations.
+    /// The user's steps end with this one. Any behind it were added to finish the model.
     StepNumber lastStep = StepNumber::None;
     std::size_t finishingSteps = 0;
+    std::optional<Finishing> finishing;
     /// This is the first step that changes the results, if one does.
     std::optional<Step> failedStep;
     Verdict verdict;

@@ -40,7 +40,7 @@ const Pass& PassRegistry::addToCatalog(Pass pass) {
     const Pass& added = _builtIns.emplace_back(std::move(pass));
     _catalog.push_back(&added);
     for (const Rule* rule : added.rules)
-        if (finishesUnrolling(*rule))
+        if (finishesUnrolling(*rule) || added.role == Pass::Role::Finishing)
             _finishing.rules.push_back(rule);
     return added;
 }

@@ -52,7 +52,9 @@ std::optional<State> stateNamed(std::string_view name) {
 std::string_view consequenceOf(State state) {
     switch (state) {
     case State::Reset: return "Each invocation starts from zero; the fused layer remembered the one before.";
-    case State::Keep: return "State lasts between invocations, in resource variables, which the runtime must support.";
+    case State::Keep:
+        return "State lasts between invocations, in resource variables, which the runtime must support. "
+               "reset_all_variables() no longer resets it.";
     default: return "State becomes extra inputs and outputs; the caller passes it from one invocation to the next.";
     }
 }

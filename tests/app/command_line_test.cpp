@@ -353,6 +353,24 @@ private Q_SLOTS:
         QVERIFY(!operatorsOf(modelAt(at("out.tflite"))).contains("LSTM"));
     }
 
+    void noExportGainsAnOverwrite() {
+        writeFile(at("shared.gsir"), QByteArray(R"(graph main(x: f32[1,6]) -> (y, b) {
+            k = const f32[] [2]
+            order = const i32[2] [1, 0]
+            a = TANH(x)
+            b = ADD(a, k)
+            t = TRANSPOSE(b, order)
+            u = MUL(t, k)
+            y = TANH(u)
+        })"));
+        QCOMPARE(graphstep("shared.gsir --apply-passes remove-transposes -o safe.tflite").status, 0);
+        QCOMPARE(operatorsOf(modelAt(at("safe.tflite"))), "TANH ADD RESHAPE CONCATENATION MUL TANH");
+        QCOMPARE(graphstep("safe.tflite --print").err, "");
+        QCOMPARE(graphstep("shared.gsir --apply-passes remove-transposes -o unsafe.gsir").status, 0);
+        QCOMPARE(graphstep("unsafe.gsir -o unsafe.tflite").status, 0);
+        GS_CONTAINS(graphstep("unsafe.tflite --print").err, "write over \"b\" while it is still needed");
+    }
+
     void aPassMayHaveASpaceInItsName() {
         writeFile(at("my rules.gsrule"), contentsOf("tests/data/released/version_1.gsrule"));
         const Ended ended = graphstep("sample.gsir --rules 'my rules.gsrule' --apply-passes 'my rules, cleanup'");

@@ -2,6 +2,7 @@
 #include "core/formats/flat/decode.h"
 #include "core/formats/tflite/compression.h"
 #include "core/formats/tflite/options.h"
+#include "core/formats/tflite/overwrites.h"
 #include "core/formats/tflite/positions.h"
 #include "core/formats/tflite/tensor.h"
 #include "core/formats/tflite/tflite.h"
@@ -95,6 +96,10 @@ public:
         if (const std::size_t unused = _buffers.unusedBytes())
             opened.notices.push_back(fmt::format("Buffers that nothing refers to hold {}, and will not be saved.",
                                                  formatCount(unused, "byte")));
+        if (const std::vector<Overwrite> found = findOverwrites(opened.model); !found.empty())
+            opened.notices.push_back(fmt::format("TensorFlow Lite's builtin kernels write over {} while it is still "
+                                                 "needed. The pass prevent-overwrites mends that.",
+                                                 inQuotes(opened.model[found[0].victim].name)));
         return opened;
     }
 
