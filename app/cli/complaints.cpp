@@ -3,6 +3,8 @@
 #include "core/base/words.h"
 #include "core/formats/disk.h"
 
+#include <algorithm>
+
 namespace gs::cli {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "core/rewrite/findings.h"
 #include "core/rewrite/runner.h"
 
+#include <algorithm>
+
 namespace gs {
 namespace {
 

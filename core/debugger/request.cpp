@@ -6,6 +6,8 @@
 #include "core/debugger/workspace/workspace_file.h"
 #include "core/formats/disk.h"
 
+#include <algorithm>
+
 namespace gs {
 namespace {
 

@@ -2,6 +2,7 @@
 #include "core/edit/editor.h"
 #include "core/interpreter/weights.h"
 #include "core/ir/assembly.h"
+#include "core/ops/attributes.h"
 
 #include <algorithm>
 #include <cmath>

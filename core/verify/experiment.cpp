@@ -126,9 +126,10 @@ private:
                 {static_cast<float>(spread), size.dynamicSize, size.isUneven, aim, &_landmarks, first});
         };
         const double threshold = _landmarks.farthestThreshold();
+        const double farSpread = 8 * std::max(threshold, 2.0);
         add(Draw::Aim::ScatteredLandmarks);
         if (_experiment.precision == Precision::OfLargest || threshold > 6)
-            add(Draw::Aim::Anywhere, 8 * std::max(threshold, 2.0));
+            add(Draw::Aim::Anywhere, farSpread);
         plan.required = plan.draws.size();
         // A sequence has a cell for each timestep, and all of them are made alike.
         if (_hasCell)
@@ -142,8 +143,15 @@ private:
         for (std::size_t first = 0; first < std::max(landmarks, scatteredElements); first += _smallestInput) {
             if (first < landmarks)
                 add(Draw::Aim::LandmarksInOrder, 1, first);
-            if (first > 0 && first < scatteredElements)
-                add(plan.draws.size() % 3 == 0 ? Draw::Aim::EndsOfRange : Draw::Aim::ScatteredLandmarks);
+            if (first == 0 || first >= scatteredElements)
+                continue;
+            // Few elements may all have missed, so the earlier kinds of draw come round again.
+            if (const std::size_t round = first / _smallestInput; round % 4 == 0)
+                add(Draw::Aim::EndsOfRange);
+            else if (round % 2 == 1)
+                add(Draw::Aim::Anywhere, farSpread);
+            else
+                add(Draw::Aim::ScatteredLandmarks);
         }
         return plan;
     }

@@ -6,6 +6,8 @@
 #include "passes/common/guards.h"
 #include "passes/rules.h"
 
+#include <algorithm>
+
 namespace gs::passes {
 namespace {
 

@@ -94,7 +94,10 @@ OrMiss<void> getsNoNaN(NodeRef reader, ValueRef value, const Model& model) {
     const NodeId source = findUpstream(model, value.id(), [&](const Node& node, ValueId result) {
         if (model[result].type.element != ElementType::Float32)
             return Search::NotThisWay;
-        return mayMakeNaN(model, node) ? Search::Found : Search::GoOn;
+        // A division that gets the activation is checked on made-up divisors, so it must be right for all of them.
+        const bool isOwnDivision = result == value.id() && node.op == Op::Div && node.operands.size() == 2 &&
+                                   node.operands[binary::rhs] && !model[node.operands[binary::rhs]].data;
+        return isOwnDivision || mayMakeNaN(model, node) ? Search::Found : Search::GoOn;
     });
     if (!source)
         return {};

@@ -5,6 +5,7 @@
 #include "passes/common/guards.h"
 #include "passes/lower_tf/lowering.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 

@@ -3,6 +3,8 @@
 #include "passes/recurrent/states.h"
 #include "passes/rules.h"
 
+#include <algorithm>
+
 namespace gs::passes {
 namespace {
 

@@ -4,6 +4,7 @@
 #include "core/formats/graphdef/decode.h"
 #include "core/ops/op.h"
 
+#include <algorithm>
 #include <charconv>
 #include <queue>
 

@@ -1,5 +1,6 @@
 #include "core/formats/tflite/overwrites.h"
 
+#include "core/base/indexed.h"
 #include "core/ops/op.h"
 #include "core/ops/schedule.h"
 
@@ -56,7 +57,8 @@ public:
                 continue;
             const ValueId first = firstInMemoryOf(node.operands[*slot]);
             ValueId& longestLived = _longestLived.try_emplace(first, first).first->second;
-            if (!keepsBytes(node.op) && _lastTurns[longestLived] > turn)
+            // An output is never written over an operand. Whether it may be a victim is less sure, so it counts as one.
+            if (!keepsBytes(node.op) && !isOutput(node.results[0]) && _lastTurns[longestLived] > turn)
                 found.push_back({_order[turn], *slot, longestLived});
             _firsts[node.results[0]] = first;
             if (!keepsBytes(node.op) || _lastTurns[node.results[0]] > _lastTurns[longestLived])
@@ -70,7 +72,7 @@ private:
     ValueId firstInMemoryOf(ValueId id) const { return _firsts.contains(id) ? _firsts.at(id) : id; }
 
     std::optional<Slot> sharedSlotOf(const Node& node) {
-        if (sharableOperands(node.op) == 0 || node.results.empty() || isOutput(node.results[0]))
+        if (sharableOperands(node.op) == 0 || node.results.empty())
             return std::nullopt;
         for (const Slot slot : IdRange<Slot>{std::min(sharableOperands(node.op), node.operands.size())}) {
             const ValueId operand = node.operands[slot];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/model.h"
+#include "core/ops/op.h"
 
 namespace gs::tflite {
 

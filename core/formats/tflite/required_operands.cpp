@@ -1,5 +1,6 @@
 #include "core/formats/tflite/required_operands.h"
 
+#include "core/ops/dialect.h"
 #include "core/ops/op.h"
 #include "core/ops/operands.h"
 
@@ -45,6 +46,7 @@ Patch addRequiredOperands(const Model& model) {
             if (!lacksBias(model[id]))
                 continue;
             Node layer = model[id];
+            layer.version = versionOf(model, layer);
             layer.operands.resize(3);
             layer.details.erase("mutating_variable_inputs");
             if (std::optional<Value> bias = layer.op == Op::Conv2D ? zeroBiasFor(model, layer) : std::nullopt) {

@@ -3,6 +3,7 @@
 #include "core/interpreter/kernels/dense.h"
 #include "core/interpreter/kernels/loops.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace gs::kernels {

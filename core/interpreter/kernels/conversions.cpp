@@ -4,6 +4,8 @@
 #include "core/interpreter/weights.h"
 #include "core/ir/elements.h"
 
+#include <algorithm>
+
 namespace gs::kernels {
 namespace {
 

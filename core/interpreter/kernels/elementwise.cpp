@@ -2,6 +2,7 @@
 #include "core/interpreter/kernels/loops.h"
 #include "core/ops/tensorflow/attributes.h"
 
+#include <algorithm>
 #include <numbers>
 
 namespace gs::kernels {

@@ -3,6 +3,8 @@
 #include "core/interpreter/kernels/loops.h"
 #include "core/ops/infer/geometry.h"
 
+#include <algorithm>
+
 namespace gs::kernels {
 namespace {
 

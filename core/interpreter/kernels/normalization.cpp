@@ -3,6 +3,7 @@
 #include "core/ops/dialect.h"
 #include "core/ops/tensorflow/attributes.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 

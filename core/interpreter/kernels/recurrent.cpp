@@ -2,6 +2,8 @@
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
 
+#include <algorithm>
+
 namespace gs::kernels {
 namespace {
 

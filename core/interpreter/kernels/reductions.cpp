@@ -2,6 +2,7 @@
 #include "core/interpreter/kernels/loops.h"
 #include "core/ops/infer/geometry.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace gs::kernels {

@@ -50,6 +50,10 @@ Ints Operation::integers(Slot operand) const {
     Ints values(static_cast<std::size_t>(sizeOf(shape(operand))));
     for (std::size_t index = 0; index < values.size(); ++index) {
         values[index] = isWide ? bytes.load<std::int64_t>(index * 8) : bytes.load<std::int32_t>(index * 4);
+        // A slice's bound beyond any dimension just means "to the end".
+        if (constexpr std::int64_t largest = std::numeric_limits<std::int32_t>::max();
+            isWide && info(node().op).twin == Op::StridedSlice)
+            values[index] = std::clamp(values[index], -largest, largest);
         if (!std::in_range<std::int32_t>(values[index]))
             fail("its {} holds {}, which is out of range", name(operand), values[index]);
     }
