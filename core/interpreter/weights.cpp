@@ -2,6 +2,7 @@
 
 #include "core/interpreter/interpreter.h"
 #include "core/ir/assembly.h"
+#include "core/ops/op.h"
 
 #include <algorithm>
 #include <cmath>

@@ -31,8 +31,9 @@ std::optional<Value> zeroBiasFor(const Model& model, const Node& conv) {
 }
 
 bool lacksBias(const Node& node) {
+    // One that has a version came from a file that way, and runs as it is.
     if (node.op == Op::FullyConnected)
-        return node.operands.size() == 2;
+        return node.operands.size() == 2 && !node.version;
     return node.op == Op::Conv2D &&
            (node.operands.size() == 2 || (node.operands.size() == 3 && !node.operands[conv2d::bias]));
 }
