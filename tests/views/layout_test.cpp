@@ -71,7 +71,25 @@ class LayoutTest : public QObject {
                line.intersects({frame.topRight(), frame.bottomLeft()}) == QLineF::BoundedIntersection;
     }
 
-    /// It follows the paths as they are drawn.
+    /// This follows the path as it is drawn.
+    static QString flawInLink(const Diagram& diagram, const views::Link& link, std::optional<Side> side) {
+        const views::Track& track = link.trackOn(side);
+        const QPolygonF line = views::pathThrough(track.points).toSubpathPolygons().at(0);
+        if (!diagram.boxes[link.from].frame.contains(line.front()) ||
+            !diagram.boxes[link.to].frame.contains(line.back()))
+            return "a link misses its box";
+        for (const Box& box : diagram.boxes) {
+            if (!box.cardOn(side) || !box.frame.intersects(link.bounds))
+                continue;
+            if (box.frame.intersects(track.labelFrame))
+                return "a label lies on a box";
+            for (qsizetype index = 1; index < line.size(); ++index)
+                if (crosses({line[index - 1], line[index]}, box.frame.adjusted(0, 0.5, 0, -0.5)))
+                    return "a link runs through a box";
+        }
+        return {};
+    }
+
     static QString flawIn(const Diagram& diagram) {
         for (const Box& box : diagram.boxes)
             for (const Box& other : diagram.boxes)
@@ -81,20 +99,8 @@ class LayoutTest : public QObject {
             for (const views::Link& link : diagram.links) {
                 if (!link.isOn(side) || (side && !link.shortcut))
                     continue;
-                const views::Track& track = link.trackOn(side);
-                const QPolygonF line = views::pathThrough(track.points).toSubpathPolygons().at(0);
-                if (!diagram.boxes[link.from].frame.contains(line.front()) ||
-                    !diagram.boxes[link.to].frame.contains(line.back()))
-                    return "a link misses its box";
-                for (const Box& box : diagram.boxes) {
-                    if (!box.cardOn(side) || !box.frame.intersects(link.bounds))
-                        continue;
-                    if (box.frame.intersects(track.labelFrame))
-                        return "a label lies on a box";
-                    for (qsizetype index = 1; index < line.size(); ++index)
-                        if (crosses({line[index - 1], line[index]}, box.frame.adjusted(0, 0.5, 0, -0.5)))
-                            return "a link runs through a box";
-                }
+                if (QString flaw = flawInLink(diagram, link, side); !flaw.isEmpty())
+                    return flaw;
             }
         }
         return {};
