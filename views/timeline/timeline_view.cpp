@@ -1,6 +1,7 @@
 #include "views/timeline/timeline_view.h"
 
 #include "core/debugger/replanning.h"
+#include "core/rewrite/findings.h"
 #include "views/document/places.h"
 #include "views/timeline/timeline_delegate.h"
 #include "views/timeline/timeline_menus.h"
