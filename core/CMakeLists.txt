@@ -1,4 +1,4 @@
-graphstep_folder(base USES fmt::fmt tl::expected flatbuffers::flatbuffers)
+graphstep_folder(base USES fmt::fmt tl::expected flatbuffers::flatbuffers TBB::tbb)
 
 graphstep_folder(ir USES gs_base)
 target_link_libraries(gs_ir PRIVATE Eigen3::Eigen)
@@ -35,7 +35,7 @@ endfunction()
 
 graphstep_folder(interpreter EXCEPT kernels/product.cpp USES gs_ops PkgConfig::xxhash)
 target_compile_options(gs_interpreter PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-graphstep_product(multiplyPortably)
+graphstep_product(multiplyOnAnyProcessor)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     graphstep_product(multiplyWithAvx2 -mavx2 -mfma)
 endif()

@@ -205,7 +205,8 @@ private:
     }
 
     void save(const std::filesystem::path& path) {
-        const Result<Saved> saved = writeModel(_model, orFail(formatFor(path)));
+        const Provenance provenance = _report.steps.empty() ? Provenance::AsOpened : Provenance::Rewritten;
+        const Result<Saved> saved = exportModel(_model, orFail(formatFor(path)), provenance);
         if (!saved)
             fail("{}: cannot be saved as {}: {}", printablePath(*_command.model), printablePath(path),
                  saved.error().message);

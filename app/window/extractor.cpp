@@ -1,5 +1,6 @@
 #include "app/window/extractor.h"
 
+#include "core/debugger/export.h"
 #include "core/formats/disk.h"
 #include "core/formats/files.h"
 #include "views/drawing/picture/picture.h"
@@ -43,7 +44,9 @@ void Extractor::askToSaveModel(const Shared<Model>& model) {
                                  _diagramModel.document(), "_part");
     connect(dialog, &QFileDialog::fileSelected, this, [this, model](const QString& path) {
         save(path, [path, model] {
-            return formatFor(pathOf(path)).and_then([&](Format format) { return writeModel(*model, format); });
+            return formatFor(pathOf(path)).and_then([&](Format format) {
+                return exportModel(*model, format, Provenance::Rewritten);
+            });
         });
     });
     dialog->open();

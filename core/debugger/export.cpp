@@ -1,7 +1,9 @@
 #include "core/debugger/export.h"
 
+#include "core/debugger/stored_shapes.h"
 #include "core/edit/problems.h"
 #include "core/formats/files.h"
+#include "core/ops/dialect.h"
 
 namespace gs {
 namespace {
@@ -23,6 +25,16 @@ const Pass* finishingPassFor(Format format, const PassRegistry& registry) {
     return info(format).holdsUnrolledParts ? nullptr : &registry.finishingPass();
 }
 
+Result<Saved> exportModel(const Model& model, Format format, Provenance provenance) {
+    const bool isNew = provenance == Provenance::Rewritten || (format != Format::Text && hasNewOperators(model));
+    const Patch patch = isNew ? trueStoredShapes(model) : Patch();
+    if (patch.empty())
+        return writeModel(model, format);
+    Model stored = model;
+    stored.apply(patch);
+    return writeModel(stored, format);
+}
+
 Result<PreparedExport> prepareExport(ExportRequest request, const std::stop_token& stop) {
     request.resolved.plan.options.budget.stop = stop;
     ExportObserver observer;
@@ -32,7 +44,8 @@ Result<PreparedExport> prepareExport(ExportRequest request, const std::stop_toke
     if (request.resolved.plan.hasEdits()) {
         GS_CHECK(edit::expectNoProblems(run.model, *request.original));
     }
-    GS_TRY(saved, writeModel(run.model, request.format));
+    const Provenance provenance = run.lastStep == StepNumber::None ? Provenance::AsOpened : Provenance::Rewritten;
+    GS_TRY(saved, exportModel(run.model, request.format, provenance));
 
     // The plan outlasts this export, and must not be stopped along with it.
     run.branch.plan.options.budget.stop = {};

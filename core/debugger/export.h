@@ -9,6 +9,12 @@ namespace gs {
 /// The result is the pass that a run must end with to be saved in the format, and null if it needs none.
 const Pass* finishingPassFor(Format format, const PassRegistry& registry);
 
+/// A model is `AsOpened` if no step has changed it.
+enum class Provenance : bool { AsOpened, Rewritten };
+
+/// This is `writeModel` with true stored shapes. A file that is only saved again keeps those that it has.
+Result<Saved> exportModel(const Model& model, Format format, Provenance provenance);
+
 /// An ExportRequest is a plain value, so that the export can be prepared on any thread.
 struct ExportRequest {
     Shared<Model> original;

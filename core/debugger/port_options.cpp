@@ -18,10 +18,7 @@ public:
         const std::vector<ValueId> outputs = tensorsIn("outputs", options.outputs);
         if (!inputs.empty() || !outputs.empty())
             take(inputs.empty() ? "outputs" : "inputs", edit::cut(_model, _main, inputs, outputs));
-        if (const std::optional<Dim> batch = newBatchSize())
-            take("inputs", edit::setBatchSize(_model, _main, *batch));
-        for (const auto& [input, type] : _types)
-            take("inputs", edit::setType(_model, input, type));
+        setInputTypes();
         for (const std::string& renaming : options.renamings)
             rename(renaming);
         return std::move(_edits);
@@ -105,21 +102,19 @@ private:
         _types[tensor] = *type;
     }
 
-    /// If the shapes differ from the inputs' in the first dimension alone, and all alike.
-    std::optional<Dim> newBatchSize() const {
-        std::set<std::pair<Dim, Dim>> changes;
-        for (const ValueId input : _model[_main].inputs) {
-            const Shape old = _model[input].type.shape.value_or(Shape());
-            const Shape now = _types.contains(input) ? _types.at(input).shape.value_or(Shape()) : old;
-            if (old.size() != now.size() ||
-                (old.size() > 1 && !std::equal(old.begin() + 1, old.end(), now.begin() + 1)))
-                return std::nullopt;
-            if (old.size() > 1)
-                changes.emplace(old[0], now[0]);
+    void setInputTypes() {
+        edit::InputShapes shapes;
+        for (const auto& [input, type] : _types) {
+            if (type.shape && type.element == _model[input].type.element)
+                shapes[input] = *type.shape;
+            else
+                take("inputs", edit::setType(_model, input, type));
         }
-        const bool isOneChange =
-            changes.size() == 1 && changes.begin()->first != changes.begin()->second && changes.begin()->second > 0;
-        return isOneChange ? std::optional(changes.begin()->second) : std::nullopt;
+        Result<std::vector<Edit>> edits = edit::setInputShapes(_model, _main, shapes);
+        if (!edits)
+            fail("--inputs: {}", edits.error().message);
+        for (Edit& made : *edits)
+            take("inputs", std::move(made));
     }
 
     void rename(const std::string& renaming) {

@@ -6,6 +6,7 @@
 #include "core/ir/validation.h"
 #include "core/ops/cone.h"
 #include "core/ops/dialect.h"
+#include "core/ops/effects.h"
 #include "core/ops/schedule.h"
 
 #include <algorithm>
@@ -148,22 +149,34 @@ void Editor::followPorts(const Graph& old) {
     change(std::move(manifest));
 }
 
-void Editor::inferTypes(const std::function<void(NodeId)>& prepare) {
+void Editor::inferTypesOf(NodeId id) {
+    if (!isAffected(_base, _model, id))
+        return;
+    for (const auto& [result, value] : inferredAgain(_base, _model, id))
+        if (!_declared.contains(result))
+            change(result, [&inferred = value](Value& declared) { declared = inferred; });
+    change(id, [&](Node& node) { raiseVersion(_model, node); });
+}
+
+void Editor::inferTypes() {
     const std::vector<NodeId> order = schedule(_model, _graph);
     if (order.size() < _model.nodesOf(_graph).size())
         fail("the operators would form a cycle, or one with an effect would have to run before its turn");
-    for (const NodeId id : order) {
-        if (!isAffected(_base, _model, id))
+    for (const NodeId id : order)
+        inferTypesOf(id);
+}
+
+void Editor::removeIfUnused(ValueId id) {
+    const Overlay view(_model);
+    Effects effects(view);
+    for (std::vector<ValueId> candidates{id}; !candidates.empty();) {
+        const NodeId producer = candidates.back() ? _model.producer(candidates.back()) : NodeId();
+        candidates.pop_back();
+        if (!producer || effects.in(_model[producer]) ||
+            std::ranges::any_of(_model[producer].results, [&](ValueId result) { return _model.needs(result) > 0; }))
             continue;
-        if (prepare)
-            prepare(id);
-        for (const auto& [result, value] : inferredAgain(_base, _model, id))
-            if (!_declared.contains(result))
-                change(result, [&inferred = value](Value& declared) { declared = inferred; });
-        change(id, [&](Node& node) {
-            if (node.version)
-                node.version = std::max(*node.version, dialectOf(node).neededVersion(_model, node).value_or(0));
-        });
+        std::ranges::copy(_model[producer].operands, std::back_inserter(candidates));
+        remove(producer);
     }
 }
 

@@ -40,8 +40,10 @@ public:
 
     /// The user has given the tensor's type, so it is not inferred again.
     void declare(ValueId id) { _declared.insert(id); }
-    /// `prepare` may adapt each node whose operands have changed, before its types are inferred.
-    void inferTypes(const std::function<void(NodeId)>& prepare = {});
+    /// This infers the node's results again, if the edit has affected it.
+    void inferTypesOf(NodeId id);
+    /// This removes what only served to compute the tensor, if nothing needs that any more.
+    void removeIfUnused(ValueId id);
 
     Edit finish(EditKind kind, std::string subject);
 
@@ -50,6 +52,7 @@ private:
     void set(ValueId id, Shared<Value> value);
     void set(GraphId id, Shared<Graph> graph);
     void apply(Patch patch);
+    void inferTypes();
     void removeOrphans();
     void followPorts(const Graph& old);
 

@@ -4,6 +4,7 @@
 #include "core/ops/op.h"
 #include "core/rewrite/edit.h"
 
+#include <map>
 #include <set>
 
 /// These functions are what a user can do to a model. Each gives an edit that keeps the structure valid, or the reason
@@ -42,7 +43,8 @@ constexpr std::string_view customOptions = "custom_options";
 /// The name is that of an attribute, or `customOptions` for a custom operator.
 Result<Edit> setAttribute(const Model& model, NodeId id, std::string_view name, const Attribute& value);
 Result<Edit> rename(const Model& model, ValueId tensor, const std::string& name);
-/// A constant's numbers are converted, and must keep their count.
+/// A constant's numbers are converted, and must keep their count. A new shape for an input is followed through the
+/// model.
 Result<Edit> setType(const Model& model, ValueId tensor, const TensorType& type);
 /// Zero points are repeated or cut to match the scales.
 Result<Edit> setQuantization(const Model& model, ValueId tensor, Quantization quantization);
@@ -59,7 +61,11 @@ Result<Edit> movePort(const Model& model, PortKind kind, ValueId tensor, std::pt
 /// Inputs that are not listed stay as far as they are needed. Without outputs, the old ones stay.
 Result<Edit> cut(const Model& model, GraphId graph, const std::vector<ValueId>& inputs,
                  const std::vector<ValueId>& outputs);
+/// The size may be dynamic. This is refused if the model would mix the samples.
 Result<Edit> setBatchSize(const Model& model, GraphId graph, Dim size);
+using InputShapes = std::map<ValueId, Shape>;
+/// The sizes that operators have written into them follow. A new batch is an edit of its own.
+Result<std::vector<Edit>> setInputShapes(const Model& original, GraphId graph, const InputShapes& shapes);
 /// The result is a model of these nodes alone. If they come from a model's only entry, they take their share of its
 /// signatures and metadata along.
 Result<Model> extract(const Model& model, const std::set<NodeId>& nodes);

@@ -66,6 +66,14 @@ void checkLayer(const Model& model, const Node& node) {
              needed);
 }
 
+/// TFLite resizes all that follows from an input, but no variable.
+void checkStates(const Model& model, const Node& node) {
+    for (const ValueId operand : node.operands)
+        if (operand && model[operand].isVariable && !isStatic(model[operand].type.shape.value_or(Shape())))
+            fail("its state cannot grow with an open batch. Give the batch a size, or unroll the layer and reset its "
+                 "state");
+}
+
 void checkPassed(const Model& model, std::span<const ValueId> passed, std::span<const ValueId> ports) {
     if (passed.size() != ports.size())
         fail("it passes {} where its graph has {}", formatCount(passed.size(), "tensor"), ports.size());
@@ -91,6 +99,7 @@ std::optional<std::string> problemOf(const Model& model, NodeId id) {
         return conflict;
     const Result<void> checked = capture([&] {
         checkScales(model, node);
+        checkStates(model, node);
         if (node.op == Op::Conv2D || node.op == Op::DepthwiseConv2D || node.op == Op::FullyConnected ||
             node.op == Op::TransposeConv)
             checkLayer(model, node);

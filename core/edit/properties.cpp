@@ -53,6 +53,15 @@ Bytes convertElements(const Value& constant, ElementType element) {
     return Bytes::from(std::move(data));
 }
 
+Result<Edit> reshapeInput(const Model& model, ValueId input, const Shape& shape) {
+    GS_TRY(edits, setInputShapes(model, model[input].graph, {{input, shape}}));
+    if (edits.size() == 1)
+        return std::move(edits.front());
+    std::vector<const Patch*> patches(edits.size());
+    std::ranges::transform(edits, patches.begin(), [](const Edit& edit) { return &edit.patch; });
+    return Edit{EditKind::Retype, model[input].graph, model[input].name, composePatches(patches)};
+}
+
 } // namespace
 
 Result<Edit> setAttribute(const Model& model, NodeId id, std::string_view name, const Attribute& value) {
@@ -99,6 +108,10 @@ Result<Edit> rename(const Model& model, ValueId tensor, const std::string& name)
 }
 
 Result<Edit> setType(const Model& model, ValueId tensor, const TensorType& type) {
+    const Value& old = model[tensor];
+    const bool isInput = has(model[old.graph].inputs, tensor) && !model.isCalled(old.graph) && !old.data;
+    if (isInput && type.shape && type != old.type && type.element == old.type.element)
+        return reshapeInput(model, tensor, *type.shape);
     return changeTensor(model, tensor, EditKind::Retype, [&](Value& value) {
         if (value.data && value.type != type) {
             if (!type.shape || elementCount(*type.shape) != elementCount(*value.type.shape))

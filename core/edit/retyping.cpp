@@ -8,18 +8,6 @@
 namespace gs::edit {
 namespace {
 
-/// Whether it says all that the old one does.
-bool refines(const std::optional<Shape>& now, const std::optional<Shape>& old) {
-    return !old ||
-           (now && std::ranges::equal(*now, *old, [](Dim dim, Dim was) { return was == dynamicDim || dim == was; }));
-}
-
-std::optional<Shape> mostPrecise(std::optional<Shape> shape, const std::optional<Shape>& other) {
-    for (std::size_t axis = 0; shape && other && axis < shape->size(); ++axis)
-        (*shape)[axis] = std::max((*shape)[axis], (*other)[axis]);
-    return shape ? shape : other;
-}
-
 class Retyper {
 public:
     Retyper(const Model& base, const Model& model, NodeId id)

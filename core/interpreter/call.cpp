@@ -45,6 +45,8 @@ std::vector<Tensor> Call::perform() {
     if (!kernel)
         reject(data);
     kernel(*this);
+    // A kernel that was cancelled has left work undone, and this fails then.
+    _interpreter.spend(0);
 
     for (std::size_t index = 0; index < _results.size(); ++index) {
         if (_results[index].type.element != resultValue(index).type.element)
@@ -90,11 +92,11 @@ std::span<std::uint8_t> Call::rawOut(std::size_t result) {
     return memory;
 }
 
-std::span<float> Call::scratch(const Shape& shape) {
-    auto [tensor, memory] = _interpreter.allocate({ElementType::Float32, shape});
+std::span<std::uint8_t> Call::rawScratch(TensorType type) {
+    auto [tensor, memory] = _interpreter.allocate(std::move(type));
     std::ranges::fill(memory, 0);
     _scratch.push_back(std::move(tensor));
-    return {reinterpret_cast<float*>(memory.data()), memory.size() / sizeof(float)};
+    return memory;
 }
 
 void Call::giveAll(std::vector<Tensor> tensors) {

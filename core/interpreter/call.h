@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/parallel.h"
 #include "core/interpreter/interpreter.h"
 #include "core/ops/infer/operation.h"
 
@@ -69,7 +70,24 @@ public:
         return {reinterpret_cast<T*>(memory.data()), memory.size() / sizeof(T)};
     }
     /// This gives zeros that last as long as the call.
-    std::span<float> scratch(const Shape& shape);
+    template <class T = float>
+    std::span<T> scratch(const Shape& shape) {
+        const std::span memory = rawScratch({elementOf<T>, shape});
+        return {reinterpret_cast<T*>(memory.data()), memory.size() / sizeof(T)};
+    }
+
+    /// This does the chunks of a range on all cores. The work must neither allocate tensors nor charge the budget.
+    template <class Work>
+    void inParallel(Dim count, Dim chunkSize, Work work) const {
+        if (count > chunkSize) {
+            forEachChunk(count, chunkSize, [&](Dim begin, Dim end) {
+                if (!_interpreter.isCancelled())
+                    work(begin, end);
+            });
+        } else if (count > 0) {
+            work(0, count);
+        }
+    }
 
     void give(std::size_t result, Tensor tensor) { _results[result] = std::move(tensor); }
     void giveAll(std::vector<Tensor> tensors);
@@ -78,6 +96,7 @@ public:
 
 private:
     void expectPlain(Slot operand, ElementType expected) const;
+    std::span<std::uint8_t> rawScratch(TensorType type);
 
     Interpreter& _interpreter;
     const Program& _program;

@@ -122,7 +122,7 @@ Tensor Interpreter::addJitter(const Tensor& tensor) {
 }
 
 void Interpreter::spend(double work) {
-    if (_budget.stop.stop_requested())
+    if (isCancelled())
         failUnsupported("the check was cancelled");
     _spent += work;
     if (_spent > _budget.work)
@@ -164,7 +164,8 @@ std::optional<Tensor>& Interpreter::resource(std::uint64_t handle) {
 }
 
 std::vector<Tensor> evaluate(const Model& model, NodeId node) {
-    return Interpreter().invoke(Program::ofNodes(model, {node}, model[node].results), {});
+    Interpreter interpreter({}, Interpreter::Products::Portable);
+    return interpreter.invoke(Program::ofNodes(model, {node}, model[node].results), {});
 }
 
 } // namespace gs

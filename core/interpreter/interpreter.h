@@ -26,7 +26,11 @@ public:
     using Observer = std::function<void(ValueId, const Tensor&)>;
     enum class Jitter : bool { ResultsOnly, InputsToo };
 
-    explicit Interpreter(Budget budget = {}) : _budget(std::move(budget)) {}
+    /// Portable matrix products are slow, and give the same bits on every processor.
+    enum class Products : bool { Fast, Portable };
+
+    explicit Interpreter(Budget budget = {}, Products products = Products::Fast)
+        : _budget(std::move(budget)), _products(products) {}
 
     /// This fails with bad input if the program is at fault, and as unsupported if Graphstep is.
     std::vector<Tensor> invoke(const Program& program, std::span<const Tensor> inputs, const Observer& observe = {});
@@ -43,6 +47,8 @@ public:
 
     // The rest is for kernels.
     std::vector<Tensor> run(const Program& program, std::span<const Tensor> inputs, const Observer& observe = {});
+    Products products() const { return _products; }
+    bool isCancelled() const { return _budget.stop.stop_requested(); }
     void spend(double work);
     /// A tensor counts against the budget for as long as it lives.
     std::pair<Tensor, std::span<std::uint8_t>> allocate(TensorType type);
@@ -61,6 +67,7 @@ private:
     Tensor addJitter(const Tensor& tensor);
 
     Budget _budget;
+    Products _products;
     double _spent = 0;
     /// Tensors may outlive the interpreter, and be let go on another thread.
     std::shared_ptr<std::atomic<std::size_t>> _liveBytes = std::make_shared<std::atomic<std::size_t>>(0);
@@ -73,7 +80,8 @@ private:
     std::vector<std::optional<Tensor>> _resources;
 };
 
-/// This computes the results of a node whose operands are all constant. It fails as an Interpreter does.
+/// This computes the results of a node whose operands are all constant, with portable products. It fails as an
+/// Interpreter does.
 std::vector<Tensor> evaluate(const Model& model, NodeId node);
 
 } // namespace gs

@@ -86,6 +86,19 @@ bool compatible(const TensorType& a, const TensorType& b) {
     return a.element == b.element && (!a.shape || !b.shape || std::ranges::equal(*a.shape, *b.shape, mayBeEqual));
 }
 
+bool refines(const std::optional<Shape>& shape, const std::optional<Shape>& other) {
+    const auto fits = [](Dim dim, Dim asked) { return asked == dynamicDim || dim == asked; };
+    return !other || (shape && std::ranges::equal(*shape, *other, fits));
+}
+
+std::optional<Shape> mostPrecise(std::optional<Shape> shape, const std::optional<Shape>& other) {
+    if (!shape)
+        return other;
+    if (other && compatible({{}, shape}, {{}, other}))
+        std::ranges::transform(*shape, *other, shape->begin(), std::ranges::max);
+    return shape;
+}
+
 std::string toString(const Shape& shape) {
     std::string text = "[";
     for (const Dim dim : shape)

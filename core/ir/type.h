@@ -79,6 +79,11 @@ struct TensorType {
 /// Two types are compatible if one tensor could have both.
 bool compatible(const TensorType& a, const TensorType& b);
 
+/// A shape refines another if it says all that the other does.
+bool refines(const std::optional<Shape>& shape, const std::optional<Shape>& other);
+/// The result says all that either does. Where the two cannot both hold, it is the first.
+std::optional<Shape> mostPrecise(std::optional<Shape> shape, const std::optional<Shape>& other);
+
 /// A shape is written as "[1,?,3]".
 std::string toString(const Shape& shape);
 /// A type is written as "f32[1,?,3]", or as "f32[*]" if its rank is unknown.

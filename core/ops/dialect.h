@@ -48,6 +48,12 @@ inline bool needsLowering(Op op) {
     return !info(op).dialect->loweringPass().empty();
 }
 
+/// A node that came from a TFLite or Circle file has a version. Any other is new.
+bool hasNewOperators(const Model& model);
+
+/// This raises the version of a node that came from a file to what the node needs now.
+void raiseVersion(const Overlay& model, Node& node);
+
 /// This is the version that the node is saved with. There is none in a dialect without versions.
 inline std::optional<std::int32_t> versionOf(const Overlay& model, const Node& node) {
     return node.version ? node.version : dialectOf(node).neededVersion(model, node);

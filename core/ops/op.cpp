@@ -16,7 +16,8 @@ namespace {
 /// A row of a dialect's operators.def is
 ///   GS_OP(identifier, number, name, family, effect, traits, options table, inference, operands, results[, twin])
 /// Among operands and results, a trailing `?` marks one that may be omitted, and `...` one that repeats. A leading `*`
-/// marks the data where that is not the first operand, `#` sizes or positions, and `@` axes.
+/// marks the data where that is not the first operand, `#` sizes or positions, `@` axes, and `~` the state of a
+/// recurrent layer.
 /// An operator that touches a variable has an effect, whatever its row says.
 struct OpRow {
     Op op;
@@ -64,8 +65,10 @@ Parameter parseParameter(std::string_view word) {
         parameter.role = Parameter::Role::Geometry;
     else if (word.starts_with('@'))
         parameter.role = Parameter::Role::Axes;
+    else if (word.starts_with('~'))
+        parameter.role = Parameter::Role::State;
 
-    word.remove_prefix(word.find_first_not_of("*#@"));
+    word.remove_prefix(word.find_first_not_of("*#@~"));
     parameter.name = word.substr(0, word.find_first_of("?."));
     return parameter;
 }

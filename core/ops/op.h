@@ -92,6 +92,8 @@ struct Parameter {
         Geometry,
         /// The operand holds the axes that the operator works along.
         Axes,
+        /// The operand is what a recurrent layer remembers.
+        State,
     };
 
     std::string_view name;
@@ -128,6 +130,7 @@ struct OpInfo {
     std::optional<Slot> slotWith(Parameter::Role role) const;
     /// This tells whether the operand holds sizes, positions or axes.
     bool holdsGeometry(Slot slot) const;
+    bool holdsState(Slot slot) const { return slot < operands.size() && operands[slot].role == Parameter::Role::State; }
 };
 
 /// The table is sorted by the operators' numbers.

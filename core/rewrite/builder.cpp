@@ -170,8 +170,7 @@ Value Builder::resultFor(const Node& node, const TensorType* inferred, const Val
 void Builder::place(Node node, NodeId original) {
     node.graph = _graph;
     node.order = model()[_root].order;
-    if (node.version)
-        node.version = std::max(*node.version, dialectOf(node).neededVersion(_overlay.view(), node).value_or(0));
+    raiseVersion(_overlay.view(), node);
     if (const auto* flags = node.details.get<List>("mutating_variable_inputs");
         flags && flags->size() != node.operands.size())
         node.details.erase("mutating_variable_inputs");

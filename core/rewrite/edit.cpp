@@ -25,7 +25,7 @@ constexpr auto editWords = std::to_array<EditWords>({
     {"set-values", "Gives a constant other values."},
     {"set-ports", "Adds, removes or reorders inputs and outputs."},
     {"cut", "Keeps what it takes to compute these outputs from these inputs."},
-    {"set-batch", "Sets the first dimension of the inputs."},
+    {"set-batch", "Does for each sample of another batch what the model did for one."},
 });
 static_assert(editWords.size() == static_cast<std::size_t>(EditKind::SetBatch) + 1);
 

@@ -60,7 +60,8 @@ Verdict RunChecker::followEdit(const Step& step) {
     _samples = {};
     _model.apply(step.patch);
 
-    Verdict verdict = step.verdict.isPending() ? checkEdit(*before, _model, _check, feedFor(_model)) : step.verdict;
+    const auto check = std::get<EditKind>(step.author) == EditKind::SetBatch ? checkNewBatch : checkEdit;
+    Verdict verdict = step.verdict.isPending() ? check(*before, _model, _check, feedFor(_model)) : step.verdict;
     if (!_gravestEdit || verdict.gravity() > _gravestEdit->gravity()) {
         _gravestEdit = verdict;
         if (!verdict.holds())

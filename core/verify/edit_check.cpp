@@ -36,10 +36,12 @@ private:
     bool isSame(ValueId id, const Graph& ports) const {
         const Shared<Value>& old = _before.find(id);
         const Value& now = _after[id];
-        return old && compatible(old->type, now.type) && old->quantization.sameMeaning(now.quantization) &&
-               (std::ranges::count(ports.inputs, id) > 0 ||
-                (old->data == now.data && old->isVariable == now.isVariable &&
-                 _before.producer(id) == _after.producer(id)));
+        const bool isInput = std::ranges::count(ports.inputs, id) > 0;
+        // An input that takes more than before is no longer the same.
+        return old && compatible(old->type, now.type) && (!isInput || refines(now.type.shape, old->type.shape)) &&
+               old->quantization.sameMeaning(now.quantization) &&
+               (isInput || (old->data == now.data && old->isVariable == now.isVariable &&
+                            _before.producer(id) == _after.producer(id)));
     }
 
     bool isSame(const Node& old, const Node& now, const Graph& ports) {
@@ -58,13 +60,29 @@ Experiment experimentAcross(const Model& before, const Model& after, GraphId gra
     const std::vector<ValueId>& inputs = after[graph].inputs;
     std::vector<ValueId> outputs = after[graph].outputs;
     std::erase_if(outputs, [&](ValueId id) { return !before.find(id); });
-    for (const ValueId input : inputs)
-        if (before.find(input) && before[input].type != after[input].type)
-            failUnsupported("the input {} has another type now, so no data fits both", inQuotes(after[input].name));
     const auto programOf = [&](const Model& model) {
         return Program::ofNodes(model, coneOf(model, graph, inputs, outputs), outputs);
     };
-    return {programOf(before), programOf(after)};
+    for (const ValueId input : inputs) {
+        const TensorType& type = after[input].type;
+        const TensorType& old = before.find(input) ? before[input].type : type;
+        if (old.element != type.element || !refines(type.shape, old.shape))
+            failUnsupported("the input {} has another type now, so no data fits both", inQuotes(after[input].name));
+    }
+    Experiment experiment{programOf(before), programOf(after)};
+    for (const ValueId input : inputs)
+        experiment.drawnTypes[input] = after[input].type;
+    return experiment;
+}
+
+std::set<ValueId> inputsWithNewBatch(const Model& before, const Model& after, GraphId graph) {
+    std::set<ValueId> inputs;
+    for (const ValueId input : after[graph].inputs) {
+        const Shape old = before[input].type.shape.value_or(Shape());
+        if (before[input].type != after[input].type && !old.empty() && old.front() > 0)
+            inputs.insert(input);
+    }
+    return inputs;
 }
 
 } // namespace
@@ -79,6 +97,20 @@ Verdict checkEdit(const Model& before, const Model& after, const CheckOptions& o
     if (verdict.isDifferent())
         verdict.kind = Verdict::Kind::DiffersAsEdited;
     return verdict;
+}
+
+Verdict checkNewBatch(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed) {
+    const auto hasNewBatch = [&](GraphId graph) { return !inputsWithNewBatch(before, after, graph).empty(); };
+    if (std::ranges::none_of(entriesOf(after), hasNewBatch))
+        return checkEdit(before, after, options, feed);
+    const auto experimentOn = [&](GraphId graph) {
+        Experiment experiment{Program::ofGraph(before, graph), Program::ofGraph(after, graph)};
+        experiment.batched = inputsWithNewBatch(before, after, graph);
+        for (const ValueId input : experiment.batched)
+            experiment.drawnTypes[input] = after[input].type;
+        return experiment;
+    };
+    return checkEntries(after, experimentOn, Resets::No, {options.tolerance, budgetFor(after, options.budget)}, feed);
 }
 
 } // namespace gs

@@ -9,4 +9,7 @@ namespace gs {
 /// intended.
 Verdict checkEdit(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed);
 
+/// This checks that each sample of a new batch gets the results that the model gave it before. A difference is a fault.
+Verdict checkNewBatch(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed);
+
 } // namespace gs

@@ -62,7 +62,7 @@ private:
     bool drawsAny(Predicate holds) const {
         return std::ranges::any_of(_experiment.before.inputs(), [&](Program::Register place) {
             const Program::Cell& input = _experiment.before[place];
-            return !_feed.contains(input.id) && holds(input.value->type);
+            return !_feed.contains(input.id) && holds(_experiment.drawnTypeOf(input));
         });
     }
 
@@ -206,6 +206,12 @@ bool keepsState(const Program& outer) {
 }
 
 } // namespace
+
+const TensorType& Experiment::drawnTypeOf(const Program::Cell& input) const {
+    const auto alias = aliases.find(input.id);
+    const auto drawn = drawnTypes.find(alias == aliases.end() ? input.id : alias->second);
+    return drawn == drawnTypes.end() ? input.value->type : drawn->second;
+}
 
 bool Experiment::hasState() const {
     return !carried.empty() || keepsState(before) || keepsState(after);

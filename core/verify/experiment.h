@@ -27,6 +27,12 @@ struct Experiment {
     std::vector<Carried> carried;
     std::size_t invocations = 1;
     bool resetsBetweenInvocations = false;
+    /// These inputs are drawn with other types than `before` declares.
+    std::map<ValueId, TensorType> drawnTypes;
+    /// These inputs have another batch size in `after`, so `before` is run on a part of the samples at a time.
+    std::set<ValueId> batched;
+
+    const TensorType& drawnTypeOf(const Program::Cell& input) const;
 
     /// This tells whether an invocation may depend on the ones before it.
     bool hasState() const;

@@ -1,6 +1,7 @@
 #include "core/verify/step_check.h"
 
 #include "core/ops/op.h"
+#include "core/verify/small_images.h"
 
 #include <algorithm>
 
@@ -25,6 +26,17 @@ Precision precisionOf(const Program& before, const Program& after) {
 
 bool holdsState(const Program& program) {
     return std::ranges::any_of(program.cells(), [](const Program::Cell& cell) { return cell.value->isVariable; });
+}
+
+/// Anything but agreement on small images is tried again at the full size, which the rule may depend on.
+Verdict runOnMadeUpInputs(Experiment experiment, const CheckOptions& options) {
+    experiment.drawnTypes = smallImagesFor(experiment);
+    if (!experiment.drawnTypes.empty()) {
+        if (Verdict verdict = experiment.run(options); verdict.agrees())
+            return verdict;
+        experiment.drawnTypes.clear();
+    }
+    return experiment.run(options);
 }
 
 } // namespace
@@ -106,15 +118,15 @@ Verdict StepCheck::finish(const Model& after, const CheckOptions& options, Feed&
         return Verdict::notChecked(rewritten.error().message);
 
     const Precision precision = precisionOf(*_before, *rewritten);
-    const Experiment experiment{*_before,
-                                std::move(*rewritten),
-                                precision,
-                                _aliases,
-                                std::move(carried),
-                                holdsState(*_before) ? 3U : 1U,
-                                _footprint.forgetsState};
+    Experiment experiment{*_before,
+                          std::move(*rewritten),
+                          precision,
+                          _aliases,
+                          std::move(carried),
+                          holdsState(*_before) ? 3U : 1U,
+                          _footprint.forgetsState};
     if (!canTake(known))
-        return experiment.run(options);
+        return runOnMadeUpInputs(std::move(experiment), options);
     Feed computed;
     Verdict verdict = experiment.run(options, known, [&](ValueId id, const Tensor& tensor) { computed[id] = tensor; });
     known.merge(computed);

@@ -1,6 +1,8 @@
 #include "core/verify/trial.h"
 
+#include "core/base/parallel.h"
 #include "core/base/words.h"
+#include "core/verify/sample_wise.h"
 
 #include <algorithm>
 
@@ -13,12 +15,22 @@ constexpr double roundingMargin = 4;
 constexpr std::size_t noiseSamples = 16;
 
 /// This gives the error of a program that is at fault. What Graphstep cannot do ends the whole trial instead.
-template <class Work>
-auto captureFault(Work work) {
-    auto result = capture(work);
+template <class T>
+Result<T> faultIn(Result<T> result) {
     if (!result && result.error().kind != ErrorKind::BadInput)
         throw Failure(result.error());
     return result;
+}
+
+/// Handing a run to another core takes longer than a small one does.
+bool isWorthAnotherCore(const Program& program, std::span<const Tensor> inputs) {
+    constexpr std::size_t bytesPerOperator = 1024;
+    std::size_t bytes = program.instructions().size() * bytesPerOperator;
+    for (const Tensor& input : inputs)
+        bytes += input.data.size();
+    for (const Program::Cell& cell : program.cells())
+        bytes += cell.constant ? cell.constant->data.size() : 0;
+    return bytes > 128 * bytesPerOperator;
 }
 
 } // namespace
@@ -27,7 +39,7 @@ Trial::Trial(const Experiment& experiment, const CheckOptions& options, const Fe
     : _experiment(experiment), _options(options), _feed(feed), _setting(std::move(setting)) {}
 
 Verdict Trial::run(Random& random) {
-    Interpreter original(_options.budget);
+    SampleWiseInterpreter original(_experiment.before, _experiment.batched, _options.budget);
     Interpreter rewritten(_options.budget);
     Tensors states;
     for (const Experiment::Carried& state : _experiment.carried)
@@ -40,25 +52,35 @@ Verdict Trial::run(Random& random) {
             rewritten.resetVariables();
         }
         Feed drawn;
-        _history.push_back(inputsOf(_experiment.before, drawn, original, random));
-        const auto expected = captureFault([&] { return original.invoke(_experiment.before, _history.back()); });
-        if (!expected)
-            return {Verdict::Kind::InputsDoNotFit, 0, "the original does not run: " + expected.error().message};
-
+        _history.push_back(inputsOf(_experiment.before, drawn, original.first(), random));
         for (std::size_t index = 0; index < states.size(); ++index)
             drawn[_experiment.carried[index].input] = states[index];
+        const Tensors inputs = inputsOf(_experiment.after, drawn, rewritten, random);
         const Interpreter::Observer observe = invocation == 0 ? _setting.observeAfter : nullptr;
-        const auto actual = captureFault([&] {
-            return rewritten.invoke(_experiment.after, inputsOf(_experiment.after, drawn, rewritten, random), observe);
-        });
-        if (!actual)
+
+        Result<void> ran;
+        Result<Tensors> actual;
+        const auto runOriginal = [&] { ran = capture([&] { original.invoke(_history.back()); }); };
+        const auto runRewritten = [&] {
+            actual = capture([&] { return rewritten.invoke(_experiment.after, inputs, observe); });
+        };
+        if (isWorthAnotherCore(_experiment.after, inputs)) {
+            runSideBySide(runOriginal, runRewritten);
+        } else {
+            runOriginal();
+            runRewritten();
+        }
+        if (!faultIn(ran))
+            return {Verdict::Kind::InputsDoNotFit, 0, "the original does not run: " + ran.error().message};
+        if (!faultIn(actual))
             return Verdict::differs("it no longer runs: " + actual.error().message);
         states.assign(actual->end() - std::ssize(states), actual->end());
         _work = std::max({_work, original.spent(), rewritten.spent()});
 
-        Verdict outcome = compareOutputs(*expected, *actual);
+        const Tensors expected = original.resultsLike(*actual);
+        Verdict outcome = compareOutputs(expected, *actual);
         if (outcome.isDifferent())
-            return explainDifference(std::move(outcome), *expected);
+            return explainDifference(std::move(outcome), expected);
         verdict = verdict ? mergeVerdicts(*verdict, outcome) : outcome;
     }
     return *verdict;
@@ -76,7 +98,7 @@ Trial::Tensors Trial::inputsOf(const Program& program, Feed& drawn, Interpreter&
             Draw draw = _setting.draw;
             if (_setting.spreads.contains(id))
                 draw.spread = _setting.spreads.at(id);
-            drawn[id] = drawTensor(interpreter, random, program[place].value->type, draw);
+            drawn[id] = drawTensor(interpreter, random, _experiment.drawnTypeOf(program[place]), draw);
             _smallestInput = std::min(_smallestInput, std::max<std::size_t>(drawn[id].count(), 1));
         }
         inputs.push_back(drawn[id]);
@@ -89,7 +111,8 @@ Verdict Trial::compareOutput(std::size_t index, const Tensor& expected, const Te
     const Value& now = *_experiment.after[_experiment.after.outputs()[index]].value;
     if (old.type.element != ElementType::Float32 && !old.quantization.sameMeaning(now.quantization))
         return Verdict::differs(fmt::format("{} has another scale or zero point", inQuotes(old.name)));
-    if (compatible(old.type, expected.type) && !compatible(now.type, expected.type))
+    const bool isAsDeclared = compatible(old.type, expected.type) || !_experiment.batched.empty();
+    if (isAsDeclared && !compatible(now.type, expected.type))
         return Verdict::differs(fmt::format("{} is {}, but is now declared as {}", inQuotes(old.name),
                                             toString(expected.type), toString(now.type)));
     TensorComparison comparison =
@@ -114,14 +137,14 @@ Verdict Trial::compareOutputs(const Tensors& expected, const Tensors& actual) {
 
 /// The result says how far rounding alone moves the original's results in the last invocation.
 double Trial::measureNoise(const Tensors& expected, std::uint64_t seed) const {
-    Interpreter interpreter(_options.budget);
+    SampleWiseInterpreter interpreter(_experiment.before, _experiment.batched, _options.budget);
     interpreter.jitter(seed, _setting.jitter);
-    Tensors moved;
     for (const Tensors& inputs : _history) {
         if (_experiment.resetsBetweenInvocations)
             interpreter.resetVariables();
-        moved = interpreter.invoke(_experiment.before, inputs);
+        interpreter.invoke(inputs);
     }
+    const Tensors moved = interpreter.resultsLike(expected);
     double noise = 0;
     for (std::size_t index = 0; index < expected.size(); ++index)
         noise = std::max(noise, compare("", expected[index], moved[index], _experiment.precision, 0).verdict.error);
@@ -135,7 +158,7 @@ std::optional<double> Trial::findNoiseThatExplains(const Verdict& verdict, const
     const bool isAtEdge = _setting.jitter == Interpreter::Jitter::ResultsOnly;
     const std::size_t numbersPerRun = isAtEdge ? 1 : std::max<std::size_t>(verdict.difference->before.count(), 1);
     for (std::size_t run = 0; run * numbersPerRun < noiseSamples; ++run) {
-        const double noise = captureFault([&] { return measureNoise(expected, run + 1); }).value_or(0);
+        const double noise = faultIn(capture([&] { return measureNoise(expected, run + 1); })).value_or(0);
         if (verdict.error <= roundingMargin * noise && noise > 0)
             return noise;
     }

@@ -105,4 +105,20 @@ OrMiss<void> getsNoNaN(NodeRef reader, ValueRef value, const Model& model) {
                 titleOf(model[source]), inQuotes(nameOf(model, model[source])));
 }
 
+OrMiss<void> getsNoInfinity(NodeRef reader, ValueRef value, const Model& model) {
+    const NodeId source = findUpstream(model, value.id(), [&](const Node& node, ValueId result) {
+        if (model[result].type.element != ElementType::Float32 || node.operands.empty())
+            return Search::NotThisWay;
+        const Op op = info(node.op).twin;
+        const bool hasPole = op == Op::Log || op == Op::Rsqrt;
+        if (op == Op::Exp || (hasPole && signOf(model, node.operands[unary::input]) != Sign::Positive))
+            return Search::Found;
+        return info(op).has(Trait::MovesData | Trait::NeverRounds) ? Search::GoOn : Search::NotThisWay;
+    });
+    if (!source)
+        return {};
+    return miss(reader, "its input may be infinite, from the {} {}, and it clamps that to the largest float",
+                titleOf(model[source]), inQuotes(nameOf(model, model[source])));
+}
+
 } // namespace gs::passes

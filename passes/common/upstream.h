@@ -19,4 +19,10 @@ inline const Guards nanGuards{
     "its input may be NaN, from the {Sqrt \"root\"}, which it stops and an activation would not",
 };
 
+/// TFLite's arithmetic clamps an infinite result to the largest float. So it can go only if what it reads is finite.
+OrMiss<void> getsNoInfinity(NodeRef reader, ValueRef value, const Model& model);
+inline const Guards infinityGuards{
+    "its input may be infinite, from the {Log \"level\"}, and it clamps that to the largest float",
+};
+
 } // namespace gs::passes

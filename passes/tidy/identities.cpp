@@ -4,6 +4,7 @@
 #include "core/language/rule_file.h"
 #include "core/ops/infer/geometry.h"
 #include "passes/common/guards.h"
+#include "passes/common/upstream.h"
 #include "passes/rules.h"
 
 #include <algorithm>
@@ -33,6 +34,7 @@ Outcome removeNeutral(NodeRef node, Builder& builder) {
         return miss(node, "it also applies a {}", toString(node.activation()));
     if (broadcastShape(input.shape(), node[constant].shape()) != input.shape())
         return miss(node, "its constant makes the result larger than the input");
+    GS_CHECK(getsNoInfinity(node, input, builder.model()));
     builder.labelRole(node, "changes nothing");
     GS_CHECK(hasTrueShape(node, input, builder));
     return builder.replace(node, input);
@@ -98,7 +100,7 @@ const Rule neutralOperand{
 })",
     .guards = Guards{"it has no operand of all {zeros}", "it is quantized, where a stored 0 or 1 is another number",
                      "it also applies a {RELU}", "its constant makes the result larger than the input"} +
-              trueShapeGuards + redirectGuards,
+              infinityGuards + trueShapeGuards + redirectGuards,
 };
 
 const Rule movesNothing{

@@ -1,6 +1,5 @@
 #include "core/formats/tflite/required_operands.h"
 
-#include "core/ops/dialect.h"
 #include "core/ops/op.h"
 #include "core/ops/operands.h"
 
@@ -30,24 +29,24 @@ std::optional<Value> zeroBiasFor(const Model& model, const Node& conv) {
     return bias;
 }
 
-bool lacksBias(const Node& node) {
-    // One that has a version came from a file that way, and runs as it is.
+bool lacksBias(const Node& node, Format format) {
+    // One that has a version came from a file that way, and TFLite runs it as it is.
     if (node.op == Op::FullyConnected)
-        return node.operands.size() == 2 && !node.version;
+        return node.operands.size() == 2 && (!node.version || format == Format::Circle);
     return node.op == Op::Conv2D &&
            (node.operands.size() == 2 || (node.operands.size() == 3 && !node.operands[conv2d::bias]));
 }
 
 } // namespace
 
-Patch addRequiredOperands(const Model& model) {
+Patch addRequiredOperands(const Model& model, Format format) {
     Patch patch;
     for (const GraphId graph : model.graphs()) {
         for (const NodeId id : model.nodesOf(graph)) {
-            if (!lacksBias(model[id]))
+            if (!lacksBias(model[id], format))
                 continue;
             Node layer = model[id];
-            layer.version = versionOf(model, layer);
+
             layer.operands.resize(3);
             layer.details.erase("mutating_variable_inputs");
             if (std::optional<Value> bias = layer.op == Op::Conv2D ? zeroBiasFor(model, layer) : std::nullopt) {

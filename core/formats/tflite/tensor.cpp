@@ -116,4 +116,19 @@ Record lowerTensor(const Value& value) {
     return tensor;
 }
 
+Shape storedShapeOf(const Value& value) {
+    return *lowerTensor(value).get<Ints>("shape");
+}
+
+void storeShape(Value& value, const Shape& shape) {
+    if (!value.type.shape)
+        value.type.shape = Shape(shape.size(), dynamicDim);
+    ShapeFields fields = ShapeFields::of(value.type.shape);
+    fields.shape = shape;
+    Record details = value.details;
+    ShapeFields().takeFrom(details);
+    fields.storeIn(details, ShapeFields::of(value.type.shape));
+    value.details = std::move(details);
+}
+
 } // namespace gs::tflite

@@ -9,4 +9,9 @@ namespace gs::tflite {
 Value liftTensor(Record tensor, bool isConstant);
 Record lowerTensor(const Value& value);
 
+/// This is the shape that a file has for the tensor, with a size for each dynamic dimension.
+Shape storedShapeOf(const Value& value);
+/// The shape must fit the value's type. A value of unknown rank gets the rank.
+void storeShape(Value& value, const Shape& shape);
+
 } // namespace gs::tflite

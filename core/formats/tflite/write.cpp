@@ -3,6 +3,7 @@
 #include "core/formats/tflite/lower.h"
 #include "core/formats/tflite/positions.h"
 #include "core/formats/tflite/required_operands.h"
+#include "core/formats/tflite/runtime_version.h"
 #include "core/formats/tflite/tflite.h"
 #include "core/formats/tflite/trailer.h"
 
@@ -39,6 +40,8 @@ Saved arrange(const Model& model, const Flavour& flavour) {
     const Numbering numbering(model);
     Saved saved;
     std::vector<Metadata> metadata = currentMetadata(model, numbering, saved.notices);
+    if (flavour.format == Format::TFLite)
+        raiseRuntimeVersion(model, metadata);
     const bool isOutside = manifest.storesDataOutside || outgrowsFlatbuffer(model);
     if (isOutside && !manifest.storesDataOutside)
         metadata.push_back({"buffer_location", Bytes::from(std::string("outside flatbuffers")), std::nullopt});
@@ -73,7 +76,7 @@ Saved arrange(const Model& model, const Flavour& flavour) {
 
 Result<Saved> write(const Model& model, Format format) {
     return capture([&] {
-        const Patch patch = addRequiredOperands(model);
+        const Patch patch = addRequiredOperands(model, format);
         if (patch.nodes.empty())
             return arrange(model, flavourOf(format));
         Model complete = model;

@@ -51,8 +51,8 @@ void Affine::addTo(Call& call, std::span<float> sum, Vector x) const {
     if (isDiagonal)
         std::ranges::transform(weights, x, term.begin(), std::multiplies());
     else
-        dense(call, x, weights, bias, std::ssize(term), term);
-    addBias(sum, term);
+        dense(call, x, weights, {bias}, std::ssize(term), term);
+    std::ranges::transform(sum, term, sum.begin(), std::plus());
 }
 
 void LstmCell::advance(Call& call, Vector x, Vector auxiliary, std::span<float> h, std::span<float> c) const {

@@ -3,6 +3,8 @@
 #include "core/interpreter/kernels/loops.h"
 #include "core/ir/elements.h"
 
+#include <numeric>
+
 namespace gs::kernels {
 
 void giveView(Call& call, std::size_t result, const Tensor& source, View view) {
@@ -29,9 +31,22 @@ std::uint8_t* copyMapped(const std::uint8_t* source, const Shape& sourceShape, c
                          std::span<const std::uint8_t> padding, std::uint8_t* target) {
     const Ints strides = stridesOf(sourceShape);
     const auto width = std::ssize(padding);
+    // Trailing axes that are taken as they are move in one piece.
+    std::size_t mappedAxes = maps.size();
+    const auto isAsItIs = [&](std::size_t axis) {
+        Ints straight(static_cast<std::size_t>(sourceShape[axis]));
+        std::iota(straight.begin(), straight.end(), 0);
+        return maps[axis] == straight;
+    };
+    while (mappedAxes > 0 && isAsItIs(mappedAxes - 1))
+        --mappedAxes;
+    const Dim run = sizeOf(std::span(sourceShape).subspan(mappedAxes));
+    std::vector<std::uint8_t> paddingRun;
     const auto copy = [&](const auto& recurse, std::size_t axis, const std::uint8_t* from) -> void {
-        if (axis == maps.size()) {
-            target = std::copy_n(from ? from : padding.data(), width, target);
+        if (axis == mappedAxes) {
+            while (!from && std::ssize(paddingRun) < run * width)
+                paddingRun.insert(paddingRun.end(), padding.begin(), padding.end());
+            target = std::copy_n(from ? from : paddingRun.data(), run * width, target);
             return;
         }
         for (const Dim index : maps[axis])

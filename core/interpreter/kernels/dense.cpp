@@ -1,32 +1,133 @@
 #include "core/interpreter/kernels/dense.h"
 
-namespace gs::kernels {
+#include "core/interpreter/kernels/kernels.h"
+#include "core/interpreter/kernels/loops.h"
 
-void multiply(Call& call, const Product& product) {
-    // With few rows, the time goes into fetching the weights.
-    constexpr Dim leastRows = 8;
-    call.interpreter().spend(static_cast<double>(std::max(product.rows, leastRows)) *
-                             static_cast<double>(product.columns) * static_cast<double>(product.depth + 1));
+namespace gs::kernels {
+namespace {
+
+/// Each sum is taken in order and in double, which every processor does alike.
+void multiplyInOrder(const Product& product) {
+    for (Dim row = 0; row < product.rows; ++row) {
+        for (Dim column = 0; column < product.columns; ++column) {
+            const float* left = product.left + row * product.depth;
+            const float* right = product.right + column * product.columnStride;
+            double sum = 0;
+            for (Dim index = 0; index < product.depth; ++index)
+                sum += double{left[index]} * right[index * product.depthStride];
+            product.result[row * product.resultStride + column] = static_cast<float>(sum);
+        }
+    }
+}
+
+auto chooseProduct(const Call& call) {
+    if (call.interpreter().products() == Interpreter::Products::Portable)
+        return multiplyInOrder;
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return multiplyWithAvx2(product);
+        return multiplyWithAvx2;
 #endif
-    multiplyPortably(product);
+    return multiplyOnAnyProcessor;
 }
 
-void addBias(std::span<float> rows, std::span<const float> bias) {
-    for (std::size_t start = 0; !bias.empty() && start < rows.size(); start += bias.size())
-        for (std::size_t column = 0; column < bias.size(); ++column)
-            rows[start + column] += bias[column];
+GS_VECTORIZED void addAndClamp(float* sums, Dim rows, Dim columns, Dim stride, const float* bias, Range<float> range) {
+    for (float* row = sums; rows > 0; --rows, row += stride) {
+        if (bias) {
+            for (Dim column = 0; column < columns; ++column)
+                row[column] = range.clamp(row[column] + bias[column]);
+        } else {
+            for (Dim column = 0; column < columns; ++column)
+                row[column] = range.clamp(row[column]);
+        }
+    }
 }
 
-void dense(Call& call, std::span<const float> input, std::span<const float> weights, std::span<const float> bias,
-           Dim columns, std::span<float> result) {
+void fullyConnected(Call& call) {
+    if (call[attr::weightsFormat] != 0)
+        failUnsupported("Graphstep cannot run FULLY_CONNECTED with shuffled weights");
+    const auto input = call.in<float>(fullyConnected::input);
+    const auto weights = call.in<float>(fullyConnected::weights);
+    dense(call, input, weights, Finish::of(call, fullyConnected::bias), call.shape(fullyConnected::weights)[0],
+          call.out<float>());
+}
+
+void batchMatMul(Call& call) {
+    const MatrixProduct transposes = call.dialect().matrixProduct(call.node());
+    const auto left = matricesOf<float>(call, call.in<float>(binary::lhs), binary::lhs, transposes.transposesLeft);
+    const auto right = call.in<float>(binary::rhs);
+    const Dim rows = call.resultShape().end()[-2];
+    const Dim columns = call.resultShape().back();
+    const Dim depth = call.shape(binary::lhs).end()[transposes.transposesLeft ? -2 : -1];
+    const auto result = call.out<float>();
     if (result.empty())
         return;
-    multiply(call, {input.data(), weights.data(), result.data(), std::ssize(result) / columns, columns,
-                    std::ssize(weights) / columns, columns});
-    addBias(result, bias);
+    Product product{nullptr, nullptr, result.data(), rows, columns, depth, columns};
+    if (!transposes.transposesRight) {
+        product.columnStride = 1;
+        product.depthStride = columns;
+    }
+    forEachMatrixPair(call, [&](Dim leftIndex, Dim rightIndex) {
+        product.left = left.data() + leftIndex * rows * depth;
+        product.right = right.data() + rightIndex * columns * depth;
+        multiply(call, product);
+        product.result += rows * columns;
+    });
+}
+
+} // namespace
+
+Finish Finish::of(const Call& call, Slot bias) {
+    return {call.optionalFloats(bias), rangeOf<float>(fusedActivationOf(call.node()))};
+}
+
+void Finish::apply(float* sums, Dim rows, Dim columns, Dim stride, Dim firstColumn) const {
+    if (!bias.empty() || range != Range<float>())
+        addAndClamp(sums, rows, columns, stride, bias.empty() ? nullptr : bias.data() + firstColumn, range);
+}
+
+void chargeProduct(Call& call, Dim rows, Dim columns, Dim depth) {
+    // With few rows, the time goes into fetching the weights.
+    constexpr Dim leastRows = 8;
+    call.interpreter().spend(static_cast<double>(std::max(rows, leastRows)) * static_cast<double>(columns) *
+                             static_cast<double>(depth + 1));
+}
+
+void multiplyInTiles(const Call& call, const Product& product, const Finish& finish) {
+    const auto multiplyTile = chooseProduct(call);
+    const Dim tileColumns = product.rows <= rowsPerTile && product.rows * product.depth > elementsPerChunk ? 128 : 2048;
+    call.inParallel(product.rows, rowsPerTile, [&](Dim top, Dim bottom) {
+        call.inParallel(product.columns, tileColumns, [&](Dim first, Dim end) {
+            Product tile = product;
+            tile.left += top * product.depth;
+            tile.right += first * product.columnStride;
+            tile.result += top * product.resultStride + first;
+            tile.rows = bottom - top;
+            tile.columns = end - first;
+            multiplyTile(tile);
+            finish.apply(tile.result, tile.rows, tile.columns, tile.resultStride, first);
+        });
+    });
+}
+
+void multiply(Call& call, const Product& product, const Finish& finish) {
+    chargeProduct(call, product.rows, product.columns, product.depth);
+    multiplyInTiles(call, product, finish);
+}
+
+void dense(Call& call, std::span<const float> input, std::span<const float> weights, const Finish& finish, Dim columns,
+           std::span<float> result) {
+    if (result.empty())
+        return;
+    const Dim rows = std::ssize(result) / columns;
+    multiply(call, {input.data(), weights.data(), result.data(), rows, columns, std::ssize(weights) / columns, columns},
+             finish);
+}
+
+void addDense(KernelTable& table) {
+    table.add(ElementType::Float32, {
+                                        {Op::FullyConnected, fullyConnected},
+                                        {Op::BatchMatMul, batchMatMul},
+                                    });
 }
 
 } // namespace gs::kernels

@@ -1,18 +1,30 @@
 #pragma once
 
-#include "core/interpreter/call.h"
+#include "core/interpreter/kernels/loops.h"
 #include "core/interpreter/kernels/product.h"
 
 namespace gs::kernels {
 
-/// This uses the widest vectors that the processor has, and charges the work to the budget.
-void multiply(Call& call, const Product& product);
+/// A Finish is what a layer does to its sums: it adds a bias to each row, if it has one, and clamps.
+struct Finish {
+    std::span<const float> bias;
+    Range<float> range;
 
-/// This adds the bias, if there is one, to each row.
-void addBias(std::span<float> rows, std::span<const float> bias);
+    static Finish of(const Call& call, Slot bias);
+    /// The rows have `columns` elements each, and lie `stride` apart. They may start at a later column of the layer.
+    void apply(float* sums, Dim rows, Dim columns, Dim stride, Dim firstColumn = 0) const;
+};
 
-/// This computes result = input · weightsᵀ + bias, for as many rows as the result has room for.
-void dense(Call& call, std::span<const float> input, std::span<const float> weights, std::span<const float> bias,
-           Dim columns, std::span<float> result);
+void chargeProduct(Call& call, Dim rows, Dim columns, Dim depth);
+
+/// This works in tiles, on all cores, with the widest vectors that the processor has. The caller charges the work.
+void multiplyInTiles(const Call& call, const Product& product, const Finish& finish = {});
+
+/// This charges the work, and does it.
+void multiply(Call& call, const Product& product, const Finish& finish = {});
+
+/// This computes result = input · weightsᵀ, for as many rows as the result has room for, and finishes it.
+void dense(Call& call, std::span<const float> input, std::span<const float> weights, const Finish& finish, Dim columns,
+           std::span<float> result);
 
 } // namespace gs::kernels

@@ -1,5 +1,5 @@
 #include "core/interpreter/kernels/kernels.h"
-#include "core/interpreter/kernels/loops.h"
+#include "core/interpreter/kernels/mapping.h"
 #include "core/ops/tensorflow/attributes.h"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace {
 template <class Function>
 void mapFloats(Call& call, Function function) {
     const auto input = call.in<float>(unary::input);
-    std::ranges::transform(input, call.out<float>().begin(), function);
+    mapElements(call, input, call.out<float>(), function);
 }
 
 template <auto function>
@@ -23,7 +23,7 @@ template <auto function>
 void unaryArithmetic(Call& call) {
     withArithmeticType(call, [&]<class T>(T) {
         const auto input = call.in<T>(unary::input);
-        std::ranges::transform(input, call.out<T>().begin(), function);
+        mapElements(call, input, call.out<T>(), function);
     });
 }
 
@@ -32,14 +32,7 @@ std::span<Out> combine(Call& call, Function function) {
     const auto a = call.in<In>(binary::lhs);
     const auto b = call.in<In>(binary::rhs);
     const auto result = call.out<Out>();
-    const Shape& shape = call.resultShape();
-    if (a.size() == result.size() && b.size() == result.size()) {
-        std::ranges::transform(a, b, result.begin(), function);
-        return result;
-    }
-    Out* next = result.data();
-    walk<2>(shape, {broadcastStrides(call.shape(binary::lhs), shape), broadcastStrides(call.shape(binary::rhs), shape)},
-            [&](const auto& at) { *next++ = function(a[at[0]], b[at[1]]); });
+    mapPairs(call, a, b, result, function);
     return result;
 }
 
@@ -187,10 +180,16 @@ void addElementwise(KernelTable& table) {
             {Op::Round, unary<[](float x) { return std::nearbyint(x); }>},
             {Op::Tanh, unary<[](float x) { return std::tanh(x); }>},
             {Op::Logistic, unary<logistic>},
-            {Op::Relu, unary<[](float x) { return std::max(x, 0.0F); }>},
-            {Op::Relu6, unary<[](float x) { return std::clamp(x, 0.0F, 6.0F); }>},
-            {Op::ReluN1To1, unary<[](float x) { return std::clamp(x, -1.0F, 1.0F); }>},
-            {Op::Relu0To1, unary<[](float x) { return std::clamp(x, 0.0F, 1.0F); }>},
+            {Op::Relu, unary<[](float x) { return Range<float>{.least = 0}.clamp(x); }>},
+            {Op::Relu6, unary<[](float x) {
+                 return Range<float>{0, 6}.clamp(x);
+             }>},
+            {Op::ReluN1To1, unary<[](float x) {
+                 return Range<float>{-1, 1}.clamp(x);
+             }>},
+            {Op::Relu0To1, unary<[](float x) {
+                 return Range<float>{0, 1}.clamp(x);
+             }>},
             {Op::Elu, unary<[](float x) { return x < 0 ? std::expm1(x) : x; }>},
             {Op::HardSwish, unary<[](float x) { return x * std::clamp(x + 3, 0.0F, 6.0F) / 6; }>},
             {Op::LeakyRelu, leakyRelu},

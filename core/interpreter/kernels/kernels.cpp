@@ -7,8 +7,8 @@ const KernelTable& KernelTable::builtIn() {
         using namespace kernels;
         KernelTable all;
         for (const auto addFamily :
-             {addElementwise, addConversions, addSparse, addReductions, addLayers, addContractions, addMovement,
-              addIndexing, addRecurrent, addControl, addNormalization})
+             {addElementwise, addConversions, addSparse, addReductions, addConvolutions, addDense, addResizes,
+              addContractions, addMovement, addIndexing, addRecurrent, addControl, addNormalization})
             addFamily(all);
         return all;
     }();

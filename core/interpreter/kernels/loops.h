@@ -9,7 +9,30 @@
 
 // Many kernels share these ways to walk over shapes, and these activations.
 
+/// Such a function is compiled for wider vectors too, and the processor's own is chosen when the program starts. Both
+/// give the same bits.
+#if defined(__x86_64__) && !defined(__clang__)
+#define GS_VECTORIZED [[gnu::target_clones("avx2", "default")]]
+#else
+#define GS_VECTORIZED
+#endif
+
 namespace gs::kernels {
+
+/// A chunk of so many elements is worth handing to another core, and fits that one's cache.
+constexpr Dim elementsPerChunk = 1 << 15;
+/// A matrix product prepares its right side again for each tile, which pays only over many rows.
+constexpr Dim rowsPerTile = 512;
+
+inline Dim rowsPerChunk(Dim rowSize) {
+    return elementsPerChunk / std::max<Dim>(rowSize, 1) + 1;
+}
+
+/// The patches of a convolution's tile must not take much memory, however large its filter is.
+inline Dim rowsPerPatchTile(Dim depth) {
+    constexpr Dim mostElements = 1 << 20;
+    return std::clamp<Dim>(mostElements / std::max<Dim>(depth, 1), 1, rowsPerTile);
+}
 
 /// The strides say how far apart neighbours lie along each axis, in elements.
 inline Ints stridesOf(const Shape& shape) {
@@ -67,26 +90,81 @@ struct AroundAxis {
         : outer(sizeOf(shape.first(axis))), size(shape[axis]), inner(sizeOf(shape.subspan(axis + 1))) {}
 };
 
+/// A Range is what a fused activation clamps to. By default it lets everything pass, and it always lets NaN pass.
+template <class T>
+struct Range {
+    using Limits = std::numeric_limits<T>;
+
+    T least = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+    T most = Limits::has_infinity ? Limits::infinity() : Limits::max();
+
+    T clamp(T value) const {
+        const T raised = value < least ? least : value;
+        return most < raised ? most : raised;
+    }
+    bool operator==(const Range&) const = default;
+};
+
 inline float logistic(float value) {
     return 1 / (1 + std::exp(-value));
 }
 
 template <class T>
-void activate(std::span<T> values, Activation activation) {
-    const auto clampAll = [&](T least, T most) {
-        for (T& value : values)
-            value = std::min(std::max(value, least), most);
-    };
+Range<T> rangeOf(Activation activation) {
     switch (activation) {
-    case Activation::None: return;
-    case Activation::Relu:
-        return clampAll(0, std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
-                                                                : std::numeric_limits<T>::max());
-    case Activation::ReluN1To1: return clampAll(-1, 1);
-    case Activation::Relu6: return clampAll(0, 6);
+    case Activation::None: return {};
+    case Activation::Relu: return {.least = 0};
+    case Activation::ReluN1To1: return {-1, 1};
+    case Activation::Relu6: return {0, 6};
     // TFLite's kernels ignore or refuse the others, each in its own way.
     default: failUnsupported("Graphstep cannot run a fused {}", toString(activation));
     }
+}
+
+template <class T>
+void activate(std::span<T> values, Activation activation) {
+    if (activation == Activation::None)
+        return;
+    const Range<T> range = rangeOf<T>(activation);
+    for (T& value : values)
+        value = range.clamp(value);
+}
+
+/// This gives the operand's elements, with each of its matrices transposed if asked.
+template <class T>
+std::span<const T> matricesOf(Call& call, std::span<const T> elements, Slot operand, bool transposes) {
+    if (!transposes)
+        return elements;
+    Shape shape = call.shape(operand);
+    Ints strides = stridesOf(shape);
+    std::swap(shape.end()[-1], shape.end()[-2]);
+    std::swap(strides.end()[-1], strides.end()[-2]);
+    const auto transposed = call.scratch<T>(shape);
+    walk<1>(shape, {strides}, [&, next = transposed.data()](const auto& at) mutable { *next++ = elements[at[0]]; });
+    return transposed;
+}
+
+/// For each matrix of a BATCH_MATMUL's result in turn, `visit` gets the numbers of the two that make it.
+template <class Visit>
+void forEachMatrixPair(const Call& call, Visit visit) {
+    const auto batchOf = [](const Shape& shape) { return Shape(shape.begin(), shape.end() - 2); };
+    const Shape batch = batchOf(call.resultShape());
+    walk<2>(batch,
+            {broadcastStrides(batchOf(call.shape(binary::lhs)), batch),
+             broadcastStrides(batchOf(call.shape(binary::rhs)), batch)},
+            [&](const auto& at) { visit(at[0], at[1]); });
+}
+
+/// A depthwise convolution with a multiplier reads each channel that many times.
+template <class T>
+std::span<const T> withEachRepeated(Call& call, std::span<const T> elements, Dim times) {
+    if (times == 1)
+        return elements;
+    const auto repeated = call.scratch<T>({std::ssize(elements), times});
+    T* next = repeated.data();
+    for (const T element : elements)
+        next = std::fill_n(next, times, element);
+    return repeated;
 }
 
 /// This calls `use` with a zero of the data's type, which must be float32, int32 or int64.

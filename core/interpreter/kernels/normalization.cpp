@@ -1,5 +1,5 @@
-#include "core/interpreter/call.h"
 #include "core/interpreter/kernels/kernels.h"
+#include "core/interpreter/kernels/loops.h"
 #include "core/ops/dialect.h"
 #include "core/ops/tensorflow/attributes.h"
 
@@ -17,14 +17,19 @@ void fusedBatchNorm(Call& call) {
     const auto scale = call.in<float>(tf::batchNorm::scale);
     const auto offset = call.in<float>(tf::batchNorm::offset);
     const auto mean = call.in<float>(tf::batchNorm::mean);
-    const auto deviation = call.scratch({std::ssize(scale)});
-    std::ranges::transform(call.in<float>(tf::batchNorm::variance), deviation.begin(),
-                           [epsilon = call[tf::epsilon]](float variance) { return std::sqrt(variance + epsilon); });
+    const auto factors = call.scratch({std::ssize(scale)});
+    std::ranges::transform(
+        call.in<float>(tf::batchNorm::variance), scale, factors.begin(),
+        [epsilon = call[tf::epsilon]](float variance, float gamma) { return gamma / std::sqrt(variance + epsilon); });
     const auto result = call.out<float>();
-    for (std::size_t pixel = 0; pixel < result.size(); pixel += scale.size())
-        for (std::size_t channel = 0; channel < scale.size(); ++channel)
-            result[pixel + channel] =
-                (input[pixel + channel] - mean[channel]) / deviation[channel] * scale[channel] + offset[channel];
+    const Dim channels = std::ssize(scale);
+    call.inParallel(result.empty() ? 0 : std::ssize(result) / channels, rowsPerChunk(channels),
+                    [&](Dim first, Dim end) {
+                        for (Dim start = first * channels; start < end * channels; start += channels)
+                            for (Dim channel = 0; channel < channels; ++channel)
+                                result[start + channel] =
+                                    (input[start + channel] - mean[channel]) * factors[channel] + offset[channel];
+                    });
 }
 
 void localResponse(Call& call) {

@@ -6,11 +6,16 @@ namespace gs::kernels {
 
 void GS_PRODUCT_FUNCTION(const Product& product) {
     using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-    const Eigen::Map<const Matrix> left(product.left, product.rows, product.depth);
-    const Eigen::Map<const Matrix> right(product.right, product.columns, product.depth);
-    Eigen::Map<Matrix, Eigen::Unaligned, Eigen::OuterStride<>> result(product.result, product.rows, product.columns,
-                                                                      Eigen::OuterStride<>(product.resultStride));
-    result.noalias() = left * right.transpose();
+    using Stride = Eigen::OuterStride<>;
+    using Operand = Eigen::Map<const Matrix, Eigen::Unaligned, Stride>;
+    const Operand left(product.left, product.rows, product.depth, Stride(product.depth));
+    Eigen::Map<Matrix, Eigen::Unaligned, Stride> result(product.result, product.rows, product.columns,
+                                                        Stride(product.resultStride));
+    if (product.depthStride == 1)
+        result.noalias() =
+            left * Operand(product.right, product.columns, product.depth, Stride(product.columnStride)).transpose();
+    else
+        result.noalias() = left * Operand(product.right, product.depth, product.columns, Stride(product.depthStride));
 }
 
 } // namespace gs::kernels

@@ -4,7 +4,7 @@
 
 namespace gs::kernels {
 
-/// A Product asks for result[rows, columns] = left[rows, depth] · right[columns, depth]ᵀ, all row-major.
+/// A Product asks for result[rows, columns] = left[rows, depth] · right[depth, columns].
 struct Product {
     const float* left;
     const float* right;
@@ -14,10 +14,14 @@ struct Product {
     std::int64_t depth;
     /// This is the distance between the rows of the result.
     std::int64_t resultStride;
+    /// These are the distances between neighbours in the right matrix, of which one is 1. By default it is stored
+    /// transposed, as the weights of a layer are.
+    std::int64_t columnStride = depth;
+    std::int64_t depthStride = 1;
 };
 
 // product.cpp is compiled once for each of these.
-void multiplyPortably(const Product& product);
+void multiplyOnAnyProcessor(const Product& product);
 void multiplyWithAvx2(const Product& product);
 
 } // namespace gs::kernels

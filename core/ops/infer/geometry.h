@@ -30,6 +30,20 @@ struct Selection {
     Shape shape;
 };
 
+/// A SliceLayout is what a slice does with each axis of its input, whatever its bounds are.
+struct SliceLayout {
+    struct Axis {
+        /// This entry of the bounds is for the axis. Without one, the axis is taken whole.
+        std::optional<std::size_t> entry;
+        /// The result has no axis for one that is indexed.
+        std::optional<std::size_t> resultAxis;
+    };
+
+    std::vector<Axis> axes;
+    std::size_t resultRank = 0;
+};
+
+SliceLayout sliceLayoutOf(const Operation& op);
 Selection sliceSelection(const Operation& op);
 Selection stridedSliceSelection(const Operation& op);
 /// This counts the input's axes that the entries behind an ellipsis slice.

@@ -94,35 +94,55 @@ std::size_t axesAfterEllipsis(const SliceMasks& masks, std::size_t ellipsis, std
     return axes;
 }
 
+SliceLayout sliceLayoutOf(const Operation& op) {
+    const std::size_t rank = op.shape(slice::input).size();
+    const Dim entries = sizeOf(op.shape(slice::begin));
+    if (entries == dynamicDim)
+        failNotKnownYet();
+    if (std::cmp_greater_equal(entries, limits::rank))
+        fail("it slices {} axes", entries);
+    const auto entryCount = static_cast<std::size_t>(entries);
+    const SliceMasks masks = op.actsAs(Op::StridedSlice) ? op.dialect().sliceMasks(op.node()) : SliceMasks();
+
+    SliceLayout layout;
+    const auto takeWholeUpTo = [&](std::size_t axes) {
+        while (layout.axes.size() < axes)
+            layout.axes.push_back({std::nullopt, layout.resultRank++});
+    };
+    for (std::size_t entry = 0; entry < entryCount; ++entry) {
+        if (masks.ellipsis.has(entry)) {
+            takeWholeUpTo(rank - std::min(axesAfterEllipsis(masks, entry, entryCount), rank));
+        } else if (masks.newAxis.has(entry)) {
+            ++layout.resultRank;
+        } else {
+            axisIn(std::ssize(layout.axes), rank);
+            layout.axes.push_back({entry, std::nullopt});
+            if (!masks.shrink.has(entry))
+                layout.axes.back().resultAxis = layout.resultRank++;
+        }
+    }
+    takeWholeUpTo(rank);
+    return layout;
+}
+
 Selection stridedSliceSelection(const Operation& op) {
     const Shape& input = op.shape(stridedSlice::input);
     const Ints begin = op.integers(stridedSlice::begin);
     const Ints end = op.integers(stridedSlice::end, begin.size());
     const Ints steps = op.integers(stridedSlice::strides, begin.size());
-    if (begin.size() >= limits::rank)
-        fail("it slices {} axes", begin.size());
     const SliceMasks masks = op.dialect().sliceMasks(op.node());
+    const SliceLayout layout = sliceLayoutOf(op);
 
-    Selection selection;
-    const auto takeWholeUpTo = [&](std::size_t axes) {
-        while (selection.strides.size() < axes) {
-            selection.shape.push_back(input[selection.strides.size()]);
-            selection.strides.push_back({0, 1, selection.shape.back()});
-        }
-    };
-    for (std::size_t entry = 0; entry < begin.size(); ++entry) {
-        if (masks.ellipsis.has(entry)) {
-            takeWholeUpTo(input.size() - std::min(axesAfterEllipsis(masks, entry, begin.size()), input.size()));
-        } else if (masks.newAxis.has(entry)) {
-            selection.shape.push_back(1);
-        } else {
-            const Dim size = input[axisIn(std::ssize(selection.strides), input.size())];
-            selection.strides.push_back(strideOfEntry(masks, entry, size, {begin[entry], end[entry], steps[entry]}));
-            if (!masks.shrink.has(entry))
-                selection.shape.push_back(selection.strides.back().count);
-        }
+    Selection selection{.shape = Shape(layout.resultRank, 1)};
+    for (std::size_t axis = 0; axis < input.size(); ++axis) {
+        const auto [entry, resultAxis] = layout.axes[axis];
+        const Stride stride =
+            entry ? strideOfEntry(masks, *entry, input[axis], {begin[*entry], end[*entry], steps[*entry]})
+                  : Stride{0, 1, input[axis]};
+        selection.strides.push_back(stride);
+        if (resultAxis)
+            selection.shape[*resultAxis] = stride.count;
     }
-    takeWholeUpTo(input.size());
     return selection;
 }
 

@@ -255,11 +255,10 @@ void askForValues(Editing& editing, ValueId constant) {
 void askForBatchSize(Editing& editing) {
     const Model& model = editing.model();
     const GraphId graph = editing.diagramModel().document().shownGraph();
-    const MakeEdit makeEdit = [&model, graph](const std::string& typed) {
-        return edit::setBatchSize(model, graph, std::stoi(typed));
-    };
-    editing.popUp(Prompt::forNumber("The batch size: the first dimension of the inputs", 1, 1,
-                                    makeCommit(editing, makeEdit), editing.window()));
+    askForText(editing, "The batch size, or ? to leave it open", "1", [&model, graph](const std::string& typed) {
+        const QString size = QString::fromStdString(typed).trimmed();
+        return edit::setBatchSize(model, graph, size == "?" ? dynamicDim : size.toInt());
+    });
 }
 
 } // namespace gs::views
