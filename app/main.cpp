@@ -31,6 +31,8 @@ void prepareProcess() {
     std::set_new_handler([] { throw std::bad_alloc(); });
 #ifdef GRAPHSTEP_MIMALLOC
     mi_option_enable(mi_option_large_os_pages);
+    // Checks free and take large tensors all the time, and memory that was given back must be cleared again.
+    mi_option_set(mi_option_decommit_delay, 1000);
 #endif
 }
 

@@ -22,7 +22,8 @@ set(suites
     app/command_line app/debugger app/editing app/file_tasks app/learning app/manual app/monkey app/names
     app/navigation app/window app/workspace
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
-    core/interpreter core/language core/model core/npy core/text_form core/verdicts core/weights
+    core/input_shapes core/interpreter core/language core/model core/npy core/quick_checks core/text_form
+    core/verdicts core/versions core/weights
     passes/pipelines passes/properties
     passes/reference passes/rules passes/wrong_rules  views/layout)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)

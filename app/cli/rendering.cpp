@@ -28,7 +28,7 @@ void render(const std::filesystem::path& path, const Model& model, const Patch* 
     console.progress("Drawing the graph", Console::Show::AtOnce);
     const Patch nothing;
     Diagram diagram =
-        makeDiagram({model, model.graphs()[0], patch ? *patch : nothing, patch ? Sides::Both : Sides::AfterOnly});
+        makeDiagram({model, model.mainGraph(), patch ? *patch : nothing, patch ? Sides::Both : Sides::AfterOnly});
     if (placer)
         layOut(diagram, *placer);
     const Result<Saved> picture = pictureOf(diagram, format, Arrangement::SideBySide, theme());

@@ -19,7 +19,7 @@ void runAndWriteResults(const Command& command, const Model& model, const Feed& 
         files.push_back(orFail(npy::write({result.type, result.data}).map_error(nameModel)));
     orFail(makeFolder(*command.resultFolder));
 
-    const Graph& main = model[model.graphs()[0]];
+    const Graph& main = model[model.mainGraph()];
     for (const ValueId input : main.inputs)
         if (!feed.contains(input))
             console.line(

@@ -39,7 +39,8 @@ void runWindow(const Launch& launch, PassRegistry& registry) {
     if (launch.file && hasSuffix(*launch.file, learn::suffix))
         window.classroom().startFromFile(qtPath(*launch.file));
     else if (launch.file)
-        window.opener().open(qtPath(*launch.file), {launch.request, launch.comparedFile});
+        window.opener().openFile(std::filesystem::absolute(*launch.file).lexically_normal(),
+                                 {launch.request, launch.comparedFile});
     window.recovery().offer();
     QApplication::exec();
 }

@@ -38,30 +38,31 @@ void Opener::askToOpen() {
     dialog->open();
 }
 
-void Opener::open(const QString& path, const OpenRequest& request) {
+void Opener::openFile(const std::filesystem::path& path, const OpenRequest& request) {
     _saver.confirmLeaving([this, path, request] { load(path, request); });
 }
 
-void Opener::load(const QString& path, const OpenRequest& request) {
+void Opener::load(const std::filesystem::path& path, const OpenRequest& request) {
     const auto work = [=, this](const std::stop_token& /*stop*/) -> Outcome {
-        GS_TRY(opened, openForRequest(pathOf(path), request.run, _document.registry()));
+        GS_TRY(opened, openForRequest(path, request.run, _document.registry()));
         return [=, this, ready = share(std::move(opened))] { show(*ready, path, request); };
     };
-    _fileTasks.add(
-        {FileTasks::Effect::Reads, "Opening " + fileNameOf(path), fileNameOf(path) + " cannot be opened", work});
+    _fileTasks.add({FileTasks::Effect::Reads, "Opening " + fileNameOf(qtPath(path)),
+                    fileNameOf(qtPath(path)) + " cannot be opened", work});
 }
 
-void Opener::show(const Workspace& opened, const QString& path, const OpenRequest& request) {
+void Opener::show(const Workspace& opened, const std::filesystem::path& path, const OpenRequest& request) {
     const RunRequest& run = request.run;
-    _document.open(opened, pathOf(path));
-    remember(QFileInfo(path).absoluteFilePath());
+    _document.open(opened, path);
+    if (pathOf(qtPath(path)) == path)
+        remember(qtPath(path));
     if (opened.viewpoint)
         _editing.diagramModel().restore(*opened.viewpoint);
     // Edits that came along from the model before are in no file.
     if (run.plan.hasEdits())
         _saver.markUnsaved();
 
-    const bool mayLackShapes = info(opened.format).mayLackShapes && !workspace::hasWorkspaceSuffix(pathOf(path));
+    const bool mayLackShapes = info(opened.format).mayLackShapes && !workspace::hasWorkspaceSuffix(path);
     if (run.stopAfter)
         _document.seek(*run.stopAfter);
     else if (!run.plan.pipeline.empty() || !run.ports.empty())
@@ -69,7 +70,7 @@ void Opener::show(const Workspace& opened, const QString& path, const OpenReques
     else if (mayLackShapes && !request.comparedFile)
         views::askForUnknownShapes(_editing);
     if (request.comparedFile)
-        compareWith(qtPath(*request.comparedFile));
+        compareWithFile(*request.comparedFile);
 }
 
 /// The sample becomes a file, so that a copied command finds it.
@@ -112,18 +113,18 @@ void Opener::askToCompare() {
     dialog->open();
 }
 
-void Opener::compareWith(const QString& path) {
+void Opener::compareWithFile(const std::filesystem::path& path) {
     const auto work = [this, path, first = _document.original(),
                        options = _document.plan().options](const std::stop_token& stop) -> Outcome {
-        GS_TRY(opened, workspace::open(pathOf(path), _document.registry()));
+        GS_TRY(opened, workspace::open(path, _document.registry()));
         const Model second = opened.modelAtCursor();
         RunOptions stoppable = options;
         stoppable.budget.stop = stop;
-        Comparison comparison = Comparer(*first, second).makeComparison(pathOf(path).filename().string(), stoppable);
+        Comparison comparison = Comparer(*first, second).makeComparison(path.filename().string(), stoppable);
         return ifStillOpen(first, [this, ready = std::move(comparison)] { _document.addComparison(ready); });
     };
-    _fileTasks.add(
-        {FileTasks::Effect::Reads, "Comparing with " + fileNameOf(path), fileNameOf(path) + " cannot be opened", work});
+    _fileTasks.add({FileTasks::Effect::Reads, "Comparing with " + fileNameOf(qtPath(path)),
+                    fileNameOf(qtPath(path)) + " cannot be opened", work});
 }
 
 void Opener::askForInputData() {

@@ -21,20 +21,23 @@ public:
     Opener(views::Editing& editing, Dialogs& dialogs, FileTasks& fileTasks, WorkspaceSaver& saver);
 
     void askToOpen();
-    void open(const QString& path, const OpenRequest& request = {});
+    void open(const QString& path, const OpenRequest& request = {}) { openFile(pathOf(path), request); }
+    /// A QString cannot hold a name that is not UTF-8.
+    void openFile(const std::filesystem::path& path, const OpenRequest& request);
     void openSample();
     static QStringList recentFiles();
 
     void askToCompare();
-    void compareWith(const QString& path);
+    void compareWith(const QString& path) { compareWithFile(pathOf(path)); }
 
     void askForInputData();
     void loadInputData(const QStringList& paths);
     void askForValues(ValueId constant);
 
 private:
-    void load(const QString& path, const OpenRequest& request);
-    void show(const Workspace& opened, const QString& path, const OpenRequest& request);
+    void compareWithFile(const std::filesystem::path& path);
+    void load(const std::filesystem::path& path, const OpenRequest& request);
+    void show(const Workspace& opened, const std::filesystem::path& path, const OpenRequest& request);
     void remember(const QString& path);
     void loadValues(ValueId constant, const QString& path);
     /// This delivers a task's result only if the document still has the model that the task was meant for.

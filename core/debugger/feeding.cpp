@@ -58,7 +58,7 @@ void addFeed(Plan& plan, const LoadedFeed& feed) {
 }
 
 Result<LoadedFeed> matchFeed(const Model& model, const std::vector<std::filesystem::path>& files) {
-    const GraphId main = model.graphs()[0];
+    const GraphId main = model.mainGraph();
     const auto names = inputsByName(model, main);
     LoadedFeed loaded;
     for (const std::filesystem::path& path : files) {
@@ -70,7 +70,7 @@ Result<LoadedFeed> matchFeed(const Model& model, const std::vector<std::filesyst
 }
 
 Result<LoadedFeed> loadFeed(const Model& model, const std::vector<std::string>& arguments) {
-    const GraphId main = model.graphs()[0];
+    const GraphId main = model.mainGraph();
     const auto names = inputsByName(model, main);
     std::map<ValueId, std::filesystem::path> files;
     std::vector<std::filesystem::path> unnamed;

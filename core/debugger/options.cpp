@@ -89,7 +89,7 @@ Result<void> parseFeed(std::string_view value, const PassRegistry& /*registry*/,
 Values spellFeed(const Plan& plan, const Model& original) {
     Values feeds;
     bool needsNames = false;
-    for (const ValueId input : original[original.graphs()[0]].inputs) {
+    for (const ValueId input : original[original.mainGraph()].inputs) {
         if (plan.feedFiles.contains(input))
             feeds.push_back((needsNames ? original[input].name + '=' : "") + plan.feedFiles.at(input).string());
         else

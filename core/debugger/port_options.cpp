@@ -11,7 +11,7 @@ namespace {
 
 class PortEditor {
 public:
-    explicit PortEditor(Model& model) : _model(model), _main(model.graphs()[0]) {}
+    explicit PortEditor(Model& model) : _model(model), _main(model.mainGraph()) {}
 
     Edits run(const PortOptions& options) {
         const std::vector<ValueId> inputs = tensorsIn("inputs", options.inputs);

@@ -30,14 +30,14 @@ Feed inputsFor(const Excerpt& excerpt, const Model& before, const Step& step, co
     if (step.verdict.difference)
         known = step.verdict.difference->inputs;
     else if (!options.feed.empty())
-        known = record(before, before.graphs()[0], options.feed, options.budget);
+        known = record(before, before.mainGraph(), options.feed, options.budget);
     Feed feed;
     for (const auto& [original, copy] : excerpt.values)
         if (known.contains(original))
             feed[copy] = known.at(original);
     Interpreter interpreter;
     Random random(0);
-    for (const ValueId input : excerpt.model[excerpt.model.graphs()[0]].inputs)
+    for (const ValueId input : excerpt.model[excerpt.model.mainGraph()].inputs)
         if (const auto drawn = capture([&] { return drawTensor(interpreter, random, excerpt.model[input].type, {}); }))
             feed.emplace(input, *drawn);
     return feed;
@@ -56,7 +56,7 @@ Result<std::filesystem::path> saveRegion(const std::filesystem::path& folder, co
 Result<std::map<ValueId, std::filesystem::path>> saveInputs(const std::filesystem::path& folder, const Model& region,
                                                             const Feed& feed) {
     std::map<ValueId, std::filesystem::path> files;
-    for (std::size_t index = 0; const ValueId input : region[region.graphs()[0]].inputs) {
+    for (std::size_t index = 0; const ValueId input : region[region.mainGraph()].inputs) {
         const std::string file = fmt::format("input_{}.npy", index++);
         if (!feed.contains(input))
             continue;

@@ -117,7 +117,7 @@ private:
         const std::vector<ValueId>& news = _second[after].*side;
         const bool isInterface = !_second.isCalled(after);
         const Kind kind = isInterface ? Kind::Interface : Kind::Changed;
-        const std::string where = after == _second.graphs()[0] ? "" : " of " + inQuotes(_second[after].name);
+        const std::string where = after == _second.mainGraph() ? "" : " of " + inQuotes(_second[after].name);
         const auto subject = [&](const Value& port) { return noun + ' ' + inQuotes(port.name) + where; };
         const auto places = pairPorts(_first, olds, _second, news);
         std::vector<bool> isKept(olds.size());

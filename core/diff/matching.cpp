@@ -213,11 +213,13 @@ public:
     ModelMatcher(const Model& first, const Model& second) : _first(first), _second(second) {}
 
     Matching run() {
-        pairGraphs(_first.graphs()[0], _second.graphs()[0]);
+        pairGraphs(_first.mainGraph(), _second.mainGraph());
+        std::map<std::string_view, GraphId> signatures;
+        for (const Signature& other : _second.manifest().signatures)
+            signatures.emplace(other.key, other.graph);
         for (const Signature& one : _first.manifest().signatures)
-            for (const Signature& other : _second.manifest().signatures)
-                if (one.key == other.key)
-                    pairGraphs(one.graph, other.graph);
+            if (const auto other = signatures.find(one.key); other != signatures.end())
+                pairGraphs(one.graph, other->second);
         std::multimap<std::string_view, GraphId> leftOver;
         for (const GraphId graph : _first.graphs())
             leftOver.emplace(_first[graph].name, graph);

@@ -6,7 +6,8 @@ namespace gs::diff {
 namespace {
 
 /// Throws Unsupported if the two cannot be given the same inputs.
-Experiment experimentOn(const Model& first, GraphId before, Model second, GraphId after, const Matching& matching) {
+Experiment experimentOn(const Model& first, GraphId before, const Model& second, GraphId after,
+                        const Matching& matching) {
     const Graph& old = first[before];
     Graph now = second[after];
     if (now.inputs.size() < old.inputs.size() ||
@@ -32,9 +33,9 @@ Experiment experimentOn(const Model& first, GraphId before, Model second, GraphI
         if (index + old.outputs.size() >= now.outputs.size() ||
             second[now.outputs[index + old.outputs.size()]].type != carried[index].type)
             failUnsupported("the models have other inputs and outputs");
-    second.apply({.graphs = {{after, second.find(after), share(std::move(now))}}});
-    return {Program::ofGraph(first, before), Program::ofGraph(second, after), Precision::OfLargest, std::move(aliases),
-            std::move(carried)};
+
+    return {Program::ofGraph(first, before), Program::ofGraph(second, after, now.outputs), Precision::OfLargest,
+            std::move(aliases), std::move(carried)};
 }
 
 } // namespace

@@ -143,7 +143,7 @@ void Editor::followPorts(const Graph& old) {
             follow(signature.outputs, _model, old.outputs, now.outputs);
         }
     }
-    if (_graph == _model.graphs()[0])
+    if (_graph == _model.mainGraph())
         orFail(tflite::describePorts(manifest, originsOf(_model, old.inputs, now.inputs, PortKind::Input),
                                      originsOf(_model, old.outputs, now.outputs, PortKind::Output)));
     change(std::move(manifest));

@@ -9,7 +9,7 @@ namespace {
 class Grafter {
 public:
     Grafter(Editor& editor, const Model& fragment)
-        : _editor(editor), _fragment(fragment), _graphs{{fragment.graphs()[0], editor.graph()}} {}
+        : _editor(editor), _fragment(fragment), _graphs{{fragment.mainGraph(), editor.graph()}} {}
 
     void bind(ValueId inFragment, ValueId inModel) { _values[inFragment] = inModel; }
 
@@ -80,7 +80,7 @@ private:
 Result<Edit> duplicate(const Model& model, const std::set<NodeId>& nodes) {
     GS_TRY(excerpt, excerptOf(model, nodes));
     return make(model, model[*nodes.begin()].graph, EditKind::Duplicate, subjectOf(model, nodes), [&](Editor& editor) {
-        const GraphId main = excerpt.model.graphs()[0];
+        const GraphId main = excerpt.model.mainGraph();
         Grafter grafter(editor, excerpt.model);
         for (const auto& [original, copy] : excerpt.values)
             if (has(excerpt.model[main].inputs, copy))
@@ -90,7 +90,7 @@ Result<Edit> duplicate(const Model& model, const std::set<NodeId>& nodes) {
 }
 
 Result<Edit> paste(const Model& model, GraphId graph, const Model& fragment, ValueId preferred) {
-    const GraphId main = fragment.graphs()[0];
+    const GraphId main = fragment.mainGraph();
     if (fragment.nodesOf(main).empty())
         return error("the text has no operator");
     return make(model, graph, EditKind::Paste, subjectOf(fragment, fragment.nodesOf(main)), [&](Editor& editor) {

@@ -103,7 +103,7 @@ Result<Edit> cut(const Model& model, GraphId graph, const std::vector<ValueId>& 
 Result<Model> extract(const Model& model, const std::set<NodeId>& nodes) {
     GS_TRY(excerpt, excerptOf(model, nodes));
     const GraphId graph = model[*nodes.begin()].graph;
-    const Graph& loose = excerpt.model[excerpt.model.graphs()[0]];
+    const Graph& loose = excerpt.model[excerpt.model.mainGraph()];
     if (loose.outputs.empty())
         return error("nothing reads what these operators give");
     if (entriesOf(model) != std::set{graph})

@@ -11,10 +11,10 @@ class Program::Compiler {
 public:
     Compiler(const Model& model, Bodies& compiled) : _model(model), _compiled(compiled) {}
 
-    Program compileGraph(GraphId graph) {
+    Program compileGraph(GraphId graph, std::span<const ValueId> outputs) {
         for (const ValueId input : _model[graph].inputs)
             _program._inputs.push_back(registerOf(input));
-        return compile(schedule(_model, graph), _model[graph].outputs);
+        return compile(schedule(_model, graph), outputs);
     }
 
     Program compileRegion(const std::set<NodeId>& nodes, std::span<const ValueId> outputs) {
@@ -45,7 +45,7 @@ private:
             instruction.results.push_back(registerOf(result));
         for (const GraphId body : calledGraphs(node)) {
             if (!_compiled.contains(body))
-                _compiled[body] = share(Compiler(_model, _compiled).compileGraph(body));
+                _compiled[body] = share(Compiler(_model, _compiled).compileGraph(body, _model[body].outputs));
             _program._bodies[body] = _compiled[body];
         }
     }
@@ -76,9 +76,9 @@ private:
     bool _findsInputs = false;
 };
 
-Program Program::ofGraph(const Model& model, GraphId graph) {
+Program Program::ofGraph(const Model& model, GraphId graph, std::span<const ValueId> outputs) {
     Bodies compiled;
-    return Compiler(model, compiled).compileGraph(graph);
+    return Compiler(model, compiled).compileGraph(graph, outputs);
 }
 
 Program Program::ofNodes(const Model& model, const std::set<NodeId>& nodes, std::span<const ValueId> outputs) {

@@ -30,8 +30,9 @@ public:
         std::vector<Register> lastUses;
     };
 
-    /// These two fail if there is an operator without a kernel.
-    static Program ofGraph(const Model& model, GraphId graph);
+    /// These fail if there is an operator without a kernel.
+    static Program ofGraph(const Model& model, GraphId graph) { return ofGraph(model, graph, model[graph].outputs); }
+    static Program ofGraph(const Model& model, GraphId graph, std::span<const ValueId> outputs);
     /// This program's inputs are the values that enter the nodes, or are asked for and come from elsewhere.
     static Program ofNodes(const Model& model, const std::set<NodeId>& nodes, std::span<const ValueId> outputs);
 

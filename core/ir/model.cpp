@@ -47,6 +47,11 @@ const Shared<Graph>& Model::find(GraphId id) const {
     return entityIn(_graphs, id);
 }
 
+GraphId Model::mainGraph() const {
+    const auto first = std::ranges::find_if(_graphs, [](const GraphSlot& slot) { return slot.entity != nullptr; });
+    return GraphId(static_cast<std::size_t>(first - _graphs.begin()));
+}
+
 std::vector<GraphId> Model::graphs() const {
     std::vector<GraphId> ids;
     for (std::size_t index = 0; index < _graphs.size(); ++index)

@@ -33,6 +33,7 @@ public:
 
     /// The main graph comes first.
     std::vector<GraphId> graphs() const;
+    GraphId mainGraph() const;
     const std::set<NodeId>& nodesOf(GraphId graph) const { return _graphs[graph.index()].nodes; }
     const std::set<ValueId>& valuesOf(GraphId graph) const { return _graphs[graph.index()].values; }
     std::size_t nodeCount() const { return _nodeCount; }

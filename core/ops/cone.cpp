@@ -81,7 +81,7 @@ private:
 } // namespace
 
 std::set<GraphId> entriesOf(const Model& model) {
-    std::set<GraphId> entries{model.graphs()[0]};
+    std::set<GraphId> entries{model.mainGraph()};
     for (const Signature& signature : model.manifest().signatures)
         entries.insert(signature.graph);
     return entries;

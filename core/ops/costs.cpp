@@ -13,7 +13,7 @@ public:
     explicit CostMeter(const Model& model) : _model(model) {}
 
     Costs run() {
-        Costs costs = ofGraph(_model.graphs()[0]);
+        Costs costs = ofGraph(_model.mainGraph());
         std::set<Bytes::Identity> counted;
         for (const GraphId graph : _model.graphs())
             for (const ValueId id : _model.valuesOf(graph))

@@ -11,8 +11,8 @@ bool hasNewOperators(const Model& model) {
 }
 
 void raiseVersion(const Overlay& model, Node& node) {
-    if (node.version)
-        node.version = std::max(*node.version, dialectOf(node).neededVersion(model, node).value_or(0));
+    if (node.version && dialectOf(node).neededVersion(model, node) > node.version)
+        node.version.reset();
 }
 
 } // namespace gs

@@ -51,7 +51,7 @@ inline bool needsLowering(Op op) {
 /// A node that came from a TFLite or Circle file has a version. Any other is new.
 bool hasNewOperators(const Model& model);
 
-/// This raises the version of a node that came from a file to what the node needs now.
+/// A node from a file that now needs a higher version becomes a new one.
 void raiseVersion(const Overlay& model, Node& node);
 
 /// This is the version that the node is saved with. There is none in a dialect without versions.

@@ -22,11 +22,6 @@ bool sameContent(const Value& a, const Value& b) {
 
 } // namespace
 
-std::int32_t saturateIndex(std::int64_t index) {
-    constexpr std::int64_t largest = std::numeric_limits<std::int32_t>::max();
-    return static_cast<std::int32_t>(std::clamp(index, -largest, largest));
-}
-
 Draft::Draft(Op op, std::span<const ValueRef> operands) {
     _node.op = op;
     for (const ValueRef operand : operands)
@@ -238,6 +233,10 @@ OrMiss<void> Builder::redirect(ValueRef old, ValueRef replacement) {
     if (old.element() != replacement.element() ||
         (old.element() != ElementType::Float32 && !old->quantization.sameMeaning(replacement->quantization)))
         return miss(root(), "it changes the scale or the type");
+    if (_forwarding && !old.isPinned()) {
+        _forwarding->replacements[old.id()] = replacement.id();
+        return {};
+    }
     const auto rewire = [&](NodeId id, std::vector<ValueId> Node::*side, ValueId from, ValueId to) {
         Node node = _overlay.view()[id];
         std::ranges::replace(node.*side, from, to);
@@ -299,12 +298,25 @@ Outcome Builder::finishWithoutRoot() {
 
 Outcome Builder::finish() {
     _overlay.relyOn(_root);
+    if (_forwarding)
+        return Rewrite();
     Patch patch = _overlay.take();
     _roles.emplace(_root, "match");
     for (const Change<Node>& change : patch.nodes)
         if (change.before && !change.after)
             _roles.emplace(change.id, "left unused");
     return Rewrite{std::move(patch), std::move(_overlay.footprint()), _state, std::move(_roles)};
+}
+
+std::optional<Forwarding> Builder::takeForwarding() {
+    const Overlay& view = _overlay.view();
+    const auto isForwarded = [&](ValueId result) { return _forwarding->replacements.contains(result); };
+    const bool onlyRemovesRoot =
+        view.exchangedValues().empty() && view.exchangedNodes().size() == 1 && !view.find(_root);
+    if (!onlyRemovesRoot || _state || !std::ranges::all_of(model()[_root].results, isForwarded) ||
+        _forwarding->replacements.size() != model()[_root].results.size())
+        return std::nullopt;
+    return Forwarding{std::move(_forwarding->replacements), std::move(_overlay.footprint().relied), std::move(_roles)};
 }
 
 void Builder::addPort(ValueRef value, bool isInput) {

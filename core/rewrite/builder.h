@@ -99,6 +99,10 @@ public:
     void noteState(State state);
     bool isNameFree(const std::string& name) const { return !_overlay.findValue(name); }
 
+    // These two are not for rules. In between, `redirect` leaves the readers alone, and `finish` makes no patch.
+    void onlyNoteForwarding() { _forwarding.emplace(); }
+    std::optional<Forwarding> takeForwarding();
+
 private:
     std::string freshName(const std::string& name) const;
     ValueRef addValue(const std::string& name, Value value);
@@ -114,9 +118,7 @@ private:
     GraphId _graph;
     std::optional<State> _state;
     Roles _roles;
+    std::optional<Forwarding> _forwarding;
 };
-
-/// No dimension is beyond int32, so a bound that is means "to the end", and must go on meaning that.
-std::int32_t saturateIndex(std::int64_t index);
 
 } // namespace gs

@@ -103,4 +103,16 @@ Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSett
     }
 }
 
+std::optional<Forwarding> askForForwarding(const Rule& rule, const Model& model, NodeId root,
+                                           const RuleSettings& settings) {
+    if (whyRuleIsNotAsked(rule, model, root))
+        return std::nullopt;
+    Builder builder(model, root, settings);
+    builder.onlyNoteForwarding();
+    // Whatever goes wrong here shows again when the rule is asked for a rewrite.
+    const bool applies =
+        captureAnything([&] { return rule.propose(builder.root(), builder).has_value(); }).value_or(false);
+    return applies ? builder.takeForwarding() : std::nullopt;
+}
+
 } // namespace gs

@@ -36,6 +36,13 @@ struct Rewrite {
     Roles roles;
 };
 
+/// A Forwarding is a rewrite that only removes its root, whose readers then read values that are there already.
+struct Forwarding {
+    std::map<ValueId, ValueId> replacements;
+    std::set<NodeId> relied;
+    Roles roles;
+};
+
 /// A Miss says why a rule does not apply.
 struct Miss {
     NodeId culprit;
@@ -159,5 +166,9 @@ private:
 
 /// This asks the rule, and changes nothing.
 Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings = {});
+
+/// The result is empty unless the rule's rewrite is a forwarding. Its cost does not depend on the size of the readers.
+std::optional<Forwarding> askForForwarding(const Rule& rule, const Model& model, NodeId root,
+                                           const RuleSettings& settings);
 
 } // namespace gs

@@ -18,7 +18,7 @@ Verdict RunChecker::applyAndCheck(const Step& step) {
         return Verdict::checksTurnedOff();
     }
     if (_knownValues.empty() && !_feed.empty())
-        _knownValues = record(_model, _model.graphs()[0], feedFor(_model), _check.budget);
+        _knownValues = record(_model, _model.mainGraph(), feedFor(_model), _check.budget);
 
     const StepCheck check(_model, step.patch, step.footprint);
     applyRuleStep(step);

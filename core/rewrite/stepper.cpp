@@ -1,6 +1,7 @@
 #include "core/rewrite/stepper.h"
 
 #include "core/base/words.h"
+#include "core/rewrite/wide_readers.h"
 
 #include <algorithm>
 
@@ -64,8 +65,9 @@ std::optional<Proposal> Stepper::askRulesAt(NodeId id, const RuleSettings& setti
         if (_skipped.contains({rule, id}))
             continue;
         Answer answer = propose(*rule, _model, id, settings);
+        const auto mayJoin = [&](NodeId sibling) { return !_skipped.contains({rule, sibling}); };
         if (answer.rewrite())
-            return Proposal{rule, id, std::move(*answer.rewrite())};
+            return Proposal{rule, id, withSiblings(*rule, _model, id, std::move(*answer.rewrite()), settings, mayJoin)};
         if (answer.miss() && answer.miss()->isNear && !_hasChanged)
             _misses.push_back({rule, id, *answer.miss()});
         if (answer.bug() && !_buggyRules.contains(rule)) {

@@ -36,11 +36,11 @@ TensorComparison compareFloats(const std::string& name, const Tensor& before, co
     double squares = 0;
     double finite = 0;
     for (const double value : expected) {
-        if (std::isfinite(value)) {
-            largest = std::max(largest, std::abs(value));
-            squares += value * value;
-            ++finite;
-        }
+        const bool isFinite = std::isfinite(value);
+        const double magnitude = isFinite ? std::abs(value) : 0;
+        largest = std::max(largest, magnitude);
+        squares += magnitude * magnitude;
+        finite += isFinite ? 1 : 0;
     }
     const double floor = precision == Precision::OfLargest ? largest : std::sqrt(squares / std::max(finite, 1.0)) / 10;
     const double slope = precision == Precision::OfLargest ? 0 : 1;
@@ -49,19 +49,22 @@ TensorComparison compareFloats(const std::string& name, const Tensor& before, co
 
     double error = 0;
     std::size_t worst = 0;
-    for (std::size_t index = 0; index < expected.size(); ++index) {
+    const bool areEqual = before.data == after.data;
+    for (std::size_t index = 0; index < expected.size() && !areEqual; ++index) {
         const double b = expected[index];
         const double a = actual[index];
-        if (a == b || (std::isnan(a) && std::isnan(b)) || std::abs(a - b) <= smallest)
+        const double distance = std::abs(a - b);
+        const double scale = floor + slope * std::abs(b);
+        // This one test lets nearly all elements pass, where several would each be hard to predict.
+        if (distance <= std::max(error * scale, smallest) && std::isfinite(b))
+            continue;
+        if (a == b || (std::isnan(a) && std::isnan(b)))
             continue;
         // No tolerance covers a number that has become infinite, or that stands where all were zero.
-        const double scale = floor + slope * std::abs(b);
         if (!std::isfinite(a) || !std::isfinite(b) || scale == 0)
             return {differenceAt(index, name, before, after, 1), largest};
-        if (const double part = std::abs(a - b) / scale; part > error) {
-            error = part;
-            worst = index;
-        }
+        error = distance / scale;
+        worst = index;
     }
     if (error > tolerance)
         return {differenceAt(worst, name, before, after, error), largest};

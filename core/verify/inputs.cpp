@@ -87,7 +87,7 @@ Result<void> checkFeed(const Value& input, const Tensor& tensor) {
 
 Feed matchFeedToInputs(const Model& model, Feed feed) {
     std::erase_if(feed, [&](const auto& entry) {
-        return std::ranges::count(model[model.graphs()[0]].inputs, entry.first) == 0 ||
+        return std::ranges::count(model[model.mainGraph()].inputs, entry.first) == 0 ||
                !checkFeed(model[entry.first], entry.second);
     });
     return feed;

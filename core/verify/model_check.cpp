@@ -48,7 +48,7 @@ Budget budgetFor(const Model& model, Budget budget) {
 
 Result<std::vector<Tensor>> runModel(const Model& model, const Feed& feed, const Budget& budget) {
     return capture([&] {
-        const GraphId main = model.graphs()[0];
+        const GraphId main = model.mainGraph();
         Interpreter interpreter(budgetFor(model, budget));
         Random random(0);
         std::vector<Tensor> inputs;

@@ -6,7 +6,7 @@ namespace gs {
 
 Verdict SampleRuns::recheck(const StepCheck& check, const Model& after, const CheckOptions& options) {
     const auto suffices = [&](const Feed& run) { return check.canTake(run); };
-    if (std::ranges::none_of(_runs, suffices) && _renewalsLeft > 0 && check.graph() == after.graphs()[0]) {
+    if (std::ranges::none_of(_runs, suffices) && _renewalsLeft > 0 && check.graph() == after.mainGraph()) {
         --_renewalsLeft;
         Model before = after;
         before.revert(check.patch());
@@ -20,7 +20,7 @@ Verdict SampleRuns::recheck(const StepCheck& check, const Model& after, const Ch
 }
 
 void SampleRuns::renew(const Model& model, const Budget& budget) {
-    const GraphId main = model.graphs()[0];
+    const GraphId main = model.mainGraph();
     Random random(0);
     _runs.clear();
     for (const Dim size : {1, 3}) {

@@ -49,6 +49,19 @@ PlainSlice spellOutEllipsis(const Operation& slice) {
     return plain;
 }
 
+/// A Cast would wrap a bound that means "to the end" around.
+ValueRef withinInt32(ValueRef bound, Builder& builder) {
+    if (bound.isConstant() || bound.element() != ElementType::Int64)
+        return bound;
+    const auto limit = [&](const char* name, std::int64_t number) {
+        const std::int64_t saturated = saturateIndex(number);
+        return builder.constant(name, Tensor{{ElementType::Int64, Shape{}}, Bytes::from(std::vector{saturated})});
+    };
+    using Limits = std::numeric_limits<std::int64_t>;
+    const ValueRef below = builder.add(Draft(Op::Minimum, {bound, limit("largest_index", Limits::max())}), "below");
+    return builder.add(Draft(Op::Maximum, {below, limit("least_index", Limits::min())}), "within");
+}
+
 /// Where one element is picked, TensorFlow heeds no other mask, but TFLite would.
 Draft sliceWith(std::span<const ValueRef> operands, std::int64_t beginMask, std::int64_t endMask,
                 std::int64_t shrinkMask) {
@@ -67,7 +80,7 @@ Outcome stridedSlice(NodeRef node, Builder& builder) {
     std::vector<ValueRef> operands = node.operands();
     if (node[attr::ellipsisMask] == 0 && node[attr::newAxisMask] == 0) {
         for (ValueRef& bound : std::span(operands).subspan(1))
-            bound = asIndices(bound, builder);
+            bound = asIndices(withinInt32(bound, builder), builder);
         return finishAs(
             node, sliceWith(operands, node[attr::beginMask], node[attr::endMask], node[attr::shrinkAxisMask]), builder);
     }

@@ -91,7 +91,7 @@ private Q_SLOTS:
         _ui->press(Qt::CTRL | Qt::Key_E);
         _ui->typeFileName(_ui->scratchFile("clean.tflite"));
         const std::string text = textOf(modelAt(_ui->scratchFile("clean.tflite")));
-        GS_CONTAINS(text, "logits: i8[1,2] quant(scale=[0.125], zero_point=[-5]) = FULLY_CONNECTED@6(x, w, _)");
+        GS_CONTAINS(text, "logits: i8[1,2] quant(scale=[0.125], zero_point=[-5]) = FULLY_CONNECTED@4(x, w, _)");
         GS_CONTAINS(text, "(image = x) -> (logits = logits)");
         GS_CONTAINS(text, "metadata labels \"cat\"");
         QVERIFY(!toQt(text).contains("RESHAPE") && !toQt(text).contains("SOFTMAX"));

@@ -38,7 +38,7 @@ private Q_SLOTS:
             QVERIFY(bytesOf(savedAndRead(model, format), Format::TFLite) == saved);
         const Model again = savedAndRead(model, Format::TFLite);
         QCOMPARE(operatorsOf(again), operatorsOf(model));
-        for (const ValueId id : model.valuesOf(model.graphs()[0]))
+        for (const ValueId id : model.valuesOf(model.mainGraph()))
             QVERIFY2(again[id] == model[id], model[id].name.c_str());
         QVERIFY(again.manifest().signatures == model.manifest().signatures);
         QVERIFY(again.manifest().metadata == model.manifest().metadata);

@@ -25,7 +25,7 @@ void expect(bool holds, std::string_view claim) {
 
 void expectOperators(const Model& model, std::string_view expected) {
     std::vector<std::string> names;
-    for (const NodeId id : schedule(model, model.graphs()[0]))
+    for (const NodeId id : schedule(model, model.mainGraph()))
         names.push_back(operatorNameOf(model[id]));
     const std::string actual = fmt::format("{}", fmt::join(names, " "));
     expect(actual == expected, fmt::format("the operators are {}; they are {}", expected, actual));

@@ -15,7 +15,7 @@ class EditsTest : public QObject {
     ValueId tensor(const char* name) const { return _model.findValue(name); }
     NodeId node(const char* name) const { return _model.producer(tensor(name)); }
     std::string typeOf(const char* name) const { return toString(_model[tensor(name)].type); }
-    GraphId graph() const { return _model.graphs()[0]; }
+    GraphId graph() const { return _model.mainGraph(); }
 
     Verdict make(const Result<Edit>& edit) {
         const Model before = _model;
@@ -65,8 +65,8 @@ private Q_SLOTS:
 
     void aConflictIsAProblemUntilItIsMended() {
         make(edit::setType(_model, tensor("x"), {ElementType::Float32, Shape{1, 2, 4}}));
-        QCOMPARE(edit::problemsIn(_model, _original).at(0).node, node("flat"));
-        make(edit::setType(_model, tensor("x"), {ElementType::Float32, Shape{1, 6}}));
+        QCOMPARE(edit::problemsIn(_model, _original).at(0).node, node("logits"));
+        make(edit::setType(_model, tensor("x"), {ElementType::Float32, Shape{1, 3, 2}}));
         QVERIFY(edit::problemsIn(_model, _original).empty());
     }
 

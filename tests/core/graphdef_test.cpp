@@ -35,8 +35,8 @@ class GraphDefTest : public QObject {
     }
 
     static void verifyResults(const Model& model, const Model& values) {
-        const Graph& ports = model[model.graphs()[0]];
-        std::span recorded(values[values.graphs()[0]].outputs);
+        const Graph& ports = model[model.mainGraph()];
+        std::span recorded(values[values.mainGraph()].outputs);
         Feed feed;
         for (const ValueId id : ports.inputs)
             feed[id] = tensorOf(values[std::exchange(recorded, recorded.subspan(1))[0]]);

@@ -33,11 +33,11 @@ private Q_SLOTS:
         QCOMPARE(_recorded.at(index).heading, _cases[index].heading);
         const Model model = modelOf(_cases[index].text);
         const Model recorded = modelOf(_recorded[index].text);
-        const Program program = Program::ofGraph(model, model.graphs()[0]);
+        const Program program = Program::ofGraph(model, model.mainGraph());
         Interpreter interpreter;
         interpreter.invoke(program, {});
         const std::vector<Tensor> results = interpreter.invoke(program, {});
-        const std::vector<ValueId>& expected = recorded[recorded.graphs()[0]].outputs;
+        const std::vector<ValueId>& expected = recorded[recorded.mainGraph()].outputs;
         QCOMPARE(results.size(), expected.size());
         for (std::size_t output = 0; output < results.size(); ++output) {
             const Value& value = recorded[expected[output]];

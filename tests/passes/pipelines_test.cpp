@@ -12,7 +12,7 @@ class PipelinesTest : public QObject {
 
     static std::vector<std::string> interfaceOf(const Model& model) {
         std::vector<std::string> ports;
-        const Graph& main = model[model.graphs()[0]];
+        const Graph& main = model[model.mainGraph()];
         for (const auto* side : {&main.inputs, &main.outputs})
             for (const ValueId id : *side)
                 ports.push_back(model[id].name + ": " + toString(model[id].type));

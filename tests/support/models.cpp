@@ -63,7 +63,7 @@ std::string textOf(const Model& model) {
 
 QString operatorsOf(const Model& model) {
     QStringList names;
-    for (const NodeId id : schedule(model, model.graphs()[0]))
+    for (const NodeId id : schedule(model, model.mainGraph()))
         names.append(QString::fromStdString(operatorNameOf(model[id])));
     return names.join(' ');
 }

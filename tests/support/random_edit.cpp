@@ -8,7 +8,7 @@ Result<Edit> randomEdit(const Model& model, Random& random) {
     const auto anyOf = [&](const auto& items) {
         return *std::next(items.begin(), static_cast<std::ptrdiff_t>(random.below(items.size())));
     };
-    const GraphId graph = model.graphs()[0];
+    const GraphId graph = model.mainGraph();
     const ValueId tensor = anyOf(model.valuesOf(graph));
     if (model.nodesOf(graph).empty())
         return edit::insert(model, Op::Tanh, tensor);

@@ -4,7 +4,11 @@
 #include <QThread>
 #include <QThreadPool>
 
+#include <oneapi/tbb/global_control.h>
 #include <sanitizer/tsan_interface.h>
+
+// Debian's oneTBB is not built for it either, so kernels keep to one thread.
+const tbb::global_control oneThread(tbb::global_control::max_allowed_parallelism, 1);
 
 using Slot = QtPrivate::QSlotObjectBase;
 

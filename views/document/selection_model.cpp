@@ -62,7 +62,7 @@ void SelectionModel::followCursor() {
     if (_debugger.currentStep() && !_debugger.showsSpan())
         _shownGraph = _debugger.currentStep()->graph;
     if (!model.find(_shownGraph))
-        _shownGraph = model.graphs()[0];
+        _shownGraph = model.mainGraph();
 
     _selection.side = Side::After;
     std::erase_if(_selection.others, [&](NodeId id) { return !model.find(id); });

@@ -49,7 +49,7 @@ Result<Edit> settingAttribute(const Document& document, const QStringList& words
 
 bool hasCount(Document& document, const QStringList& words) {
     const Model& model = document.model();
-    return words[1].toLongLong() == std::ranges::count_if(model.nodesOf(model.graphs()[0]), [&](NodeId id) {
+    return words[1].toLongLong() == std::ranges::count_if(model.nodesOf(model.mainGraph()), [&](NodeId id) {
                return words[0] == "all" || words[0] == views::qt(operatorNameOf(model[id]));
            });
 }
@@ -69,7 +69,7 @@ const std::vector<Verb>& checks() {
         {"count", "OPERATOR N", hasCount},
         {"inputs", "N",
          [](Document& on, Words words) {
-             return on.model()[on.model().graphs()[0]].inputs.size() == words[0].toULongLong();
+             return on.model()[on.model().mainGraph()].inputs.size() == words[0].toULongLong();
          }},
         {"attribute", "NODE NAME VALUE",
          [](Document& on, Words words) {

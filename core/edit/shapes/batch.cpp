@@ -26,8 +26,11 @@ public:
         : _editor(editor), _base(editor.base()), _model(editor.model()), _samples(samples), _size(size) {}
 
     void run() {
-        for (const auto& [id, place] : _samples.axes) {
-            _editor.change(id, [&, shape = grown(oldShapeOf(id), place)](Value& value) { value.type.shape = shape; });
+        for (const auto& [id, type] : _samples.types) {
+            const auto place = _samples.axes.find(id);
+            const std::optional<Shape> shape =
+                place == _samples.axes.end() ? type.shape : grown(*type.shape, place->second);
+            _editor.change(id, [&](Value& value) { value.type.shape = shape; });
             _editor.declare(id);
         }
         // Shapes come first, since whatever is added later must see the new ones.
@@ -36,6 +39,8 @@ public:
                 keepOldShape(id);
         for (const auto& [socket, place] : _samples.repeated)
             repeat({socket.first, socket.second}, place);
+        for (const auto& [node, position] : _samples.realigned)
+            realign({node, position});
         for (const NodeId id : _samples.readers)
             if (_model.find(id))
                 adaptSizes(id);
@@ -152,6 +157,18 @@ private:
                              .results = {result},
                              .order = _model[id].order});
         }
+    }
+
+    void realign(Socket socket) {
+        const ValueId operand = _editor.at(socket);
+        Shape shape = oldShapeOf(_base[socket.node].operands[socket.position]);
+        shape.insert(shape.begin(), oldShapeOf(_base[socket.node].results[0]).size() - shape.size(), 1);
+        shape.front() = _size;
+        if (std::ranges::count(shape, dynamicDim) > 1)
+            fail("{} would have more than one open dimension", mention(_model, socket.node));
+        const ValueId target = addIntegers(_editor, socket.node, shape);
+        _editor.connect(socket,
+                        addOperator(_editor, socket.node, Op::Reshape, {operand, target}, likeTensor(operand, shape)));
     }
 
     Value likeTensor(ValueId id, Shape shape) const {

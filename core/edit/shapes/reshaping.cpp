@@ -2,6 +2,8 @@
 
 #include "core/ops/infer/operation.h"
 
+#include <algorithm>
+
 namespace gs::edit {
 namespace {
 
@@ -15,20 +17,20 @@ bool overlap(Run a, Run b) {
 
 } // namespace
 
-std::optional<RunPlace> findRun(Run run, const Shape& shape) {
-    std::optional<RunPlace> best;
-    const auto merit = [&](RunPlace place) { return std::pair(shape[place.axis] == run.size, place.outer == 1); };
-    for (std::size_t axis = 0; axis < shape.size() && run.before > 0; ++axis) {
+std::vector<RunPlace> placesOf(Run run, const Shape& shape) {
+    std::vector<RunPlace> places;
+    for (std::size_t axis = 0; axis < shape.size() && run.before > 0 && run.size > 0; ++axis) {
         const Run candidate = runOf(shape, axis);
         if (candidate.before <= 0 || run.before % candidate.before != 0)
             break;
         const RunPlace place{axis, run.before / candidate.before};
-        const bool fits =
-            candidate.size == dynamicDim ? place.outer == 1 : candidate.size % (place.outer * run.size) == 0;
-        if (fits && (!best || merit(place) > merit(*best)))
-            best = place;
+        if (candidate.size == dynamicDim ? place.outer == 1 : candidate.size % (place.outer * run.size) == 0)
+            places.push_back(place);
     }
-    return best;
+    std::ranges::stable_sort(places, std::greater(), [&](RunPlace place) {
+        return std::pair(shape[place.axis] == run.size, place.outer == 1);
+    });
+    return places;
 }
 
 void SizeMemory::note(const Resizing& tensor) {
@@ -54,9 +56,9 @@ std::optional<Shape> followReshape(const Resizing& input, const Shape& target, s
         const Run run = runOf(input.before, axis);
         const bool staysInPlace =
             axis < target.size() && runOf(target, axis).before == run.before && target[axis] == run.size;
-        const std::optional<RunPlace> place = staysInPlace ? RunPlace{axis} : findRun(run, target);
-        if (place && followed[place->axis] % run.size == 0)
-            followed[place->axis] = productOf(followed[place->axis] / run.size, input.after[axis]);
+        const std::vector<RunPlace> places = staysInPlace ? std::vector{RunPlace{axis}} : placesOf(run, target);
+        if (run.size > 0 && !places.empty() && followed[places[0].axis] % run.size == 0)
+            followed[places[0].axis] = productOf(followed[places[0].axis] / run.size, input.after[axis]);
         else
             cutApart.push_back(run);
     }

@@ -20,9 +20,9 @@ struct RunPlace {
     Dim outer = 1;
 };
 
-/// There is no place if the shape cuts the run apart. A run of size 1 may fit several axes. It gets one of its own if
-/// it can, and else one in which it is outermost.
-std::optional<RunPlace> findRun(Run run, const Shape& shape);
+/// There is no place if the shape cuts the run apart. A run of size 1 may fit several axes. The likeliest come first:
+/// one of its own, and then one in which it is outermost.
+std::vector<RunPlace> placesOf(Run run, const Shape& shape);
 
 /// A Resizing is a static shape, and what it has become.
 struct Resizing {

@@ -14,8 +14,17 @@
 namespace gs::edit {
 namespace {
 
-/// At a batch of 1, a Reshape of [1,5,4] to [5,1,4] may be read in either way.
-enum class Reshapes : bool { KeepOrder, MayTranspose };
+/// At a batch of 1, a Reshape may be read in several ways: the batch of [1,4] may be either axis of [1,1,4]. A Reshape
+/// that is not listed here is read in the first way.
+using Readings = std::map<NodeId, std::size_t>;
+
+/// An Attempt is how far the samples could be followed with some readings.
+struct Attempt {
+    SampleMap map;
+    std::optional<Mixing> mixing;
+    /// These are the Reshapes with more than one reading, in the order that they were met, and how many they have.
+    std::vector<std::pair<NodeId, std::size_t>> forks;
+};
 
 [[noreturn]] void failAsMixing() {
     fail("it would mix the samples");
@@ -24,8 +33,8 @@ enum class Reshapes : bool { KeepOrder, MayTranspose };
 /// The SampleMapper marks tensors from the inputs on. Loops and state lead back, so it goes on until nothing is new.
 class SampleMapper {
 public:
-    SampleMapper(const Model& model, GraphId entry, Reshapes reshapes)
-        : _model(model), _entry(entry), _reshapes(reshapes), _graphs{entry} {
+    SampleMapper(const Model& model, GraphId entry, std::vector<ValueId> inputs)
+        : _model(model), _entry(entry), _inputs(std::move(inputs)), _graphs{entry} {
         for (std::size_t index = 0; index < _graphs.size(); ++index)
             for (const NodeId id : model.nodesOf(_graphs[index]))
                 for (const GraphId body : calledGraphs(model[id]))
@@ -34,18 +43,24 @@ public:
         findTypes();
     }
 
-    tl::expected<SampleMap, Mixing> run(const std::vector<ValueId>& inputs) && {
-        _map.batch = _model[inputs.front()].type.shape->front();
+    Attempt attempt(const Readings& readings) {
+        _readings = readings;
+        _map = {.batch = _model[_inputs.front()].type.shape->front()};
+        _resources.clear();
+        _results.clear();
+        _forks.clear();
+        _isTime = false;
         const Result<void> mapped = capture([&] {
-            for (const ValueId input : inputs)
+            for (const ValueId input : _inputs)
                 mark(input, {});
             while (std::exchange(_hasNews, false))
                 visitAll();
             expectWholeOutputs();
         });
         if (!mapped)
-            return tl::unexpected(Mixing{_visited, mapped.error().message, _isTime});
-        return std::move(_map);
+            return {std::move(_map), Mixing{_visited, mapped.error().message, _isTime}, _forks};
+        _map.types = _types;
+        return {std::move(_map)};
     }
 
 private:
@@ -54,13 +69,13 @@ private:
         trace.visit(_entry);
         for (const GraphId graph : _graphs)
             for (const ValueId id : _model.valuesOf(graph))
-                _map.types[id] = {_model[id].type.element, mostPrecise(_model[id].type.shape, trace.steadyShapeOf(id))};
+                _types[id] = {_model[id].type.element, mostPrecise(_model[id].type.shape, trace.steadyShapeOf(id))};
     }
 
     const Shape& shapeOf(ValueId id) const {
-        if (!_map.types.at(id).shape)
+        if (!_types.at(id).shape)
             fail("the shape of {} is not known, so it may mix the samples", inQuotes(_model[id].name));
-        return *_map.types.at(id).shape;
+        return *_types.at(id).shape;
     }
 
     std::optional<SampleAxis> axisOf(ValueId id) const {
@@ -78,12 +93,13 @@ private:
         std::vector<Operation::Operand> operands(node.operands.size());
         for (std::size_t index = 0; index < operands.size(); ++index)
             if (const ValueId id = node.operands[index])
-                operands[index] = {&_map.types.at(id), Operation::Operand::of(_model[id]).data};
+                operands[index] = {&_types.at(id), Operation::Operand::of(_model[id]).data};
         return {node, std::move(operands)};
     }
 
     void visitAll() {
         _map.repeated.clear();
+        _map.realigned.clear();
         for (const GraphId graph : _graphs) {
             for (const NodeId id : schedule(_model, graph)) {
                 _visited = id;
@@ -121,6 +137,8 @@ private:
         const Node& node = op.node();
         for (const Slot slot : op.slots()) {
             const std::optional<SampleAxis> place = axisOf(node.operands[slot]);
+            if (place && realign(op, slot))
+                continue;
             for (const ValueId result : place ? node.results : std::vector<ValueId>()) {
                 const auto axis = resultAxisOf(op, {slot, place->axis, shapeOf(result).size()});
                 _isTime = !axis && info(node.op).family == Family::Recurrent && place->axis == 0;
@@ -134,6 +152,23 @@ private:
         for (const Slot slot : op.slots())
             if (op.has(slot) && !axisOf(node.operands[slot]))
                 shareOperand(op, slot);
+    }
+
+    /// At a batch of 1, a mask of [1,8] is broadcast to [1,2,8,8] as it is. It will need the shape [N,1,1,8].
+    bool realign(const Operation& op, Slot slot) {
+        if (!broadcastsOperands(op.node()) || op.actsAs(Op::BroadcastTo) || _map.batch != 1)
+            return false;
+        const ValueId result = op.node().results[0];
+        const bool isBatchFirst = axisOf(op.node().operands[slot]) == SampleAxis();
+        const bool isLower = op.shape(slot).size() < shapeOf(result).size() && shapeOf(result).front() == 1;
+        const auto hasBatchElsewhere = [&](ValueId other) {
+            return axisOf(other) && shapeOf(other).size() == shapeOf(result).size() && axisOf(other)->axis != 0;
+        };
+        if (!isBatchFirst || !isLower || std::ranges::any_of(op.node().operands, hasBatchElsewhere))
+            return false;
+        _map.realigned.emplace(_visited, slot);
+        mark(result, {});
+        return true;
     }
 
     void expectSameRows(const Operation& op, Dim before, Dim after) const {
@@ -190,14 +225,20 @@ private:
     }
 
     std::optional<SampleAxis> placeInReshape(Dim before, const Shape& from, const Shape& to, SampleAxis place) {
-        const std::optional<RunPlace> run = findRun({before, _map.batch}, to);
-        const auto single = std::ranges::find(to, 1);
-        const bool losesOwnAxis = from[place.axis] == 1 && (!run || to[run->axis] != 1);
-        if (_reshapes == Reshapes::MayTranspose && losesOwnAxis && single != to.end()) {
+        std::vector<RunPlace> places = placesOf({before, _map.batch}, to);
+        const std::size_t inOrder = places.size();
+        for (std::size_t axis = 0; axis < to.size() && from[place.axis] == 1; ++axis)
+            if (to[axis] == 1 && std::ranges::count(places, axis, &RunPlace::axis) == 0)
+                places.push_back({axis});
+        if (places.size() > 1 && !axisOf(_model[_visited].results[0]))
+            _forks.emplace_back(_visited, places.size());
+
+        const std::size_t reading = _readings.contains(_visited) ? _readings.at(_visited) : 0;
+        if (reading >= places.size())
+            return std::nullopt;
+        if (reading >= inOrder)
             _map.hiddenTransposes.insert(_visited);
-            return SampleAxis{static_cast<std::size_t>(single - to.begin())};
-        }
-        return run ? std::optional(SampleAxis{run->axis, run->outer}) : std::nullopt;
+        return SampleAxis{places[reading].axis, places[reading].outer};
     }
 
     void throughBodies(const Node& node) {
@@ -265,6 +306,12 @@ private:
         }
     }
 
+    /// A user finds the samples of an output in an axis of their own, or one behind the other.
+    bool isInterleaved(const Shape& shape, SampleAxis place) const {
+        const bool isOutermost = sizeOf(std::span(shape).first(place.axis)) == 1;
+        return place.outer != 1 || (!isOutermost && shape[place.axis] != _map.batch);
+    }
+
     void expectWholeOutputs() {
         for (const auto& [output, caller] : _results) {
             _visited = caller.second;
@@ -273,16 +320,21 @@ private:
         }
         for (const ValueId output : _model[_entry].outputs) {
             _visited = _model.producer(output);
-            if (axisOf(output) && axisOf(output)->outer != 1)
+            if (axisOf(output) && isInterleaved(shapeOf(output), *axisOf(output)))
                 fail("the output {} would have the samples interleaved", inQuotes(_model[output].name));
         }
     }
 
     const Model& _model;
     GraphId _entry;
-    Reshapes _reshapes;
+    std::vector<ValueId> _inputs;
     std::vector<GraphId> _graphs;
+    std::map<ValueId, TensorType> _types;
+
+    // The rest belongs to one attempt.
+    Readings _readings;
     SampleMap _map;
+    std::vector<std::pair<NodeId, std::size_t>> _forks;
     /// Variables go by their container and their name.
     std::map<std::pair<std::string, std::string>, SampleAxis> _resources;
     /// For each output of an inner graph, this has the result that it becomes, and the node that gives that.
@@ -292,14 +344,39 @@ private:
     bool _isTime = false;
 };
 
+/// This reads one of the last few Reshapes otherwise, if that takes the samples further.
+bool improve(SampleMapper& mapper, Attempt& attempt, Readings& readings) {
+    constexpr std::size_t mostForks = 12;
+    const auto forks = attempt.forks;
+    for (std::size_t back = 1; back <= std::min(forks.size(), mostForks); ++back) {
+        const auto [reshape, count] = forks[forks.size() - back];
+        Readings others = readings;
+        for (others[reshape] = 0; others[reshape] < count; ++others[reshape]) {
+            Attempt other = mapper.attempt(others);
+            if (other.mixing && other.map.axes.size() <= attempt.map.axes.size())
+                continue;
+            attempt = std::move(other);
+            readings = std::move(others);
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 tl::expected<SampleMap, Mixing> mapSamples(const Model& model, GraphId graph, const std::vector<ValueId>& inputs) {
-    auto plain = SampleMapper(model, graph, Reshapes::KeepOrder).run(inputs);
-    if (plain)
-        return plain;
-    auto transposed = SampleMapper(model, graph, Reshapes::MayTranspose).run(inputs);
-    return transposed ? transposed : plain;
+    // Each attempt goes through the whole model.
+    const std::size_t mostImprovements = 200'000 / (model.nodeCount() + 1) + 4;
+    SampleMapper mapper(model, graph, inputs);
+    Readings readings;
+    Attempt attempt = mapper.attempt(readings);
+    for (std::size_t round = 0; attempt.mixing && round < mostImprovements; ++round)
+        if (!improve(mapper, attempt, readings))
+            break;
+    if (attempt.mixing)
+        return tl::unexpected(*attempt.mixing);
+    return std::move(attempt.map);
 }
 
 } // namespace gs::edit

@@ -27,6 +27,8 @@ struct SampleMap {
     std::set<NodeId> hiddenTransposes;
     /// These operands are the same for all samples, but must be there once for each.
     std::map<std::pair<NodeId, std::size_t>, SampleAxis> repeated;
+    /// These operands are broadcast from a lower rank, which would take their samples away from the first axis.
+    std::set<std::pair<NodeId, std::size_t>> realigned;
     /// These are the nodes that read a tensor with samples.
     std::set<NodeId> readers;
 };

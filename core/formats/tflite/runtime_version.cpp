@@ -27,6 +27,8 @@ Release releaseNeededBy(const Model& model) {
 } // namespace
 
 void raiseRuntimeVersion(const Model& model, std::vector<Metadata>& metadata) {
+    if (!hasNewOperators(model))
+        return;
     const Release needed = releaseNeededBy(model);
     std::string text = fmt::format("{}", fmt::join(needed, "."));
     text.resize(runtimeVersionBytes);
@@ -35,7 +37,7 @@ void raiseRuntimeVersion(const Model& model, std::vector<Metadata>& metadata) {
         std::ranges::find_if(metadata, [](const Metadata& one) { return one.name == runtimeVersionName; });
     if (entry != metadata.end() && parseRelease(entry->data.view()) < needed)
         entry->data = Bytes::from(std::move(text));
-    else if (entry == metadata.end() && needed != Release{} && hasNewOperators(model))
+    else if (entry == metadata.end() && needed != Release{})
         metadata.push_back({std::string(runtimeVersionName), Bytes::from(std::move(text)), std::nullopt});
 }
 

@@ -4,8 +4,8 @@
 
 namespace gs::tflite {
 
-/// This raises the metadata `min_runtime_version` to what the model's operators need, and never lowers it. A model that
-/// lacks the entry gets one, unless all its operators are as a file had them.
+/// This raises the metadata `min_runtime_version` to what the model's operators need, and never lowers it. It is
+/// added if it is missing. A model whose operators are all as a file had them keeps what it has.
 void raiseRuntimeVersion(const Model& model, std::vector<Metadata>& metadata);
 
 } // namespace gs::tflite

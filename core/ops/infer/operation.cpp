@@ -50,10 +50,8 @@ Ints Operation::integers(Slot operand) const {
     Ints values(static_cast<std::size_t>(sizeOf(shape(operand))));
     for (std::size_t index = 0; index < values.size(); ++index) {
         values[index] = isWide ? bytes.load<std::int64_t>(index * 8) : bytes.load<std::int32_t>(index * 4);
-        // A slice's bound beyond any dimension just means "to the end".
-        if (constexpr std::int64_t largest = std::numeric_limits<std::int32_t>::max();
-            isWide && info(node().op).twin == Op::StridedSlice)
-            values[index] = std::clamp(values[index], -largest, largest);
+        if (isWide && actsAs(Op::StridedSlice))
+            values[index] = saturateIndex(values[index]);
         if (!std::in_range<std::int32_t>(values[index]))
             fail("its {} holds {}, which is out of range", name(operand), values[index]);
     }
@@ -113,6 +111,11 @@ Shape broadcastShape(const Shape& a, const Shape& b) {
         result[result.size() - back] = x == 1 || (x == dynamicDim && y != 1) ? y : x;
     }
     return result;
+}
+
+std::int32_t saturateIndex(std::int64_t index) {
+    constexpr std::int64_t largest = std::numeric_limits<std::int32_t>::max();
+    return static_cast<std::int32_t>(std::clamp(index, -largest, largest));
 }
 
 std::size_t axisIn(std::int64_t axis, std::size_t rank) {

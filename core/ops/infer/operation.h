@@ -83,6 +83,9 @@ Dim unifyDims(Dim a, Dim b, std::string_view what);
 Dim sizeOf(std::span<const Dim> shape);
 Shape broadcastShape(const Shape& a, const Shape& b);
 
+/// No dimension is beyond int32, so a bound that is means "to the end", and must go on meaning that.
+std::int32_t saturateIndex(std::int64_t index);
+
 /// The given axis may count from the end.
 std::size_t axisIn(std::int64_t axis, std::size_t rank);
 Dim atLeast(Dim least, Dim value, std::string_view what);

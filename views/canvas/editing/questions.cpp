@@ -198,7 +198,7 @@ void askForType(Editing& editing, ValueId tensor) {
 
 void askForUnknownShapes(Editing& editing, std::size_t firstInput) {
     const Model& model = editing.model();
-    const std::vector<ValueId>& inputs = model[model.graphs()[0]].inputs;
+    const std::vector<ValueId>& inputs = model[model.mainGraph()].inputs;
     const auto isUnknown = [&](ValueId id) {
         const auto& [element, shape] = model[id].type;
         return element != ElementType::String &&
