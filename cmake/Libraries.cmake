@@ -9,6 +9,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_package(Protobuf REQUIRED)
 find_program(FLATC flatc REQUIRED)
+find_path(GEMMLOWP_INCLUDE_DIR gemmlowp/fixedpoint/fixedpoint.h REQUIRED)
 
 if(NOT GRAPHSTEP_FUZZ)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)

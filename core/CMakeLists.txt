@@ -34,6 +34,8 @@ function(graphstep_product function)
 endfunction()
 
 graphstep_folder(interpreter EXCEPT kernels/product.cpp USES gs_ops PkgConfig::xxhash)
+target_link_libraries(gs_interpreter PRIVATE Eigen3::Eigen)
+target_include_directories(gs_interpreter SYSTEM PRIVATE ${GEMMLOWP_INCLUDE_DIR})
 target_compile_options(gs_interpreter PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 graphstep_product(multiplyOnAnyProcessor)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

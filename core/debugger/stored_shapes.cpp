@@ -9,8 +9,10 @@
 namespace gs {
 namespace {
 
-bool hasOpenShape(const Value& value) {
-    return !value.data && (!value.type.shape || !isStatic(*value.type.shape));
+/// To store a shape for a port of unknown rank would change the model's interface.
+bool hasOpenShape(const Model& model, ValueId id) {
+    const Value& value = model[id];
+    return !value.data && (value.type.shape ? !isStatic(*value.type.shape) : !model.isPort(id));
 }
 
 } // namespace
@@ -19,7 +21,7 @@ Patch trueStoredShapes(const Model& model) {
     std::vector<ValueId> open;
     for (const GraphId graph : model.graphs())
         std::ranges::copy_if(model.valuesOf(graph), std::back_inserter(open),
-                             [&](ValueId id) { return hasOpenShape(model[id]); });
+                             [&](ValueId id) { return hasOpenShape(model, id); });
     if (open.empty())
         return {};
 

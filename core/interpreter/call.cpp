@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/interpreter/kernels/kernels.h"
+#include "core/ir/elements.h"
 #include "core/ops/dialect.h"
 #include "core/ops/inference.h"
 
@@ -22,6 +23,14 @@ std::vector<Operation::Operand> knownOperands(const Program& program, const Prog
     return operands;
 }
 
+Arithmetic arithmeticOf(const Call& call, ElementType data) {
+    if (data != ElementType::Float32)
+        return data != ElementType::Unknown && info(data).bits <= 16 ? Arithmetic::Quantized : Arithmetic::Plain;
+    const bool hasIntegerWeights = info(call.node().op).family == Family::Layer && call.has(conv2d::filter) &&
+                                   !isFloat(call.element(conv2d::filter));
+    return hasIntegerWeights ? Arithmetic::Hybrid : Arithmetic::Plain;
+}
+
 } // namespace
 
 Call::Call(Interpreter& interpreter, const Program& program, const Program::Instruction& instruction,
@@ -36,14 +45,17 @@ std::vector<Tensor> Call::perform() {
     _types = orFail(inferTypes(*this));
     if (_types.empty() ? info(node().op).family != Family::Control : _types[0].shape && !isStatic(*_types[0].shape))
         failUnsupported("Graphstep cannot tell the shape of the {}'s result", operatorNameOf(node()));
-    for (std::size_t index = 0; index < _types.size(); ++index)
-        if (_types[index].element == ElementType::Unknown)
-            _types[index].element = resultValue(index).type.element;
     // An operator without operands has a kernel for any element type.
     const ElementType data = has(dataSlot()) ? element(dataSlot()) : ElementType::Unknown;
-    const Kernel kernel = KernelTable::builtIn().find(node().op, data);
+    const Arithmetic arithmetic = arithmeticOf(*this, data);
+    const Kernel special =
+        arithmetic == Arithmetic::Plain ? nullptr : KernelTable::builtIn().find(node().op, data, arithmetic);
+    const Kernel kernel = special ? special : KernelTable::builtIn().find(node().op, data, Arithmetic::Plain);
     if (!kernel)
         reject(data);
+    for (std::size_t index = 0; index < _types.size(); ++index)
+        if (_types[index].element == ElementType::Unknown || (special && arithmetic == Arithmetic::Quantized))
+            _types[index].element = resultValue(index).type.element;
     kernel(*this);
     // A kernel that was cancelled has left work undone, and this fails then.
     _interpreter.spend(0);
@@ -94,7 +106,6 @@ std::span<std::uint8_t> Call::rawOut(std::size_t result) {
 
 std::span<std::uint8_t> Call::rawScratch(TensorType type) {
     auto [tensor, memory] = _interpreter.allocate(std::move(type));
-    std::ranges::fill(memory, 0);
     _scratch.push_back(std::move(tensor));
     return memory;
 }
@@ -105,11 +116,12 @@ void Call::giveAll(std::vector<Tensor> tensors) {
     _results = std::move(tensors);
 }
 
-void Call::remember(Slot operand, std::span<const float> state) {
+void Call::rememberBytes(Slot operand, std::span<const std::byte> state) {
     if (!operandValue(operand).isVariable)
         return;
     auto [tensor, memory] = _interpreter.allocate(type(operand));
-    std::ranges::copy(state, reinterpret_cast<float*>(memory.data()));
+    std::ranges::copy(state, reinterpret_cast<std::byte*>(memory.data()));
+    tensor.scales = _program[_instruction.operands[operand]].scales;
     _remembered.emplace_back(node().operands[operand], std::move(tensor));
 }
 

@@ -4,6 +4,8 @@
 #include "core/interpreter/interpreter.h"
 #include "core/ops/infer/operation.h"
 
+#include <complex>
+
 namespace gs {
 
 /// A Flag is a bool as it is stored, where any byte but 0 is true. No integer element has this C++ type.
@@ -25,6 +27,12 @@ struct ElementOf<std::int32_t> : std::integral_constant<ElementType, ElementType
 template <>
 struct ElementOf<std::int64_t> : std::integral_constant<ElementType, ElementType::Int64> {};
 template <>
+struct ElementOf<std::uint16_t> : std::integral_constant<ElementType, ElementType::UInt16> {};
+template <>
+struct ElementOf<std::uint32_t> : std::integral_constant<ElementType, ElementType::UInt32> {};
+template <>
+struct ElementOf<std::complex<float>> : std::integral_constant<ElementType, ElementType::Complex64> {};
+template <>
 struct ElementOf<Flag> : std::integral_constant<ElementType, ElementType::Bool> {};
 
 template <class T>
@@ -43,6 +51,7 @@ public:
     const Program& body(Key<GraphId> key) const { return _program.body((*this)[key]); }
     const Value& operandValue(Slot operand) const;
     const Value& resultValue(std::size_t result) const { return *_program[_instruction.results[result]].value; }
+    const Value& intermediate(std::size_t index) const { return *_instruction.intermediates.at(index); }
     [[noreturn]] void reject(ElementType element) const;
 
     const Tensor& tensor(Slot operand) const;
@@ -50,6 +59,13 @@ public:
     template <class T>
     std::span<const T> in(Slot operand) const {
         expectPlain(operand, elementOf<T>);
+        return tensor(operand).as<T>();
+    }
+    /// The operand must have that type, and may have a scale.
+    template <class T>
+    std::span<const T> stored(Slot operand) const {
+        if (element(operand) != elementOf<T>)
+            reject(element(operand));
         return tensor(operand).as<T>();
     }
     /// The span is empty for an omitted operand.
@@ -69,11 +85,18 @@ public:
         const std::span memory = rawOut(result);
         return {reinterpret_cast<T*>(memory.data()), memory.size() / sizeof(T)};
     }
+    /// This gives memory that lasts as long as the call, and that the kernel must fill before it reads it.
+    template <class T>
+    std::span<T> uncleared(const Shape& shape) {
+        const std::span memory = rawScratch({elementOf<T>, shape});
+        return {reinterpret_cast<T*>(memory.data()), memory.size() / sizeof(T)};
+    }
     /// This gives zeros that last as long as the call.
     template <class T = float>
     std::span<T> scratch(const Shape& shape) {
-        const std::span memory = rawScratch({elementOf<T>, shape});
-        return {reinterpret_cast<T*>(memory.data()), memory.size() / sizeof(T)};
+        const std::span<T> memory = uncleared<T>(shape);
+        std::fill(memory.begin(), memory.end(), T{0});
+        return memory;
     }
 
     /// This does the chunks of a range on all cores. The work must neither allocate tensors nor charge the budget.
@@ -92,11 +115,15 @@ public:
     void give(std::size_t result, Tensor tensor) { _results[result] = std::move(tensor); }
     void giveAll(std::vector<Tensor> tensors);
     /// This stores the new value of a variable operand.
-    void remember(Slot operand, std::span<const float> state);
+    template <class T>
+    void remember(Slot operand, std::span<T> state) {
+        rememberBytes(operand, std::as_bytes(state));
+    }
 
 private:
     void expectPlain(Slot operand, ElementType expected) const;
     std::span<std::uint8_t> rawScratch(TensorType type);
+    void rememberBytes(Slot operand, std::span<const std::byte> state);
 
     Interpreter& _interpreter;
     const Program& _program;

@@ -76,8 +76,13 @@ const Tensor* Interpreter::read(const Program& program, Program::Register place,
     if (!_variables.contains(cell.id)) {
         Shape shape = type.shape.value_or(Shape{});
         std::ranges::replace(shape, dynamicDim, 1);
-        _variables[cell.id] = zeros({type.element, shape});
-        _variables[cell.id].scales = cell.scales;
+        // As in TFLite, only int8 starts at its zero point.
+        const Ints& zeroPoints = cell.value->quantization.zeroPoint;
+        const bool hasZeroPoint = type.element == ElementType::Int8 && !zeroPoints.empty();
+        auto [tensor, memory] = allocate({type.element, shape});
+        std::ranges::fill(memory, hasZeroPoint ? static_cast<std::uint8_t>(zeroPoints[0]) : 0);
+        tensor.scales = cell.scales;
+        _variables[cell.id] = std::move(tensor);
     }
     return &_variables[cell.id];
 }

@@ -43,6 +43,8 @@ private:
             instruction.operands.push_back(operand ? registerToRead(operand) : Register());
         for (const ValueId result : node.results)
             instruction.results.push_back(registerOf(result));
+        for (const ValueId intermediate : node.intermediates)
+            instruction.intermediates.push_back(intermediate ? _model.find(intermediate) : share(Value()));
         for (const GraphId body : calledGraphs(node)) {
             if (!_compiled.contains(body))
                 _compiled[body] = share(Compiler(_model, _compiled).compileGraph(body, _model[body].outputs));

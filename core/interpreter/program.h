@@ -28,6 +28,7 @@ public:
         std::vector<Register> results;
         /// Nothing needs these registers afterwards.
         std::vector<Register> lastUses;
+        std::vector<Shared<Value>> intermediates;
     };
 
     /// These fail if there is an operator without a kernel.

@@ -91,6 +91,36 @@ constexpr Slot input{0}, begin{1}, end{2}, strides{3};
 namespace gather {
 constexpr Slot input{0}, indices{1};
 }
+namespace embedding {
+constexpr Slot indices{0}, table{1};
+}
+namespace oneHot {
+constexpr Slot indices{0}, depth{1}, on{2}, off{3};
+}
+namespace range {
+constexpr Slot start{0}, limit{1}, delta{2};
+}
+namespace scatter {
+constexpr Slot indices{0}, updates{1}, shape{2};
+}
+namespace sparseToDense {
+constexpr Slot indices{0}, shape{1}, values{2}, fill{3};
+}
+namespace segments {
+constexpr Slot input{0}, ids{1}, count{2};
+}
+namespace updateSlice {
+constexpr Slot input{0}, update{1}, start{2};
+}
+namespace reverseSequence {
+constexpr Slot input{0}, lengths{1};
+}
+namespace fourier {
+constexpr Slot input{0}, lengths{1};
+}
+namespace norm {
+constexpr Slot input{0}, gamma{1}, beta{2};
+}
 namespace splitV {
 constexpr Slot input{0}, sizes{1};
 }
@@ -197,6 +227,10 @@ constexpr std::size_t candidateGate = 2;
 constexpr std::size_t gateCount = 3;
 constexpr Slot input{0}, h{1}, weights{2}, recurrentWeights{5}, biases{8}, recurrentBiases{11};
 } // namespace sequenceGru
+
+namespace svdf {
+constexpr Slot input{0}, featureWeights{1}, timeWeights{2}, bias{3}, state{4};
+}
 
 namespace circleGru {
 constexpr Slot input{0}, weights{1}, bias{2}, recurrentWeights{3}, recurrentBias{4}, h{5};

@@ -24,6 +24,12 @@ Verdict differenceAt(std::size_t index, const std::string& name, const Tensor& b
             share(Difference{name, before, after, index})};
 }
 
+Tensor asPairsOfFloats(Tensor complex) {
+    complex.type.element = ElementType::Float32;
+    complex.type.shape->push_back(2);
+    return complex;
+}
+
 Verdict nothingToCompare() {
     return Verdict::notChecked("the results hold no numbers to compare");
 }
@@ -78,6 +84,8 @@ TensorComparison compare(const std::string& name, const Tensor& before, const Te
     if (before.type != after.type)
         return {Verdict::differs(
             fmt::format("{} is {}, but was {}", inQuotes(name), toString(after.type), toString(before.type)))};
+    if (before.type.element == ElementType::Complex64)
+        return compare(name, asPairsOfFloats(before), asPairsOfFloats(after), precision, tolerance);
     if (before.data.empty())
         return {Verdict::same("the results are empty")};
     if (precision == Precision::BitExact && before.type.element == ElementType::Float32 && before.data == after.data)

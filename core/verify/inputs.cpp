@@ -22,7 +22,7 @@ void repeatFirstPeriod(Memory memory, std::size_t width) {
 }
 
 void fillAtRandom(Memory memory, ElementType element, Random& random, float spread) {
-    if (element == ElementType::Float32) {
+    if (element == ElementType::Float32 || element == ElementType::Complex64) {
         const std::span values(reinterpret_cast<float*>(memory.data()), memory.size() / sizeof(float));
         for (float& value : values.first(std::min(values.size(), period)))
             value = 2 * spread * random.symmetric();

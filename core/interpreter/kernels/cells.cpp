@@ -1,7 +1,9 @@
 #include "core/interpreter/kernels/cells.h"
 
 #include "core/interpreter/kernels/dense.h"
+#include "core/interpreter/kernels/formulas.h"
 #include "core/interpreter/kernels/loops.h"
+#include "core/interpreter/kernels/quantized/hybrid.h"
 
 #include <algorithm>
 #include <numeric>
@@ -9,15 +11,9 @@
 namespace gs::kernels {
 namespace {
 
-/// Recurrent layers take TANH too.
-void activateCell(std::span<float> values, Activation activation) {
-    if (activation == Activation::Tanh)
-        std::ranges::transform(values, values.begin(), [](float value) { return std::tanh(value); });
-    else
-        activate(values, activation);
-}
+using formulas::logistic;
 
-void activateCell(std::span<float> values, GruActivation activation) {
+void activateGate(std::span<float> values, GruActivation activation) {
     if (activation == GruActivation::Sigmoid)
         std::ranges::transform(values, values.begin(), logistic);
     else if (activation == GruActivation::HardSigmoid)
@@ -43,15 +39,47 @@ void normalize(std::span<float> values, Vector scale, Vector bias) {
 
 } // namespace
 
+void activateCell(std::span<float> values, Activation activation) {
+    if (activation == Activation::Tanh)
+        std::ranges::transform(values, values.begin(), [](float value) { return std::tanh(value); });
+    else
+        activate(values, activation);
+}
+
+Vector realWeightsOf(Call& call, Slot weights) {
+    if (call.element(weights) == ElementType::Float32)
+        return call.in<float>(weights);
+    const float scale = quantized::scalesOfWeights(call, weights, 1)[0];
+    const auto real = call.scratch(call.shape(weights));
+    std::ranges::transform(quantized::hybridWeights(call, weights).numbers, real.begin(),
+                           [&](float number) { return number * scale; });
+    return real;
+}
+
+Affine Affine::of(Call& call, Slot weights, Vector bias) {
+    const bool isDiagonal = call.shape(weights).size() == 1;
+    if (isDiagonal || call.element(weights) == ElementType::Float32)
+        return {realWeightsOf(call, weights), bias, isDiagonal};
+    return {quantized::hybridWeights(call, weights).numbers, bias, false,
+            quantized::scalesOfWeights(call, weights, 1)[0]};
+}
+
 void Affine::addTo(Call& call, std::span<float> sum, Vector x) const {
     if (weights.empty() && bias.empty())
         return;
     call.interpreter().spend(4 * workPerElement * static_cast<double>(sum.size() + 32));
     Floats term(sum.size());
-    if (isDiagonal)
+    if (isDiagonal) {
         std::ranges::transform(weights, x, term.begin(), std::multiplies());
-    else
+    } else if (hybridScale) {
+        Floats centred(x.size());
+        const float scale = *hybridScale * quantized::quantizeAtRunTime(x, call[attr::asymmetricInputs], centred);
+        dense(call, centred, weights, {}, std::ssize(term), term);
+        for (std::size_t unit = 0; unit < term.size(); ++unit)
+            term[unit] = term[unit] * scale + (bias.empty() ? 0 : bias[unit]);
+    } else {
         dense(call, x, weights, {bias}, std::ssize(term), term);
+    }
     std::ranges::transform(sum, term, sum.begin(), std::plus());
 }
 
@@ -95,7 +123,7 @@ void GruCell::advance(Call& call, Vector x, std::span<float> h) const {
         Floats sum(h.size());
         input[index].addTo(call, sum, x);
         recurrent[index].addTo(call, sum, h);
-        activateCell(sum, gateActivation);
+        activateGate(sum, gateActivation);
         return sum;
     };
     const Floats update = gate(0);
@@ -109,7 +137,7 @@ void GruCell::advance(Call& call, Vector x, std::span<float> h) const {
         recurrent[2].addTo(call, candidate, reset);
     }
     input[2].addTo(call, candidate, x);
-    activateCell(candidate, activation);
+    activateGate(candidate, activation);
     for (std::size_t unit = 0; unit < h.size(); ++unit)
         h[unit] = update[unit] * h[unit] + (1 - update[unit]) * candidate[unit];
 }

@@ -10,12 +10,21 @@ namespace gs::kernels {
 
 using Vector = std::span<const float>;
 
+/// These are the real values of weights that may be quantized.
+Vector realWeightsOf(Call& call, Slot weights);
+
+/// Recurrent layers take TANH too.
+void activateCell(std::span<float> values, Activation activation);
+
 /// An Affine computes x · weightsᵀ + bias. The weights may be a diagonal, or absent.
 struct Affine {
     Vector weights;
     Vector bias;
     bool isDiagonal = false;
+    /// Hybrid weights are whole numbers with this scale, and x is quantized for them.
+    std::optional<float> hybridScale;
 
+    static Affine of(Call& call, Slot weights, Vector bias = {});
     void addTo(Call& call, std::span<float> sum, Vector x) const;
 };
 

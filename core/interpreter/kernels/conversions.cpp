@@ -17,7 +17,10 @@ To convertNumber(Number number) {
     } else {
         if (std::holds_alternative<std::int64_t>(number))
             return static_cast<To>(std::get<std::int64_t>(number));
-        if (std::is_integral_v<To> && !(std::abs(real) < static_cast<double>(std::numeric_limits<To>::max())))
+        using Limits = std::numeric_limits<To>;
+        const bool fits =
+            real > static_cast<double>(Limits::lowest()) - 1 && real < static_cast<double>(Limits::max()) + 1;
+        if (std::is_integral_v<To> && !fits)
             failUnsupported("a CAST of {} to an integer depends on the device", real);
         return static_cast<To>(real);
     }
@@ -34,6 +37,11 @@ void cast(Call& call) {
     if (!holdsNumbers(call.element(unary::input)))
         call.reject(call.element(unary::input));
     switch (call.resultType().element) {
+    case ElementType::Int8: return castTo<std::int8_t>(call);
+    case ElementType::UInt8: return castTo<std::uint8_t>(call);
+    case ElementType::Int16: return castTo<std::int16_t>(call);
+    case ElementType::UInt16: return castTo<std::uint16_t>(call);
+    case ElementType::UInt32: return castTo<std::uint32_t>(call);
     case ElementType::Int32: return castTo<std::int32_t>(call);
     case ElementType::Int64: return castTo<std::int64_t>(call);
     case ElementType::Bool: return castTo<Flag>(call);
@@ -59,11 +67,24 @@ void dequantize(Call& call) {
     }
     const Tensor input = holdsNumbers(element) ? call.tensor(unary::input) : inWholeBytes(call.tensor(unary::input));
     for (std::size_t index = 0; float& real : call.out<float>()) {
-        const std::size_t channel = index / inner % channels;
+        const std::size_t channel = channels == 1 ? 0 : index / inner % channels;
         const double stored = toDouble(numberAt(input.type.element, input.data, index++));
         real = static_cast<float>(quantization.scale[channel] *
                                   (stored - static_cast<double>(quantization.zeroPoint[channel])));
     }
+}
+
+/// The range is nudged so that zero is one of its steps.
+void fakeQuantize(Call& call) {
+    const float firstStep = call[attr::narrowRange] ? 1 : 0;
+    const float lastStep = std::exp2(static_cast<float>(call[attr::numBits])) - 1;
+    const float scale = (call[attr::max] - call[attr::min]) / (lastStep - firstStep);
+    const float zeroPoint = std::round(std::fmin(std::fmax(firstStep - call[attr::min] / scale, firstStep), lastStep));
+    const Range<float> range{(firstStep - zeroPoint) * scale, (lastStep - zeroPoint) * scale};
+    const auto input = call.in<float>(unary::input);
+    std::ranges::transform(input, call.out<float>().begin(), [&](float value) {
+        return std::round((range.clamp(value) - range.least) * (1 / scale)) * scale + range.least;
+    });
 }
 
 } // namespace
@@ -72,6 +93,7 @@ void addConversions(KernelTable& table) {
     table.addForAnyElement({
         {Op::Cast, cast},
         {Op::Dequantize, dequantize},
+        {Op::FakeQuant, fakeQuantize},
     });
 }
 

@@ -17,7 +17,7 @@ Shape filterShapeOf(const Call& call) {
 
 void convolve(Call& call) {
     const Shape filter = filterShapeOf(call);
-    const Sweep sweep{call.shape(conv2d::input), convolutionWindowOf(call, call.shape(conv2d::input))};
+    const Sweep sweep = Sweep::ofConvolution(call);
     const auto input = call.in<float>(conv2d::input);
     const auto weights = call.in<float>(conv2d::filter);
     const auto result = call.out<float>();
@@ -38,11 +38,11 @@ void convolve(Call& call) {
     call.interpreter().spend(workPerElement * static_cast<double>(groups * sweep.pixels()) *
                              static_cast<double>(sweep.taps()));
     call.inParallel(sweep.pixels(), rowsPerPatchTile(depth), [&](Dim first, Dim end) {
-        const auto patches = std::make_unique_for_overwrite<float[]>(static_cast<std::size_t>((end - first) * depth));
+        const Buffer<float> patches((end - first) * depth);
         for (Dim group = 0; group < groups; ++group) {
-            sweep.layOutPatches(input.data() + group * filter[3], filter[3], first, end, 0.0F, patches.get());
+            sweep.layOutPatches(input.data() + group * filter[3], filter[3], first, end, patches.data());
             Product tile = product;
-            tile.left = patches.get();
+            tile.left = patches.data();
             tile.right += group * product.columns * product.columnStride;
             tile.result += first * filter[0] + group * product.columns;
             tile.rows = end - first;
@@ -52,33 +52,8 @@ void convolve(Call& call) {
     });
 }
 
-/// A Tap is a pixel's channels, and the weights that they meet.
-struct FloatTap {
-    const float* values;
-    const float* weights;
-};
-
-GS_VECTORIZED void sumTaps(std::span<const FloatTap> taps, Dim channels, float* sums) {
-    // The sums of so many channels stay in registers.
-    constexpr Dim lanes = 8;
-    using Lanes [[gnu::vector_size(lanes * sizeof(float)), gnu::aligned(alignof(float)), gnu::may_alias]] = float;
-    Dim channel = 0;
-    for (; channel + lanes <= channels; channel += lanes) {
-        Lanes sum{};
-        for (const FloatTap& tap : taps)
-            sum += *reinterpret_cast<const Lanes*>(tap.values + channel) *
-                   *reinterpret_cast<const Lanes*>(tap.weights + channel);
-        *reinterpret_cast<Lanes*>(sums + channel) = sum;
-    }
-    for (; channel < channels; ++channel) {
-        sums[channel] = 0;
-        for (const FloatTap& tap : taps)
-            sums[channel] += tap.values[channel] * tap.weights[channel];
-    }
-}
-
 void depthwiseConv2d(Call& call) {
-    const Sweep sweep{call.shape(conv2d::input), convolutionWindowOf(call, call.shape(conv2d::input))};
+    const Sweep sweep = Sweep::ofConvolution(call);
     const Dim channels = call.resultShape()[3];
     const auto weights = call.in<float>(conv2d::filter);
     const auto result = call.out<float>();
@@ -90,16 +65,7 @@ void depthwiseConv2d(Call& call) {
                              static_cast<double>(sweep.taps()));
 
     call.inParallel(sweep.pixels(), rowsPerChunk(channels), [&](Dim first, Dim end) {
-        std::vector<FloatTap> taps(static_cast<std::size_t>(sweep.taps()));
-        Sweep::Place place = sweep.placeOf(first);
-        for (Dim pixel = first; pixel < end; ++pixel, sweep.advance(place)) {
-            std::size_t count = 0;
-            sweep.forEachTap(place, [&](Dim tap, Dim source) {
-                if (source >= 0)
-                    taps[count++] = {&input[source * channels], &weights[tap * channels]};
-            });
-            sumTaps(std::span(taps).first(count), channels, &result[pixel * channels]);
-        }
+        sweep.sumDepthwise(input, weights, first, end, &result[first * channels]);
         finish.apply(&result[first * channels], end - first, channels, channels);
     });
 }
@@ -108,9 +74,7 @@ void depthwiseConv2d(Call& call) {
 void transposeConv(Call& call) {
     const Shape filter = filterShapeOf(call);
     const Shape& image = call.shape(transposeConv::input);
-    Sweep sweep{call.resultShape(), convolutionWindowOf(call, call.resultShape())};
-    sweep.window.rows.steps = image[1];
-    sweep.window.columns.steps = image[2];
+    const Sweep sweep = Sweep::ofTransposedConvolution(call);
     const auto result = call.out<float>();
     std::ranges::fill(result, 0);
     // A pixel's shares are in the order of the filter, which has the outputs either before or behind the taps.
@@ -121,13 +85,7 @@ void transposeConv(Call& call) {
     dense(call, call.in<float>(transposeConv::input), call.in<float>(transposeConv::filter), {},
           filter[0] * sweep.taps(), shares);
 
-    for (Dim pixel = 0; !shares.empty() && pixel < sweep.pixels(); ++pixel) {
-        sweep.forEachTap(sweep.placeOf(pixel), [&](Dim tap, Dim target) {
-            const float* share = &shares[pixel * filter[0] * sweep.taps() + tap * tapStride];
-            for (Dim channel = 0; channel < filter[0] && target >= 0; ++channel)
-                result[target * filter[0] + channel] += share[channel * channelStride];
-        });
-    }
+    sweep.spread<float>(shares, channelStride, tapStride, result);
     if (!result.empty())
         Finish::of(call, transposeConv::bias)
             .apply(result.data(), std::ssize(result) / filter[0], filter[0], filter[0]);

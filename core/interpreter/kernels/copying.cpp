@@ -56,6 +56,17 @@ std::uint8_t* copyMapped(const std::uint8_t* source, const Shape& sourceShape, c
     return target;
 }
 
+Dim indexWithin(Dim index, Dim size) {
+    if (index < 0 || index >= size)
+        fail("its index {} is outside a dimension of {}", index, size);
+    return index;
+}
+
+void fillWithElement(std::span<std::uint8_t> memory, std::span<const std::uint8_t> element) {
+    for (std::size_t start = 0; start < memory.size(); start += element.size())
+        std::ranges::copy(element, &memory[start]);
+}
+
 std::vector<std::uint8_t> zeroOf(const Call& call) {
     const Value& result = call.resultValue(0);
     const ElementType element = call.resultType().element;

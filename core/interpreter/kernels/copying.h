@@ -23,6 +23,11 @@ using IndexMaps = std::vector<Ints>;
 std::uint8_t* copyMapped(const std::uint8_t* source, const Shape& sourceShape, const IndexMaps& maps,
                          std::span<const std::uint8_t> padding, std::uint8_t* target);
 
+/// This gives the index back, or fails if it is outside a dimension of that size.
+Dim indexWithin(Dim index, Dim size);
+
+void fillWithElement(std::span<std::uint8_t> memory, std::span<const std::uint8_t> element);
+
 /// This gives the element that stands for 0 in the result.
 std::vector<std::uint8_t> zeroOf(const Call& call);
 

@@ -10,7 +10,7 @@ namespace {
 void multiplyInOrder(const Product& product) {
     for (Dim row = 0; row < product.rows; ++row) {
         for (Dim column = 0; column < product.columns; ++column) {
-            const float* left = product.left + row * product.depth;
+            const float* left = product.left + row * product.leftStride;
             const float* right = product.right + column * product.columnStride;
             double sum = 0;
             for (Dim index = 0; index < product.depth; ++index)
@@ -51,26 +51,21 @@ void fullyConnected(Call& call) {
           call.out<float>());
 }
 
+std::span<const float> withMatricesTransposed(Call& call, std::span<const float> elements, Shape shape) {
+    Ints strides = stridesOf(shape);
+    std::swap(shape.end()[-1], shape.end()[-2]);
+    std::swap(strides.end()[-1], strides.end()[-2]);
+    const auto transposed = call.uncleared<float>(shape);
+    walk<1>(shape, {strides}, [&, next = transposed.data()](const auto& at) mutable { *next++ = elements[at[0]]; });
+    return transposed;
+}
+
 void batchMatMul(Call& call) {
-    const MatrixProduct transposes = call.dialect().matrixProduct(call.node());
-    const auto left = matricesOf<float>(call, call.in<float>(binary::lhs), binary::lhs, transposes.transposesLeft);
-    const auto right = call.in<float>(binary::rhs);
-    const Dim rows = call.resultShape().end()[-2];
-    const Dim columns = call.resultShape().back();
-    const Dim depth = call.shape(binary::lhs).end()[transposes.transposesLeft ? -2 : -1];
-    const auto result = call.out<float>();
-    if (result.empty())
-        return;
-    Product product{nullptr, nullptr, result.data(), rows, columns, depth, columns};
-    if (!transposes.transposesRight) {
-        product.columnStride = 1;
-        product.depthStride = columns;
-    }
-    forEachMatrixPair(call, [&](Dim leftIndex, Dim rightIndex) {
-        product.left = left.data() + leftIndex * rows * depth;
-        product.right = right.data() + rightIndex * columns * depth;
+    float* next = call.out<float>().data();
+    forEachMatrixProduct(call, call.in<float>(binary::lhs), call.in<float>(binary::rhs), [&](Product product) {
+        product.result = next;
         multiply(call, product);
-        product.result += rows * columns;
+        next += product.rows * product.columns;
     });
 }
 
@@ -98,7 +93,7 @@ void multiplyInTiles(const Call& call, const Product& product, const Finish& fin
     call.inParallel(product.rows, rowsPerTile, [&](Dim top, Dim bottom) {
         call.inParallel(product.columns, tileColumns, [&](Dim first, Dim end) {
             Product tile = product;
-            tile.left += top * product.depth;
+            tile.left += top * product.leftStride;
             tile.right += first * product.columnStride;
             tile.result += top * product.resultStride + first;
             tile.rows = bottom - top;
@@ -106,6 +101,31 @@ void multiplyInTiles(const Call& call, const Product& product, const Finish& fin
             multiplyTile(tile);
             finish.apply(tile.result, tile.rows, tile.columns, tile.resultStride, first);
         });
+    });
+}
+
+void forEachMatrixProduct(Call& call, std::span<const float> left, std::span<const float> right,
+                          const std::function<void(const Product&)>& visit) {
+    const Shape& shape = call.resultShape();
+    if (sizeOf(shape) == 0)
+        return;
+    const MatrixProduct transposes = call.dialect().matrixProduct(call.node());
+    if (transposes.transposesLeft)
+        left = withMatricesTransposed(call, left, call.shape(binary::lhs));
+    const Dim depth = call.shape(binary::lhs).end()[transposes.transposesLeft ? -2 : -1];
+    Product product{nullptr, nullptr, nullptr, shape.end()[-2], shape.back(), depth, shape.back()};
+    if (!transposes.transposesRight) {
+        product.columnStride = 1;
+        product.depthStride = product.columns;
+    }
+    const auto batchOf = [](const Shape& whole) { return Shape(whole.begin(), whole.end() - 2); };
+    const Shape batch = batchOf(shape);
+    const std::array strides{broadcastStrides(batchOf(call.shape(binary::lhs)), batch),
+                             broadcastStrides(batchOf(call.shape(binary::rhs)), batch)};
+    walk<2>(batch, strides, [&](const auto& at) {
+        product.left = left.data() + at[0] * product.rows * depth;
+        product.right = right.data() + at[1] * product.columns * depth;
+        visit(product);
     });
 }
 

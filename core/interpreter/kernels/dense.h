@@ -20,6 +20,10 @@ void chargeProduct(Call& call, Dim rows, Dim columns, Dim depth);
 /// This works in tiles, on all cores, with the widest vectors that the processor has. The caller charges the work.
 void multiplyInTiles(const Call& call, const Product& product, const Finish& finish = {});
 
+/// `visit` gets the product for each matrix of a BATCH_MATMUL's result in turn, without a place for the result.
+void forEachMatrixProduct(Call& call, std::span<const float> left, std::span<const float> right,
+                          const std::function<void(const Product&)>& visit);
+
 /// This charges the work, and does it.
 void multiply(Call& call, const Product& product, const Finish& finish = {});
 

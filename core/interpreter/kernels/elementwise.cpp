@@ -1,9 +1,9 @@
+#include "core/interpreter/kernels/formulas.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/mapping.h"
 #include "core/ops/tensorflow/attributes.h"
 
 #include <algorithm>
-#include <numbers>
 
 namespace gs::kernels {
 namespace {
@@ -52,7 +52,9 @@ void comparison(Call& call) {
     if (call.element(binary::lhs) == ElementType::Bool)
         combine<Flag, Flag>(call, [](Flag a, Flag b) { return Relation()(a != 0, b != 0); });
     else
-        withArithmeticType(call, [&]<class T>(T) { combine<T, Flag>(call, Relation()); });
+        withOrderedType(call, [&]<class T>(T) {
+            mapPairs(call, call.stored<T>(binary::lhs), call.stored<T>(binary::rhs), call.out<Flag>(), Relation());
+        });
 }
 
 template <class Connective>
@@ -87,11 +89,13 @@ constexpr auto floorQuotient = []<class T>(T a, T b) {
 };
 
 void gelu(Call& call) {
-    mapFloats(call, [isApproximate = call[attr::approximate]](float x) {
-        constexpr float root2OverPi = std::numbers::sqrt2_v<float> * std::numbers::inv_sqrtpi_v<float>;
-        return x / 2 *
-               (isApproximate ? 1 + std::tanh(root2OverPi * (x + 0.044715F * x * x * x))
-                              : std::erfc(-x / std::numbers::sqrt2_v<float>));
+    mapFloats(call, call[attr::approximate] ? formulas::approximateGelu : formulas::gelu);
+}
+
+template <auto function>
+void pickOne(Call& call) {
+    withOrderedType(call, [&]<class T>(T) {
+        mapPairs(call, call.stored<T>(binary::lhs), call.stored<T>(binary::rhs), call.out<T>(), function);
     });
 }
 
@@ -154,8 +158,7 @@ void addElementwise(KernelTable& table) {
                   {Op::Div, arithmetic<quotient>},
                   {Op::FloorDiv, arithmetic<floorQuotient>},
                   {Op::FloorMod, arithmetic<floorRemainder>},
-                  {Op::Maximum, arithmetic<larger>},
-                  {Op::Minimum, arithmetic<smaller>},
+
                   {Op::SquaredDifference, arithmetic<squaredDifference>},
                   {Op::AddN, addN},
                   {Op::Neg, unaryArithmetic<negative>},
@@ -168,6 +171,7 @@ void addElementwise(KernelTable& table) {
         ElementType::Float32,
         {
             {Op::Pow, binary<[](float a, float b) { return std::pow(a, b); }>},
+            {Op::Atan2, binary<[](float y, float x) { return std::atan2(y, x); }>},
             {Op::PRelu, binary<[](float x, float alpha) { return x >= 0 ? x : x * alpha; }>},
             {Op::Sqrt, unary<[](float x) { return std::sqrt(x); }>},
             {Op::Rsqrt, unary<[](float x) { return 1 / std::sqrt(x); }>},
@@ -179,7 +183,7 @@ void addElementwise(KernelTable& table) {
             {Op::Ceil, unary<[](float x) { return std::ceil(x); }>},
             {Op::Round, unary<[](float x) { return std::nearbyint(x); }>},
             {Op::Tanh, unary<[](float x) { return std::tanh(x); }>},
-            {Op::Logistic, unary<logistic>},
+            {Op::Logistic, unary<formulas::logistic>},
             {Op::Relu, unary<[](float x) { return Range<float>{.least = 0}.clamp(x); }>},
             {Op::Relu6, unary<[](float x) {
                  return Range<float>{0, 6}.clamp(x);
@@ -190,7 +194,7 @@ void addElementwise(KernelTable& table) {
             {Op::Relu0To1, unary<[](float x) {
                  return Range<float>{0, 1}.clamp(x);
              }>},
-            {Op::Elu, unary<[](float x) { return x < 0 ? std::expm1(x) : x; }>},
+            {Op::Elu, unary<formulas::elu>},
             {Op::HardSwish, unary<[](float x) { return x * std::clamp(x + 3, 0.0F, 6.0F) / 6; }>},
             {Op::LeakyRelu, leakyRelu},
             {Op::Gelu, gelu},
@@ -203,6 +207,8 @@ void addElementwise(KernelTable& table) {
             {Op::TfDivNoNan, binary<[](float a, float b) { return b == 0 ? 0 : a / b; }>},
         });
     table.addForAnyElement({
+        {Op::Maximum, pickOne<larger>},
+        {Op::Minimum, pickOne<smaller>},
         {Op::Equal, comparison<std::equal_to<>>},
         {Op::NotEqual, comparison<std::not_equal_to<>>},
         {Op::Less, comparison<std::less<>>},

@@ -19,12 +19,6 @@ void slice(Call& call) {
     giveView(call, 0, call.tensor(slice::input), std::move(view));
 }
 
-Dim indexWithin(Dim index, Dim size) {
-    if (index < 0 || index >= size)
-        fail("its index {} is outside a dimension of {}", index, size);
-    return index;
-}
-
 void gather(Call& call) {
     const std::span shape(call.shape(gather::input));
     const AroundAxis around(shape, axisIn(axisOf(call), shape.size()));

@@ -6,9 +6,13 @@ const KernelTable& KernelTable::builtIn() {
     static const KernelTable table = [] {
         using namespace kernels;
         KernelTable all;
+        for (const auto addFamily : {addElementwise, addConversions, addSparse, addReductions, addConvolutions,
+                                     addDense, addResizes, addContractions, addMovement, addIndexing, addRecurrent,
+                                     addControl, addNormalization, addScattering, addSequences, addSpectra})
+            addFamily(all);
+        using namespace quantized;
         for (const auto addFamily :
-             {addElementwise, addConversions, addSparse, addReductions, addConvolutions, addDense, addResizes,
-              addContractions, addMovement, addIndexing, addRecurrent, addControl, addNormalization})
+             {addActivations, addArithmetic, addAverages, addLayers, addNormalizations, addRecurrentLayers})
             addFamily(all);
         return all;
     }();
@@ -26,12 +30,23 @@ void KernelTable::addForAnyElement(std::initializer_list<Row> rows) {
         _kernels[row.op].push_back({std::nullopt, row.kernel});
 }
 
-Kernel KernelTable::find(Op op, ElementType element) const {
+void KernelTable::addQuantized(std::span<const ElementType> elements, std::initializer_list<Row> rows) {
+    for (const Row& row : rows)
+        for (const ElementType element : elements)
+            _kernels[row.op].push_back({element, row.kernel, Arithmetic::Quantized});
+}
+
+void KernelTable::addHybrid(std::initializer_list<Row> rows) {
+    for (const Row& row : rows)
+        _kernels[row.op].push_back({ElementType::Float32, row.kernel, Arithmetic::Hybrid});
+}
+
+Kernel KernelTable::find(Op op, ElementType element, Arithmetic arithmetic) const {
     const auto entries = _kernels.find(info(op).twin);
     if (entries == _kernels.end())
         return nullptr;
     for (const Entry& entry : entries->second)
-        if (entry.element.value_or(element) == element)
+        if (entry.element.value_or(element) == element && entry.arithmetic == arithmetic)
             return entry.kernel;
     return nullptr;
 }

@@ -9,7 +9,10 @@ namespace gs {
 class Call;
 using Kernel = void (*)(Call&);
 
-/// The KernelTable finds a kernel by the operator and by the element type of its data.
+/// A plain kernel may take quantized or hybrid operands too, as one that only moves data does.
+enum class Arithmetic : std::uint8_t { Plain, Quantized, Hybrid };
+
+/// The KernelTable finds a kernel by the operator, the element type of its data, and the kind of arithmetic.
 class KernelTable {
 public:
     struct Row {
@@ -23,17 +26,22 @@ public:
     void add(ElementType element, std::initializer_list<Row> rows) { add({&element, 1}, rows); }
     /// These kernels take any element type, or find out for themselves which they cannot.
     void addForAnyElement(std::initializer_list<Row> rows);
+    /// These kernels are for data with a scale. They give whichever element type their result is declared with.
+    void addQuantized(std::span<const ElementType> elements, std::initializer_list<Row> rows);
+    /// These kernels are for float data and integer weights.
+    void addHybrid(std::initializer_list<Row> rows);
 
     /// This tells whether the operator, or its twin, has a kernel for at least one element type.
     bool has(Op op) const { return _kernels.contains(info(op).twin); }
     /// The result is null if there is no such kernel.
-    Kernel find(Op op, ElementType element) const;
+    Kernel find(Op op, ElementType element, Arithmetic arithmetic) const;
 
 private:
     struct Entry {
         /// An entry without an element type takes any.
         std::optional<ElementType> element;
         Kernel kernel;
+        Arithmetic arithmetic = Arithmetic::Plain;
     };
 
     std::unordered_map<Op, std::vector<Entry>> _kernels;
@@ -61,6 +69,18 @@ void addIndexing(KernelTable& table);
 void addRecurrent(KernelTable& table);
 void addControl(KernelTable& table);
 void addNormalization(KernelTable& table);
+void addScattering(KernelTable& table);
+void addSequences(KernelTable& table);
+void addSpectra(KernelTable& table);
+
+namespace quantized {
+void addActivations(KernelTable& table);
+void addArithmetic(KernelTable& table);
+void addAverages(KernelTable& table);
+void addLayers(KernelTable& table);
+void addNormalizations(KernelTable& table);
+void addRecurrentLayers(KernelTable& table);
+} // namespace quantized
 
 } // namespace kernels
 } // namespace gs

@@ -88,6 +88,9 @@ struct AroundAxis {
 
     AroundAxis(std::span<const Dim> shape, std::size_t axis)
         : outer(sizeOf(shape.first(axis))), size(shape[axis]), inner(sizeOf(shape.subspan(axis + 1))) {}
+
+    /// There are outer · inner lines along the axis. The result is the place of one element of one of them.
+    Dim placeOf(Dim line, Dim index) const { return (line / inner * size + index) * inner + line % inner; }
 };
 
 /// A Range is what a fused activation clamps to. By default it lets everything pass, and it always lets NaN pass.
@@ -105,9 +108,22 @@ struct Range {
     bool operator==(const Range&) const = default;
 };
 
-inline float logistic(float value) {
-    return 1 / (1 + std::exp(-value));
-}
+/// A Buffer is memory for one chunk of work. It is not cleared.
+template <class T>
+class Buffer {
+public:
+    explicit Buffer(Dim size) : _size(static_cast<std::size_t>(size)), _start(std::allocator<T>().allocate(_size)) {}
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    ~Buffer() { std::allocator<T>().deallocate(_start, _size); }
+
+    T* data() const { return _start; }
+    std::span<T> all() const { return {_start, _size}; }
+
+private:
+    std::size_t _size;
+    T* _start;
+};
 
 template <class T>
 Range<T> rangeOf(Activation activation) {
@@ -130,29 +146,18 @@ void activate(std::span<T> values, Activation activation) {
         value = range.clamp(value);
 }
 
-/// This gives the operand's elements, with each of its matrices transposed if asked.
-template <class T>
-std::span<const T> matricesOf(Call& call, std::span<const T> elements, Slot operand, bool transposes) {
-    if (!transposes)
-        return elements;
-    Shape shape = call.shape(operand);
-    Ints strides = stridesOf(shape);
-    std::swap(shape.end()[-1], shape.end()[-2]);
-    std::swap(strides.end()[-1], strides.end()[-2]);
-    const auto transposed = call.scratch<T>(shape);
-    walk<1>(shape, {strides}, [&, next = transposed.data()](const auto& at) mutable { *next++ = elements[at[0]]; });
-    return transposed;
-}
-
-/// For each matrix of a BATCH_MATMUL's result in turn, `visit` gets the numbers of the two that make it.
-template <class Visit>
-void forEachMatrixPair(const Call& call, Visit visit) {
-    const auto batchOf = [](const Shape& shape) { return Shape(shape.begin(), shape.end() - 2); };
-    const Shape batch = batchOf(call.resultShape());
-    walk<2>(batch,
-            {broadcastStrides(batchOf(call.shape(binary::lhs)), batch),
-             broadcastStrides(batchOf(call.shape(binary::rhs)), batch)},
-            [&](const auto& at) { visit(at[0], at[1]); });
+/// This folds the input of a reduction into the results, which must hold their starting values.
+template <class T, class Fold>
+void foldAlongAxes(Call& call, std::span<const T> input, std::span<T> results, Fold fold) {
+    const Shape& shape = call.shape(reduce::input);
+    Shape kept = shape;
+    if (!shape.empty())
+        for (const std::int64_t axis : call.integers(reduce::axes))
+            kept[axisIn(axis, shape.size())] = 1;
+    call.interpreter().spend(workPerElement * static_cast<double>(input.size()));
+    const T* next = input.data();
+    walk<1>(shape, {broadcastStrides(kept, shape)},
+            [&](const auto& at) { results[at[0]] = fold(results[at[0]], *next++); });
 }
 
 /// A depthwise convolution with a multiplier reads each channel that many times.
@@ -176,6 +181,17 @@ void withArithmeticType(const Call& call, Use use) {
     case ElementType::Int32: return use(std::int32_t{0});
     case ElementType::Int64: return use(std::int64_t{0});
     default: call.reject(element);
+    }
+}
+
+/// Where only the order of numbers matters, the stored ones of a quantized type will do too.
+template <class Use>
+void withOrderedType(const Call& call, Use use) {
+    switch (call.element(call.dataSlot())) {
+    case ElementType::Int8: return use(std::int8_t{0});
+    case ElementType::UInt8: return use(std::uint8_t{0});
+    case ElementType::Int16: return use(std::int16_t{0});
+    default: return withArithmeticType(call, use);
     }
 }
 

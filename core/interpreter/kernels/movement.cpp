@@ -1,6 +1,7 @@
 #include "core/interpreter/kernels/copying.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
+#include "core/interpreter/kernels/quantized/scales.h"
 #include "core/ops/infer/geometry.h"
 
 #include <algorithm>
@@ -57,23 +58,38 @@ void reverse(Call& call) {
     giveView(call, 0, call.tensor(reverse::input), std::move(view));
 }
 
-/// CONCATENATION and PACK.
+/// TFLite rescales the operands of a CONCATENATION of u8, and does not look at the scales of wider types.
+Bytes inScaleOfResult(Call& call, Slot operand) {
+    const Tensor& given = call.tensor(operand);
+    if (widthOf(given.type.element) > 1 || given.quantization().sameMeaning(call.resultValue(0).quantization))
+        return given.data;
+    if (given.type.element != ElementType::UInt8 || !call.actsAs(Op::Concatenation))
+        failUnsupported("TFLite refuses {} on operands of different scales", operatorNameOf(call.node()));
+    const auto from = quantized::Encoding::ofOperand(call, operand);
+    const auto to = quantized::Encoding::ofResult(call);
+    const float ratio = from.scale * (1 / to.scale);
+    const float offset = -static_cast<float>(from.zeroPoint) * ratio;
+    return Bytes::allocate(given.data.size(), [&](std::span<std::uint8_t> memory) {
+        std::ranges::transform(given.as<std::uint8_t>(), memory.begin(), [&](std::uint8_t stored) {
+            return static_cast<std::uint8_t>(to.storeRounded(static_cast<float>(stored) * ratio + offset));
+        });
+    });
+}
+
+/// This is CONCATENATION and PACK.
 void join(Call& call) {
     if (fusedActivationOf(call.node()) != Activation::None)
         failUnsupported("Graphstep cannot run CONCATENATION with a fused activation");
     const Dim outer = AroundAxis(call.resultShape(), axisIn(axisOf(call), call.resultShape().size())).outer;
-    std::vector<const Bytes*> parts;
-    for (const Slot operand : IdRange<Slot>{joinedCount(call)}) {
-        if (!call.tensor(operand).quantization().sameMeaning(call.resultValue(0).quantization))
-            failUnsupported("Graphstep cannot run {} on operands of different scales", operatorNameOf(call.node()));
+    std::vector<Bytes> parts;
+    for (const Slot operand : IdRange<Slot>{joinedCount(call)})
         if (!call.tensor(operand).data.empty())
-            parts.push_back(&call.tensor(operand).data);
-    }
+            parts.push_back(inScaleOfResult(call, operand));
     std::uint8_t* next = call.rawOut().data();
     for (Dim row = 0; row < outer && !parts.empty(); ++row) {
-        for (const Bytes* part : parts) {
-            const Dim size = static_cast<Dim>(part->size()) / outer;
-            next = std::copy_n(part->data() + row * size, size, next);
+        for (const Bytes& part : parts) {
+            const Dim size = static_cast<Dim>(part.size()) / outer;
+            next = std::copy_n(part.data() + row * size, size, next);
         }
     }
 }

@@ -8,7 +8,7 @@ void GS_PRODUCT_FUNCTION(const Product& product) {
     using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
     using Stride = Eigen::OuterStride<>;
     using Operand = Eigen::Map<const Matrix, Eigen::Unaligned, Stride>;
-    const Operand left(product.left, product.rows, product.depth, Stride(product.depth));
+    const Operand left(product.left, product.rows, product.depth, Stride(product.leftStride));
     Eigen::Map<Matrix, Eigen::Unaligned, Stride> result(product.result, product.rows, product.columns,
                                                         Stride(product.resultStride));
     if (product.depthStride == 1)

@@ -18,6 +18,8 @@ struct Product {
     /// transposed, as the weights of a layer are.
     std::int64_t columnStride = depth;
     std::int64_t depthStride = 1;
+    /// This is the distance between the rows of the left matrix.
+    std::int64_t leftStride = depth;
 };
 
 // product.cpp is compiled once for each of these.

@@ -1,49 +1,13 @@
 #include "core/interpreter/kernels/cells.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
+#include "core/interpreter/kernels/timesteps.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace gs::kernels {
 namespace {
-
-/// One of `count` equal parts.
-template <class T>
-std::span<T> part(std::span<T> whole, Dim index, Dim count) {
-    const std::size_t size = whole.size() / static_cast<std::size_t>(count);
-    return whole.subspan(static_cast<std::size_t>(index) * size, size);
-}
-
-/// The rows of a layer's input in the order of time. An input of rank 2 is one timestep.
-struct Timesteps {
-    Dim steps = 1;
-    Dim batch = 0;
-    bool isTimeMajor = true;
-
-    Timesteps(const Call& call, bool timeMajor) : batch(call.shape(recurrent::input)[0]), isTimeMajor(timeMajor) {
-        if (call.shape(recurrent::input).size() == 3) {
-            steps = call.shape(recurrent::input)[isTimeMajor ? 0 : 1];
-            batch = call.shape(recurrent::input)[isTimeMajor ? 1 : 0];
-        }
-    }
-    explicit Timesteps(const Call& call) : Timesteps(call, find(call.node(), attr::timeMajor).value_or(false)) {}
-
-    template <class T>
-    std::span<T> row(std::span<T> sequence, Dim index) const {
-        return part(sequence, index, steps * batch);
-    }
-
-    /// Gives `visit` the batch entry and the row's index.
-    template <class Visit>
-    void forEach(Call& call, bool isBackward, Visit visit) const {
-        call.interpreter().spend(100 * workPerElement * static_cast<double>(steps) * static_cast<double>(batch + 1));
-        for (Dim turn = 0; turn < steps; ++turn) {
-            const Dim step = isBackward ? steps - 1 - turn : turn;
-            for (Dim entry = 0; entry < batch; ++entry)
-                visit(entry, isTimeMajor ? step * batch + entry : entry * steps + step);
-        }
-    }
-};
 
 /// A state to work on. It starts as the operand, or as zeros if that is omitted.
 std::span<float> stateFrom(Call& call, Slot operand, Dim size = 0) {
@@ -74,12 +38,13 @@ std::pair<Direction, Direction> directionsOf(Call& call, Slot auxiliary, Slot au
              call[attr::mergeOutputs] ? forward.result : call.out<float>(1), true}};
 }
 
-std::optional<Affine> projectionOf(const Call& call, Slot weights, Slot bias) {
-    return call.has(weights) ? std::optional(Affine{call.in<float>(weights), call.optionalFloats(bias)}) : std::nullopt;
+std::optional<Affine> projectionOf(Call& call, Slot weights, Slot bias) {
+    return call.has(weights) ? std::optional(Affine::of(call, weights, call.optionalFloats(bias))) : std::nullopt;
 }
 
-Vector peepholeOf(const Call& call, Slot peepholes, std::size_t gate) {
-    return gate == 2 ? Vector() : call.optionalFloats(peepholes + std::min<std::size_t>(gate, 2));
+Vector peepholeOf(Call& call, Slot peepholes, std::size_t gate) {
+    const Slot slot = peepholes + std::min(gate, lstm::peepholeCount - 1);
+    return gate == lstm::cellGate || !call.has(slot) ? Vector() : realWeightsOf(call, slot);
 }
 
 void runLstm(Call& call, const LstmSlots& slots, const Direction& direction) {
@@ -94,15 +59,14 @@ void runLstm(Call& call, const LstmSlots& slots, const Direction& direction) {
     const bool isNormalized = slots.layerNorms && call.has(*slots.layerNorms + lstm::forgetGate);
     for (std::size_t index = cell.isCoupled ? 1 : 0; index < lstm::gateCount; ++index) {
         LstmCell::Gate& gate = cell.gates[index];
-        gate.input.weights = call.in<float>(slots.weights + index);
+        gate.input = Affine::of(call, slots.weights + index);
         (isNormalized ? gate.normBias : gate.input.bias) = call.in<float>(slots.biases + index);
-        gate.recurrent = {
-            call.in<float>(slots.recurrentWeights + index), {}, call.shape(slots.recurrentWeights + index).size() == 1};
+        gate.recurrent = Affine::of(call, slots.recurrentWeights + index);
         gate.peephole = peepholeOf(call, slots.peepholes, index);
         if (isNormalized)
             gate.norm = call.in<float>(*slots.layerNorms + index);
         if (!direction.auxiliary.empty())
-            gate.auxiliary.weights = call.in<float>(*slots.auxiliaryWeights + index);
+            gate.auxiliary = Affine::of(call, *slots.auxiliaryWeights + index);
     }
     const Timesteps time(call);
     const auto h = stateFrom(call, slots.h);
@@ -164,11 +128,10 @@ void lstmTimestep(Call& call) {
     });
 }
 
-void runRnn(Call& call, const RnnSlots& slots, Vector auxiliaryWeights, const Direction& direction) {
-    const RnnCell cell{{call.in<float>(slots.weights), call.in<float>(slots.bias)},
-                       {auxiliaryWeights},
-                       {call.in<float>(slots.recurrentWeights)},
-                       call[attr::activation]};
+void runRnn(Call& call, const RnnSlots& slots, const Direction& direction) {
+    const RnnCell cell{Affine::of(call, slots.weights, call.in<float>(slots.bias)),
+                       direction.auxiliary.empty() ? Affine() : Affine::of(call, *slots.auxiliaryWeights),
+                       Affine::of(call, slots.recurrentWeights), call[attr::activation]};
     const Timesteps time(call);
     const auto h = stateFrom(call, slots.h);
     time.forEach(call, direction.isBackward, [&](Dim entry, Dim row) {
@@ -180,15 +143,14 @@ void runRnn(Call& call, const RnnSlots& slots, Vector auxiliaryWeights, const Di
 }
 
 void rnnLayer(Call& call) {
-    runRnn(call, rnn::slots, {}, {call.in<float>(recurrent::input), {}, call.out<float>()});
+    runRnn(call, rnn::slots, {call.in<float>(recurrent::input), {}, call.out<float>()});
 }
 
 void bidirectionalRnnLayer(Call& call) {
     using namespace bidirectionalRnn;
     const auto [ahead, back] = directionsOf(call, auxiliary, *forward.auxiliaryWeights);
-    const bool isWeighted = call.has(*forward.auxiliaryWeights);
-    runRnn(call, forward, call.optionalFloats(*forward.auxiliaryWeights), ahead);
-    runRnn(call, backward, isWeighted ? call.in<float>(*backward.auxiliaryWeights) : Vector(), back);
+    runRnn(call, forward, ahead);
+    runRnn(call, backward, back);
 }
 
 void rnnTimestep(Call& call) {
@@ -201,6 +163,33 @@ void rnnTimestep(Call& call) {
     time.forEach(call, false, [&](Dim /*entry*/, Dim row) {
         cell.advance(call, time.row(call.in<float>(recurrent::input), row), {}, time.row(h, row));
     });
+}
+
+void svdfLayer(Call& call) {
+    const Dim batch = call.resultShape()[0];
+    const Dim units = call.resultShape()[1];
+    const Dim filters = call.shape(svdf::timeWeights)[0];
+    const Affine toFeatures = Affine::of(call, svdf::featureWeights);
+    const Vector timeWeights = realWeightsOf(call, svdf::timeWeights);
+    const auto memories = stateFrom(call, svdf::state);
+    const auto result = call.out<float>();
+    for (Dim entry = 0; entry < batch; ++entry) {
+        Floats features(static_cast<std::size_t>(filters));
+        toFeatures.addTo(call, features, part(call.in<float>(svdf::input), entry, batch));
+        for (Dim filter = 0; filter < filters; ++filter) {
+            const auto memory = part(memories, entry * filters + filter, batch * filters);
+            std::shift_left(memory.begin(), memory.end(), 1);
+            memory.back() = features[filter];
+        }
+        for (Dim unit = 0; unit < units; ++unit) {
+            const auto memory = part(memories, entry * units + unit, batch * units);
+            const float bias = call.has(svdf::bias) ? call.in<float>(svdf::bias)[unit] : 0;
+            result[entry * units + unit] =
+                bias + std::inner_product(memory.begin(), memory.end(), part(timeWeights, unit, units).begin(), 0.0F);
+        }
+    }
+    activateCell(result, call[attr::activation]);
+    call.remember(svdf::state, memories);
 }
 
 /// Leaves the last state in `h`, and every state in `sequence` if that is not empty.
@@ -272,6 +261,7 @@ void addRecurrent(KernelTable& table) {
                                         {Op::UnidirectionalSequenceRNN, rnnLayer},
                                         {Op::BidirectionalSequenceRNN, bidirectionalRnnLayer},
                                         {Op::RNNCell, rnnTimestep},
+                                        {Op::SVDF, svdfLayer},
                                         {Op::UnidirectionalSequenceGRU, sequenceGruLayer},
                                         {Op::GRU, circleGruLayer},
                                         {Op::GRUCell, gruTimestep},

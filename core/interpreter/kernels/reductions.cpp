@@ -1,5 +1,6 @@
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
+#include "core/interpreter/kernels/sweep.h"
 #include "core/ops/infer/geometry.h"
 
 #include <algorithm>
@@ -13,43 +14,37 @@ void spendOnInput(Call& call, double perElement = 1) {
 }
 
 template <class T, class Fold>
-std::span<T> reduceWith(Call& call, T start, Fold fold) {
-    const auto input = call.in<T>(reduce::input);
-    const Shape& shape = call.shape(reduce::input);
-    Shape kept = shape;
-    if (!shape.empty())
-        for (const std::int64_t axis : call.integers(reduce::axes))
-            kept[axisIn(axis, shape.size())] = 1;
+std::span<T> reduceWith(Call& call, std::span<const T> input, T start, Fold fold) {
     const auto result = call.out<T>();
     std::ranges::fill(result, start);
-    spendOnInput(call);
-    const T* next = input.data();
-    walk<1>(shape, {broadcastStrides(kept, shape)},
-            [&](const auto& at) { result[at[0]] = fold(result[at[0]], *next++); });
+    foldAlongAxes(call, input, result, fold);
     return result;
 }
 
 template <class Operator, int start>
 void accumulate(Call& call) {
     withArithmeticType(call, [&]<class T>(T) {
-        reduceWith<T>(call, start, [](T a, T b) { return applyWrapping(a, b, Operator()); });
+        reduceWith<T>(call, call.in<T>(reduce::input), start, [](T a, T b) { return applyWrapping(a, b, Operator()); });
     });
 }
 
 void mean(Call& call) {
-    const auto sums = reduceWith<float>(call, 0, std::plus());
+    const auto sums = reduceWith<float>(call, call.in<float>(reduce::input), 0, std::plus());
     const std::size_t terms = sums.empty() ? 0 : call.tensor(reduce::input).count() / sums.size();
     for (float& sum : sums)
         sum /= static_cast<float>(std::max<std::size_t>(terms, 1));
 }
 
 void reduceMax(Call& call) {
-    withArithmeticType(call,
-                       [&]<class T>(T) { reduceWith<T>(call, std::numeric_limits<T>::lowest(), std::ranges::max); });
+    withOrderedType(call, [&]<class T>(T) {
+        reduceWith<T>(call, call.stored<T>(reduce::input), std::numeric_limits<T>::lowest(), std::ranges::max);
+    });
 }
 
 void reduceMin(Call& call) {
-    withArithmeticType(call, [&]<class T>(T) { reduceWith<T>(call, std::numeric_limits<T>::max(), std::ranges::min); });
+    withOrderedType(call, [&]<class T>(T) {
+        reduceWith<T>(call, call.stored<T>(reduce::input), std::numeric_limits<T>::max(), std::ranges::min);
+    });
 }
 
 template <class Better>
@@ -57,25 +52,25 @@ void argBest(Call& call) {
     const AroundAxis around(call.shape(reduce::input), axisIn(axisOf(call), call.shape(reduce::input).size()));
     atLeast(1, around.size, "the searched dimension");
     spendOnInput(call);
-    const auto input = call.in<float>(reduce::input);
-    const auto write = [&]<class Index>(std::span<Index> result) {
-        for (Dim place = 0; place < std::ssize(result); ++place) {
-            const float* line = &input[place / around.inner * around.size * around.inner + place % around.inner];
-            Dim best = 0;
+    Ints bests(static_cast<std::size_t>(around.outer * around.inner));
+    withOrderedType(call, [&]<class T>(T) {
+        const auto input = call.stored<T>(reduce::input);
+        for (Dim place = 0; Dim & best : bests) {
+            const T* line = &input[around.placeOf(place, 0)];
             for (Dim index = 1; index < around.size; ++index)
                 best = Better()(line[index * around.inner], line[best * around.inner]) ? index : best;
-            result[place] = static_cast<Index>(best);
+            ++place;
         }
-    };
+    });
     if (call.resultType().element == ElementType::Int64)
-        write(call.out<std::int64_t>());
+        std::ranges::copy(bests, call.out<std::int64_t>().begin());
     else
-        write(call.out<std::int32_t>());
+        std::ranges::copy(bests, call.out<std::int32_t>().begin());
 }
 
 void topK(Call& call) {
-    withArithmeticType(call, [&]<class T>(T) {
-        const auto input = call.in<T>(topK::input);
+    withOrderedType(call, [&]<class T>(T) {
+        const auto input = call.stored<T>(topK::input);
         const Dim width = call.shape(topK::input).back();
         const Dim count = call.resultShape().back();
         auto value = call.out<T>(0).begin();
@@ -129,37 +124,21 @@ void l2Normalization(Call& call) {
     });
 }
 
-void poolPixel(std::span<float> target, const float* source, bool isAverage) {
-    for (std::size_t channel = 0; channel < target.size(); ++channel)
-        target[channel] = isAverage ? target[channel] + source[channel] : std::max(target[channel], source[channel]);
-}
-
-void pool(Call& call) {
-    const bool isAverage = call.actsAs(Op::AveragePool2D);
-    const Shape& shape = call.shape(unary::input);
-    const Dim channels = shape[3];
-    const auto [rows, columns] = poolWindowOf(call, shape);
+void poolFloats(Call& call) {
     const auto input = call.in<float>(unary::input);
     const auto result = call.out<float>();
-    call.interpreter().spend(workPerElement / 4 * static_cast<double>(result.size()) *
-                             static_cast<double>(std::min(rows.size, shape[1]) * std::min(columns.size, shape[2])));
-    std::ranges::fill(result, isAverage ? 0 : std::numeric_limits<float>::lowest());
-    for (Dim pixel = 0; pixel * channels < std::ssize(result); ++pixel) {
-        const auto target = result.subspan(pixel * channels, channels);
-        const Dim batch = pixel / columns.steps / rows.steps;
-        const Dim top = rows.position(pixel / columns.steps % rows.steps, 0);
-        const Dim left = columns.position(pixel % columns.steps, 0);
-        float taps = 0;
-        for (Dim y = std::max<Dim>(top, 0); y < std::min(top + rows.size, shape[1]); ++y) {
-            for (Dim x = std::max<Dim>(left, 0); x < std::min(left + columns.size, shape[2]); ++x, ++taps) {
-                const float* source = &input[((batch * shape[1] + y) * shape[2] + x) * channels];
-                poolPixel(target, source, isAverage);
-            }
-        }
-        if (isAverage)
-            for (float& sum : target)
-                sum /= taps;
-    }
+    const bool isL2 = call.actsAs(Op::L2Pool2D);
+    const auto average = [&](std::span<float> pixel, std::int32_t taps) {
+        for (float& sum : pixel)
+            sum = isL2 ? std::sqrt(sum / static_cast<float>(taps)) : sum / static_cast<float>(taps);
+    };
+    if (call.actsAs(Op::MaxPool2D))
+        foldWindows(call, input, result, std::numeric_limits<float>::lowest(), std::ranges::max,
+                    [](std::span<float>, std::int32_t) {});
+    else
+        foldWindows(
+            call, input, result, 0.0F, [&](float sum, float value) { return sum + (isL2 ? value * value : value); },
+            average);
     activate(result, fusedActivationOf(call.node()));
 }
 
@@ -169,24 +148,30 @@ void addReductions(KernelTable& table) {
     table.add(arithmeticTypes, {
                                    {Op::Sum, accumulate<std::plus<>, 0>},
                                    {Op::ReduceProd, accumulate<std::multiplies<>, 1>},
-                                   {Op::ReduceMax, reduceMax},
-                                   {Op::ReduceMin, reduceMin},
-                                   {Op::TopKV2, topK},
                                });
+    table.addForAnyElement({
+        {Op::ReduceMax, reduceMax},
+        {Op::ReduceMin, reduceMin},
+        {Op::TopKV2, topK},
+        {Op::ArgMax, argBest<std::greater<>>},
+        {Op::ArgMin, argBest<std::less<>>},
+    });
     table.add(ElementType::Float32, {
                                         {Op::Mean, mean},
-                                        {Op::ArgMax, argBest<std::greater<>>},
-                                        {Op::ArgMin, argBest<std::less<>>},
                                         {Op::Softmax, softmax},
                                         {Op::LogSoftmax, softmax},
                                         {Op::L2Normalization, l2Normalization},
-                                        {Op::AveragePool2D, pool},
-                                        {Op::MaxPool2D, pool},
+                                        {Op::AveragePool2D, poolFloats},
+                                        {Op::L2Pool2D, poolFloats},
+                                        {Op::MaxPool2D, poolFloats},
                                     });
-    table.add(ElementType::Bool, {
-                                     {Op::ReduceAny, [](Call& call) { reduceWith<Flag>(call, 0, std::logical_or()); }},
-                                     {Op::ReduceAll, [](Call& call) { reduceWith<Flag>(call, 1, std::logical_and()); }},
-                                 });
+    table.add(ElementType::Bool,
+              {
+                  {Op::ReduceAny,
+                   [](Call& call) { reduceWith<Flag>(call, call.in<Flag>(reduce::input), 0, std::logical_or()); }},
+                  {Op::ReduceAll,
+                   [](Call& call) { reduceWith<Flag>(call, call.in<Flag>(reduce::input), 1, std::logical_and()); }},
+              });
 }
 
 } // namespace gs::kernels

@@ -48,8 +48,8 @@ std::vector<Blend> blendsAlong(const Call& call, std::size_t axis) {
     std::vector<Blend> blends;
     for (Dim position = 0; position < call.resultShape()[axis]; ++position) {
         const float place = scaledPosition(call, axis, position) - (call[attr::halfPixelCenters] ? 0.5F : 0);
-        blends.push_back({insideSource(call, axis, std::floor(place)), insideSource(call, axis, std::ceil(place)),
-                          place - std::floor(place)});
+        const Dim low = insideSource(call, axis, std::floor(place));
+        blends.push_back({low, insideSource(call, axis, std::ceil(place)), place - static_cast<float>(low)});
     }
     return blends;
 }
@@ -87,10 +87,39 @@ void resizeBilinearly(Call& call) {
     });
 }
 
+/// Unlike the signed types, u8 is mixed in floats.
+void resizeUnsignedBytes(Call& call) {
+    const Shape& from = call.shape(resize::input);
+    const auto input = call.stored<std::uint8_t>(resize::input);
+    const auto result = call.out<std::uint8_t>();
+    if (result.empty())
+        return;
+    call.interpreter().spend(2 * workPerElement * static_cast<double>(result.size()));
+    const std::vector<Blend> rows = blendsAlong(call, 1);
+    const std::vector<Blend> columns = blendsAlong(call, 2);
+    std::uint8_t* next = result.data();
+    for (Dim line = 0; line < from[0] * std::ssize(rows); ++line) {
+        const Blend y = rows[line % rows.size()];
+        const std::uint8_t* image = &input[line / rows.size() * from[1] * from[2] * from[3]];
+        for (const Blend x : columns) {
+            for (Dim channel = 0; channel < from[3]; ++channel) {
+                const auto at = [&](Dim row, Dim column) {
+                    return static_cast<float>(image[(row * from[2] + column) * from[3] + channel]);
+                };
+                const float mixed =
+                    at(y.low, x.low) * (1 - y.weight) * (1 - x.weight) + at(y.high, x.low) * y.weight * (1 - x.weight) +
+                    at(y.low, x.high) * (1 - y.weight) * x.weight + at(y.high, x.high) * y.weight * x.weight;
+                *next++ = static_cast<std::uint8_t>(std::round(mixed));
+            }
+        }
+    }
+}
+
 } // namespace
 
 void addResizes(KernelTable& table) {
     table.add(ElementType::Float32, {{Op::ResizeBilinear, resizeBilinearly}});
+    table.add(ElementType::UInt8, {{Op::ResizeBilinear, resizeUnsignedBytes}});
     table.addForAnyElement({{Op::ResizeNearestNeighbor, resizeToNearest}});
 }
 

@@ -55,7 +55,24 @@ Types batchToSpace(const Operation& op);
 Types depthToSpace(const Operation& op);
 Types spaceToDepth(const Operation& op);
 
+// These are defined in sequences.cpp.
+Types range(const Operation& op);
+Types rank(const Operation& op);
+Types broadcastArguments(const Operation& op);
+Types oneHot(const Operation& op);
+Types bucketize(const Operation& op);
+Types where(const Operation& op);
+Types embeddingLookup(const Operation& op);
+Types reverseSequence(const Operation& op);
+Types scatterNd(const Operation& op);
+Types sparseToDense(const Operation& op);
+Types segments(const Operation& op);
+Types updateSlice(const Operation& op);
+Types realFourier(const Operation& op);
+Types partOfComplex(const Operation& op);
+
 // These are defined in recurrent.cpp.
+Types svdf(const Operation& op);
 Types singleLstm(const Operation& op);
 Types sequenceLstm(const Operation& op);
 Types bidirectionalLstm(const Operation& op);

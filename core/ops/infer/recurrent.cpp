@@ -172,6 +172,17 @@ Types circleGru(const Operation& op) {
     return {{op.element(input), Shape{op[attr::returnSequences] ? x[0] : 1, x[1], units}}};
 }
 
+Types svdf(const Operation& op) {
+    const Shape& input = op.shape(svdf::input, 2);
+    const Shape& timeWeights = op.shape(svdf::timeWeights, 2);
+    const Dim units = quotientOf(timeWeights[0], op[attr::rank]);
+    op.expectShape(svdf::featureWeights, {timeWeights[0], input[1]});
+    op.expectShape(svdf::bias, {units});
+    expectState(op, svdf::state, input[0],
+                productOf(timeWeights[0], atLeast(1, timeWeights[1], "the size of its memory")));
+    return {withFeatures(op, units)};
+}
+
 Types singleRnn(const Operation& op) {
     const Shape& input = op.shape(recurrent::input, 2);
     return {withFeatures(op, rnnWidth(op, rnn::slots, {input[0], input[1]}))};

@@ -131,7 +131,6 @@ bool isDilated(const Usage& usage) {
     return get(usage.node, attr::dilationH) != 1 || get(usage.node, attr::dilationW) != 1;
 }
 
-constexpr Key<bool> narrowRange{"narrow_range"};
 constexpr Key<bool> diagonalWeights{"diagonal_recurrent_tensors"};
 constexpr Key<std::int64_t> kernelType{"kernel_type"};
 
