@@ -12,7 +12,7 @@ add_test(NAME core/debugger_alone COMMAND graphstep-debugger-alone)
 set(CMAKE_AUTOMOC ON)
 
 graphstep_library(gs_test_support
-    SOURCES support/cases.cpp support/models.cpp support/planted.cpp support/suite.cpp
+    SOURCES support/cases.cpp support/models.cpp support/planted.cpp support/shell.cpp support/suite.cpp
     USES gs_passes Qt6::Test)
 target_compile_definitions(gs_test_support PUBLIC
     GRAPHSTEP_ROOT="${PROJECT_SOURCE_DIR}" GRAPHSTEP_PROGRAM="$<TARGET_FILE:graphstep>")
@@ -20,10 +20,10 @@ target_compile_definitions(gs_test_support PUBLIC
 # One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
 set(suites
     app/command_line app/debugger app/editing app/file_tasks app/learning app/manual app/monkey app/names
-    app/navigation app/window app/workspace
+    app/navigation app/real_data app/window app/workspace
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
-    core/input_shapes core/interpreter core/language core/model core/npy core/quick_checks core/text_form
-    core/verdicts core/versions core/weights
+    core/input_shapes core/interpreter core/language core/model core/npy core/precision core/quick_checks
+    core/text_form core/verdicts core/versions core/weights
     passes/pipelines passes/properties
     passes/reference passes/rules passes/wrong_rules  views/layout)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)

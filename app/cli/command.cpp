@@ -54,6 +54,7 @@ public:
         command.prints = has("print");
         command.asksForWindow = has("gui");
         command.requiresChecked = has("require-checked");
+        command.run.largeBatches = command.resultFolder ? LargeBatches::KeepWhole : LargeBatches::Split;
         expectSensibleFiles(command);
         expectSensibleFlags(command);
         return command;
@@ -177,7 +178,7 @@ private:
             fail("{}: a report is JSON, and must not take a model's place", printablePath(*command.report));
 
         const RunRequest& run = command.run;
-        const bool needsModel = !command.needsWindow() || command.other || !run.feeds.empty() ||
+        const bool needsModel = !command.needsWindow() || command.other || !run.feeds.empty() || !run.labels.empty() ||
                                 !run.plan.pipeline.empty() || !run.ports.empty();
         if (needsModel && !command.model)
             fail("no model is given. --help shows how.");
@@ -193,7 +194,8 @@ private:
                          "outputs", "rename", "save-workspace"});
         exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked",
                         "save-workspace"});
-        exclude("require-checked", {"no-verify"});
+        for (const char* flag : {"require-checked", "min-snr", "labels"})
+            exclude(flag, {"no-verify"});
         if (command.prints && command.reportsToStandardOutput())
             fail("--print and --report - cannot share standard output");
         if (command.requiresChecked && command.needsWindow())
@@ -214,7 +216,7 @@ private:
 
 bool Command::needsWindow() const {
     const bool rewrites = !run.plan.pipeline.empty() || !run.ports.empty();
-    const bool examines = other || explained || prints || !forbidden.empty();
+    const bool examines = other || explained || prints || !forbidden.empty() || run.plan.options.leastSnr;
     const bool writes = output || picture || workspace || report || resultFolder;
     return !reply && (asksForWindow || !(rewrites || examines || writes));
 }

@@ -36,7 +36,10 @@ ExitStatus compareFiles(const Command& command, PassRegistry& registry, Console&
     const Model first = openToCompare(*command.model, registry, console);
     const Model second = openToCompare(*command.other, registry, console);
     RunOptions options = command.run.plan.options;
-    options.feed = orFail(loadFeed(first, command.run.feeds)).tensors;
+    const LoadedFeed feed = orFail(loadFeed(first, command.run.feeds, command.run.labels));
+    orFail(addFeed(options, first, feed));
+    for (const std::string& notice : feed.notices)
+        console.complain(notice);
 
     const Comparer comparer(first, second);
     DiffReport report{comparer.findDistinctions()};
@@ -46,8 +49,8 @@ ExitStatus compareFiles(const Command& command, PassRegistry& registry, Console&
         console.lines(describeCosts(costsOf(first), costsOf(second)));
 
     console.progress("Running both models", Console::Show::AtOnce);
-    report.verdict = comparer.compareResults(options);
-    console.line("Results: " + toString(report.verdict));
+    report.verdict = comparer.compareResults(options, std::bind_front(&Console::sampleProgress, &console));
+    console.lines(describeVerdict("Results", report.verdict));
     console.line(conclusionOf(report));
 
     if (command.report)
@@ -58,7 +61,11 @@ ExitStatus compareFiles(const Command& command, PassRegistry& registry, Console&
         bridged.apply(patch);
         render(*command.picture, bridged, &patch, console);
     }
-    const bool passes = report.isSame() && (report.verdict.holds() || !command.requiresChecked);
+    const std::optional<std::string> shortfall = shortfallOf(report.verdict, options.leastSnr);
+    if (shortfall)
+        console.complain(*shortfall);
+    const bool isAsAsked = options.leastSnr ? !shortfall : report.isSame();
+    const bool passes = isAsAsked && (report.verdict.isChecked() || !command.requiresChecked);
     return passes ? ExitStatus::Success : ExitStatus::CheckFailed;
 }
 

@@ -29,8 +29,10 @@ std::optional<std::string> complaintAboutUnchecked(const RunReport& report) {
 
 } // namespace
 
-std::vector<std::string> complaintsAbout(const RunReport& report, const Command& command) {
+std::vector<std::string> complaintsAbout(const RunReport& report, const Command& command, const RunOptions& options) {
     std::optional<std::string> aboutNumbers = complaintAboutDifference(report);
+    if (!aboutNumbers)
+        aboutNumbers = shortfallOf(report.verdict, options.leastSnr);
     if (!aboutNumbers && command.requiresChecked)
         aboutNumbers = complaintAboutUnchecked(report);
 

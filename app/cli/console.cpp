@@ -50,6 +50,10 @@ void Console::progress(std::string_view text, Show when) {
     _showsProgress = true;
 }
 
+void Console::sampleProgress(std::size_t done, std::size_t all) {
+    progress(fmt::format("Sample {} of {}", done + 1, all), Show::IfSlow);
+}
+
 void Console::clearProgress() {
     if (std::exchange(_showsProgress, false))
         std::cerr << "\r\x1b[K";

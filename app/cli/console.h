@@ -32,6 +32,7 @@ public:
     void complain(std::string_view message);
     /// Progress shows only on a terminal.
     void progress(std::string_view text, Show when);
+    void sampleProgress(std::size_t done, std::size_t all);
 
     /// The result tells whether all results could be written.
     bool flush();

@@ -47,7 +47,7 @@ public:
             reproduceLastStep(*_command.reproducerFolder);
 
         expectSoundEdits();
-        const std::vector<std::string> complaints = complaintsAbout(_report, _command);
+        const std::vector<std::string> complaints = complaintsAbout(_report, _command, options());
         for (const std::string& complaint : complaints)
             _console.complain(complaint);
         if (!complaints.empty())
@@ -64,6 +64,8 @@ private:
         _opened = orFail(workspace::open(*_command.model, _registry));
         tell(*_command.model, _opened.notices);
         _resolved = orFail(resolveRequest(_command.run, _opened, *_command.model));
+        for (const std::string& notice : _resolved.notices)
+            _console.complain(notice);
 
         const std::vector<const Pass*> used = _resolved.plan.ownPasses();
         for (const Pass* pass : _command.run.ownPasses)
@@ -86,8 +88,8 @@ private:
     }
 
     bool hasWorkToDrive() const {
-        return !_resolved.plan.pipeline.empty() || _command.requiresChecked ||
-               (finishingPass() && hasUnrolledParts(original()));
+        return !_resolved.plan.pipeline.empty() || _command.requiresChecked || options().leastSnr ||
+               !options().dataSet.labels.empty() || (finishingPass() && hasUnrolledParts(original()));
     }
 
     void keepOriginal() {
@@ -188,7 +190,7 @@ private:
             for (const Bytes& piece : text::print(_model, text::Detail::Brief))
                 _console.verbatim(piece.view());
         if (_command.resultFolder)
-            runAndWriteResults(_command, _model, options().feed, _console);
+            runAndWriteResults(_command, _model, options(), _console);
         if (_command.picture)
             draw(*_command.picture);
         if (_command.output)

@@ -25,6 +25,7 @@ private:
     void entryEnded(std::span<const PassResult> results) override;
     void finishingBegan(Finishing why) override;
     void stepsEnded(std::span<const PassResult> results) override;
+    void sampleBegan(std::size_t done, std::size_t all) override { _console.sampleProgress(done, all); }
 
     Console& _console;
     Keeps _keeps;

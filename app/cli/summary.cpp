@@ -93,7 +93,30 @@ Lines describeTotals(const RunReport& report) {
             "  For the check, the original was reset between invocations too. --state keep or io preserves the state.");
     if (!report.steps.empty())
         lines.push_back(tally(report.steps));
-    lines.push_back("Whole model: " + toString(report.verdict));
+    std::ranges::copy(describeVerdict("Whole model", report.verdict), std::back_inserter(lines));
+    return lines;
+}
+
+Lines describeVerdict(std::string_view subject, const Verdict& verdict) {
+    constexpr std::size_t mostTensors = 5;
+    Lines lines{fmt::format("{}: {}", subject, toString(verdict))};
+    const Shared<Measurements>& measurements = verdict.measurements;
+    if (!measurements || (measurements->files.empty() && verdict.holds()))
+        return lines;
+    if (verdict.snr && !verdict.approximates() && verdict.snr < exactDecibels)
+        lines.push_back(fmt::format("  The signal-to-noise ratio is {}.", formatDecibels(*verdict.snr)));
+    for (const std::string& sentence : measurements->describe())
+        lines.push_back("  " + sentence);
+    const std::vector<const TensorLoss*> worst = measurements->worstTensors(mostTensors);
+    if (!worst.empty())
+        lines.emplace_back("These operators lose the most:");
+    for (const TensorLoss* tensor : worst) {
+        const std::string alone = tensor->alone ? ", alone " + formatDecibels(*tensor->alone) : "";
+        lines.push_back(fmt::format("  {} {}: from {} to {}{}", tensor->operatorName,
+                                    inQuotes(shortenText(tensor->name, 64)), formatDecibels(tensor->given),
+                                    formatDecibels(tensor->snr), alone));
+        lines.push_back("      " + tensor->cause);
+    }
     return lines;
 }
 

@@ -12,5 +12,7 @@ Lines describe(const PassResult& pass);
 Lines describeMisses(std::span<const Missed> misses);
 Lines describeCosts(const Costs& before, const Costs& after);
 Lines describeTotals(const RunReport& report);
+/// The lines have the data that the verdict rests on, and the operators that lose most.
+Lines describeVerdict(std::string_view subject, const Verdict& verdict);
 
 } // namespace gs::cli

@@ -89,6 +89,8 @@ void Actions::buildFileMenu() {
     add(menu, {"&Compare…", {}, _isLoaded, [this] { _to.opener.askToCompare(); }});
     menu.addSeparator();
     add(menu, {"Load input &data…", {}, _isLoaded, [this] { _to.opener.askForInputData(); }});
+    add(menu, {"Load a &folder of samples…", {}, _isLoaded, [this] { _to.opener.askForDataFolder(); }});
+    add(menu, {"Load &labels…", {}, hasFeed, [this] { _to.opener.askForLabels(); }});
     add(menu, {"Check with ra&ndom data", {}, hasFeed, [this] { replan::forgetFeed(_document); }});
     menu.addSeparator();
     addExporting(menu);
@@ -166,23 +168,32 @@ void Actions::addDebugging(QMenu& menu) {
     addCheck(menu, {"Break on a &failed check", {}, _showsRun, breakOnFailure}, breaksOnFailure);
     menu.addSeparator();
     addCheck(menu, {"&Check the numbers", {}, _showsRun, [this] { replan::toggleChecks(_document); }}, verifies);
-    add(menu, {"To&lerance…", {}, _showsRun, [this] { askForTolerance(); }});
+    const auto askForTolerance = [this] {
+        askForLimit({"Tolerance", "The relative error to allow. Leave it empty for the default, 1e-4.",
+                     _document.plan().options.tolerance, parseTolerance, replan::setTolerance});
+    };
+    const auto askForLeastSnr = [this] {
+        askForLimit({"Least signal-to-noise ratio",
+                     "The decibels that the whole model must reach. Leave it empty to allow any.",
+                     _document.plan().options.leastSnr, parseDecibels, replan::setLeastSnr});
+    };
+    add(menu, {"To&lerance…", {}, _showsRun, askForTolerance});
+    add(menu, {"Least signal-to-&noise ratio…", {}, _showsRun, askForLeastSnr});
 }
 
-void Actions::askForTolerance() {
+void Actions::askForLimit(const Limit& limit) {
     auto* dialog = new QInputDialog(&_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Tolerance");
-    dialog->setLabelText("The relative error to allow. Leave it empty for the default, 1e-4.");
-    const std::optional<double> tolerance = _document.plan().options.tolerance;
-    dialog->setTextValue(tolerance ? QString::number(*tolerance) : "");
-    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& text) {
-        if (text.isEmpty())
-            replan::setTolerance(_document, std::nullopt);
-        else if (const Result<double> typed = parseTolerance(text.toStdString()))
-            replan::setTolerance(_document, *typed);
+    dialog->setWindowTitle(limit.title);
+    dialog->setLabelText(limit.explanation);
+    dialog->setTextValue(limit.value ? QString::number(*limit.value) : "");
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, limit](const QString& text) {
+        if (text.trimmed().isEmpty())
+            limit.set(_document, std::nullopt);
+        else if (const Result<double> typed = limit.parse(text.trimmed().toStdString()))
+            limit.set(_document, *typed);
         else
-            _to.dialogs.complain("The tolerance stays as it was", typed.error());
+            _to.dialogs.complain("The " + limit.title.toLower() + " stays as it was", typed.error());
     });
     dialog->open();
 }
@@ -305,7 +316,8 @@ void Actions::buildHelpMenu() {
             "A graph editor and pass debugger for neural networks. graphstep --help shows how to use it without a "
             "window.\n\n"
             "It is free software, under the MIT licence. It uses Qt (LGPL 3), Graphviz (EPL 1.0), Eigen (MPL 2.0), "
-            "FlatBuffers (Apache 2.0), Protocol Buffers, libzip and xxHash (BSD), {fmt}, JSON for Modern C++ and "
+            "FlatBuffers, gemmlowp and oneTBB (Apache 2.0), Protocol Buffers, libzip and xxHash (BSD), {fmt}, JSON for "
+            "Modern C++ and "
             "mimalloc (MIT), and tl::expected (CC0).");
         box->setIconPixmap(QApplication::windowIcon().pixmap(64));
         box->open();

@@ -47,6 +47,15 @@ private:
         std::function<void()> act;
     };
 
+    /// A Limit is a number that the checks go by, and that the user may leave empty.
+    struct Limit {
+        QString title;
+        QString explanation;
+        std::optional<double> value;
+        Result<double> (*parse)(std::string_view);
+        void (*set)(Debugger&, std::optional<double>);
+    };
+
     QAction* add(QMenu& menu, Item item);
     void addCheck(QMenu& menu, Item item, const Condition& isChecked);
     void addToToolBar(QAction* action, const QString& label);
@@ -64,7 +73,7 @@ private:
     void addThemes();
     void buildPassesMenu();
     void buildHelpMenu();
-    void askForTolerance();
+    void askForLimit(const Limit& limit);
     void refresh();
 
     QMainWindow& _window;

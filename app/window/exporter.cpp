@@ -47,16 +47,21 @@ void Exporter::exportTo(const QString& path) {
 
 void Exporter::confirm(const QString& path, const Shared<PreparedExport>& prepared) {
     const std::optional<Step>& failed = prepared->failedStep;
-    if (!failed && !prepared->verdict.fails())
+    const std::optional<std::string> shortfall = shortfallOf(prepared->verdict, prepared->plan.options.leastSnr);
+    const bool differs = failed || prepared->verdict.fails();
+    if (!differs && !shortfall)
         return write(path, prepared);
 
-    const QString headline =
-        failed ? qt(fmt::format("Step {}, {}, changes the results", toCount(failed->number), failed->name()))
-               : QString("After step %1, the whole model gives other results").arg(toCount(prepared->lastStep));
+    QString headline = "The whole model is not as accurate as you ask";
+    if (failed)
+        headline = qt(fmt::format("Step {}, {}, changes the results", toCount(failed->number), failed->name()));
+    else if (differs)
+        headline = QString("After step %1, the whole model gives other results").arg(toCount(prepared->lastStep));
     const Verdict& verdict = failed ? failed->verdict : prepared->verdict;
-    QMessageBox* box =
-        _dialogs.messageBox(headline, views::capitalizeText(qt(verdict.reason)) +
-                                          ".\n\nThe exported model would not compute what the original does.");
+    const QString text =
+        differs ? views::sentence(verdict.reason) + "\n\nThe exported model would not compute what the original does."
+                : views::sentence(*shortfall);
+    QMessageBox* box = _dialogs.messageBox(headline, text);
     const QString insistence = failed ? QString("Export with step %1").arg(toCount(failed->number)) : "Export anyway";
     QPushButton* anyway = box->addButton(insistence, QMessageBox::DestructiveRole);
     box->setDefaultButton(box->addButton(QMessageBox::Cancel));

@@ -26,6 +26,15 @@ QString FileTasks::activity() const {
     return isBusy() ? _tasks.front().activity : QString();
 }
 
+SampleProgress FileTasks::progressOf(const std::stop_token& task) {
+    return [this, link = views::Job::Link(*this, task)](std::size_t done, std::size_t all) {
+        link.post([=, this] {
+            _samples = {done, all};
+            Q_EMIT activityChanged();
+        });
+    };
+}
+
 void FileTasks::startFirst() {
     _job.start([this, work = _tasks.front().work](const views::Job::Link& link) {
         link.post([this, outcome = work(link.stop())] { finishFirst(outcome); });
@@ -35,6 +44,7 @@ void FileTasks::startFirst() {
 void FileTasks::finishFirst(const Result<Delivery>& outcome) {
     const QString headline = _tasks.front().failureHeadline;
     _tasks.pop_front();
+    _samples = {};
     if (isBusy())
         startFirst();
     if (outcome)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debugger/branch_run.h"
 #include "views/document/job.h"
 
 #include <deque>
@@ -35,6 +36,9 @@ public:
     bool hasWrites() const;
     /// The result says what is under way, and how much is waiting. It is empty if nothing is.
     QString activity() const;
+    SampleCount samples() const { return _samples; }
+    /// A task may call the result on its own thread, to say how far it has come.
+    SampleProgress progressOf(const std::stop_token& task);
 
 Q_SIGNALS:
     void activityChanged();
@@ -48,6 +52,7 @@ private:
 
     /// The first task is under way.
     std::deque<Task> _tasks;
+    SampleCount _samples;
     views::Job _job{[this](const Error& cause) { finishFirst(tl::unexpected(cause)); }};
 };
 

@@ -114,13 +114,15 @@ void Opener::askToCompare() {
 }
 
 void Opener::compareWithFile(const std::filesystem::path& path) {
+    _comparedFile = path;
     const auto work = [this, path, first = _document.original(),
                        options = _document.plan().options](const std::stop_token& stop) -> Outcome {
         GS_TRY(opened, workspace::open(path, _document.registry()));
         const Model second = opened.modelAtCursor();
         RunOptions stoppable = options;
         stoppable.budget.stop = stop;
-        Comparison comparison = Comparer(*first, second).makeComparison(path.filename().string(), stoppable);
+        Comparison comparison =
+            Comparer(*first, second).makeComparison(path.filename().string(), stoppable, _fileTasks.progressOf(stop));
         return ifStillOpen(first, [this, ready = std::move(comparison)] { _document.addComparison(ready); });
     };
     _fileTasks.add({FileTasks::Effect::Reads, "Comparing with " + fileNameOf(qtPath(path)),
@@ -128,28 +130,57 @@ void Opener::compareWithFile(const std::filesystem::path& path) {
 }
 
 void Opener::askForInputData() {
-    QFileDialog* dialog = _dialogs.openDialog("Load input data", {arrayFilter});
+    QFileDialog* dialog = _dialogs.openDialog("Load input data", {"NumPy arrays (*.npy *.npz)"});
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, &Opener::loadInputData);
     dialog->open();
 }
 
+void Opener::askForDataFolder() {
+    QFileDialog* dialog = _dialogs.openDialog("Load a folder of samples", {});
+    dialog->setFileMode(QFileDialog::Directory);
+    connect(dialog, &QFileDialog::filesSelected, this, &Opener::loadInputData);
+    dialog->open();
+}
+
 void Opener::loadInputData(const QStringList& paths) {
-    const auto use = [this, paths](const LoadedFeed& feed) {
-        Plan plan = _document.plan();
-        addFeed(plan, feed);
-        const QString inputs = views::qt(formatCount(plan.options.feed.size(), "input"));
-        _document.changePlan(std::move(plan), ("With " + fileNameOf(paths.value(0))).toStdString());
-        Q_EMIT _fileTasks.told("The checks now use your data for " + inputs + '.');
-    };
-    const auto work = [this, paths, use, original = _document.original(),
-                       model = _document.snapshot()](const std::stop_token& /*stop*/) -> Outcome {
+    const auto work = [this, paths, original = _document.original(),
+                       model = _document.snapshot()](const std::stop_token& stop) -> Outcome {
         std::vector<std::filesystem::path> files;
         std::ranges::transform(paths, std::back_inserter(files), pathOf);
-        GS_TRY(feed, matchFeed(*model, files));
-        return ifStillOpen(original, std::bind_front(use, feed));
+        GS_TRY(feed, matchFeed(*model, files, stop));
+        return ifStillOpen(original,
+                           std::bind_front(&Opener::useData, this, feed, "With " + fileNameOf(paths.value(0))));
     };
     _fileTasks.add({FileTasks::Effect::Reads, "Loading input data", "The input data cannot be used", work});
+}
+
+void Opener::askForLabels() {
+    QFileDialog* dialog = _dialogs.openDialog("Load the class of each sample", {arrayFilter});
+    connect(dialog, &QFileDialog::fileSelected, this, &Opener::loadLabels);
+    dialog->open();
+}
+
+void Opener::loadLabels(const QString& path) {
+    useData({.files = {.labels = pathOf(path)}}, "With " + fileNameOf(path));
+}
+
+void Opener::useData(const LoadedFeed& feed, const QString& label) {
+    Plan plan = _document.plan();
+    if (const Result<void> added = addFeed(plan.options, *_document.original(), feed); !added)
+        return _dialogs.complain("The labels cannot be used", added.error());
+    const Comparison* shown = _document.comparison();
+    const bool comparesAgain = shown && shown->otherName == _comparedFile.filename();
+    _document.changePlan(std::move(plan), label.toStdString());
+    if (comparesAgain)
+        compareWithFile(_comparedFile);
+    if (!feed.notices.empty())
+        _dialogs.messageBox("How the data is read", views::qt(fmt::format("{}", fmt::join(feed.notices, "\n\n"))))
+            ->open();
+    if (feed.samples > 0)
+        Q_EMIT _fileTasks.told(
+            views::qt(fmt::format("The checks now use your data: {} for {}.", formatCount(feed.samples, "sample"),
+                                  formatCount(feed.tensors.size(), "input"))));
 }
 
 void Opener::askForValues(ValueId constant) {

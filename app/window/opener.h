@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/workspace_saver.h"
+#include "core/debugger/feeding.h"
 #include "core/debugger/request.h"
 #include "views/canvas/editing/editing.h"
 
@@ -31,7 +32,10 @@ public:
     void compareWith(const QString& path) { compareWithFile(pathOf(path)); }
 
     void askForInputData();
+    void askForDataFolder();
     void loadInputData(const QStringList& paths);
+    void askForLabels();
+    void loadLabels(const QString& path);
     void askForValues(ValueId constant);
 
 private:
@@ -39,6 +43,8 @@ private:
     void load(const std::filesystem::path& path, const OpenRequest& request);
     void show(const Workspace& opened, const std::filesystem::path& path, const OpenRequest& request);
     void remember(const QString& path);
+    /// A comparison that is shown is made again, with the new data.
+    void useData(const LoadedFeed& feed, const QString& label);
     void loadValues(ValueId constant, const QString& path);
     /// This delivers a task's result only if the document still has the model that the task was meant for.
     FileTasks::Delivery ifStillOpen(const Shared<Model>& original, FileTasks::Delivery deliver);
@@ -48,6 +54,7 @@ private:
     Dialogs& _dialogs;
     FileTasks& _fileTasks;
     WorkspaceSaver& _saver;
+    std::filesystem::path _comparedFile;
 };
 
 } // namespace gs::app

@@ -45,11 +45,11 @@ void SourceWatch::reload() {
     // Numbers would mean other steps in the new model.
     request.plan.options.forgetStepsAfter(StepNumber::None);
     // Ids would mean other tensors, so the data is loaded anew, by name.
-    for (const auto& [input, file] : request.plan.feedFiles)
+    for (const auto& [input, file] : request.plan.options.feedFiles)
         if (_document.original()->find(input))
             request.feeds.push_back((*_document.original())[input].name + '=' + file.string());
-    request.plan.options.feed.clear();
-    request.plan.feedFiles.clear();
+    request.labels = request.plan.options.dataSet.labels;
+    request.plan.options.forgetData();
     _opener.open(_path, {request});
 }
 

@@ -48,7 +48,7 @@ StatusBar::StatusBar(views::DiagramModel& diagramModel, FileTasks& fileTasks) {
     summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QLabel* work = views::plainLabel({});
     auto* progress = new QProgressBar;
-    progress->setRange(0, 0);
+    progress->setTextVisible(false);
     auto* cancel = new QToolButton;
     cancel->setObjectName("cancel");
     cancel->setText("Cancel");
@@ -62,7 +62,13 @@ StatusBar::StatusBar(views::DiagramModel& diagramModel, FileTasks& fileTasks) {
 
     const auto refresh = [=, &document, &fileTasks] {
         summary->setText(summaryOf(document));
-        work->setText(fileTasks.isBusy() ? fileTasks.activity() : workOf(document));
+        const QString activity = fileTasks.isBusy() ? fileTasks.activity() : workOf(document);
+        const SampleCount samples = fileTasks.isBusy() ? fileTasks.samples() : document.samples();
+        const bool countsSamples = !activity.isEmpty() && samples.all > 0;
+        work->setText(countsSamples ? activity + QString(": sample %1 of %2").arg(samples.done + 1).arg(samples.all)
+                                    : activity);
+        progress->setRange(0, static_cast<int>(samples.all));
+        progress->setValue(static_cast<int>(samples.done));
         progress->setVisible(!work->text().isEmpty());
         cancel->setVisible(!work->text().isEmpty());
     };

@@ -24,6 +24,9 @@ constexpr std::size_t filledBytes = 512 * mebibyte;
 /// Protobuf cannot address more than this.
 constexpr std::size_t graphDefBytes = 2047 * mebibyte;
 
+/// A data set may have any size, but one of its samples is held whole.
+constexpr std::size_t sampleBytes = 2048 * mebibyte;
+
 constexpr std::size_t ruleFileBytes = mebibyte;
 constexpr std::size_t lessonBytes = mebibyte;
 /// The match or the replacement of a written rule may have this many statements.

@@ -27,6 +27,8 @@ public:
         _post(std::vector(results.begin(), results.end()));
     }
 
+    void sampleBegan(std::size_t done, std::size_t all) override { _post(SampleCount{done, all}); }
+
 private:
     const ResolvedPlan& _resolved;
     const std::function<void(RunUpdate)>& _post;

@@ -12,24 +12,34 @@ std::vector<diff::Distinction> Comparer::findDistinctions() const {
     return diff::distinctions(_first, _second, _matching);
 }
 
-Verdict Comparer::compareResults(const RunOptions& options) const {
+Verdict Comparer::compareResults(const RunOptions& options, SampleProgress progress) const {
     if (!options.verifies)
         return Verdict::checksTurnedOff();
     const Resets resets = options.state == State::Reset ? Resets::Yes : Resets::No;
-    return diff::compareResults(_first, _second, _matching, resets, options.checkOptions(), options.feed);
+    const diff::Trial trial{resets, options.checkOptions(), options.workloadFor(_first, std::move(progress)),
+                            options.leastSnr.has_value()};
+    return diff::compareResults(_first, _second, _matching, trial);
 }
 
 Patch Comparer::makePatch() const {
     return diff::bridge(_first, _second, _matching).patch;
 }
 
-Comparison Comparer::makeComparison(std::string otherName, const RunOptions& options) const {
+Comparison Comparer::makeComparison(std::string otherName, const RunOptions& options, SampleProgress progress) const {
     diff::Bridge bridge = diff::bridge(_first, _second, _matching);
     std::vector<diff::Distinction> distinctions = findDistinctions();
     for (diff::Distinction& distinction : distinctions)
         if (distinction.second)
             distinction.second = bridge.nodes.at(distinction.second);
-    return {std::move(otherName), std::move(bridge.patch), std::move(distinctions), compareResults(options)};
+    Verdict verdict = compareResults(options, std::move(progress));
+    if (verdict.measurements) {
+        Measurements bridged = *verdict.measurements;
+        for (TensorLoss& tensor : bridged.tensors)
+            if (tensor.node)
+                tensor.node = bridge.nodes.at(tensor.node);
+        verdict.measurements = share(std::move(bridged));
+    }
+    return {std::move(otherName), std::move(bridge.patch), std::move(distinctions), std::move(verdict)};
 }
 
 } // namespace gs

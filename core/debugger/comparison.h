@@ -13,7 +13,7 @@ struct Comparison {
     Patch patch;
     /// A distinction's second node has the id that the patch gives it.
     std::vector<diff::Distinction> distinctions;
-    /// The verdict is on the results of the two models.
+    /// The verdict is on the results of the two models. The nodes of its tensors have the patch's ids too.
     Verdict verdict;
 };
 
@@ -26,12 +26,12 @@ public:
 
     std::vector<diff::Distinction> findDistinctions() const;
     /// The options say whether and how the two models are run.
-    Verdict compareResults(const RunOptions& options) const;
+    Verdict compareResults(const RunOptions& options, SampleProgress progress = {}) const;
     /// The patch turns the first model into the second.
     Patch makePatch() const;
 
     /// This answers all three questions.
-    Comparison makeComparison(std::string otherName, const RunOptions& options) const;
+    Comparison makeComparison(std::string otherName, const RunOptions& options, SampleProgress progress = {}) const;
 
 private:
     const Model& _first;

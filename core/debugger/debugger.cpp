@@ -39,7 +39,7 @@ Workspace Debugger::workspace() const {
 
 ExportRequest Debugger::requestExport(Format format) const {
     RunGoal goal{.finishingPass = finishingPassFor(format, _registry)};
-    if (!currentStep())
+    if (!currentStep() && !plan().options.leastSnr)
         goal.knownVerdict = Verdict::notChecked("nothing was rewritten");
     else if (!nextStep())
         goal.knownVerdict = branch().verdict;
@@ -142,6 +142,7 @@ void Debugger::enter(Place target) {
 
 void Debugger::resumeRun() {
     _isWorking = true;
+    _samples = {};
     startRun({original(), ResolvedPlan::forResume(branch(), line().copyUpTo(branch().lastStep()))});
 }
 
@@ -158,6 +159,7 @@ void Debugger::take(RunUpdate update) {
             current.results = std::move(results);
             announce(Event::Progressed);
         },
+        [&](SampleCount samples) { _samples = samples; },
         [&](Verdict& verdict) {
             current.verdict = std::move(verdict);
             _isWorking = false;

@@ -60,6 +60,8 @@ public:
     const std::vector<PassResult>& results() const { return branch().results; }
     bool hasAllSteps() const { return branch().hasAllSteps(); }
     bool isWorking() const { return _isWorking; }
+    /// This is how far the check of the whole model has come in a data set.
+    SampleCount samples() const { return _samples; }
     void stop();
 
     // The cursor.
@@ -140,6 +142,7 @@ private:
     Travel _travel;
     std::size_t _revision = 0;
     bool _isWorking = false;
+    SampleCount _samples;
 };
 
 } // namespace gs

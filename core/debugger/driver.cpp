@@ -53,7 +53,9 @@ public:
         _observer.stepsEnded(_result.passes);
         if (!isHalted())
             _result.verdict =
-                _goal.knownVerdict && !mustFinish ? *_goal.knownVerdict : _runner.checkWholeModel(_original);
+                _goal.knownVerdict && !mustFinish
+                    ? *_goal.knownVerdict
+                    : _runner.checkWholeModel(_original, std::bind_front(&RunObserver::sampleBegan, &_observer));
         return std::move(_result);
     }
 

@@ -12,6 +12,8 @@ struct ResolvedPlan {
     std::vector<Step> recorded;
     /// The pipeline's first entries have these shares in the recorded steps.
     std::vector<Share> shares;
+    /// These say how the user's data was read.
+    std::vector<std::string> notices;
 
     /// The result makes just these first steps of the branch.
     static ResolvedPlan forReplay(const Branch& branch, std::vector<Step> steps);
@@ -47,6 +49,7 @@ public:
     virtual void finishingBegan(Finishing /*why*/) {}
     /// All steps are made, and the misses in the results are those that still hold. The whole model is checked next.
     virtual void stepsEnded(std::span<const PassResult> /*results*/) {}
+    virtual void sampleBegan(std::size_t /*done*/, std::size_t /*all*/) {}
 };
 
 struct RunResult {

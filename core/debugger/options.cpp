@@ -1,6 +1,7 @@
 #include "core/debugger/options.h"
 
 #include "core/base/words.h"
+#include "core/formats/disk.h"
 
 #include <algorithm>
 #include <charconv>
@@ -87,15 +88,36 @@ Result<void> parseFeed(std::string_view value, const PassRegistry& /*registry*/,
 
 /// Files without a name go to the inputs in order, so names are needed only behind a gap.
 Values spellFeed(const Plan& plan, const Model& original) {
+    const auto& files = plan.options.feedFiles;
+    const auto isArchive = [](const auto& entry) { return !hasSuffix(entry.second, ".npy"); };
+    bool needsNames = files.size() > 1 && std::ranges::any_of(files, isArchive);
     Values feeds;
-    bool needsNames = false;
     for (const ValueId input : original[original.mainGraph()].inputs) {
-        if (plan.feedFiles.contains(input))
-            feeds.push_back((needsNames ? original[input].name + '=' : "") + plan.feedFiles.at(input).string());
+        if (files.contains(input))
+            feeds.push_back((needsNames ? original[input].name + '=' : "") + files.at(input).string());
         else
             needsNames = true;
     }
     return feeds;
+}
+
+Result<void> parseLabels(std::string_view value, const PassRegistry& /*registry*/, RunRequest& request) {
+    request.labels = value;
+    return {};
+}
+
+Values spellLabels(const Plan& plan, const Model& /*original*/) {
+    return plan.options.dataSet.labels.empty() ? Values() : Values{plan.options.dataSet.labels};
+}
+
+Result<void> parseLeastSnr(std::string_view value, const PassRegistry& /*registry*/, RunRequest& request) {
+    GS_TRY(decibels, parseDecibels(value));
+    request.plan.options.leastSnr = decibels;
+    return {};
+}
+
+Values spellLeastSnr(const Plan& plan, const Model& /*original*/) {
+    return plan.options.leastSnr ? Values{fmt::to_string(*plan.options.leastSnr)} : Values();
 }
 
 Result<void> parseToleranceOption(std::string_view value, const PassRegistry& /*registry*/, RunRequest& request) {
@@ -130,8 +152,13 @@ std::span<const RunOption> runOptionTable() {
         {&RunOptions::skip, Steps, "skip", "skip", List, "N,...", "Leave these steps out.", parseSkip, spellSkips},
         {&RunOptions::byHand, Steps, "by_hand", "apply", Repeated, "N=RULE@NODE",
          "Make step N this rule at this node. May be repeated.", parseHandStep, spellHandSteps},
-        {&RunOptions::feed, Verdicts, "feed", "feed", Repeated, "[NAME=]FILE",
-         "Real data for an input, as .npy. Once per input, by name or in order.", parseFeed, spellFeed},
+        {&RunOptions::feed, Verdicts, "feed", "feed", Repeated, "[NAME=]PATH",
+         "Real data for an input, by name or in order: a .npy or .npz file, or a folder of them.", parseFeed,
+         spellFeed},
+        {&RunOptions::dataSet, Verdicts, "data_set", "labels", Single, "FILE.npy",
+         "The class of each sample, for top-1 accuracy.", parseLabels, spellLabels},
+        {&RunOptions::leastSnr, Verdicts, "least_snr", "min-snr", Single, "DB",
+         "Fail if the whole model's signal-to-noise ratio is lower.", parseLeastSnr, spellLeastSnr},
         {&RunOptions::tolerance, Verdicts, "tolerance", "tolerance", Single, "X",
          "The relative error to allow. The default is 1e-4.", parseToleranceOption, spellTolerance},
         {&RunOptions::verifies, Verdicts, "verifies", "no-verify", Switch, "", "Do not check the numbers.",
@@ -161,6 +188,16 @@ Result<StepNumber> parseStepNumber(std::string_view flag, std::string_view text,
     if (!number || std::cmp_less(*number, least))
         return error("--{} takes step numbers from {}, not {}", flag, least, inQuotes(text));
     return static_cast<StepNumber>(*number);
+}
+
+Result<double> parseDecibels(std::string_view text) {
+    if (text.size() > 2 && equalIgnoringCase(text.substr(text.size() - 2), "dB"))
+        text.remove_suffix(text.ends_with(" dB") ? 3 : 2);
+    const std::optional<double> decibels = parseNumber<double>(text);
+    if (!decibels || !(std::abs(*decibels) <= exactDecibels))
+        return error("a signal-to-noise ratio is a number of decibels up to {}, such as 30, not {}", exactDecibels,
+                     inQuotes(text));
+    return *decibels;
 }
 
 Result<double> parseTolerance(std::string_view text) {

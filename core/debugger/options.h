@@ -23,7 +23,7 @@ struct RunOption {
     template <class... Types>
     using MemberOfOneOf = std::variant<Types RunOptions::*...>;
     using Member = MemberOfOneOf<bool, std::optional<double>, std::optional<State>, std::set<StepNumber>,
-                                 std::set<const Rule*>, std::map<StepNumber, HandStep>, Feed>;
+                                 std::set<const Rule*>, std::map<StepNumber, HandStep>, Feed, DataFiles>;
 
     Member member;
     Changes changes;
@@ -49,5 +49,6 @@ std::span<const RunOption> runOptionTable();
 /// The error names the flag.
 Result<StepNumber> parseStepNumber(std::string_view flag, std::string_view text, std::size_t least);
 Result<double> parseTolerance(std::string_view text);
+Result<double> parseDecibels(std::string_view text);
 
 } // namespace gs

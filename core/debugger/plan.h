@@ -2,16 +2,12 @@
 
 #include "core/rewrite/pipeline.h"
 
-#include <filesystem>
-
 namespace gs {
 
 /// A Plan is all that decides a run. The same plan on the same model makes the same steps.
 struct Plan {
     std::vector<PipelineEntry> pipeline;
     RunOptions options;
-    /// These are the files that the feed came from.
-    std::map<ValueId, std::filesystem::path> feedFiles;
 
     bool hasEdits() const;
     /// The result has each of the user's rule files that the plan draws on, once.

@@ -157,10 +157,15 @@ void setTolerance(Debugger& debugger, std::optional<double> tolerance) {
     debugger.changePlan(plan, tolerance ? fmt::format("Tolerance {}", *tolerance) : "Default tolerance");
 }
 
+void setLeastSnr(Debugger& debugger, std::optional<double> decibels) {
+    Plan plan = debugger.plan();
+    plan.options.leastSnr = decibels;
+    debugger.changePlan(plan, decibels ? fmt::format("At least {} dB", *decibels) : "Any signal-to-noise ratio");
+}
+
 void forgetFeed(Debugger& debugger) {
     Plan plan = debugger.plan();
-    plan.options.feed.clear();
-    plan.feedFiles.clear();
+    plan.options.forgetData();
     debugger.changePlan(plan, "With random data");
 }
 

@@ -22,6 +22,7 @@ void applyNow(Debugger& debugger, const Rule& rule, NodeId root);
 
 void toggleChecks(Debugger& debugger);
 void setTolerance(Debugger& debugger, std::optional<double> tolerance);
+void setLeastSnr(Debugger& debugger, std::optional<double> decibels);
 void forgetFeed(Debugger& debugger);
 
 } // namespace gs::replan

@@ -13,17 +13,50 @@ using Json = nlohmann::json;
 
 constexpr int reportVersion = 1;
 
+Json tensorEntry(const TensorLoss& tensor) {
+    Json entry{
+        {"name", tensor.name}, {"operator", tensor.operatorName}, {"snr_db", tensor.snr}, {"drop_db", tensor.drop}};
+    if (tensor.alone)
+        entry["alone_snr_db"] = *tensor.alone;
+    if (!tensor.cause.empty())
+        entry["cause"] = tensor.cause;
+    return entry;
+}
+
+void addMeasurements(Json& object, const Measurements& measurements) {
+    object["data"] = {{"files", measurements.files}, {"samples", measurements.samples}};
+    if (!measurements.labels.empty())
+        object["data"]["labels"] = measurements.labels;
+    if (const std::optional<TopOne>& counts = measurements.topOne) {
+        const auto shareOf = [&](std::size_t count) {
+            return static_cast<double>(count) / static_cast<double>(std::max<std::size_t>(counts->rows, 1));
+        };
+        object["top1"] = {{"rows", counts->rows}, {"same", shareOf(counts->same)}};
+        if (counts->hasLabels)
+            object["top1"].update({{"before", shareOf(counts->rightBefore)}, {"after", shareOf(counts->rightAfter)}});
+    }
+    object["tensors"] = Json::array();
+    for (const TensorLoss& tensor : measurements.tensors)
+        object["tensors"].push_back(tensorEntry(tensor));
+}
+
 Json withVerdict(Json object, const Verdict& verdict) {
     object["verdict"] = "not-checked";
     if (verdict.isChecked()) {
         object["verdict"] = verdict.holds() ? "agrees" : "differs";
+        if (verdict.approximates())
+            object["verdict"] = "approximates";
         object["error"] = verdict.error;
     }
     // Programs know three verdicts, so they learn from this field that no numbers were compared.
     if (verdict.kind == Verdict::Kind::Same)
         object["compared"] = false;
-    if (!verdict.agrees())
+    if (!verdict.agrees() && !verdict.approximates())
         object["reason"] = verdict.reason;
+    if (verdict.snr)
+        object["snr_db"] = *verdict.snr;
+    if (verdict.measurements)
+        addMeasurements(object, *verdict.measurements);
     return object;
 }
 

@@ -35,7 +35,7 @@ struct DiffReport {
 
     /// Notes do not count as differences.
     std::size_t countDifferences() const;
-    bool isSame() const { return countDifferences() == 0 && !verdict.isDifferent(); }
+    bool isSame() const { return countDifferences() == 0 && !verdict.isDifferent() && !verdict.approximates(); }
 };
 
 std::string toJson(const DiffReport& report);

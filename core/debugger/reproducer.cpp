@@ -101,7 +101,7 @@ Result<std::string> saveReproducer(const std::filesystem::path& folder, const Mo
         GS_CHECK(saveAtomically(folder / copiedHome.file, {copiedHome.source}));
     }
 
-    Plan plan{.options = {.state = step.state, .tolerance = options.tolerance}, .feedFiles = inputFiles};
+    Plan plan{.options = {.state = step.state, .tolerance = options.tolerance, .feedFiles = inputFiles}};
     plan.options.byHand[StepNumber{1}] = {&rule, addressOf(region, root)};
     const std::string command = commandFor(name, region, plan, {});
     GS_CHECK(saveScript(folder / "reproduce.sh", step, command));

@@ -30,9 +30,9 @@ Result<void> addEditsAndFeed(ResolvedPlan& resolved, const RunRequest& request, 
     GS_TRY(edits, makePortEdits(request.ports, model));
     if (!edits.empty())
         resolved.plan.pipeline.push_back({std::move(edits)});
-    GS_TRY(feed, loadFeed(model, request.feeds));
-    addFeed(resolved.plan, feed);
-    return {};
+    GS_TRY(feed, loadFeed(model, request.feeds, request.labels, request.largeBatches));
+    resolved.notices = feed.notices;
+    return addFeed(resolved.plan.options, model, feed);
 }
 
 Branch branchOf(const ResolvedPlan& resolved, const Branch& saved) {
@@ -60,7 +60,7 @@ Result<ResolvedPlan> resolveRequest(const RunRequest& request, const Workspace& 
             step.verdict = Verdict::checksTurnedOff();
     for (const RunOption& option : runOptionTable())
         option.merge(resolved.plan.options, request.plan.options);
-    if (!request.ports.empty() || !request.feeds.empty()) {
+    if (!request.ports.empty() || !request.feeds.empty() || !request.labels.empty()) {
         GS_CHECK(addEditsAndFeed(resolved, request, *opened.original));
     }
     std::ranges::copy(request.plan.pipeline, std::back_inserter(resolved.plan.pipeline));
@@ -70,7 +70,7 @@ Result<ResolvedPlan> resolveRequest(const RunRequest& request, const Workspace& 
 Result<Workspace> openForRequest(const std::filesystem::path& file, const RunRequest& request, PassRegistry& registry) {
     GS_TRY(opened, workspace::open(file, registry));
     const bool isModel = !workspace::hasWorkspaceSuffix(file);
-    if (!isModel && request.plan == Plan() && request.ports.empty() && request.feeds.empty())
+    if (!isModel && request.plan == Plan() && request.ports.empty() && request.feeds.empty() && request.labels.empty())
         return std::move(opened);
 
     GS_TRY(resolved, resolveRequest(request, opened, file));
@@ -78,6 +78,7 @@ Result<Workspace> openForRequest(const std::filesystem::path& file, const RunReq
         for (const Pass* pass : registry.suggestPasses(*opened.original))
             resolved.plan.pipeline.push_back({pass});
 
+    opened.notices.insert(opened.notices.end(), resolved.notices.begin(), resolved.notices.end());
     Branch branch = branchOf(resolved, opened.branch());
     const StepNumber position = branch.lastStep();
     if (isModel)

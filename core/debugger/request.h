@@ -14,6 +14,8 @@ struct RunRequest {
     PortOptions ports;
     /// Each feed is `NAME=FILE`, or only a file.
     std::vector<std::string> feeds;
+    std::string labels;
+    LargeBatches largeBatches = LargeBatches::Split;
     std::optional<StepNumber> stopAfter;
     /// These are the passes of the user's rule files, whether or not the plan has them.
     std::vector<const Pass*> ownPasses;

@@ -1,9 +1,12 @@
 #include "core/diff/distinctions.h"
 
 #include "core/base/words.h"
+#include "core/diff/precision.h"
+#include "core/diff/summing_up.h"
 #include "core/diff/tensors.h"
 #include "core/formats/text/text.h"
 #include "core/formats/tflite/trailer.h"
+#include "core/interpreter/weights.h"
 #include "core/ops/op.h"
 #include "core/ops/schedule.h"
 
@@ -14,6 +17,16 @@ namespace gs::diff {
 namespace {
 
 using Kind = Distinction::Kind;
+using Sort = Finding::Sort;
+
+/// A Change is what has become of a tensor or an option, in words that need its subject before them.
+struct Change {
+    std::string text;
+    Sort sort = Sort::Single;
+    std::string topic;
+};
+
+using Changes = std::vector<Change>;
 
 std::string labelOf(const Model& model, NodeId id) {
     return titleOf(model[id]) + ' ' + inQuotes(nameOf(model, model[id]));
@@ -33,7 +46,7 @@ public:
             _kept.insert(entry.second);
     }
 
-    std::vector<Distinction> run() {
+    std::vector<Finding> run() {
         std::set<GraphId> keptGraphs;
         for (const GraphId graph : _second.graphs()) {
             if (const auto old = _matching.graphs.find(graph); old != _matching.graphs.end()) {
@@ -52,13 +65,44 @@ public:
         compareAttachments();
         if (_renamed > 0)
             add(Kind::Note, "names", "other in " + formatCount(_renamed, "inner tensor"));
-        std::ranges::stable_sort(_found, {}, &Distinction::kind);
+
         return std::move(_found);
     }
 
 private:
     void add(Kind kind, std::string subject, std::string detail, NodeId first = {}, NodeId second = {}) {
-        _found.push_back({kind, std::move(subject), std::move(detail), first, second});
+        _found.push_back({{kind, std::move(subject), std::move(detail), first, second}});
+    }
+
+    void addChange(Kind kind, std::string subject, Change change, NodeId first = {}, NodeId second = {}) {
+        _found.push_back(
+            {{kind, std::move(subject), std::move(change.text), first, second}, change.sort, std::move(change.topic)});
+    }
+
+    static Change arrivalOf(const Node& node) {
+        return convertsPrecision(node) ? Change{{}, Sort::Conversion, titleOf(node)} : Change();
+    }
+
+    Changes changesOfTensor(ValueId before, ValueId after) const {
+        const Value& old = _first[before];
+        const Value& now = _second[after];
+        const bool isOfPrecision = differInPrecision(old, now) && old.data.has_value() == now.data.has_value() &&
+                                   old.isVariable == now.isVariable;
+        Changes changes;
+        if (isOfPrecision && old.type.element != now.type.element) {
+            const std::string scales =
+                now.quantization.scale.empty() ? "" : " with " + describeScales(now.quantization);
+            changes.push_back(
+                {fmt::format("is {}{}, was {}", toString(now.type), scales, toString(old.type)), Sort::Elements,
+                 fmt::format("are {}, were {}", info(now.type.element).name, info(old.type.element).name)});
+        } else {
+            for (std::string& text : tensorChanges(_first, before, _second, after))
+                changes.push_back({std::move(text), isOfPrecision ? Sort::Scales : Sort::Single});
+        }
+        if (isOfPrecision && old.data)
+            if (std::optional<std::string> text = changeBeyondRounding(old, now))
+                changes.push_back({std::move(*text), Sort::MovedWeights});
+        return changes;
     }
 
     void compareGraphs(GraphId before, GraphId after) {
@@ -66,12 +110,12 @@ private:
         comparePorts("output", before, after, &Graph::outputs);
         for (const NodeId id : schedule(_first, before))
             if (!_kept.contains(id))
-                add(Kind::Removed, labelOf(_first, id), {}, id);
+                addChange(Kind::Removed, labelOf(_first, id), arrivalOf(_first[id]), id);
         for (const NodeId id : schedule(_second, after)) {
             if (const auto old = _matching.nodes.find(id); old != _matching.nodes.end())
                 compareNodes(old->second, id);
             else
-                add(Kind::Added, labelOf(_second, id), {}, {}, id);
+                addChange(Kind::Added, labelOf(_second, id), arrivalOf(_second[id]), {}, id);
         }
         compareOrderOfEffects(before, after);
     }
@@ -93,7 +137,12 @@ private:
     }
 
     /// This describes how an operand or a port changed, which held the value `before` and now holds `after`.
-    std::vector<std::string> sourceChanges(ValueId before, ValueId after) {
+    Changes sourceChanges(ValueId before, ValueId after) {
+        // Where only one model widens its weights as it runs, the weights are compared all the same.
+        if (!_matching.values.contains(after) && constantBehind(_first, before) && constantBehind(_second, after)) {
+            before = constantBehind(_first, before);
+            after = constantBehind(_second, after);
+        }
         const auto isStored = [](const Model& model, ValueId id) {
             return model[id].data || (!model.producer(id) && !model.isPort(id));
         };
@@ -101,7 +150,7 @@ private:
             const bool isFirstComparison = _compared.emplace(before, after).second;
             if (!isFirstComparison)
                 return {};
-            return tensorChanges(_first, before, _second, after);
+            return changesOfTensor(before, after);
         }
         const auto counterpart = _matching.values.find(after);
         const bool isNew = _second.producer(after) && !_matching.nodes.contains(_second.producer(after));
@@ -109,7 +158,7 @@ private:
         // An operator that came or went is named already, and explains the new wiring beside it.
         if (isNew || isGone || (counterpart != _matching.values.end() && counterpart->second == before))
             return {};
-        return {"takes the place of " + inQuotes(_first[before].name)};
+        return {{"takes the place of " + inQuotes(_first[before].name)}};
     }
 
     void comparePorts(const std::string& noun, GraphId before, GraphId after, std::vector<ValueId> Graph::*side) {
@@ -135,8 +184,8 @@ private:
                 add(kind, subject(port), "was named " + inQuotes(_first[old].name));
             if (*places[index] != index)
                 add(kind, subject(port), fmt::format("is number {}, was number {}", index, *places[index]));
-            for (std::string& change : tensorChanges(_first, old, _second, news[index]))
-                add(kind, subject(port), std::move(change));
+            for (Change& change : changesOfTensor(old, news[index]))
+                addChange(kind, subject(port), std::move(change));
             if (!sourceChanges(old, news[index]).empty())
                 add(Kind::Changed, subject(port), "comes from another operator");
         }
@@ -145,8 +194,8 @@ private:
                 add(kind, subject(_first[olds[index]]), "is gone");
     }
 
-    std::vector<std::string> attributeChanges(const Node& old, const Node& now) const {
-        std::vector<std::string> changes;
+    Changes attributeChanges(const Node& old, const Node& now) const {
+        Changes changes;
         Record translated = now.attributes;
         translated.changeEachLeaf([&](Attribute& leaf) {
             if (auto* graph = leaf.as<GraphId>())
@@ -156,24 +205,25 @@ private:
         if (const TableSpec* table = info(old.op).options)
             fields = table->fields;
         for (const FieldSpec& field : fields) {
-            const auto valueIn = [&](const Record& attributes) {
-                return attributes.has(field.name) ? std::optional(*attributes.find(field.name)) : field.defaultValue();
-            };
             const auto spellAttribute = [&](const Model& model, const Record& attributes) {
-                return valueIn(attributes) ? shortenText(text::toString(model, *valueIn(attributes))) : "unset";
+                const std::optional<Attribute> value = valueOf(field, attributes);
+                return value ? shortenText(text::toString(model, *value)) : "unset";
             };
             // A Reshape that has the shape as an operand ignores the option.
             const bool isIgnored = old.op == Op::Reshape && old.operands.size() > 1 && now.operands.size() > 1 &&
                                    now.operands[1] && _second[now.operands[1]].type.shape.value_or(Shape{}).size() == 1;
-            if (!isIgnored && valueIn(old.attributes) != valueIn(translated))
-                changes.push_back(fmt::format("{} is {}, was {}", field.name, spellAttribute(_second, now.attributes),
-                                              spellAttribute(_first, old.attributes)));
+            if (isIgnored || valueOf(field, old.attributes) == valueOf(field, translated))
+                continue;
+            const std::string text =
+                fmt::format("{} is {}, was {}", field.name, spellAttribute(_second, now.attributes),
+                            spellAttribute(_first, old.attributes));
+            changes.push_back({text, describesPrecision(field) ? Sort::Option : Sort::Single, text});
         }
         const auto options = [](const Node& node) {
             return node.details.get<Bytes>("custom_options") ? node.details.get<Bytes>("custom_options")->view() : "";
         };
         if (options(old) != options(now))
-            changes.emplace_back("has other custom options");
+            changes.push_back({"has other custom options"});
         return changes;
     }
 
@@ -194,11 +244,12 @@ private:
     };
 
     /// At least one of the two values is present.
-    std::vector<std::string> slotChanges(Slot slot, ValueId before, ValueId after) {
+    Changes slotChanges(Slot slot, ValueId before, ValueId after) {
+        const Sort sort = slot.list == &Node::intermediates ? Sort::Intermediates : Sort::Single;
         if (!before)
-            return {"is new"};
+            return {{"is new", sort, "are new"}};
         if (!after)
-            return {"is gone"};
+            return {{"is gone", sort, "are gone"}};
         if (slot.list == &Node::operands)
             return sourceChanges(before, after);
         if (slot.list == &Node::results) {
@@ -207,7 +258,7 @@ private:
             if (_first[before].name != _second[after].name)
                 ++_renamed;
         }
-        return tensorChanges(_first, before, _second, after);
+        return changesOfTensor(before, after);
     }
 
     void compareSlot(NodeId before, NodeId after, Slot slot) {
@@ -215,19 +266,18 @@ private:
         const ValueId now = slot.valueIn(_second[after]);
         if (!old && !now)
             return;
-        for (const std::string& change : slotChanges(slot, old, now)) {
+        for (Change& change : slotChanges(slot, old, now)) {
             const Value& value = now ? _second[now] : _first[old];
-            const std::string detail =
-                fmt::format("its {} {} {}", slot.roleIn(_first[before]), inQuotes(value.name), change);
-            add(Kind::Changed, labelOf(_second, after), detail, before, after);
+            change.text = fmt::format("its {} {} {}", slot.roleIn(_first[before]), inQuotes(value.name), change.text);
+            addChange(Kind::Changed, labelOf(_second, after), std::move(change), before, after);
         }
     }
 
     void compareNodes(NodeId before, NodeId after) {
         const Node& old = _first[before];
         const Node& now = _second[after];
-        for (std::string& change : attributeChanges(old, now))
-            add(Kind::Changed, labelOf(_second, after), std::move(change), before, after);
+        for (Change& change : attributeChanges(old, now))
+            addChange(Kind::Changed, labelOf(_second, after), std::move(change), before, after);
         for (std::vector<ValueId> Node::*list : {&Node::operands, &Node::results, &Node::intermediates})
             for (std::size_t index = 0; index < std::max((old.*list).size(), (now.*list).size()); ++index)
                 compareSlot(before, after, {list, index});
@@ -314,7 +364,7 @@ private:
     /// A weight with many users is named once.
     std::set<std::pair<ValueId, ValueId>> _compared;
     std::size_t _renamed = 0;
-    std::vector<Distinction> _found;
+    std::vector<Finding> _found;
 };
 
 } // namespace
@@ -325,7 +375,14 @@ std::string_view toString(Distinction::Kind kind) {
 }
 
 std::vector<Distinction> distinctions(const Model& first, const Model& second, const Matching& matching) {
-    return DistinctionFinder(first, second, matching).run();
+    return sumUp(DistinctionFinder(first, second, matching).run());
+}
+
+bool differOnlyInPrecision(const Model& first, const Model& second, const Matching& matching) {
+    return std::ranges::none_of(DistinctionFinder(first, second, matching).run(), [](const Finding& finding) {
+        const Distinction& one = finding.distinction;
+        return (one.first || one.second) && (finding.sort == Sort::Single || finding.sort == Sort::MovedWeights);
+    });
 }
 
 } // namespace gs::diff

@@ -19,6 +19,9 @@ struct Distinction {
 };
 
 std::string_view toString(Distinction::Kind kind);
+/// Many changes of precision are summed up as one.
 std::vector<Distinction> distinctions(const Model& first, const Model& second, const Matching& matching);
+/// This tells whether the models have the same operators and weights, but for rounding and for their names.
+bool differOnlyInPrecision(const Model& first, const Model& second, const Matching& matching);
 
 } // namespace gs::diff

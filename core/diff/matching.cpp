@@ -1,9 +1,9 @@
 #include "core/diff/matching.h"
 
+#include "core/diff/hashed_graph.h"
 #include "core/ops/op.h"
 #include "core/ops/schedule.h"
-
-#include <xxhash.h>
+#include "core/verify/measurements.h"
 
 #include <algorithm>
 #include <array>
@@ -11,104 +11,8 @@
 namespace gs::diff {
 namespace {
 
-using Hash = std::uint64_t;
-
-Hash mixHash(Hash seed, std::string_view bytes) {
-    return XXH64(bytes.data(), bytes.size(), seed);
-}
-
-Hash mixHash(Hash seed, std::integral auto number) {
-    const auto wide = static_cast<std::int64_t>(number);
-    return XXH64(&wide, sizeof(wide), seed);
-}
-
-Hash mixHash(Hash seed, const TensorType& type) {
-    if (type.shape)
-        for (const Dim dim : *type.shape)
-            seed = mixHash(seed, dim);
-    return mixHash(seed, info(type.element).name);
-}
-
-Hash mixHash(Hash seed, const Record& attributes) {
-    attributes.forEachLeaf([&](const Attribute& leaf) {
-        if (const auto* number = leaf.as<std::int64_t>())
-            seed = mixHash(seed, *number);
-        else if (const auto* symbol = leaf.as<Symbol>())
-            seed = mixHash(seed, symbol->name);
-        else
-            seed = mixHash(seed, leaf.variant().index());
-    });
-    return seed;
-}
-
-/// Ways for two nodes to be alike, from the strictest to the loosest.
-enum class Likeness : std::uint8_t {
-    /// The same computation, all the way from the inputs.
-    Ancestry,
-    /// The same operator, attributes, types and constants.
-    Weights,
-    Name,
-    /// The same operator, with results and constants of the same types.
-    Shapes,
-    Operator,
-};
-
-/// A HashedGraph is one of the two graphs to match. Each of its nodes has a hash for each Likeness.
-struct HashedGraph {
-    struct Traits {
-        std::array<Hash, 5> hashes;
-        std::size_t position;
-        bool isMatched = false;
-    };
-
-    const Model& model;
-    const Graph& graph;
-    std::vector<NodeId> order;
-    std::unordered_map<NodeId, Traits> traits;
-
-    /// `sources` has a hash for each input.
-    HashedGraph(const Model& whole, GraphId id, std::unordered_map<ValueId, Hash> sources)
-        : model(whole), graph(whole[id]), order(schedule(whole, id)) {
-        for (const NodeId nodeId : order) {
-            const Node& node = model[nodeId];
-            const Hash op = mixHash(mixHash(0, numberOf(node.op)), node.customCode);
-            Hash shapes = op;
-            for (const ValueId result : node.results)
-                shapes = mixHash(shapes, model[result].type);
-            Hash weights = mixHash(shapes, node.attributes);
-            Hash ancestry = weights;
-            for (const ValueId operand : node.operands) {
-                if (!operand)
-                    continue;
-                if (!sources.contains(operand))
-                    sources[operand] = contentHash(model[operand]);
-                ancestry = mixHash(ancestry, sources[operand]);
-                if (model[operand].data) {
-                    shapes = mixHash(shapes, model[operand].type);
-                    weights = mixHash(weights, sources[operand]);
-                }
-            }
-            for (std::size_t index = 0; index < node.results.size(); ++index)
-                sources[node.results[index]] = mixHash(ancestry, index);
-            const Hash name = mixHash(shapes, node.results.empty() ? "" : model[node.results[0]].name);
-            traits.emplace(nodeId, Traits{{ancestry, weights, name, shapes, op}, traits.size()});
-        }
-    }
-
-    Hash key(NodeId id, Likeness likeness) const { return traits.at(id).hashes[static_cast<std::size_t>(likeness)]; }
-    bool isFree(NodeId id) const { return id && !traits.at(id).isMatched; }
-
-    /// The readers are grouped by their hash and operand position. Each group is in running order.
-    std::map<std::pair<Hash, std::size_t>, std::vector<NodeId>> freeReadersOf(ValueId value, Likeness likeness) const {
-        std::vector<Use> uses(model.uses(value).begin(), model.uses(value).end());
-        std::erase_if(uses, [&](Use use) { return !isFree(use.node); });
-        std::ranges::sort(uses, {}, [&](Use use) { return traits.at(use.node).position; });
-        std::map<std::pair<Hash, std::size_t>, std::vector<NodeId>> readers;
-        for (const Use use : uses)
-            readers[{key(use.node, likeness), use.operand}].push_back(use.node);
-        return readers;
-    }
-};
+/// Siblings are told apart by their weights only while there are few enough to try each with each.
+constexpr std::size_t mostSiblingsToTry = 64;
 
 class GraphMatcher {
 public:
@@ -118,8 +22,8 @@ public:
     /// Each round anchors what is beyond doubt, and spreads from there along the edges.
     std::vector<std::pair<NodeId, NodeId>> run() {
         using enum Likeness;
-        for (const Likeness likeness : {Ancestry, Weights, Name, Shapes}) {
-            if (likeness == Ancestry || likeness == Shapes)
+        for (const Likeness likeness : {Ancestry, Weights, Twin, Name, Role, Shapes}) {
+            if (likeness != Weights && likeness != Name)
                 spread(likeness);
             anchor(likeness);
             spread(likeness == Name ? Weights : likeness);
@@ -129,11 +33,23 @@ public:
     }
 
 private:
+    bool areAlike(NodeId first, NodeId second, Likeness likeness) {
+        if (_first.key(first, likeness) != _second.key(second, likeness))
+            return false;
+        if (likeness != Likeness::Twin)
+            return true;
+        // Even four bits keep this much.
+        constexpr double leastDecibelsOfTwins = 8;
+        Energies energies;
+        energies.add(_first.sampleWeightsOf(first), _second.sampleWeightsOf(second));
+        return energies.decibels() >= leastDecibelsOfTwins;
+    }
+
     void pair(NodeId first, NodeId second, Likeness likeness) {
-        if (!_first.isFree(first) || !_second.isFree(second) ||
-            _first.key(first, likeness) != _second.key(second, likeness))
+        if (!_first.isFree(first) || !_second.isFree(second) || !areAlike(first, second, likeness))
             return;
-        _first.traits.at(first).isMatched = _second.traits.at(second).isMatched = true;
+        _first.markMatched(first);
+        _second.markMatched(second);
         _matching.nodes[second] = first;
         _pairs.emplace_back(first, second);
         const auto& results = _first.model[first].results;
@@ -165,20 +81,31 @@ private:
         if (others.empty())
             return;
         for (const auto& [kind, readers] : _first.freeReadersOf(first, likeness))
-            for (std::size_t index = 0; index < std::min(readers.size(), others[kind].size()); ++index)
-                pair(readers[index], others[kind][index], likeness);
+            pairSiblings(readers, others[kind], likeness);
+    }
+
+    void pairSiblings(const std::vector<NodeId>& firsts, const std::vector<NodeId>& seconds, Likeness likeness) {
+        if (likeness == Likeness::Twin && std::max(firsts.size(), seconds.size()) <= mostSiblingsToTry)
+            for (const NodeId first : firsts)
+                for (const NodeId second : seconds)
+                    pair(first, second, likeness);
+        for (std::size_t index = 0; index < std::min(firsts.size(), seconds.size()); ++index)
+            pair(firsts[index], seconds[index], likeness);
+    }
+
+    void pairProducers(ValueId first, ValueId second, Likeness likeness) {
+        if (!first || !second)
+            return;
+        pair(_first.model.producer(first), _second.model.producer(second), likeness);
+        pair(_first.producerBehindConversions(first), _second.producerBehindConversions(second), likeness);
     }
 
     /// Matches spread towards the inputs first, since a value has one producer and there is nothing to choose.
     void spread(Likeness likeness) {
-        const auto pairProducers = [&](ValueId first, ValueId second) {
-            if (first && second)
-                pair(_first.model.producer(first), _second.model.producer(second), likeness);
-        };
         const auto outputs = pairPorts(_first.model, _first.graph.outputs, _second.model, _second.graph.outputs);
         for (std::size_t index = 0; index < outputs.size(); ++index)
             if (outputs[index])
-                pairProducers(_first.graph.outputs[*outputs[index]], _second.graph.outputs[index]);
+                pairProducers(_first.graph.outputs[*outputs[index]], _second.graph.outputs[index], likeness);
 
         std::size_t up = 0;
         const auto climb = [&] {
@@ -186,7 +113,7 @@ private:
                 const auto& firsts = _first.model[_pairs[up].first].operands;
                 const auto& seconds = _second.model[_pairs[up].second].operands;
                 for (std::size_t index = 0; index < std::min(firsts.size(), seconds.size()); ++index)
-                    pairProducers(firsts[index], seconds[index]);
+                    pairProducers(firsts[index], seconds[index], likeness);
             }
         };
         climb();
@@ -263,15 +190,6 @@ private:
 };
 
 } // namespace
-
-std::string_view elementsOf(const Value& constant) {
-    const std::string_view all = constant.data ? constant.data->view() : "";
-    return constant.isPlainConstant() ? all.substr(0, constant.type.byteSize().value_or(all.size())) : all;
-}
-
-std::uint64_t contentHash(const Value& value) {
-    return mixHash(mixHash(0, value.type), elementsOf(value));
-}
 
 std::vector<std::optional<std::size_t>> pairPorts(const Model& first, std::span<const ValueId> firstPorts,
                                                   const Model& second, std::span<const ValueId> secondPorts) {

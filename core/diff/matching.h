@@ -24,9 +24,4 @@ Matching match(const Model& first, const Model& second);
 std::vector<std::optional<std::size_t>> pairPorts(const Model& first, std::span<const ValueId> firstPorts,
                                                   const Model& second, std::span<const ValueId> secondPorts);
 
-/// The hash covers a constant's type and elements.
-std::uint64_t contentHash(const Value& value);
-/// The result leaves out whatever a file stores behind the last element.
-std::string_view elementsOf(const Value& constant);
-
 } // namespace gs::diff

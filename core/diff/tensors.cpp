@@ -1,6 +1,6 @@
 #include "core/diff/tensors.h"
 
-#include "core/diff/matching.h"
+#include "core/diff/hashed_graph.h"
 #include "core/ir/elements.h"
 #include "core/verify/verdict.h"
 
@@ -19,20 +19,14 @@ Quantization makeComparable(const Model& model, Quantization quantization) {
     return quantization;
 }
 
+std::string spellChannel(const Quantization& quantization, std::size_t index) {
+    return fmt::format("scale {} and zero point {}", quantization.scale[index],
+                       index < quantization.zeroPoint.size() ? quantization.zeroPoint[index] : 0);
+}
+
 std::string quantizationChange(const Quantization& before, const Quantization& after) {
-    const auto spellChannel = [](const Quantization& quantization, std::size_t index) {
-        return fmt::format("scale {} and zero point {}", quantization.scale[index],
-                           index < quantization.zeroPoint.size() ? quantization.zeroPoint[index] : 0);
-    };
-    const auto summary = [&](const Quantization& quantization) {
-        const std::size_t count = quantization.scale.size();
-        if (count == 0)
-            return std::string("no scale");
-        return count == 1 ? spellChannel(quantization, 0)
-                          : fmt::format("{} scales along axis {}", count, quantization.axis);
-    };
-    if (summary(before) != summary(after))
-        return fmt::format("has {}, had {}", summary(after), summary(before));
+    if (describeScales(before) != describeScales(after))
+        return fmt::format("has {}, had {}", describeScales(after), describeScales(before));
     for (std::size_t index = 0; index < before.scale.size(); ++index)
         if (spellChannel(before, index) != spellChannel(after, index))
             return fmt::format("has {} in channel {}, had {}", spellChannel(after, index), index,
@@ -70,6 +64,14 @@ std::string_view kindOf(const Value& value) {
 }
 
 } // namespace
+
+std::string describeScales(const Quantization& quantization) {
+    const std::size_t count = quantization.scale.size();
+    if (count == 0)
+        return "no scale";
+    return count == 1 ? spellChannel(quantization, 0)
+                      : fmt::format("{} scales along axis {}", count, quantization.axis);
+}
 
 std::vector<std::string> tensorChanges(const Model& first, ValueId before, const Model& second, ValueId after) {
     const Value& old = first[before];

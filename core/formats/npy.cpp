@@ -67,31 +67,57 @@ std::vector<std::uint8_t> toRowMajor(const Bytes& data, const Shape& shape, std:
 
 } // namespace
 
-Result<Array> read(const Bytes& file) {
+Result<Header> readHeader(const std::function<Bytes(std::size_t)>& take) {
     return capture([&] {
-        if (!file.view().starts_with(magic) || file.size() < 12)
+        const Bytes start = take(magic.size() + 2);
+        if (start.view().starts_with("PK"))
+            fail("this is a zip file. If numpy.savez wrote it, its name must end in .npz");
+        const bool isFirstVersion = start.size() > magic.size() && start.view()[magic.size()] == 1;
+        const Bytes lengthField = take(isFirstVersion ? 2 : 4);
+        if (!start.view().starts_with(magic) || lengthField.size() < (isFirstVersion ? 2 : 4))
             fail("this is no .npy file, as numpy.save writes it");
-        const bool isFirstVersion = file.view()[magic.size()] == 1;
-        const std::size_t start = isFirstVersion ? 10 : 12;
-        const std::size_t length = isFirstVersion ? file.load<std::uint16_t>(8) : file.load<std::uint32_t>(8);
-        if (!file.holds(start, length))
-            fail("the file ends at byte {}, inside its header", file.size());
-        const std::string_view header = file.view().substr(start, length);
+        const std::size_t length =
+            isFirstVersion ? lengthField.load<std::uint16_t>(0) : lengthField.load<std::uint32_t>(0);
+        const Bytes text = take(std::min(length, limits::mebibyte));
+        if (text.size() < length)
+            fail("the file ends at byte {}, inside its header", start.size() + lengthField.size() + text.size());
 
-        const std::string_view description = entryOf(header, "descr", "'\"", "'\"");
+        const std::string_view description = entryOf(text.view(), "descr", "'\"", "'\"");
         const auto* const code = std::ranges::find_if(typeCodes, [&](const auto& entry) {
-            return !description.empty() && description[0] != '>' && description.substr(1) == entry.second;
+            return !description.empty() && description.substr(1) == entry.second;
         });
         if (code == typeCodes.end())
-            fail("its elements are {}, and not little-endian numbers", inQuotes(description));
-        const TensorType type{code->first, parseShape(entryOf(header, "shape", "(", ")"))};
-        if (!file.holds(start + length, *type.byteSize()))
-            fail("the file ends at byte {}, inside the data of its {}", file.size(), toString(type));
-        const Bytes data = file.slice(start + length, *type.byteSize());
-        const bool isColumnMajor = entryOf(header, "fortran_order", ":", ",}").find("True") != std::string_view::npos;
-        return Array{type, Bytes::from(isColumnMajor ? toRowMajor(data, *type.shape, info(type.element).bits / 8)
-                                                     : data.elements<std::uint8_t>(data.size()))};
+            fail("its elements are {}, and not numbers", inQuotes(description));
+        const Shape shape = parseShape(entryOf(text.view(), "shape", "(", ")"));
+        const bool isColumnMajor =
+            entryOf(text.view(), "fortran_order", ":", ",}").find("True") != std::string_view::npos;
+        return Header{{code->first, shape}, description[0] == '>', isColumnMajor};
     });
+}
+
+Array decode(const Header& header, const Bytes& data) {
+    const ElementType element = header.type.element;
+    const std::size_t width = info(element).bits / 8;
+    std::vector<std::uint8_t> elements =
+        header.isColumnMajor ? toRowMajor(data, *header.type.shape, width) : data.elements<std::uint8_t>(data.size());
+    const bool isComplex = element == ElementType::Complex64 || element == ElementType::Complex128;
+    const auto numberWidth = static_cast<std::ptrdiff_t>(isComplex ? width / 2 : width);
+    for (auto number = elements.begin(); header.isBigEndian && number != elements.end(); number += numberWidth)
+        std::reverse(number, number + numberWidth);
+    return {header.type, Bytes::from(std::move(elements))};
+}
+
+Result<Array> read(const Bytes& file) {
+    std::size_t position = 0;
+    const auto take = [&](std::size_t size) {
+        const Bytes part = file.slice(position, std::min(size, file.size() - position));
+        position += part.size();
+        return part;
+    };
+    GS_TRY(header, readHeader(take));
+    if (!file.holds(position, *header.type.byteSize()))
+        return error("the file ends at byte {}, inside the data of its {}", file.size(), toString(header.type));
+    return decode(header, take(*header.type.byteSize()));
 }
 
 Result<Pieces> write(const Array& array) {

@@ -27,17 +27,29 @@ bool appliesTo(const Quantization& quantization, const Tensor& tensor) {
 
 } // namespace
 
-double Weights::realAt(std::size_t index) const {
-    const double number = toDouble(storedAt(index));
+std::size_t Weights::channelOf(std::size_t index) const {
     const std::size_t channels = quantization.scale.size();
-    if (channels == 0)
-        return number;
     for (auto axis = static_cast<std::size_t>(quantization.axis) + 1; channels > 1 && axis < stored.shape().size();
          ++axis)
         index /= static_cast<std::size_t>(stored.shape()[axis]);
+    return index % channels;
+}
+
+double Weights::realAt(std::size_t index) const {
+    const double number = toDouble(storedAt(index));
+    if (quantization.scale.empty())
+        return number;
+    const std::size_t channel = channelOf(index);
     const Ints& zeroPoints = quantization.zeroPoint;
-    return quantization.scale[index % channels] *
-           (number - static_cast<double>(zeroPoints.empty() ? 0 : zeroPoints[index % channels % zeroPoints.size()]));
+    return quantization.scale[channel] *
+           (number - static_cast<double>(zeroPoints.empty() ? 0 : zeroPoints[channel % zeroPoints.size()]));
+}
+
+Floats Weights::reals() const {
+    Floats all(stored.count());
+    for (std::size_t index = 0; index < all.size(); ++index)
+        all[index] = static_cast<float>(realAt(index));
+    return all;
 }
 
 Tensor inWholeBytes(const Tensor& narrow) {
@@ -67,6 +79,25 @@ Result<Weights> weightsOf(const Value& constant) {
             weights.quantization = constant.quantization;
         return weights;
     });
+}
+
+bool convertsPrecision(const Node& node) {
+    return (node.op == Op::Quantize || node.op == Op::Dequantize) && !node.operands.empty() && node.operands[0] &&
+           node.results.size() == 1;
+}
+
+ValueId constantBehind(const Model& model, ValueId value) {
+    if (const NodeId maker = value ? model.producer(value) : NodeId(); maker && convertsPrecision(model[maker]))
+        value = model[maker].operands[0];
+    return value && model[value].data ? value : ValueId();
+}
+
+std::optional<Weights> realWeightsBehind(const Model& model, ValueId value) {
+    const ValueId constant = constantBehind(model, value);
+    if (!constant || (!isFloat(model[constant].type.element) && model[constant].quantization.scale.empty()))
+        return std::nullopt;
+    Result<Weights> weights = weightsOf(model[constant]);
+    return weights ? std::optional(std::move(*weights)) : std::nullopt;
 }
 
 Statistics statisticsOf(const Weights& weights) {

@@ -2,6 +2,7 @@
 
 #include "core/interpreter/tensor.h"
 #include "core/ir/elements.h"
+#include "core/ir/model.h"
 
 #include <array>
 
@@ -14,11 +15,21 @@ struct Weights {
     Quantization quantization;
 
     Number storedAt(std::size_t index) const { return numberAt(stored.type.element, stored.data, index); }
+    /// This is the place of the element's scale. There must be one.
+    std::size_t channelOf(std::size_t index) const;
     /// The result has the scale and the zero point applied.
     double realAt(std::size_t index) const;
+    Floats reals() const;
 };
 
 Result<Weights> weightsOf(const Value& constant);
+
+/// Such a node gives the real values that it takes, in another type or at another scale.
+bool convertsPrecision(const Node& node);
+/// The result is the value itself if it is a constant, or the constant that it is widened from. It may be empty.
+ValueId constantBehind(const Model& model, ValueId value);
+/// The result is empty unless there is a constant behind the value, with floats or with scales.
+std::optional<Weights> realWeightsBehind(const Model& model, ValueId value);
 
 /// Statistics describe those real values of a constant that are finite.
 struct Statistics {

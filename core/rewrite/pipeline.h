@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rewrite/step.h"
+#include "core/verify/side_by_side.h"
 
 namespace gs {
 
@@ -44,14 +45,28 @@ struct RunOptions {
     std::set<const Rule*> disabled;
     bool verifies = true;
     std::optional<double> tolerance;
-    /// The feed is the user's data for inputs of the main graph.
+    /// The feed is the user's data for inputs of the main graph. Of a data set, it is the first sample.
     Feed feed;
+    /// These are the files that the feed came from. A workspace does not keep them.
+    std::map<ValueId, std::filesystem::path> feedFiles;
+    /// A data set is too large to hold, and is read for each check. It has no inputs if the feed is all there is.
+    DataFiles dataSet;
+    /// The whole model must reach this signal-to-noise ratio, in decibels.
+    std::optional<double> leastSnr;
 
     // The user has no say in these two. The first is for each invocation in a check, the second for the whole run.
     Budget budget;
     GrowthBudget growthBudget;
 
     CheckOptions checkOptions() const { return {tolerance, budget}; }
+
+    Workload workloadFor(const Model& model, SampleProgress progress) const;
+
+    void forgetData() {
+        feed.clear();
+        feedFiles.clear();
+        dataSet = {};
+    }
 
     /// This drops the skips and the steps by hand that come later.
     void forgetStepsAfter(StepNumber last) {

@@ -4,20 +4,22 @@
 #include "core/verify/edit_check.h"
 #include "core/verify/model_check.h"
 
+#include <algorithm>
+
 namespace gs {
 
 RunChecker::RunChecker(Model& model, const RunOptions& options)
-    : _model(model), _verifies(options.verifies), _check(options.checkOptions()), _feed(options.feed) {
-    if (_verifies)
+    : _model(model), _options(options), _check(options.checkOptions()) {
+    if (_options.verifies)
         _check.budget = budgetFor(model, _check.budget);
 }
 
 Verdict RunChecker::applyAndCheck(const Step& step) {
-    if (!_verifies) {
+    if (!_options.verifies) {
         applyRuleStep(step);
         return Verdict::checksTurnedOff();
     }
-    if (_knownValues.empty() && !_feed.empty())
+    if (_knownValues.empty() && !_options.feed.empty())
         _knownValues = record(_model, _model.mainGraph(), feedFor(_model), _check.budget);
 
     const StepCheck check(_model, step.patch, step.footprint);
@@ -42,12 +44,13 @@ void RunChecker::applyRuleStep(const Step& step) {
     if (!stretch.hasSteps && _stretches.size() > 1)
         stretch.start = share(_model);
     stretch.hasSteps = true;
-    stretch.hasResetState |= step.state == State::Reset;
+    if (step.state == State::Reset)
+        stretch.resets = Resets::Yes;
     _model.apply(step.patch);
 }
 
 Verdict RunChecker::followEdit(const Step& step) {
-    if (!_verifies) {
+    if (!_options.verifies) {
         _model.apply(step.patch);
         return step.verdict.isPending() ? Verdict::checksTurnedOff() : step.verdict;
     }
@@ -76,17 +79,51 @@ void RunChecker::forgetRemovedValues(const Patch& patch) {
             _knownValues.erase(change.id);
 }
 
-Verdict RunChecker::checkWholeModel(const Model& original) const {
-    if (!_verifies)
+Verdict RunChecker::checkWholeModel(const Model& original, const SampleProgress& progress) const {
+    if (!_options.verifies)
         return Verdict::checksTurnedOff();
+    Verdict verdict = checkStretches(original);
+    if (_options.feed.empty() && !_options.leastSnr)
+        return verdict;
+
+    // Each stretch must agree on all the data. The figures are those of the last.
+    const Stretch& last = _stretches.back();
+    for (const Stretch& stretch : _stretches)
+        if (stretch.hasSteps || _stretches.size() == 1)
+            verdict = withFiguresOf(verdict, measure(stretch.start ? *stretch.start : original,
+                                                     stretch.end ? *stretch.end : _model, stretch.resets, progress));
+    // What edits have changed is measured against the original, if that still takes the data.
+    const bool takesSameInputs = std::ranges::all_of(_model[_model.mainGraph()].inputs, [&](ValueId input) {
+        return original.find(input) && !original.producer(input) && original[input].type == _model[input].type;
+    });
+    if (_gravestEdit && takesSameInputs && (!last.hasSteps || _gravestEdit->kind != Verdict::Kind::Same)) {
+        Verdict measured = measureSideBySide(Pairing::ofRun(original, _model, original.mainGraph()),
+                                             _options.workloadFor(original, progress), _check, nullptr);
+        if (measured.approximates() || measured.isDifferent()) {
+            measured.kind = Verdict::Kind::DiffersAsEdited;
+            measured.reason = "the edits change the results on the data";
+            measured.error = 0;
+        }
+        verdict = withFiguresOf(verdict, measured);
+    }
+    return verdict;
+}
+
+Verdict RunChecker::measure(const Model& start, const Model& end, Resets resets, const SampleProgress& progress) const {
+    const auto judge = [&](const Feed& sample) { return checkModel(start, end, resets, _check, sample); };
+    return measureSideBySide(Pairing::ofRun(start, end, start.mainGraph()), _options.workloadFor(start, progress),
+                             _check, judge);
+}
+
+Verdict RunChecker::checkStretches(const Model& original) const {
     std::optional<Verdict> gravest = _gravestEdit;
     for (const Stretch& stretch : _stretches) {
         if (!stretch.hasSteps && _gravestEdit)
             continue;
         const Model& start = stretch.start ? *stretch.start : original;
         const Model& end = stretch.end ? *stretch.end : _model;
-        const Resets resets = stretch.hasResetState ? Resets::Yes : Resets::No;
-        Verdict verdict = checkModel(start, end, resets, _check, feedFor(start));
+
+        Verdict verdict = checkModel(start, end, stretch.resets, _check, feedFor(start));
         if (!gravest || verdict.gravity() > gravest->gravity())
             gravest = std::move(verdict);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rewrite/pipeline.h"
+#include "core/verify/model_check.h"
 #include "core/verify/sample_runs.h"
 
 namespace gs {
@@ -8,6 +9,7 @@ namespace gs {
 /// A RunChecker applies the steps of a run to its model, and checks each of them and, in the end, the whole.
 class RunChecker {
 public:
+    /// The options must outlast the checker.
     RunChecker(Model& model, const RunOptions& options);
 
     /// This applies a rule's new step, and gives its verdict.
@@ -16,7 +18,7 @@ public:
     Verdict follow(const Step& step);
 
     /// Edits part the run into stretches, and each stretch is checked against its own start.
-    Verdict checkWholeModel(const Model& original) const;
+    Verdict checkWholeModel(const Model& original, const SampleProgress& progress) const;
 
 private:
     /// A Stretch is the steps of rules between two edits.
@@ -25,18 +27,20 @@ private:
         Shared<Model> start;
         Shared<Model> end;
         bool hasSteps = false;
-        bool hasResetState = false;
+        Resets resets = Resets::No;
     };
 
+    Verdict checkStretches(const Model& original) const;
+    Verdict measure(const Model& start, const Model& end, Resets resets, const SampleProgress& progress) const;
     void applyRuleStep(const Step& step);
     Verdict followEdit(const Step& step);
     void forgetRemovedValues(const Patch& patch);
-    Feed feedFor(const Model& model) const { return matchFeedToInputs(model, _feed); }
+    Feed feedFor(const Model& model) const { return matchFeedToInputs(model, _options.feed); }
 
     Model& _model;
-    bool _verifies;
+    const RunOptions& _options;
     CheckOptions _check;
-    Feed _feed;
+
     /// These are the values that the user's data comes to, all through the main graph.
     Feed _knownValues;
     SampleRuns _samples;

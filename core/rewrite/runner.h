@@ -26,7 +26,9 @@ public:
 
     StepNumber lastNumber() const { return _last; }
     const Costs& costs();
-    Verdict checkWholeModel(const Model& original) const { return _checker.checkWholeModel(original); }
+    Verdict checkWholeModel(const Model& original, const SampleProgress& progress) const {
+        return _checker.checkWholeModel(original, progress);
+    }
 
 private:
     class PassRun;

@@ -4,6 +4,17 @@
 #include "core/ops/inference.h"
 
 namespace gs {
+namespace {
+
+Verdict runWhole(Experiment experiment, Resets resets, const CheckOptions& options, const Feed& feed) {
+    constexpr std::size_t invocationsWithState = 3;
+    experiment.precision = Precision::OfLargest;
+    experiment.invocations = experiment.hasState() ? invocationsWithState : 1;
+    experiment.resetsBetweenInvocations = resets == Resets::Yes;
+    return experiment.run(options, feed);
+}
+
+} // namespace
 
 Verdict checkModel(const Model& original, const Model& rewritten, Resets resets, const CheckOptions& options,
                    const Feed& feed) {
@@ -13,22 +24,17 @@ Verdict checkModel(const Model& original, const Model& rewritten, Resets resets,
             experiment.carried.push_back({input, rewritten[input].type});
         return experiment;
     };
-    return checkEntries(original, experimentOn, resets, options, feed);
+    return checkUpToObstacle(checkEntries(original, experimentOn, resets, options, feed),
+                             Pairing::ofRun(original, rewritten, original.mainGraph()), resets, options, feed);
 }
 
 Verdict checkEntries(const Model& original, const std::function<Experiment(GraphId)>& experimentOn, Resets resets,
                      const CheckOptions& options, const Feed& feed) {
-    constexpr std::size_t invocationsWithState = 3;
+
     std::optional<Verdict> agreement;
     std::optional<Verdict> gap;
     for (const GraphId graph : entriesOf(original)) {
-        const Result<Verdict> found = capture([&] {
-            Experiment experiment = experimentOn(graph);
-            experiment.precision = Precision::OfLargest;
-            experiment.invocations = experiment.hasState() ? invocationsWithState : 1;
-            experiment.resetsBetweenInvocations = resets == Resets::Yes;
-            return experiment.run(options, feed);
-        });
+        const Result<Verdict> found = capture([&] { return runWhole(experimentOn(graph), resets, options, feed); });
         Verdict verdict = found ? *found : Verdict::notChecked(found.error().message);
         if (verdict.isDifferent())
             return verdict;
@@ -36,6 +42,25 @@ Verdict checkEntries(const Model& original, const std::function<Experiment(Graph
         kind = kind ? mergeVerdicts(*kind, verdict) : verdict;
     }
     return gap ? *gap : *agreement;
+}
+
+Verdict checkUpToObstacle(Verdict verdict, const Pairing& pairing, Resets resets, const CheckOptions& options,
+                          const Feed& feed) {
+    if (verdict.kind != Verdict::Kind::NotChecked)
+        return verdict;
+    Result<RunnablePart> part = capture([&] { return runnablePartOf(pairing); });
+    if (!part || part->obstacle.empty() || part->second.outputs().empty())
+        return verdict;
+    Experiment experiment{std::move(part->first), std::move(part->second)};
+    for (const Program::Register place : experiment.after.inputs()) {
+        const Program::Cell& input = experiment.after[place];
+        const ValueId counterpart = pairing.valueInFirst(input.id);
+        if (!counterpart || pairing.first[counterpart].type != input.value->type)
+            return verdict;
+        experiment.aliases[input.id] = counterpart;
+    }
+    Verdict before = runWhole(std::move(experiment), resets, options, feed);
+    return before.isDifferent() ? before : Verdict::blockedBy(part->obstacle, before);
 }
 
 Budget budgetFor(const Model& model, Budget budget) {

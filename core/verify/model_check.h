@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/verify/experiment.h"
+#include "core/verify/pairing.h"
 
 namespace gs {
 
@@ -16,6 +17,10 @@ Verdict checkModel(const Model& original, const Model& rewritten, Resets resets,
 /// throws Unsupported.
 Verdict checkEntries(const Model& original, const std::function<Experiment(GraphId)>& experimentOn, Resets resets,
                      const CheckOptions& options, const Feed& feed);
+
+/// If the verdict is "not checked" for want of a kernel, this checks what comes before that operator instead.
+Verdict checkUpToObstacle(Verdict verdict, const Pairing& pairing, Resets resets, const CheckOptions& options,
+                          const Feed& feed);
 
 /// The budget is cut if the model has a malformed node, since a damaged shape can ask for any amount of memory and
 /// work.

@@ -1,5 +1,6 @@
 #include "core/verify/step_check.h"
 
+#include "core/ops/effects.h"
 #include "core/ops/op.h"
 #include "core/verify/small_images.h"
 
@@ -44,6 +45,13 @@ Verdict runOnMadeUpInputs(Experiment experiment, const CheckOptions& options) {
 StepCheck::StepCheck(const Model& before, const Patch& patch, const Footprint& footprint)
     : _patch(patch), _footprint(footprint) {
     findComparedValues();
+    const Overlay view(before);
+    Effects effects(view);
+    const auto removesPureNode = [&](const Change<Node>& change) {
+        return !change.after && !effects.in(*change.before);
+    };
+    _onlyRemovesUnusedNodes =
+        _comparedBefore.empty() && !patch.manifest && std::ranges::all_of(patch.nodes, removesPureNode);
     _before = capture([&] { return Program::ofNodes(before, region(before, Side::Before), _comparedBefore); });
 }
 
@@ -101,6 +109,8 @@ bool StepCheck::canTake(const Feed& known) const {
 }
 
 Verdict StepCheck::finish(const Model& after, const CheckOptions& options, Feed& known) const {
+    if (_onlyRemovesUnusedNodes)
+        return Verdict::same("nothing reads what it removes");
     if (!_before)
         return Verdict::notChecked(_before.error().message);
     std::vector<ValueId> outputs = _comparedAfter;

@@ -38,6 +38,7 @@ private:
     std::vector<ValueId> _comparedBefore;
     std::vector<ValueId> _comparedAfter;
     std::map<ValueId, ValueId> _aliases;
+    bool _onlyRemovesUnusedNodes = false;
     Result<Program> _before = error("");
 };
 

@@ -7,6 +7,8 @@ std::string toString(const Verdict& verdict) {
     case Verdict::Kind::Agrees:
         return verdict.error == 0 ? "agrees exactly" : fmt::format("agrees, largest error {:.1e}", verdict.error);
     case Verdict::Kind::Same: return "the same: " + verdict.reason;
+    case Verdict::Kind::Approximates:
+        return "approximates, signal-to-noise ratio " + formatDecibels(verdict.snr.value_or(0));
     case Verdict::Kind::Differs: return "differs: " + verdict.reason;
     case Verdict::Kind::DiffersAsEdited: return "differs, as edited: " + verdict.reason;
     case Verdict::Kind::NotChecked:
@@ -14,6 +16,23 @@ std::string toString(const Verdict& verdict) {
     case Verdict::Kind::InputsDoNotFit: break;
     }
     return "not checked: " + verdict.reason;
+}
+
+Verdict Verdict::blockedBy(const std::string& obstacle, const Verdict& before) {
+    return notChecked(before.isChecked() ? fmt::format("{}. What comes before it {}{}", obstacle,
+                                                       before.kind == Kind::Same ? "is " : "", toString(before))
+                                         : obstacle);
+}
+
+std::optional<std::string> shortfallOf(const Verdict& verdict, std::optional<double> leastSnr) {
+    // The ratio of a model that cannot be run to its end is that of a part.
+    const bool isMeasured = verdict.snr && verdict.isChecked();
+    if (!leastSnr || (isMeasured && *verdict.snr >= *leastSnr))
+        return std::nullopt;
+    if (!isMeasured)
+        return "no signal-to-noise ratio could be measured. The verdict is: " + toString(verdict);
+    return fmt::format("the signal-to-noise ratio is {:.2f} dB, below the {} dB that are asked for", *verdict.snr,
+                       *leastSnr);
 }
 
 std::string positionOf(std::size_t index, const Shape& shape) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/interpreter/tensor.h"
+#include "core/verify/measurements.h"
 
 #include <map>
 
@@ -32,6 +33,8 @@ struct Verdict {
         /// The two sides must give the same, and no numbers were compared: they have the same operators, or empty
         /// results.
         Same,
+        /// The results are near each other, as far as a narrower type lets them be. The ratio says how near.
+        Approximates,
     };
 
     Kind kind = Kind::NotChecked;
@@ -41,6 +44,9 @@ struct Verdict {
     std::string reason;
     /// The difference is null unless two results of one shape differ.
     Shared<Difference> difference;
+    /// This is the signal-to-noise ratio of the worst output in decibels, where it was measured.
+    std::optional<double> snr;
+    Shared<Measurements> measurements;
 
     static Verdict notChecked(std::string why) { return {Kind::NotChecked, 0, std::move(why), nullptr}; }
     static Verdict checksTurnedOff() { return notChecked("checks are turned off"); }
@@ -48,21 +54,28 @@ struct Verdict {
     static Verdict same(std::string why) { return {Kind::Same, 0, std::move(why), nullptr}; }
     static Verdict differs(std::string how) { return {Kind::Differs, 1, std::move(how), nullptr}; }
 
+    /// An operator cannot be run, and `before` is the verdict on all that comes before it.
+    static Verdict blockedBy(const std::string& obstacle, const Verdict& before);
+
+    bool approximates() const { return kind == Kind::Approximates; }
     bool agrees() const { return kind == Kind::Agrees; }
     /// A verdict holds if it leaves no doubt that the results are as they were.
     bool holds() const { return agrees() || kind == Kind::Same; }
     bool isDifferent() const { return kind == Kind::Differs || kind == Kind::DiffersAsEdited; }
     /// A verdict fails if the results differ and the user did not ask for that.
     bool fails() const { return kind == Kind::Differs; }
-    bool isChecked() const { return holds() || isDifferent(); }
+    bool isChecked() const { return holds() || approximates() || isDifferent(); }
     bool isPending() const { return kind == Kind::Pending; }
 
     /// The greater the gravity is, the more the user should hear of the verdict.
-    auto gravity() const { return std::tuple(fails(), isDifferent(), !holds(), agrees(), error); }
+    auto gravity() const { return std::tuple(fails(), isDifferent(), !isChecked(), approximates(), agrees(), error); }
 };
 
 /// The result reads "agrees, largest error 2.4e-07", for example.
 std::string toString(const Verdict& verdict);
+
+/// This says why the verdict does not reach the signal-to-noise ratio that the user asks for. It is empty if it does.
+std::optional<std::string> shortfallOf(const Verdict& verdict, std::optional<double> leastSnr);
 
 /// The result is the element's place in the shape, such as "[0,3,1]".
 std::string positionOf(std::size_t index, const Shape& shape);

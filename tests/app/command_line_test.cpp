@@ -13,41 +13,12 @@
 namespace gs::test {
 
 /// These tests run the real program, in a folder of its own.
-class CommandLineTest : public QObject {
+class CommandLineTest : public QObject, private Shell {
     Q_OBJECT
-
-    struct Ended {
-        int status;
-        QString out;
-        QString err;
-    };
-
-    std::optional<QTemporaryDir> _folder;
-
-    /// `before` is for the shell that starts the program.
-    Ended graphstep(const QString& arguments, const QString& before = {}) const {
-        QProcess process;
-        process.setWorkingDirectory(_folder->path());
-        process.start("sh",
-                      {"-c", before + " exec env -u DISPLAY -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM \"$0\" " + arguments,
-                       GRAPHSTEP_PROGRAM});
-        process.waitForFinished();
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
-                process.readAllStandardError()};
-    }
-
-    QString at(const QString& name) const { return _folder->filePath(name); }
-    QJsonObject report() const { return QJsonDocument::fromJson(contentsOf(at("report.json"))).object(); }
-
-    void writeArray(const QString& name, Floats values) const {
-        const Bytes file =
-            joinPieces(orFail(npy::write({{ElementType::Float32, Shape{std::ssize(values)}}, Bytes::from(values)})));
-        writeFile(at(name), file);
-    }
 
 private Q_SLOTS:
     void init() {
-        _folder.emplace();
+        startAfresh();
         writeFile(at("sample.gsir"), contentsOf("resources/samples/keyword_spotter.gsir"));
         writeFile(at("sub.gsir"), "graph main(a: f32[2], b: f32[2]) -> (y) { y = SUB(a, b) }");
         writeFile(at("custom.tflite"), contentsOf("tests/data/converted/lstm_dynamic_batch_flex.tflite"));
@@ -426,3 +397,4 @@ GS_SUITE(CommandLineTest, "command_line");
 } // namespace gs::test
 
 #include "command_line_test.moc"
+#include "tests/support/shell.h"

@@ -8,6 +8,7 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QTemporaryDir>
+#include <cmath>
 
 namespace gs::test {
 
@@ -33,9 +34,13 @@ class ManualTest : public QObject {
         QFile::link(projectPath("resources"), folder.filePath("resources"));
         QFile::link(QFileInfo(GRAPHSTEP_PROGRAM).path(), folder.filePath("build"));
         QFile::copy(projectPath("tests/data/graphdef/tiny_cnn.pb"), folder.filePath("frozen.pb"));
-        writeFile(
-            folder.filePath("audio.npy"),
-            joinPieces(orFail(npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(Floats(120, 0.5))}))));
+        Floats audio(120);
+        for (std::size_t index = 0; index < audio.size(); ++index)
+            audio[index] = std::sin(static_cast<float>(index * index));
+        QDir(folder.path()).mkdir("samples");
+        for (const char* name : {"audio.npy", "samples/1.npy", "samples/2.npy"})
+            writeFile(folder.filePath(name),
+                      joinPieces(orFail(npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(audio)}))));
     }
 
 private Q_SLOTS:

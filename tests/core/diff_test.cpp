@@ -24,7 +24,7 @@ class DiffTest : public QObject {
     }
 
     static Verdict results(const Model& first, const Model& second, Resets resets = Resets::No) {
-        return diff::compareResults(first, second, diff::match(first, second), resets, {}, {});
+        return diff::compareResults(first, second, diff::match(first, second), {resets});
     }
 
 private Q_SLOTS:

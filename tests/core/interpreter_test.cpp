@@ -13,7 +13,13 @@ namespace gs::test {
 class InterpreterTest : public QObject {
     Q_OBJECT
 
-    const std::vector<Case> _cases = casesIn("tests/core/kernels/kernels.cases");
+    static std::vector<Case> allCases() {
+        std::vector<Case> cases = casesIn("tests/core/kernels/kernels.cases");
+        std::ranges::copy(casesIn("tests/core/kernels/quantized.cases"), std::back_inserter(cases));
+        return cases;
+    }
+
+    const std::vector<Case> _cases = allCases();
     const std::vector<Case> _recorded = casesIn("tests/core/kernels/recorded.cases");
 
     static std::string whyItDoesNotRun(const char* text, const Budget& budget = {}) {
@@ -41,8 +47,8 @@ private Q_SLOTS:
         QCOMPARE(results.size(), expected.size());
         for (std::size_t output = 0; output < results.size(); ++output) {
             const Value& value = recorded[expected[output]];
-            const Verdict verdict =
-                compare(value.name, tensorOf(value), results[output], Precision::OfLargest, 1e-5).verdict;
+            const Tensor stored{results[output].type, results[output].data};
+            const Verdict verdict = compare(value.name, tensorOf(value), stored, Precision::OfLargest, 1e-5).verdict;
             QVERIFY2(verdict.agrees(), toString(verdict).c_str());
         }
     }

@@ -59,6 +59,7 @@ const Tone& Theme::tone(const Verdict& verdict) const {
     case Verdict::Kind::Agrees:
     case Verdict::Kind::Same: return added;
     case Verdict::Kind::Differs: return removed;
+    case Verdict::Kind::Approximates:
     case Verdict::Kind::DiffersAsEdited: return changed;
     default: return neutral;
     }
@@ -90,6 +91,7 @@ QString symbolOf(const Verdict& verdict) {
     switch (verdict.kind) {
     case Verdict::Kind::Agrees: return "✓";
     case Verdict::Kind::Same: return "=";
+    case Verdict::Kind::Approximates: return "≈";
     case Verdict::Kind::Differs: return "✕";
     case Verdict::Kind::DiffersAsEdited: return "≠";
     case Verdict::Kind::Pending: return "…";

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
+#include <QTableView>
 
 namespace gs::views {
 
@@ -23,6 +25,18 @@ inline QPushButton* linkButton(const QString& text) {
     button->setObjectName("link");
     button->setCursor(Qt::PointingHandCursor);
     return button;
+}
+
+/// The table has no grid and no row numbers. Screen readers call it by the name.
+inline QTableView* plainTable(const QString& name, QAbstractItemModel& rows) {
+    auto* table = new QTableView;
+    table->setAccessibleName(name);
+    table->setModel(&rows);
+    table->setShowGrid(false);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setDefaultSectionSize(22);
+    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    return table;
 }
 
 } // namespace gs::views

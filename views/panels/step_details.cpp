@@ -2,6 +2,8 @@
 
 #include "views/panels/difference_table.h"
 #include "views/panels/error_plot.h"
+#include "views/panels/labels.h"
+#include "views/panels/noise_page.h"
 #include "views/panels/problem_list.h"
 #include "views/panels/text_diff.h"
 
@@ -24,18 +26,19 @@ Shared<Difference> differenceAtCursor(const Document& document) {
                : nullptr;
 }
 
+/// Measurements are of a whole model, and so belong to a comparison or to the end of a run.
+const Verdict* measuredVerdictAtCursor(const Document& document) {
+    if (document.comparison())
+        return &document.comparison()->verdict;
+    return document.branch().verdict && !document.nextStep() ? &*document.branch().verdict : nullptr;
+}
+
 } // namespace
 
 StepDetails::StepDetails(Document& document, Problems& problems, QWidget* rulePage) {
     auto* results = new DifferenceTable(this);
-    auto* table = new QTableView;
-    table->setAccessibleName("Results");
-    table->setModel(results);
-    table->setShowGrid(false);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setDefaultSectionSize(22);
+    QTableView* table = plainTable("Results", *results);
     table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
 
     tabBar()->setDrawBase(false);
     addTab(new TextDiff(document), "Text diff");
@@ -43,6 +46,9 @@ StepDetails::StepDetails(Document& document, Problems& problems, QWidget* rulePa
     addTab(new ErrorPlot(document), "Error by step");
     const int resultsTab = addTab(table, "Results");
     setTabVisible(resultsTab, false);
+    auto* noise = new NoisePage(document);
+    const int noiseTab = addTab(noise, "Noise");
+    setTabVisible(noiseTab, false);
     const int problemsTab = addTab(new ProblemList(document, problems), "Problems");
     connect(&problems, &Problems::changed, this, [=, this, &problems] {
         setTabText(problemsTab,
@@ -61,6 +67,20 @@ StepDetails::StepDetails(Document& document, Problems& problems, QWidget* rulePa
     };
     connect(&document, &Document::moved, this, showDifference);
     connect(&document, &Document::checked, this, showDifference);
+
+    const auto showNoise = [=, this, &document] {
+        const Verdict* verdict = measuredVerdictAtCursor(document);
+        const bool isMeasured = verdict && verdict->measurements;
+        noise->showMeasurements(isMeasured ? verdict->measurements : nullptr);
+        const bool isNews = isMeasured && verdict->approximates() && !isTabVisible(noiseTab);
+        if (!isMeasured && currentIndex() == noiseTab)
+            setCurrentIndex(0);
+        setTabVisible(noiseTab, isMeasured);
+        if (isNews)
+            setCurrentIndex(noiseTab);
+    };
+    connect(&document, &Document::moved, this, showNoise);
+    connect(&document, &Document::progressed, this, showNoise);
 }
 
 } // namespace gs::views

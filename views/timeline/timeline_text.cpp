@@ -42,10 +42,13 @@ TimelineText resultText(const Document& document) {
     const std::optional<Verdict>& verdict = document.branch().verdict;
     if (!verdict)
         return {.title = "Result", .summary = document.isWorking() ? "working…" : "stopped"};
-    return {.title = "Result",
-            .summary = operatorsAfter(document, document.branch()),
-            .body = verdict->agrees() ? "" : sentence("whole model " + toString(*verdict)),
-            .verdict = verdict};
+    TimelineText text{.title = "Result", .summary = operatorsAfter(document, document.branch()), .verdict = verdict};
+    if (const std::optional<std::string> shortfall = shortfallOf(*verdict, document.plan().options.leastSnr);
+        shortfall && !verdict->fails())
+        text.verdict = Verdict::differs(*shortfall);
+    if (!text.verdict->agrees())
+        text.body = sentence("whole model " + toString(*text.verdict));
+    return text;
 }
 
 } // namespace

@@ -58,6 +58,9 @@ inline constexpr const char* poolOf<OldComparison> = "comparisons";
 template <>
 inline constexpr const char* poolOf<Comparison> = "other_models";
 
+template <>
+inline constexpr const char* poolOf<Measurements> = "measurements";
+
 /// This is the greatest stored value of an enum. One without an entry may have any.
 template <class Enum>
 constexpr std::optional<Enum> lastOf;
@@ -189,6 +192,38 @@ void fields(auto& field, Difference& self) {
     field("inputs", self.inputs);
 }
 
+void fields(auto& field, TensorLoss& self) {
+    field("name", self.name);
+    field("operator", Printable{self.operatorName});
+    field("node", self.node);
+    field("snr", self.snr);
+    field("given", self.given);
+    field("drop", self.drop);
+    field("alone", self.alone);
+    field("cause", Printable{self.cause});
+}
+
+void fields(auto& field, TopOne& self) {
+    field("rows", self.rows);
+    field("same", self.same);
+    field("has_labels", self.hasLabels);
+    field("right_before", self.rightBefore);
+    field("right_after", self.rightAfter);
+}
+
+void fields(auto& field, Measurements& self) {
+    field("files", self.files);
+    field("labels", self.labels);
+    field("samples", self.samples);
+    field("top_one", self.topOne);
+    field("tensors", self.tensors);
+}
+
+void fields(auto& field, DataFiles& self) {
+    field("inputs", self.inputs);
+    field("labels", self.labels);
+}
+
 void fields(auto& field, Verdict& self) {
     using enum Verdict::Kind;
     // The file has three kinds, and a flag for each of the finer ones.
@@ -196,6 +231,7 @@ void fields(auto& field, Verdict& self) {
     if (self.isChecked())
         kind = self.holds() ? Agrees : Differs;
     bool isSame = self.kind == Same;
+    bool approximates = self.approximates();
     bool isIntended = self.kind == DiffersAsEdited;
     bool isPending = self.isPending();
     field("kind", kind);
@@ -205,10 +241,15 @@ void fields(auto& field, Verdict& self) {
     field("is_intended", isIntended);
     field("is_pending", isPending);
     field("is_same", isSame);
+    field("approximates", approximates);
+    field("snr", self.snr);
+    field("measurements", self.measurements);
     if constexpr (isReading<decltype(field)>) {
         self.kind = kind == Differs && isIntended ? DiffersAsEdited : kind;
         if (kind == Agrees && isSame)
             self.kind = Same;
+        if (kind == Differs && approximates)
+            self.kind = Approximates;
         if (isPending)
             self.kind = Pending;
     }

@@ -39,6 +39,12 @@ void vetTensor(const Tensor& tensor) {
 }
 
 void vetVerdict(const Verdict& verdict) {
+    const auto isRatio = [](double decibels) { return std::abs(decibels) <= 2 * exactDecibels; };
+    require(isRatio(verdict.snr.value_or(0)), "a signal-to-noise ratio");
+    if (verdict.measurements)
+        for (const TensorLoss& tensor : verdict.measurements->tensors)
+            require(isRatio(tensor.snr) && isRatio(tensor.drop) && isRatio(tensor.alone.value_or(0)),
+                    "a signal-to-noise ratio");
     if (const Shared<Difference>& difference = verdict.difference) {
         vetTensor(difference->before);
         vetTensor(difference->after);
@@ -77,6 +83,7 @@ void vetPlan(const Plan& plan) {
     for (const auto& entry : plan.options.feed)
         vetTensor(entry.second);
     require(plan.options.tolerance.value_or(0) >= 0, "the tolerance");
+    require(std::abs(plan.options.leastSnr.value_or(0)) <= exactDecibels, "the least signal-to-noise ratio");
 }
 
 void vetShare(const PipelineEntry& entry, std::span<const Timeline::Point> points, const Workspace& workspace) {
