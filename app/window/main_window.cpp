@@ -48,6 +48,11 @@ void closeStaleQuestions(const QWidget& window) {
             shown->close();
 }
 
+bool isInputData(const QString& path) {
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    return suffix == "npy" || suffix == "npz" || QFileInfo(path).isDir();
+}
+
 QStringList localFilesIn(const QMimeData& data) {
     QStringList paths;
     for (const QUrl& url : data.urls())
@@ -156,7 +161,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     const QStringList paths = localFilesIn(*event->mimeData());
-    if (_document.isLoaded() && paths.value(0).endsWith(".npy", Qt::CaseInsensitive))
+    if (_document.isLoaded() && isInputData(paths.value(0)))
         _opener.loadInputData(paths);
     else if (_document.isLoaded() && paths.value(0).endsWith(language::suffix, Qt::CaseInsensitive))
         _ruleFiles.load(paths[0]);

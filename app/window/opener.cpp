@@ -144,8 +144,9 @@ void Opener::askForDataFolder() {
 }
 
 void Opener::loadInputData(const QStringList& paths) {
-    const auto work = [this, paths, original = _document.original(),
-                       model = _document.snapshot()](const std::stop_token& stop) -> Outcome {
+    // In a comparison, the data is for the first model.
+    const Shared<Model> model = _document.comparison() ? _document.original() : _document.snapshot();
+    const auto work = [this, paths, model, original = _document.original()](const std::stop_token& stop) -> Outcome {
         std::vector<std::filesystem::path> files;
         std::ranges::transform(paths, std::back_inserter(files), pathOf);
         GS_TRY(feed, matchFeed(*model, files, stop));

@@ -68,8 +68,8 @@ public:
                 _workload.progress(_measurements.samples, count);
             const double work = runSample(stream ? stream->next() : SampleStream::Sample{_workload.feed});
             if (!_workload.isReal())
-                count = std::clamp<std::size_t>(static_cast<std::size_t>(workForMadeUpSamples / work), 1,
-                                                mostMadeUpSamples);
+                count = std::clamp<std::size_t>(static_cast<std::size_t>(workForMadeUpSamples / work),
+                                                _verdict->holds() && !_judge ? 2 : 1, mostMadeUpSamples);
         }
         return conclude();
     }
@@ -85,7 +85,18 @@ private:
                               mostPrecise(input.value->type.shape, twin ? twin->type.shape : std::nullopt)};
         Tensor drawn = drawTensor(interpreter, _random, type, {});
         drawn.scales = scalesOf(narrower);
-        return drawn;
+        const std::optional<Grid> grid = Grid::of(narrower);
+        const float lowest = grid ? -grid->realOf(grid->leastStored) : 0;
+        const float highest = grid ? grid->realOf(grid->mostStored) : 0;
+        // While the models agree, the whole range is searched for a difference.
+        const bool hunts = _verdict && _verdict->holds();
+        if (hunts || std::min(lowest, highest) <= std::max(lowest, highest) / 4)
+            return drawn;
+        // A range around zero was calibrated on rare peaks. Samples that fill it evenly would overdrive every layer.
+        Floats bell(drawn.count());
+        for (float& real : bell)
+            real = (_random.symmetric() + _random.symmetric() + _random.symmetric()) * std::min(lowest, highest) / 4;
+        return convertFor(narrower, {{ElementType::Float32, drawn.shape()}, Bytes::from(std::move(bell))}).tensor;
     }
 
     /// The result is the work that it took.

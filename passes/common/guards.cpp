@@ -48,8 +48,11 @@ OrMiss<void> hasTrueShape(NodeRef reader, ValueRef value, Builder& builder) {
         // A writer that sets has_rank also marks dynamic dimensions.
         if (!model[result].details.has("has_rank") || !isStatic(model[result].type.shape.value_or(Shape{})))
             return Search::NotThisWay;
-        const bool isOpaque = inferTypes(Operation(model, node)).value_or(Types{}).empty();
-        return isOpaque && info(node.op).family != Family::Recurrent ? Search::Found : Search::GoOn;
+        const Types inferred = inferTypes(Operation(model, node)).value_or(Types{});
+        const bool isFixed = !inferred.empty() && std::ranges::all_of(inferred, [](const TensorType& type) {
+            return type.shape && isStatic(*type.shape);
+        });
+        return !isFixed && info(node.op).family != Family::Recurrent ? Search::Found : Search::GoOn;
     });
     if (!cause)
         return {};

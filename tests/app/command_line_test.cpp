@@ -1,5 +1,6 @@
 #include "core/formats/npy.h"
 #include "tests/support/models.h"
+#include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
 #include <QImage>
@@ -7,7 +8,6 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
-#include <QTemporaryDir>
 #include <QXmlStreamReader>
 
 namespace gs::test {
@@ -247,7 +247,7 @@ private Q_SLOTS:
         QCOMPARE(ended.status, 2);
         GS_CONTAINS(ended.err, "old.tflite: cannot be written");
         QCOMPARE(contentsOf(at("old.tflite")), "the old file");
-        QCOMPARE(QDir(_folder->path()).entryList({"old*"}).size(), 1);
+        QCOMPARE(QDir(at({})).entryList({"old*"}).size(), 1);
     }
 
     void namesCannotSteerTheTerminal() {

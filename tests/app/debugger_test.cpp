@@ -121,13 +121,27 @@ private Q_SLOTS:
         GS_CONTAINS(_ui->row("2 add-into-conv").data().toString(), "skipped");
     }
 
+    void everyOptionSurvivesAWorkspaceAndACopiedCommand_data() {
+        QTest::addColumn<QString>("checking");
+        QTest::addColumn<QString>("excluded");
+        QTest::newRow("checked") << "--min-snr 20 --tolerance 0.5"
+                                 << "no-verify";
+        QTest::newRow("unchecked") << "--tolerance 0.5 --no-verify"
+                                   << "min-snr";
+    }
+
     void everyOptionSurvivesAWorkspaceAndACopiedCommand() {
+        const QFETCH(QString, checking);
+        const QFETCH(QString, excluded);
         const QString data = _ui->scratchFile("audio.npy");
         writeFile(data, joinPieces(orFail(
                             npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(Floats(120, 0.5))}))));
+        const QString labels = _ui->scratchFile("labels.npy");
+        writeFile(labels,
+                  joinPieces(orFail(npy::write({{ElementType::Int32, Shape{1}}, Bytes::from(std::vector{2})}))));
         const QString line = "graphstep " + projectPath(spotter) +
                              " --apply-passes cleanup --state io --disable-rules merge-clamps --skip 2,3 " +
-                             "--apply 9=fuse-activation@y --feed " + data + " --tolerance 0.5 --no-verify";
+                             "--apply 9=fuse-activation@y --feed " + data + " --labels " + labels + " " + checking;
         std::vector<std::string> words;
         for (const QString& word : line.split(' '))
             words.push_back(word.toStdString());
@@ -135,7 +149,7 @@ private Q_SLOTS:
         const Workspace opened = orFail(openForRequest(*command.model, command.run, registry()));
         const Workspace read = orFail(workspace::read(orFail(workspace::write(opened)), registry()));
         for (const RunOption& option : runOptionTable())
-            QVERIFY2(!option.isSameIn(read.branch().plan.options, {}), option.flag);
+            QVERIFY2(option.flag == excluded || !option.isSameIn(read.branch().plan.options, {}), option.flag);
         QCOMPARE(toQt(commandFor(*command.model, *opened.original, opened.branch().plan, {})), line);
     }
 

@@ -40,7 +40,7 @@ private Q_SLOTS:
         QVERIFY2(!ended.out.contains("removed") && !ended.out.contains("added"), qPrintable(ended.out));
         const QJsonObject json = report();
         QCOMPARE(json["verdict"], "approximates");
-        QVERIFY(std::abs(json["snr_db"].toDouble() - _measured["snr_db"].toDouble()) < 1e-3);
+        QVERIFY(std::abs(json["snr_db"].toDouble() - _measured.value("snr_db").toDouble()) < 1e-3);
         for (const char* share : {"same", "before", "after"})
             QCOMPARE(json["top1"][share].toDouble(), _measured[share].toDouble());
         QCOMPARE(json["data"]["samples"], 40);
@@ -49,16 +49,16 @@ private Q_SLOTS:
 
     void theLeastRatioAloneDecides() {
         const QString command = "float.tflite --diff int8.tflite --feed samples.npy --min-snr %1";
-        QCOMPARE(graphstep(command.arg(_measured["snr_db"].toDouble() - 0.1)).status, 0);
-        const Ended ended = graphstep(command.arg(_measured["snr_db"].toDouble() + 0.1));
+        QCOMPARE(graphstep(command.arg(_measured.value("snr_db").toDouble() - 0.1)).status, 0);
+        const Ended ended = graphstep(command.arg(_measured.value("snr_db").toDouble() + 0.1));
         QCOMPARE(ended.status, 1);
         GS_CONTAINS(ended.err, "below the");
         QCOMPARE(graphstep("float.tflite --diff neg.gsir --min-snr -100").status, 1);
     }
 
     void aLooseToleranceDoesNotPassTheLeastRatio() {
-        writeFile(at("off.gsrule"),
-                  "rule off \"-x = -1.1 x\" {\n match { y = NEG(x) }\n replace { k = const f32[] [-1.1]\n y = MUL(x, k) }\n}");
+        writeFile(at("off.gsrule"), "rule off \"-x = -1.1 x\" {\n match { y = NEG(x) }\n replace { k = const f32[] "
+                                    "[-1.1]\n y = MUL(x, k) }\n}");
         writeArray("x.npy", {1, 2, 3, 4}, Shape{2, 1, 2});
         const QString command = "neg.gsir --rules off.gsrule --tolerance 0.5 --feed x.npy -o out.tflite --min-snr ";
         // An error of a tenth is 20 dB.
@@ -68,13 +68,13 @@ private Q_SLOTS:
     }
 
     void aLateSampleIsCheckedToo() {
-        writeFile(at("odd.gsir"), "graph main(x: f32[1,2]) -> (y) {\n a = const f32[] [3]\n s = MUL(x, a)\n q = "
-                                  "SQUARE(s)\n c = const f32[] [1369]\n y = EQUAL(q, c) }");
-        writeFile(at("other.gsir"), contentsOf(at("odd.gsir")).replace("[3]", "[3.0001]"));
+        writeFile(at("odd.gsir"), "graph main(x: f32[1,2]) -> (y) {\n a = const f32[] [3]\n s = MUL(x, a)\n"
+                                  "c = const f32[] [37]\n y = GREATER(s, c) }");
+        writeFile(at("other.gsir"), contentsOf(at("odd.gsir")).replace("[3]", "[3.1]"));
         Floats samples(2000, 1.0F);
-        samples[1500] = 37.0F / 3;
+        samples[1500] = 12;
         writeArray("x.npy", samples, Shape{1000, 2});
-        QCOMPARE(graphstep("odd.gsir --diff other.gsir --feed x.npy --report report.json").status, 1);
+        GS_CONTAINS(graphstep("odd.gsir --diff other.gsir --feed x.npy --report report.json").out, "in sample 750");
         QCOMPARE(report()["verdict"], "differs");
     }
 
@@ -157,7 +157,7 @@ private Q_SLOTS:
                      .status,
                  0);
         QCOMPARE(graphstep("w.graphstep --report report.json").status, 0);
-        QCOMPARE(report()["top1"]["after"].toDouble(), _measured["after"].toDouble());
+        QCOMPARE(report().value("top1")["after"].toDouble(), _measured.value("after").toDouble());
         QFile::remove(at("samples.npy"));
         const Ended ended = graphstep("w.graphstep -o out.tflite");
         QCOMPARE(ended.status, 1);
@@ -172,7 +172,7 @@ private Q_SLOTS:
         ui.choose({"File", "Load input data…"});
         ui.typeFileName(at("samples.npy"));
         GS_CONTAINS(ui.find<views::StepHeader>().verdictText(),
-                    QString("≈ Numbers are near: %1 dB").arg(_measured["snr_db"].toDouble(), 0, 'f', 1));
+                    QString("≈ Numbers are near: %1 dB").arg(_measured.value("snr_db").toDouble(), 0, 'f', 1));
 
         auto& table = ui.find<QTableView>();
         const QAbstractItemModelTester tester(table.model());
