@@ -50,6 +50,10 @@ public:
     Interpreter& interpreter() const { return _interpreter; }
     const Program& body(Key<GraphId> key) const { return _program.body((*this)[key]); }
     const Value& operandValue(Slot operand) const;
+    /// The result is null unless the operand has a scale for each block.
+    const Value* blockScalesOf(Slot operand) const {
+        return _program[_instruction.operands[operand]].blockScales.get();
+    }
     const Value& resultValue(std::size_t result) const { return *_program[_instruction.results[result]].value; }
     const Value& intermediate(std::size_t index) const { return *_instruction.intermediates.at(index); }
     [[noreturn]] void reject(ElementType element) const;

@@ -61,6 +61,9 @@ private:
         if (value->isPlainConstant())
             cell.constant = tensorOf(*value);
         cell.scales = cell.constant ? cell.constant->scales : scalesOf(*value);
+        if (const auto* blocks = value->quantization.more.get<Record>("details"))
+            if (const auto* scales = blocks->get<ValueId>("scales"); scales && !blocks->get<ValueId>("zero_points"))
+                cell.blockScales = _model.find(*scales);
         return entry->second;
     }
 

@@ -19,6 +19,8 @@ public:
         Shared<Quantization> scales;
         /// Only a plain constant has this.
         std::optional<Tensor> constant;
+        /// Blockwise weights without zero points keep their scales in this constant.
+        Shared<Value> blockScales;
     };
 
     struct Instruction {

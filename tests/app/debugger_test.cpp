@@ -124,10 +124,10 @@ private Q_SLOTS:
     void everyOptionSurvivesAWorkspaceAndACopiedCommand_data() {
         QTest::addColumn<QString>("checking");
         QTest::addColumn<QString>("excluded");
-        QTest::newRow("checked") << "--min-snr 20 --tolerance 0.5"
+        QTest::newRow("checked") << "--labels LABELS --min-snr 20 --tolerance 0.5"
                                  << "no-verify";
         QTest::newRow("unchecked") << "--tolerance 0.5 --no-verify"
-                                   << "min-snr";
+                                   << "labels min-snr";
     }
 
     void everyOptionSurvivesAWorkspaceAndACopiedCommand() {
@@ -141,7 +141,8 @@ private Q_SLOTS:
                   joinPieces(orFail(npy::write({{ElementType::Int32, Shape{1}}, Bytes::from(std::vector{2})}))));
         const QString line = "graphstep " + projectPath(spotter) +
                              " --apply-passes cleanup --state io --disable-rules merge-clamps --skip 2,3 " +
-                             "--apply 9=fuse-activation@y --feed " + data + " --labels " + labels + " " + checking;
+                             "--apply 9=fuse-activation@y --feed " + data + " " +
+                             QString(checking).replace("LABELS", labels);
         std::vector<std::string> words;
         for (const QString& word : line.split(' '))
             words.push_back(word.toStdString());
@@ -149,7 +150,8 @@ private Q_SLOTS:
         const Workspace opened = orFail(openForRequest(*command.model, command.run, registry()));
         const Workspace read = orFail(workspace::read(orFail(workspace::write(opened)), registry()));
         for (const RunOption& option : runOptionTable())
-            QVERIFY2(option.flag == excluded || !option.isSameIn(read.branch().plan.options, {}), option.flag);
+            QVERIFY2(excluded.split(' ').contains(option.flag) || !option.isSameIn(read.branch().plan.options, {}),
+                     option.flag);
         QCOMPARE(toQt(commandFor(*command.model, *opened.original, opened.branch().plan, {})), line);
     }
 

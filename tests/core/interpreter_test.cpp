@@ -83,6 +83,20 @@ private Q_SLOTS:
         QCOMPARE(orFail(runModel(model, {}))[0].as<float>()[0], static_cast<float>(z * 0.5 + (1 - z) * n));
     }
 
+    /// The input lies on the grid that it is quantized to, so the sums are exact.
+    void eachBlockOfWeightsHasItsOwnScale() {
+        const Model model = modelOf(R"(graph main() -> (y) {
+              x = const f32[1,4] [127, 1, -2, 3]
+              s = const f16[2,2] [0.5, 2, 4, 0.25]
+              w = const i8[2,4] quant(details={block_size=2, scales=%s, zero_points=-1},
+                                      details_type=BlockwiseQuantization) [1, 2, 3, 4, 0, -1, 2, 0]
+              y: f32[1,2] = FULLY_CONNECTED(x, w)
+            })");
+        const Tensor y = orFail(runModel(model, {}))[0];
+        QCOMPARE(y.as<float>()[0], (127 + 2) * 0.5F + (-6 + 12) * 2);
+        QCOMPARE(y.as<float>()[1], -1 * 4 + -4 * 0.25F);
+    }
+
     void anIndexOutOfRangeIsAnError() {
         GS_CONTAINS(whyItDoesNotRun(
                         "graph main(x: f32[3]) -> (y) {\n i = const i32[] [3]\n y: f32[] = GATHER(x, i) unchecked }"),

@@ -1,6 +1,8 @@
+#include "core/base/words.h"
 #include "core/interpreter/kernels/dense.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/quantized/hybrid.h"
+#include "core/interpreter/weights.h"
 
 namespace gs::kernels::quantized {
 namespace {
@@ -96,8 +98,46 @@ void runIntegerLayer(Call& call) {
     });
 }
 
+/// Each row of the weights is cut into blocks of one length, and each block has a scale.
+void runBlockwiseLayer(Call& call, const Value& blockScales) {
+    const Dim channels = call.shape(layerWeights).front();
+    const Dim depth = call.shape(layerWeights).back();
+    const Result<Weights> stored = weightsOf(blockScales);
+    const Floats scales = stored ? stored->reals() : Floats();
+    const Dim blocks = channels > 0 ? std::ssize(scales) / channels : 0;
+    const auto* blockSize =
+        call.operandValue(layerWeights).quantization.more.get<Record>("details")->get<std::int64_t>("block_size");
+    if (blocks == 0 || !blockSize || *blockSize != depth / blocks || depth % blocks != 0 ||
+        std::ssize(scales) % channels != 0)
+        failUnsupported("the scales of {} do not fit its blocks", inQuotes(call.operandValue(layerWeights).name));
+
+    const auto floats = call.in<float>(call.dataSlot());
+    const auto weights = hybridWeights(call, layerWeights).numbers;
+    const auto centred = call.uncleared<float>({depth});
+    const auto result = call.out<float>();
+    const Dim rows = std::ssize(result) / channels;
+    chargeProduct(call, rows, channels, depth);
+    for (Dim row = 0; row < rows; ++row) {
+        const float inputScale =
+            quantizeAtRunTime(floats.subspan(row * depth, depth), call[attr::asymmetricInputs], centred);
+        for (Dim channel = 0; channel < channels; ++channel) {
+            float sum = 0;
+            for (Dim block = 0; block < blocks; ++block) {
+                const auto part = centred.subspan(block * *blockSize, *blockSize);
+                const auto factors = weights.subspan(channel * depth + block * *blockSize);
+                sum += std::inner_product(part.begin(), part.end(), factors.begin(), 0.0F) *
+                       scales[channel * blocks + block];
+            }
+            result[row * channels + channel] = sum * inputScale;
+        }
+    }
+    Finish::of(call, biasSlotOf(call)).apply(result.data(), rows, channels, channels);
+}
+
 /// A convolution quantizes each image of the batch by itself, and the other layers each row.
 void runHybridLayer(Call& call) {
+    if (const Value* blockScales = call.blockScalesOf(layerWeights); blockScales && call.actsAs(Op::FullyConnected))
+        return runBlockwiseLayer(call, *blockScales);
     const bool isConvolution = !call.actsAs(Op::FullyConnected) && !call.actsAs(Op::BatchMatMul);
     const bool hasOneScale = call.tensor(layerWeights).quantization().scale.size() == 1;
     const Shape& shape = call.resultShape();
