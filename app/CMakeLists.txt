@@ -1,11 +1,12 @@
 graphstep_folder(cli USES gs_drawing)
 
-graphstep_folder(window USES gs_inspector gs_learn gs_timeline)
+graphstep_folder(window USES gs_summary gs_learn gs_timeline)
 set_target_properties(gs_window PROPERTIES AUTOMOC ON)
 target_compile_options(gs_window PRIVATE $<$<CONFIG:Release>:-O1>)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(gs_window samples PREFIX / BASE ${resources}
     FILES ${resources}/icons/graphstep.png ${resources}/samples/keyword_spotter.gsir
+          ${resources}/samples/vendor_int8.gsir ${resources}/samples/loudness.gsir ${resources}/samples/loudness_int8.gsir
           ${resources}/samples/playground.gsir ${resources}/samples/playground.gsrule)
 
 add_executable(graphstep main.cpp)

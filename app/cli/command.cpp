@@ -133,6 +133,9 @@ private:
         command.reproducerFolder = singleValueOf("save-reproducer");
         command.resultFolder = singleValueOf("run");
         command.picture = singleValueOf("render");
+        command.drawnGraph = singleValueOf("graph");
+        if (const auto name = singleValueOf("colour-by"))
+            command.colouring = orFail(parseColouring(*name));
         command.workspace = singleValueOf("save-workspace");
     }
 
@@ -190,6 +193,9 @@ private:
         for (const char* flag : {"stop-after", "skip", "save-reproducer"})
             if (has(flag) && !hasSteps)
                 fail("--{} needs --apply-passes", flag);
+        for (const char* flag : {"colour-by", "graph"})
+            if (has(flag) && !has("render"))
+                fail("--{} needs --render", flag);
         exclude("diff", {"apply-passes", "rules", "apply", "explain", "output", "print", "run", "forbid", "inputs",
                          "outputs", "rename", "save-workspace"});
         exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked",

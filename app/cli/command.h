@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debugger/colouring.h"
 #include "core/debugger/request.h"
 
 #include <filesystem>
@@ -25,6 +26,8 @@ struct Command {
     bool asksForWindow = false;
     std::optional<std::filesystem::path> output;
     std::optional<std::filesystem::path> picture;
+    std::optional<Colouring> colouring;
+    std::optional<std::string> drawnGraph;
     std::optional<std::filesystem::path> workspace;
     std::optional<std::filesystem::path> report;
     std::optional<std::filesystem::path> resultFolder;

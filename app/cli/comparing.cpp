@@ -56,10 +56,15 @@ ExitStatus compareFiles(const Command& command, PassRegistry& registry, Console&
     if (command.report)
         console.report(*command.report, toJson(report));
     if (command.picture) {
-        const Patch patch = comparer.makePatch();
+        const Comparison comparison = comparer.makeComparison({}, report.verdict);
         Model bridged = first;
-        bridged.apply(patch);
-        render(*command.picture, bridged, &patch, console);
+        bridged.apply(comparison.patch);
+        const auto noise = [&verdict = comparison.verdict]() -> Result<Shared<Measurements>> {
+            if (!verdict.measurements)
+                return error("{}", verdict.reason);
+            return verdict.measurements;
+        };
+        render(command, {bridged, &comparison.patch, noise}, console);
     }
     const std::optional<std::string> shortfall = shortfallOf(report.verdict, options.leastSnr);
     if (shortfall)

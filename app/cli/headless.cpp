@@ -192,18 +192,19 @@ private:
         if (_command.resultFolder)
             runAndWriteResults(_command, _model, options(), _console);
         if (_command.picture)
-            draw(*_command.picture);
+            draw();
         if (_command.output)
             save(*_command.output);
     }
 
-    void draw(const std::filesystem::path& path) {
+    void draw() {
         std::vector<const Patch*> patches;
         patches.reserve(_report.steps.size());
         for (const Step& step : _report.steps)
             patches.push_back(&step.patch);
         const Patch whole = composePatches(patches);
-        render(path, _model, patches.empty() ? nullptr : &whole, _console);
+        const auto noise = [this] { return measureNoise(original(), _model, options()); };
+        render(_command, {_model, patches.empty() ? nullptr : &whole, noise, _opened.viewpoint}, _console);
     }
 
     void save(const std::filesystem::path& path) {
@@ -216,6 +217,13 @@ private:
         tell(path, saved->notices);
         _console.line(fmt::format("Wrote {}: {}, {}", printablePath(path), formatCount(_model.nodeCount(), "operator"),
                                   formatCount(totalSize(saved->pieces), "byte")));
+        if (provenance == Provenance::AsOpened)
+            return;
+        if (const std::optional<std::string> growth = describeGrowth(original(), *saved, orFail(formatFor(path))))
+            _console.line(*growth);
+        if (const std::size_t unused = _branch.plan.hasEdits() ? edit::findNewlyUnused(_model, original()).size() : 0)
+            _console.line(fmt::format("The edits leave {} unused. The pass remove-identities removes such operators.",
+                                      formatCount(unused, "operator")));
     }
 
     const Command& _command;

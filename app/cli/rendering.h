@@ -1,14 +1,23 @@
 #pragma once
 
+#include "app/cli/command.h"
 #include "app/cli/console.h"
-#include "core/ir/model.h"
-
-#include <filesystem>
+#include "core/debugger/viewpoint.h"
 
 namespace gs::cli {
 
-/// This does what `--render` asks for. It draws the main graph, or the diff of a patch that led to the model.
-/// It throws a Failure if the picture cannot be written.
-void render(const std::filesystem::path& path, const Model& model, const Patch* patch, Console& console);
+/// A PictureSource is what `--render` draws.
+struct PictureSource {
+    const Model& model;
+    /// If this is set, the picture is the diff of this patch, which led to the model.
+    const Patch* patch = nullptr;
+    /// This is called only for the colouring that needs it.
+    std::function<Result<Shared<Measurements>>()> measureNoise;
+    /// A workspace's view decides what the command leaves open.
+    std::optional<Viewpoint> viewpoint;
+};
+
+/// This throws a Failure if the picture cannot be written.
+void render(const Command& command, const PictureSource& source, Console& console);
 
 } // namespace gs::cli

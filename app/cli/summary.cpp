@@ -57,7 +57,8 @@ Lines describeMisses(std::span<const Missed> misses) {
     constexpr std::size_t mostPlaces = 5;
     Lines lines;
     for (const std::vector<const Missed*>& group : groupsOf(misses)) {
-        lines.push_back(fmt::format("  miss  {:<24} {}", group[0]->rule->name, group[0]->reason));
+        lines.push_back(
+            fmt::format("  miss  {:<24} {}", group[0]->rule->name, withFlagFor(group[0]->remedy, group[0]->reason)));
         for (const Missed* miss : std::span(group).first(std::min(group.size(), mostPlaces)))
             lines.push_back(fmt::format(
                 "{:33}at {} {}{}", "", miss->culpritTitle, inQuotes(shortenText(miss->culpritName, nameWidth)),

@@ -2,29 +2,21 @@
 
 #include "core/debugger/options.h"
 #include "core/debugger/replanning.h"
-#include "views/canvas/graph_view.h"
-#include "views/canvas/picking.h"
 #include "views/document/places.h"
 #include "views/drawing/words.h"
-#include "views/panels/search_field.h"
-#include "views/panels/style.h"
 #include "views/timeline/timeline_menus.h"
 
-#include <QActionGroup>
 #include <QApplication>
 #include <QDockWidget>
 #include <QInputDialog>
 #include <QMenuBar>
-#include <QToolBar>
+#include <QTabWidget>
 
 namespace gs::app {
 
 Actions::Actions(QMainWindow& window, Targets targets)
-    : _window(window), _to(targets), _document(targets.diagramModel.document()),
-      _toolBar(window.addToolBar("Toolbar")) {
-    _toolBar->setObjectName("toolbar");
-    _toolBar->setMovable(false);
-    _toolBar->toggleViewAction()->setVisible(false);
+    : _window(window), _to(targets), _document(targets.diagramModel.document()), _toolBar(new ToolBar) {
+    window.addToolBar(_toolBar);
     buildFileMenu();
     buildEditMenu();
     buildRunMenu();
@@ -58,14 +50,6 @@ void Actions::addCheck(QMenu& menu, Item item, const Condition& isChecked) {
     connect(&menu, &QMenu::aboutToShow, action, [action, isChecked] { action->setChecked(isChecked()); });
 }
 
-void Actions::addToToolBar(QAction* action, const QString& label) {
-    // Until it is set, the tool tip is the menu text without its marks.
-    action->setToolTip(action->toolTip().remove(u'…') + " (" + action->shortcut().toString(QKeySequence::NativeText) +
-                       ')');
-    action->setIconText(label);
-    _toolBar->addAction(action);
-}
-
 void Actions::addPanel(QDockWidget& dock) {
     _viewMenu->addAction(dock.toggleViewAction());
     _conditions.emplace_back(dock.toggleViewAction(), _isLoaded);
@@ -73,15 +57,23 @@ void Actions::addPanel(QDockWidget& dock) {
 }
 
 void Actions::addFocusKey(const QString& text, const QKeySequence& key, QWidget& target) {
-    add(*_viewMenu, {text, {key}, _isLoaded, [&target] { target.setFocus(); }});
+    add(*_viewMenu, {text, {key}, _isLoaded, [&target] {
+                         for (QTabWidget* tabs : target.window()->findChildren<QTabWidget*>())
+                             for (int index = 0; index < tabs->count(); ++index)
+                                 if (tabs->widget(index)->isAncestorOf(&target))
+                                     tabs->setCurrentIndex(index);
+                         target.setFocus();
+                     }});
 }
 
 void Actions::buildFileMenu() {
     const Condition hasFeed = [this] { return !_document.plan().options.feed.empty(); };
     QMenu& menu = *_window.menuBar()->addMenu("&File");
-    addToToolBar(add(menu, {"&Open…", {QKeySequence::Open}, {}, [this] { _to.opener.askToOpen(); }}), "Open");
+    QAction* open = add(menu, {"&Open…", {QKeySequence::Open}, {}, [this] { _to.opener.askToOpen(); }});
     addRecentFiles(menu);
-    add(menu, {"Open the &sample", {}, {}, [this] { _to.opener.openSample(); }});
+    QMenu& samples = *menu.addMenu("Open a &sample");
+    for (const views::Sample& sample : views::samples)
+        add(samples, {sample.title, {}, {}, [this, &sample] { _to.opener.openSample(sample); }});
     menu.addSeparator();
     add(menu, {"Save &workspace", {QKeySequence::Save}, _isLoaded, [this] { _to.saver.save(); }});
     add(menu, {"Save workspace &as…", {{"Ctrl+Shift+S"}}, _isLoaded, [this] { _to.saver.askWhereToSave(); }});
@@ -96,7 +88,7 @@ void Actions::buildFileMenu() {
     addExporting(menu);
     menu.addSeparator();
     add(menu, {"&Quit", {{"Ctrl+Q"}}, {}, [this] { _window.close(); }});
-    _toolBar->addSeparator();
+    _toolBar->addGroup({{open, views::Icon::Open, "Open"}, {_export, views::Icon::Export, "Export"}});
 }
 
 void Actions::addRecentFiles(QMenu& menu) {
@@ -106,7 +98,7 @@ void Actions::addRecentFiles(QMenu& menu) {
         recent->clear();
         for (const QString& path : Opener::recentFiles()) {
             const QString text = views::withoutMnemonics(views::qtName(path.toStdString(), 80));
-            recent->addAction(text, this, [this, path] { _to.opener.open(path); });
+            recent->addAction(text, this, [this, path] { _to.opener.openBeside(path); });
         }
     });
 }
@@ -114,11 +106,12 @@ void Actions::addRecentFiles(QMenu& menu) {
 void Actions::addExporting(QMenu& menu) {
     const Condition isAtRewrite = [this] {
         const Step* step = _document.currentStep();
-        return _showsRun() && step && !step->isSkipped && !step->isEdit();
+        return _showsRun() && _document.showsChange() && !step->isSkipped && !step->isEdit();
     };
-    addToToolBar(add(menu, {"&Export…", {{"Ctrl+E"}}, _showsRun, [this] { _to.exporter.askToExport(); }}), "Export");
+    _export = add(menu, {"&Export…", {{"Ctrl+E"}}, _showsRun, [this] { _to.exporter.askToExport(); }});
     add(menu, {"Export p&icture…", {}, _isLoaded, [this] { _to.extractor.askForPicture(); }});
-    add(menu, {"Copy as co&mmand", {{"Ctrl+Shift+C"}}, _showsRun, [this] { _to.exporter.copyCommand(); }});
+    _copyCommand =
+        add(menu, {"Copy as co&mmand", {{"Ctrl+Shift+C"}}, _showsRun, [this] { _to.exporter.copyCommand(); }});
     add(menu, {"Save re&producer…", {}, isAtRewrite, [this] { _to.exporter.askForReproducer(); }});
 }
 
@@ -140,15 +133,19 @@ void Actions::buildRunMenu() {
     const auto stop = [this] { _to.fileTasks.isBusy() ? _to.fileTasks.cancel() : _document.stop(); };
 
     QMenu& menu = *_window.menuBar()->addMenu("&Run");
-    addToToolBar(add(menu, {"Step &back", {{"Shift+F11"}}, hasPast, [this] { _document.stepBack(); }}), "◀ Back");
+    QAction* back = add(menu, {"Step &back", {{"Shift+F11"}}, hasPast, [this] { _document.stepBack(); }});
     QAction* step = add(menu, {"&Step", {{"F11"}}, canAdvance, advanceTo(Goal::NextStep)});
-    addToToolBar(step, "Step ▶");
-    _toolBar->widgetForAction(step)->setObjectName("primary");
-    addToToolBar(add(menu, {"Step &over", {{"F10"}}, canAdvance, advanceTo(Goal::PastGroup)}), "Step over");
+    QAction* over = add(menu, {"Step &over", {{"F10"}}, canAdvance, advanceTo(Goal::PastGroup)});
     menu.addSeparator();
-    addToToolBar(add(menu, {"&Run", {{"F5"}}, canAdvance, advanceTo(Goal::End)}), "Run");
-    addToToolBar(add(menu, {"Run to first &difference", {{"Ctrl+F5"}}, canAdvance, advanceTo(Goal::FirstDifference)}),
-                 "Run to first difference");
+    QAction* run = add(menu, {"&Run", {{"F5"}}, canAdvance, advanceTo(Goal::End)});
+    QAction* hunt =
+        add(menu, {"Run to first &difference", {{"Ctrl+F5"}}, canAdvance, advanceTo(Goal::FirstDifference)});
+    using views::Icon;
+    _toolBar->addGroup({{back, Icon::StepBack},
+                        {step, Icon::Step, "Step"},
+                        {over, Icon::StepOver},
+                        {run, Icon::Run, "Run"},
+                        {hunt, Icon::RunToDifference, "To difference"}});
     add(menu, {"S&top", {{"Shift+F5"}}, isWorking, stop});
     add(menu, {"Back to the ori&ginal", {{"Ctrl+Shift+F5"}}, hasPast, [this] { _document.seek(StepNumber::None); }});
     menu.addSeparator();
@@ -156,7 +153,7 @@ void Actions::buildRunMenu() {
 }
 
 void Actions::addDebugging(QMenu& menu) {
-    const Condition isAtStep = [this] { return _showsRun() && _document.currentStep(); };
+    const Condition isAtStep = [this] { return _showsRun() && _document.showsChange(); };
     const Condition breaksOnFailure = [this] { return _document.hasBreakpoint({FailedCheck{}}); };
     const Condition verifies = [this] { return _document.plan().options.verifies; };
     const auto toggleStep = [this] { replan::toggleStep(_document, _document.position()); };
@@ -196,102 +193,6 @@ void Actions::askForLimit(const Limit& limit) {
             _to.dialogs.complain("The " + limit.title.toLower() + " stays as it was", typed.error());
     });
     dialog->open();
-}
-
-void Actions::buildViewMenu() {
-    const Condition hasSteps = [this] { return toCount(_document.position()) > 1; };
-    const auto showAllChanges = [this] { _document.showSpan(StepNumber::None, _document.position()); };
-    auto* spacer = new QWidget;
-    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    _toolBar->addWidget(spacer);
-
-    _viewMenu = _window.menuBar()->addMenu("&View");
-    addModes();
-    _viewMenu->addSeparator();
-    add(*_viewMenu, {"&All changes since the original", {{"Ctrl+D"}}, hasSteps, showAllChanges});
-    _viewMenu->addSeparator();
-    addZooming();
-    _viewMenu->addSeparator();
-    addFolding();
-    _viewMenu->addSeparator();
-    addSearching();
-    _viewMenu->addSeparator();
-    addThemes();
-}
-
-void Actions::addModes() {
-    views::DiagramModel& diagramModel = _to.diagramModel;
-    auto* group = new QActionGroup(this);
-    const auto addMode = [&](const QString& text, const QKeySequence& key, ViewMode mode) {
-        QAction* action =
-            add(*_viewMenu, {text, {key}, _isLoaded, [&diagramModel, mode] { diagramModel.setMode(mode); }});
-        const auto showChoice = [&diagramModel, action, mode] { action->setChecked(mode == diagramModel.mode()); };
-        group->addAction(action)->setCheckable(true);
-        showChoice();
-        connect(&diagramModel, &views::DiagramModel::diagramChanged, action, showChoice);
-        addToToolBar(action, action->iconText());
-    };
-    addMode("&Side by side", {"Ctrl+1"}, ViewMode::SideBySide);
-    addMode("&Overlay", {"Ctrl+2"}, ViewMode::Overlay);
-    addMode("&Graph", {"Ctrl+3"}, ViewMode::Graph);
-}
-
-void Actions::addZooming() {
-    constexpr qreal factor = 1.25;
-    views::Camera& camera = _to.diagramModel.camera();
-    add(*_viewMenu, {"Zoom &in", {{"Ctrl++"}, {"Ctrl+="}}, _isLoaded, [&camera] { camera.zoomBy(factor); }});
-    add(*_viewMenu, {"Zoom o&ut", {QKeySequence::ZoomOut}, _isLoaded, [&camera] { camera.zoomBy(1 / factor); }});
-    add(*_viewMenu, {"&Fit", {{"Ctrl+0"}}, _isLoaded, [&camera] { camera.fit(); }});
-}
-
-void Actions::addFolding() {
-    using Others = Folding::Others;
-    views::DiagramModel& shown = _to.diagramModel;
-    const auto blockAround = [&shown] { return views::blockAround(shown.diagram(), shown.selectedBox()); };
-    const Condition isInBlock = [blockAround] { return static_cast<bool>(blockAround()); };
-    const Condition isOnBlock = [&shown] {
-        return shown.selectedBox() && shown.diagram().boxes[shown.selectedBox()].block;
-    };
-    const Condition hasBlocks = [&shown] { return !shown.diagram().outline.blocks.empty(); };
-
-    add(*_viewMenu,
-        {"Fol&d", {{"Ctrl+["}}, isInBlock, [&shown, blockAround] { shown.setFold(blockAround(), Fold::Closed); }});
-    add(*_viewMenu, {"U&nfold", {{"Ctrl+]"}}, isOnBlock, [&shown] { shown.enter(shown.selectedBox()); }});
-    add(*_viewMenu, {"Fold a&ll", {{"Ctrl+{"}}, hasBlocks, [&shown] { shown.foldAll(Others::Closed); }});
-    add(*_viewMenu, {"Unfold all", {{"Ctrl+}"}}, hasBlocks, [&shown] { shown.foldAll(Others::Open); }});
-    add(*_viewMenu, {"Fold large unrollings only", {}, hasBlocks, [&shown] { shown.foldAll(Others::Automatic); }});
-    connect(&shown, &views::DiagramModel::diagramChanged, this, &Actions::refresh);
-    connect(&_document.selectionModel(), &views::SelectionModel::selectionChanged, this, &Actions::refresh);
-}
-
-void Actions::addSearching() {
-    using Way = views::Search::Way;
-    views::Search& search = _to.diagramModel.search();
-    auto* field = new views::SearchField(search, _document);
-    _toolBar->addSeparator();
-    _toolBar->addWidget(field);
-    connect(field, &views::SearchField::dismissed, this,
-            [this] { _window.findChild<views::GraphView*>()->setFocus(); });
-    const auto beginSearch = [field] {
-        field->setFocus();
-        field->selectAll();
-    };
-    add(*_viewMenu, {"S&earch", {QKeySequence::Find}, _isLoaded, beginSearch});
-    add(*_viewMenu, {"Ne&xt match", {{"F3"}}, _isLoaded, [&search] { search.go(Way::Next); }});
-    add(*_viewMenu, {"&Previous match", {{"Shift+F3"}}, _isLoaded, [&search] { search.go(Way::Previous); }});
-}
-
-void Actions::addThemes() {
-    QMenu& menu = *_viewMenu->addMenu("&Theme");
-    auto* group = new QActionGroup(this);
-    const auto addTheme = [&](const QString& text, views::ThemeChoice choice) {
-        QAction* action = group->addAction(add(menu, {text, {}, {}, [choice] { views::chooseTheme(choice); }}));
-        action->setCheckable(true);
-        action->setChecked(choice == views::chosenTheme());
-    };
-    addTheme("As the &system", views::ThemeChoice::System);
-    addTheme("&Light", views::ThemeChoice::Light);
-    addTheme("&Dark", views::ThemeChoice::Dark);
 }
 
 void Actions::buildPassesMenu() {

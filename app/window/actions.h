@@ -5,7 +5,9 @@
 #include "app/window/extractor.h"
 #include "app/window/opener.h"
 #include "app/window/rule_files.h"
+#include "app/window/tool_bar.h"
 #include "views/canvas/diagram_model.h"
+#include "views/document/trail.h"
 
 #include <QMainWindow>
 
@@ -30,6 +32,9 @@ public:
     };
 
     Actions(QMainWindow& window, Targets targets);
+
+    QAction& exportAction() const { return *_export; }
+    QAction& copyCommandAction() const { return *_copyCommand; }
 
     /// This lets the View menu show and hide the panel.
     void addPanel(QDockWidget& dock);
@@ -58,7 +63,7 @@ private:
 
     QAction* add(QMenu& menu, Item item);
     void addCheck(QMenu& menu, Item item, const Condition& isChecked);
-    void addToToolBar(QAction* action, const QString& label);
+
     void buildFileMenu();
     void addRecentFiles(QMenu& menu);
     void addExporting(QMenu& menu);
@@ -68,7 +73,9 @@ private:
     void buildViewMenu();
     void addModes();
     void addZooming();
-    void addFolding();
+    void addColourings();
+    void addFolding(QMenu& menu);
+    void addFindingTheWay();
     void addSearching();
     void addThemes();
     void buildPassesMenu();
@@ -79,7 +86,10 @@ private:
     QMainWindow& _window;
     Targets _to;
     views::Document& _document;
-    QToolBar* _toolBar;
+    views::Trail _trail{_document};
+    ToolBar* _toolBar;
+    QAction* _export = nullptr;
+    QAction* _copyCommand = nullptr;
     QMenu* _viewMenu = nullptr;
     std::vector<std::pair<QAction*, Condition>> _conditions;
     Condition _isLoaded = [this] { return _document.isLoaded(); };

@@ -21,8 +21,7 @@ QString fileNameOf(const QString& path) {
 }
 
 QString modelNameFor(const views::Document& document, const QString& ending) {
-    const Format format = document.source().format == Format::Circle ? Format::Circle : Format::TFLite;
-    return QFileInfo(document.name()).completeBaseName() + ending + qt(info(format).extensions[0]);
+    return QFileInfo(document.name()).completeBaseName() + ending + qt(info(document.exportFormat()).extensions[0]);
 }
 
 QFileDialog* Dialogs::openDialog(const QString& title, const QStringList& filters) {

@@ -9,7 +9,7 @@
 namespace gs::app {
 namespace {
 
-constexpr const char* docksKey = "window/docks";
+constexpr const char* docksKey = "window/panels";
 
 } // namespace
 
@@ -19,9 +19,11 @@ Docks::Docks(QMainWindow& window, Contents contents)
     // Only a lesson or the playground itself may show these, since they replace the document.
     for (QDockWidget* dock : {_lesson, _playground})
         dock->toggleViewAction()->setVisible(false);
-    // It has headings of its own.
-    delete _playground->titleBarWidget();
-    _playground->setTitleBarWidget(new QWidget);
+    // These have headings of their own.
+    for (QDockWidget* dock : {_timeline, _playground}) {
+        delete dock->titleBarWidget();
+        dock->setTitleBarWidget(new QWidget);
+    }
 }
 
 QDockWidget* Docks::add(const QString& title, QWidget* content) {
@@ -30,7 +32,7 @@ QDockWidget* Docks::add(const QString& title, QWidget* content) {
     dock->setTitleBarWidget(views::headingLabel(title));
     dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
     dock->setWidget(content);
-    content->setMinimumWidth(200);
+    content->setMinimumWidth(160);
     QWidget* heading = dock->titleBarWidget();
     QObject::connect(qApp, &QApplication::focusChanged, heading, [heading, dock](QWidget* /*old*/, QWidget* now) {
         heading->setProperty("hasKeys", dock->isAncestorOf(now));
@@ -66,9 +68,10 @@ void Docks::arrangeFor(Purpose purpose) {
     }
     if (purpose == Purpose() && _window.restoreState(QSettings().value(docksKey).toByteArray()))
         return;
-    const int timelineWidth = purpose.hasLesson ? 270 : 310;
-    const int leftWidth = purpose.hasPlayground ? 420 : timelineWidth;
-    const int rightWidth = purpose.hasLesson ? 360 : 290;
+    // In a small window, the canvas keeps half of the area.
+    const int spare = std::clamp(_window.width() - 1280, 0, 200) * 2 / 5;
+    const int leftWidth = purpose.hasPlayground ? 340 + spare : 214 + spare;
+    const int rightWidth = purpose.hasLesson ? 300 + spare : 230 + spare;
     _window.resizeDocks({left, right[0]}, {leftWidth, rightWidth}, Qt::Horizontal);
     constexpr int aboveAndBelow = 120;
     if (const int upper = purpose.hasLesson ? 380 : 260; right.size() > 1)

@@ -18,11 +18,43 @@ using views::qt;
 constexpr const char* exportEnding = "_rewritten";
 
 void Exporter::askToExport() {
+    if (_document.isAtEnd())
+        return askWhereToExport();
+    const std::size_t position = toCount(_document.position());
+    const QString here = position == 0 ? "the original" : QString("step %1").arg(position);
+    QMessageBox* box = _dialogs.messageBox("The run has not reached its end",
+                                           "The cursor is at " + here +
+                                               ". A model that is exported from here lacks the steps that follow.");
+    QPushButton* whole = box->addButton("Export the result", QMessageBox::AcceptRole);
+    const QPushButton* partial =
+        box->addButton(position == 0 ? "Export the original" : "Export after " + here, QMessageBox::ActionRole);
+    box->addButton(QMessageBox::Cancel);
+    box->setDefaultButton(whole);
+    connect(&_document, &views::Document::replanned, box, &QMessageBox::reject);
+    connect(whole, &QPushButton::clicked, this, &Exporter::exportResult, Qt::QueuedConnection);
+    connect(partial, &QPushButton::clicked, this, &Exporter::askWhereToExport, Qt::QueuedConnection);
+    box->open();
+}
+
+/// The run may need a while to get there, and the user may go elsewhere meanwhile.
+void Exporter::exportResult() {
+    _document.showResult();
+    if (_document.isAtEnd())
+        return askWhereToExport();
+    const auto askIfArrived = [this] {
+        if (_document.showsResult())
+            askWhereToExport();
+    };
+    connect(&_document, &views::Document::moved, this, askIfArrived,
+            static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+}
+
+void Exporter::askWhereToExport() {
     if (_document.findStep(&Step::isEdit)) {
         if (const Result<void> sound = edit::expectNoProblems(_document.model(), *_document.original()); !sound)
             return _dialogs.complain("Mend the problems first", {views::sentence(sound.error().message).toStdString()});
     }
-    QFileDialog* dialog = _dialogs.modelSaveDialog("Export the model as it is at this step", _document, exportEnding);
+    QFileDialog* dialog = _dialogs.modelSaveDialog("Export the model", _document, exportEnding);
     connect(dialog, &QFileDialog::fileSelected, this, &Exporter::exportTo);
     dialog->open();
 }
@@ -86,9 +118,10 @@ void Exporter::announce(const QString& path, const PreparedExport& prepared) {
                        qt(formatCount(prepared.finishingSteps, "step")) + " under Branches.");
     if (!notices.empty())
         _dialogs.messageBox("Exported " + fileNameOf(path), notices.join("\n\n"))->open();
-    Q_EMIT _fileTasks.told(
-        QString("Exported %1: %2. Whole model: %3.")
-            .arg(fileNameOf(path), qt(formatCount(prepared.operators, "operator")), qt(toString(prepared.verdict))));
+    Q_EMIT _fileTasks.told(QString("Exported %1: %2. Whole model: %3. %4")
+                               .arg(fileNameOf(path), qt(formatCount(prepared.operators, "operator")),
+                                    qt(toString(prepared.verdict)), qt(prepared.growth.value_or("")))
+                               .trimmed());
 }
 
 void Exporter::askForReproducer() {

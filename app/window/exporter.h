@@ -18,6 +18,8 @@ public:
     void copyCommand();
 
 private:
+    void exportResult();
+    void askWhereToExport();
     void copyWorkspaceCommand();
     void exportTo(const QString& path);
     void confirm(const QString& path, const Shared<PreparedExport>& prepared);

@@ -29,11 +29,9 @@ void Extractor::askForPicture() {
 }
 
 void Extractor::savePicture(const QString& path) {
-    using views::Arrangement;
-    save(path, [path, diagram = _diagramModel.sharedDiagram(), theme = views::theme(),
-                arrangement = _diagramModel.isSplit() ? Arrangement::SideBySide : Arrangement::Overlaid] {
+    save(path, [path, panes = _diagramModel.panes(), theme = views::theme()] {
         return views::pictureFormatFor(pathOf(path)).and_then([&](views::PictureFormat format) {
-            return views::pictureOf(*diagram, format, arrangement, theme);
+            return views::pictureOf(panes, format, theme);
         });
     });
 }

@@ -6,10 +6,13 @@
 #include "views/canvas/graph_view.h"
 #include "views/inspector/inspector.h"
 #include "views/panels/breadcrumb.h"
+#include "views/panels/match_list.h"
+#include "views/panels/outline_tree.h"
 #include "views/panels/rule_page.h"
 #include "views/panels/start_page.h"
 #include "views/panels/step_details.h"
 #include "views/panels/step_header.h"
+#include "views/summary/summary.h"
 #include "views/timeline/scrubber.h"
 #include "views/timeline/state_choice.h"
 #include "views/timeline/timeline_view.h"
@@ -22,6 +25,7 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QTabBar>
 #include <QVBoxLayout>
 
 namespace gs::app {
@@ -68,18 +72,19 @@ MainWindow::MainWindow(PassRegistry& registry, const QString& layoutProgram)
     setWindowTitle("Graphstep");
     setAcceptDrops(true);
     setStatusBar(new StatusBar(_diagramModel, _fileTasks));
-    // The frame needs some room too.
-    resize(QSize(1440, 880).boundedTo(screen()->availableSize() - QSize(0, 20)));
+    resize(1440, 880);
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
+    // The frame needs some room too, and the screen may be smaller than it was last time.
+    resize(size().boundedTo(screen()->availableSize() - QSize(2, 26)));
     auto* pages = new QStackedWidget;
     pages->addWidget(buildStartPage());
     pages->addWidget(buildWorkArea());
     setCentralWidget(pages);
     auto* inspector = new views::Inspector(_findingsCache, _editing);
     connect(inspector, &views::Inspector::saveWanted, &_extractor, &Extractor::askToSave);
-    _docks.emplace(*this, Docks::Contents{columnOf({new views::Scrubber(_document), new views::TimelineView(_document),
-                                                    new views::StateChoice(_document)}),
-                                          columnOf({inspector}), &_classroom.lessonPanel(), &_classroom.playground()});
+    connect(inspector, &views::Inspector::dataWanted, &_opener, &Opener::askForInputData);
+    _docks.emplace(*this, Docks::Contents{buildNavigator(), columnOf({inspector}), &_classroom.lessonPanel(),
+                                          &_classroom.playground()});
     _actions.addFocusKey("Go to the ti&meline", Qt::ALT | Qt::Key_1, *findChild<views::TimelineView*>());
     _actions.addFocusKey("Go to the &canvas", Qt::ALT | Qt::Key_2, *findChild<views::GraphView*>());
     _actions.addFocusKey("Go to the inspecto&r", Qt::ALT | Qt::Key_3, *inspector);
@@ -92,6 +97,9 @@ MainWindow::MainWindow(PassRegistry& registry, const QString& layoutProgram)
             ->setFocus();
     });
     connect(&_document, &views::Document::replanned, this, [this] { closeStaleQuestions(*this); });
+    connect(&_opener, &Opener::anotherWindowWanted, this, [this](const QString& path, const OpenRequest& request) {
+        openAnotherWindow()._opener.open(path, request);
+    });
     connect(&_saver, &WorkspaceSaver::changed, this, &MainWindow::showTitle);
     connect(&_fileTasks, &FileTasks::failed, this, std::bind_front(&Dialogs::complain, &_dialogs));
     connect(&_fileTasks, &FileTasks::activityChanged, this, &MainWindow::closeIfWritesAreDone);
@@ -108,11 +116,11 @@ MainWindow::MainWindow(PassRegistry& registry, const QString& layoutProgram)
     });
 }
 
-Classroom& MainWindow::openAnotherClassroom() const {
+MainWindow& MainWindow::openAnotherWindow() const {
     auto* other = new MainWindow(_document.registry(), _layoutProgram);
     other->setAttribute(Qt::WA_DeleteOnClose);
     other->show();
-    return other->_classroom;
+    return *other;
 }
 
 /// The panels refer to the members, and so must go before those do.
@@ -127,13 +135,33 @@ void MainWindow::showTitle() {
 }
 
 QWidget* MainWindow::buildStartPage() {
-    auto* page = new views::StartPage;
+    auto* page = new views::StartPage(_placer);
     page->addRecentFiles(Opener::recentFiles());
     page->addLearning(_classroom.invitations());
     connect(page, &views::StartPage::openWanted, &_opener, &Opener::askToOpen);
     connect(page, &views::StartPage::sampleWanted, &_opener, &Opener::openSample);
     connect(page, &views::StartPage::fileWanted, &_opener, [this](const QString& path) { _opener.open(path); });
     return page;
+}
+
+QWidget* MainWindow::buildNavigator() {
+    auto* tabs = new QTabWidget;
+    tabs->setObjectName("navigator");
+    tabs->tabBar()->setDrawBase(false);
+    tabs->setUsesScrollButtons(false);
+    tabs->addTab(columnOf({new views::Scrubber(_document), new views::TimelineView(_document),
+                           new views::StateChoice(_document)}),
+                 "Timeline");
+    tabs->addTab(new views::OutlineTree(_document), "Outline");
+    const int matches = tabs->addTab(new views::MatchList(_search, _document), "Matches");
+    // The matches are in front for as long as something is searched for.
+    connect(&_search, &views::Search::changed, tabs, [this, tabs, matches, wasSearching = false]() mutable {
+        const bool isSearching = !_search.query().isEmpty();
+        if (isSearching != wasSearching && (isSearching || tabs->currentIndex() == matches))
+            tabs->setCurrentIndex(isSearching ? matches : 0);
+        wasSearching = isSearching;
+    });
+    return tabs;
 }
 
 QWidget* MainWindow::buildWorkArea() {
@@ -143,14 +171,15 @@ QWidget* MainWindow::buildWorkArea() {
     });
     connect(rulePage, &views::RulePage::lessonWanted, this,
             [this] { _classroom.start(*_classroom.lessonOn(*_document.currentStep())); });
+    auto* summary = new views::Summary(_editing, _actions.exportAction(), _actions.copyCommandAction());
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(1);
     splitter->addWidget(
         columnOf({new views::StepHeader(_document), new views::Breadcrumb(_document), new views::GraphView(_editing)}));
-    splitter->addWidget(new views::StepDetails(_document, _problems, rulePage));
-    splitter->setCollapsible(0, false);
+    splitter->addWidget(new views::StepDetails(_analyses, _problems, summary, rulePage));
+    splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({height(), height() / 5});
+    splitter->setSizes({height(), 204});
     return splitter;
 }
 
@@ -168,7 +197,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     else if (paths.value(0).endsWith(learn::suffix, Qt::CaseInsensitive))
         _classroom.startFromFile(paths[0]);
     else if (!paths.empty())
-        _opener.open(paths[0]);
+        _opener.openBeside(paths[0]);
 }
 
 void MainWindow::closeIfWritesAreDone() {

@@ -35,15 +35,17 @@ private:
     void closeIfWritesAreDone();
     QWidget* buildStartPage();
     QWidget* buildWorkArea();
-    Classroom& openAnotherClassroom() const;
+    QWidget* buildNavigator();
+    MainWindow& openAnotherWindow() const;
 
     QString _layoutProgram;
     views::Document _document;
     views::Placer _placer;
+    views::Analyses _analyses{_document};
     views::FindingsCache _findingsCache{_document};
     views::Search _search{_document};
     views::Problems _problems{_document};
-    views::DiagramModel _diagramModel{_findingsCache, _search, _problems, _placer};
+    views::DiagramModel _diagramModel{_findingsCache, _analyses, _search, _problems, _placer};
     views::Editing _editing{_diagramModel, *this};
     Dialogs _dialogs{*this};
     FileTasks _fileTasks;
@@ -54,7 +56,7 @@ private:
     Exporter _exporter{_document, _dialogs, _fileTasks, _saver};
     Extractor _extractor{_diagramModel, _dialogs, _fileTasks};
     RuleFiles _ruleFiles{_document, _dialogs};
-    Classroom _classroom{_diagramModel, _dialogs, std::bind_front(&MainWindow::openAnotherClassroom, this)};
+    Classroom _classroom{_diagramModel, _dialogs, [this]() -> Classroom& { return openAnotherWindow()._classroom; }};
     Actions _actions{*this,
                      {_diagramModel, _editing, _dialogs, _fileTasks, _saver, _opener, _exporter, _extractor, _ruleFiles,
                       _classroom}};

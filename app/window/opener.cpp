@@ -23,6 +23,16 @@ QString sampleFolder() {
     return QStandardPaths::writableLocation(QStandardPaths::CacheLocation);
 }
 
+/// A sample becomes a file, so that a copied command finds it.
+Result<QString> unpackSample(const QString& name) {
+    QFile sample(":/samples/" + name);
+    sample.open(QIODevice::ReadOnly);
+    QDir().mkpath(sampleFolder());
+    QString path = sampleFolder() + '/' + name;
+    GS_CHECK(saveAtomically(pathOf(path), {Bytes::from(sample.readAll().toStdString())}));
+    return path;
+}
+
 } // namespace
 
 Opener::Opener(views::Editing& editing, Dialogs& dialogs, FileTasks& fileTasks, WorkspaceSaver& saver)
@@ -34,7 +44,7 @@ Opener::Opener(views::Editing& editing, Dialogs& dialogs, FileTasks& fileTasks, 
 
 void Opener::askToOpen() {
     QFileDialog* dialog = _dialogs.modelOpenDialog("Open a model");
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { open(path); });
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { openBeside(path); });
     dialog->open();
 }
 
@@ -67,22 +77,27 @@ void Opener::show(const Workspace& opened, const std::filesystem::path& path, co
         _document.seek(*run.stopAfter);
     else if (!run.plan.pipeline.empty() || !run.ports.empty())
         _document.advance(Goal::FirstDifference);
+    else if (!opened.viewpoint && _document.currentStep() && _document.isAtEnd())
+        _document.showResult();
     else if (mayLackShapes && !request.comparedFile)
         views::askForUnknownShapes(_editing);
     if (request.comparedFile)
         compareWithFile(*request.comparedFile);
 }
 
-/// The sample becomes a file, so that a copied command finds it.
-void Opener::openSample() {
-    QFile sample(":/samples/keyword_spotter.gsir");
-    sample.open(QIODevice::ReadOnly);
-    QDir().mkpath(sampleFolder());
-    const QString path = sampleFolder() + "/keyword_spotter.gsir";
-    if (const Result<void> written = saveAtomically(pathOf(path), {Bytes::from(sample.readAll().toStdString())}))
-        open(path);
+void Opener::openBeside(const QString& path, const OpenRequest& request) {
+    if (!_document.isLoaded() || _document.isForStudy() || _document.file() == pathOf(path))
+        open(path, request);
     else
-        _dialogs.complain("The sample cannot be opened", written.error());
+        Q_EMIT anotherWindowWanted(path, request);
+}
+
+void Opener::openSample(const views::Sample& sample) {
+    const Result<QString> path = unpackSample(sample.file);
+    const Result<QString> compared = *sample.comparedFile ? unpackSample(sample.comparedFile) : QString();
+    if (!path || !compared)
+        return _dialogs.complain("The sample cannot be opened", path ? compared.error() : path.error());
+    openBeside(*path, {.comparedFile = compared->isEmpty() ? std::nullopt : std::optional(pathOf(*compared))});
 }
 
 QStringList Opener::recentFiles() {
@@ -121,8 +136,9 @@ void Opener::compareWithFile(const std::filesystem::path& path) {
         const Model second = opened.modelAtCursor();
         RunOptions stoppable = options;
         stoppable.budget.stop = stop;
-        Comparison comparison =
-            Comparer(*first, second).makeComparison(path.filename().string(), stoppable, _fileTasks.progressOf(stop));
+        const Comparer comparer(*first, second);
+        Comparison comparison = comparer.makeComparison(
+            path.filename().string(), comparer.compareResults(stoppable, _fileTasks.progressOf(stop)));
         return ifStillOpen(first, [this, ready = std::move(comparison)] { _document.addComparison(ready); });
     };
     _fileTasks.add({FileTasks::Effect::Reads, "Comparing with " + fileNameOf(qtPath(path)),

@@ -4,6 +4,7 @@
 #include "core/debugger/feeding.h"
 #include "core/debugger/request.h"
 #include "views/canvas/editing/editing.h"
+#include "views/panels/sample_card.h"
 
 namespace gs::app {
 
@@ -25,7 +26,9 @@ public:
     void open(const QString& path, const OpenRequest& request = {}) { openFile(pathOf(path), request); }
     /// A QString cannot hold a name that is not UTF-8.
     void openFile(const std::filesystem::path& path, const OpenRequest& request);
-    void openSample();
+    /// Work that is open stays so, and the file gets a window of its own.
+    void openBeside(const QString& path, const OpenRequest& request = {});
+    void openSample(const views::Sample& sample);
     static QStringList recentFiles();
 
     void askToCompare();
@@ -37,6 +40,9 @@ public:
     void askForLabels();
     void loadLabels(const QString& path);
     void askForValues(ValueId constant);
+
+Q_SIGNALS:
+    void anotherWindowWanted(const QString& path, const gs::app::OpenRequest& request);
 
 private:
     void compareWithFile(const std::filesystem::path& path);

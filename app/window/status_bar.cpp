@@ -54,7 +54,7 @@ StatusBar::StatusBar(views::DiagramModel& diagramModel, FileTasks& fileTasks) {
     cancel->setText("Cancel");
     QLabel* zoom = views::plainLabel({});
     // At a fixed size, zooming does not lay the window out again.
-    zoom->setFixedSize(56, 22);
+    zoom->setFixedSize(56, 17);
     zoom->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     addWidget(summary, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{work, progress, cancel, zoom})

@@ -21,17 +21,13 @@ Verdict Comparer::compareResults(const RunOptions& options, SampleProgress progr
     return diff::compareResults(_first, _second, _matching, trial);
 }
 
-Patch Comparer::makePatch() const {
-    return diff::bridge(_first, _second, _matching).patch;
-}
-
-Comparison Comparer::makeComparison(std::string otherName, const RunOptions& options, SampleProgress progress) const {
+Comparison Comparer::makeComparison(std::string otherName, Verdict verdict) const {
     diff::Bridge bridge = diff::bridge(_first, _second, _matching);
     std::vector<diff::Distinction> distinctions = findDistinctions();
     for (diff::Distinction& distinction : distinctions)
         if (distinction.second)
             distinction.second = bridge.nodes.at(distinction.second);
-    Verdict verdict = compareResults(options, std::move(progress));
+
     if (verdict.measurements) {
         Measurements bridged = *verdict.measurements;
         for (TensorLoss& tensor : bridged.tensors)

@@ -27,11 +27,8 @@ public:
     std::vector<diff::Distinction> findDistinctions() const;
     /// The options say whether and how the two models are run.
     Verdict compareResults(const RunOptions& options, SampleProgress progress = {}) const;
-    /// The patch turns the first model into the second.
-    Patch makePatch() const;
-
-    /// This answers all three questions.
-    Comparison makeComparison(std::string otherName, const RunOptions& options, SampleProgress progress = {}) const;
+    /// The verdict is that of `compareResults`.
+    Comparison makeComparison(std::string otherName, Verdict verdict) const;
 
 private:
     const Model& _first;

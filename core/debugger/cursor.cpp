@@ -15,7 +15,7 @@ void Cursor::moveTo(const Branch& branch, StepNumber position, StepNumber base) 
     _base = base;
 
     _composedPatch.reset();
-    if (base < stepBefore(position)) {
+    if (base != stepBefore(position)) {
         std::vector<const Patch*> patches;
         for (const Step* step : StepLine(_timeline, branch).between(base, position))
             patches.push_back(&step->patch);

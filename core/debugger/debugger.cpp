@@ -202,7 +202,7 @@ const Step* Debugger::findStep(const std::function<bool(const Step&)>& holds) co
 bool Debugger::canAdvance() const {
     if (!isLoaded() || comparison())
         return false;
-    return nextStep() || !hasAllSteps() || (!branch().verdict && !_isWorking);
+    return !isAtEnd() || showsChange() || (!branch().verdict && !_isWorking);
 }
 
 void Debugger::advance(Goal goal) {
@@ -227,7 +227,7 @@ void Debugger::seekOn(StepNumber number) {
         return;
     }
     _travel.seek(number);
-    if (number == position() && showsSpan())
+    if (number == position() && base() != stepBefore(number))
         moveCursor(number, stepBefore(number));
     makeWaitingMoves();
 }
@@ -242,10 +242,22 @@ void Debugger::showSpan(StepNumber one, StepNumber other) {
     moveCursor(later, std::min({one, other, stepBefore(later)}));
 }
 
+void Debugger::showResult() {
+    if (!isAtEnd())
+        _history.remember(_place);
+    if (comparison())
+        enter({_place.branch});
+    if (!_isWorking && !hasAllSteps())
+        resumeRun();
+    _travel.seekResult();
+    makeWaitingMoves();
+}
+
 void Debugger::makeWaitingMoves() {
     while (const std::optional<Travel::Move> move = _travel.takeMove(line(), position(), _breakpoints)) {
-        if (move->target != position())
-            moveCursor(move->target, stepBefore(move->target));
+        const StepNumber start = move->reachesResult ? move->target : stepBefore(move->target);
+        if (move->target != position() || (move->reachesResult && start != base()))
+            moveCursor(move->target, start);
         if (!move->remark.empty())
             tell(move->remark);
     }

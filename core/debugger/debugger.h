@@ -75,13 +75,16 @@ public:
     const Step* findStep(const std::function<bool(const Step&)>& holds) const;
     bool canAdvance() const;
     void advance(Goal goal);
-    void stepBack() { seek(stepBefore(position())); }
+    void stepBack() { seek(showsResult() ? position() : stepBefore(position())); }
     /// The cursor waits for a step that is not known yet.
     void seek(StepNumber number);
     /// This seeks as a part of the move before it, so that one undo takes both back.
     void seekOn(StepNumber number);
     /// This goes to the later of two points, and shows all that changed since the earlier.
     void showSpan(StepNumber one, StepNumber other);
+
+    /// This goes past the last step, once that is known. No breakpoint stops it.
+    void showResult();
 
     // What is at the cursor.
     const Model& model() const { return _cursor.model(); }
@@ -90,7 +93,11 @@ public:
     /// The change that is shown starts here. Unless a span is shown, that is the step before the cursor.
     StepNumber base() const { return _cursor.base(); }
     bool showsSpan() const { return base() < stepBefore(position()); }
-    bool showsChange() const { return currentStep() || comparison(); }
+    /// The result of a run is the model after its last step, with no change marked in it.
+    bool showsResult() const { return currentStep() && base() == position(); }
+    bool showsChange() const { return (currentStep() && !showsResult()) || comparison(); }
+    /// This tells whether no step is left to make.
+    bool isAtEnd() const { return !comparison() && hasAllSteps() && !nextStep(); }
     const Patch& shownPatch() const { return _cursor.shownPatch(); }
     /// This is the model as it is on one side of the change that is shown.
     Overlay view(Side side) const;

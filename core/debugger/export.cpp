@@ -1,5 +1,6 @@
 #include "core/debugger/export.h"
 
+#include "core/debugger/outlook.h"
 #include "core/debugger/stored_shapes.h"
 #include "core/edit/problems.h"
 #include "core/formats/files.h"
@@ -35,6 +36,13 @@ Result<Saved> exportModel(const Model& model, Format format, Provenance provenan
     return writeModel(stored, format);
 }
 
+std::optional<std::string> describeGrowth(const Model& original, const Saved& saved, Format format) {
+    if (format == Format::Text)
+        return std::nullopt;
+    const Result<Saved> unchanged = writeModel(original, format);
+    return unchanged ? describeGrowth(totalSize(unchanged->pieces), totalSize(saved.pieces)) : std::nullopt;
+}
+
 Result<PreparedExport> prepareExport(ExportRequest request, const std::stop_token& stop) {
     request.resolved.plan.options.budget.stop = stop;
     ExportObserver observer;
@@ -50,8 +58,10 @@ Result<PreparedExport> prepareExport(ExportRequest request, const std::stop_toke
     // The plan outlasts this export, and must not be stopped along with it.
     run.branch.plan.options.budget.stop = {};
     const std::size_t ownSteps = request.resolved.recorded.size();
+    std::optional<std::string> growth = describeGrowth(*request.original, saved, request.format);
     return PreparedExport{.saved = std::move(saved),
                           .operators = run.model.nodeCount(),
+                          .growth = std::move(growth),
                           .plan = std::move(run.branch.plan),
                           .lastStep = StepNumber{ownSteps},
                           .finishingSteps = toCount(run.lastStep) - ownSteps,

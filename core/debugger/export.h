@@ -15,6 +15,9 @@ enum class Provenance : bool { AsOpened, Rewritten };
 /// This is `writeModel` with true stored shapes. A file that is only saved again keeps those that it has.
 Result<Saved> exportModel(const Model& model, Format format, Provenance provenance);
 
+/// The result is a sentence, if the file is larger than the original is in the same format.
+std::optional<std::string> describeGrowth(const Model& original, const Saved& saved, Format format);
+
 /// An ExportRequest is a plain value, so that the export can be prepared on any thread.
 struct ExportRequest {
     Shared<Model> original;
@@ -28,6 +31,8 @@ struct ExportRequest {
 struct PreparedExport {
     Saved saved;
     std::size_t operators = 0;
+    /// This is a sentence, if the file is larger than the original would be.
+    std::optional<std::string> growth;
     /// This plan makes just the steps that are in the file.
     Plan plan;
     /// The user's steps end with this one. Any behind it were added to finish the model.

@@ -114,7 +114,7 @@ Result<void> addFeed(RunOptions& options, const Model& model, const LoadedFeed& 
     if (feed.files.labels.empty())
         return {};
     if (options.feed.empty())
-        return error("{}: labels need data to go with. Give that with --feed", printablePath(feed.files.labels));
+        return error("{}: labels need data to go with, and none is given", printablePath(feed.files.labels));
     return capture([&] { expectLabelsToFit(model, options.workloadFor(model, {})); });
 }
 

@@ -17,7 +17,7 @@ std::string describeMiss(const Model& model, const Rule& rule, NodeId root, cons
     const Node& culprit = model[miss.culprit];
     const std::string where =
         miss.culprit == root ? "" : fmt::format(" for the {} {}", titleOf(culprit), inQuotes(nameOf(model, culprit)));
-    return fmt::format("{} declines{}: {}", rule.name, where, miss.reason);
+    return fmt::format("{} declines{}: {}", rule.name, where, withFlagFor(miss.remedy, miss.reason));
 }
 
 /// The result names a rule that would take the node away, or else gives the nearest miss.

@@ -116,7 +116,7 @@ std::string toJson(const RunReport& report) {
                                       {"rule", miss.rule->name},
                                       {"node", miss.node},
                                       {"culprit", miss.culpritName},
-                                      {"reason", miss.reason}});
+                                      {"reason", withFlagFor(miss.remedy, miss.reason)}});
     }
     for (const ForbiddenPlace& place : report.forbidden)
         json["forbidden"].push_back({{"operator", place.operatorName}, {"node", place.node}, {"reason", place.reason}});

@@ -32,7 +32,8 @@ std::optional<Travel::Move> moveTowards(Goal goal, const StepLine& steps, StepNu
     }
     if (!steps.branch().hasAllSteps())
         return std::nullopt;
-    return Travel::Move{last, goal == Goal::FirstDifference ? "No step differs from here to the end." : ""};
+    return Travel::Move{last, goal == Goal::FirstDifference ? "No step differs from here to the end." : "",
+                        goal != Goal::PastGroup || position == last};
 }
 
 } // namespace
@@ -53,7 +54,7 @@ std::optional<Travel::Move> Travel::takeMove(const StepLine& steps, StepNumber p
     if (_sought) {
         if (*_sought > branch.lastStep() && !branch.hasAllSteps())
             return std::nullopt;
-        const Move move{std::min(*_sought, branch.lastStep())};
+        const Move move{std::min(*_sought, branch.lastStep()), {}, _sought == pastAllSteps};
         _sought.reset();
         return move;
     }

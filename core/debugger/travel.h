@@ -17,18 +17,23 @@ public:
         StepNumber target;
         /// The remark says why the cursor did not get where it was sent. It is empty if it did.
         std::string remark;
+        /// This is set if the move has run past the last step.
+        bool reachesResult = false;
     };
 
     /// The goal comes after the moves that are waiting.
     void add(Goal goal) { _goals.push_back(goal); }
     /// The step takes the place of all moves that are waiting.
     void seek(StepNumber step);
+    void seekResult() { seek(pastAllSteps); }
     void clear();
 
     /// The result is the next move, and is empty if there is none or it must wait for more steps.
     std::optional<Move> takeMove(const StepLine& steps, StepNumber position, std::span<const Breakpoint> breakpoints);
 
 private:
+    static constexpr StepNumber pastAllSteps{std::numeric_limits<std::size_t>::max()};
+
     std::optional<StepNumber> _sought;
     std::deque<Goal> _goals;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debugger/colouring.h"
 #include "core/debugger/folding.h"
 
 namespace gs {
@@ -15,6 +16,10 @@ struct Viewpoint {
     double x = 0;
     double y = 0;
     double zoom = 1;
+    Colouring colouring = Colouring::Family;
+    bool showsNames = false;
+    /// With the cursor at the end, this tells the result from the last step.
+    bool showsResult = false;
 };
 
 } // namespace gs

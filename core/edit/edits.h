@@ -61,6 +61,8 @@ Result<Edit> movePort(const Model& model, PortKind kind, ValueId tensor, std::pt
 /// Inputs that are not listed stay as far as they are needed. Without outputs, the old ones stay.
 Result<Edit> cut(const Model& model, GraphId graph, const std::vector<ValueId>& inputs,
                  const std::vector<ValueId>& outputs);
+/// This cuts the node off, with all that lies before it or all that lies behind it, whichever is less.
+Result<Edit> cutOff(const Model& model, NodeId id);
 /// The size may be dynamic. This is refused if the model would mix the samples.
 Result<Edit> setBatchSize(const Model& model, GraphId graph, Dim size);
 using InputShapes = std::map<ValueId, Shape>;

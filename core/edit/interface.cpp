@@ -100,6 +100,24 @@ Result<Edit> cut(const Model& model, GraphId graph, const std::vector<ValueId>& 
     });
 }
 
+Result<Edit> cutOff(const Model& model, NodeId id) {
+    const Node& node = model[id];
+    const std::set<NodeId> before = reachFrom(model, {id}, Flow::Upstream);
+    const std::set<NodeId> behind = reachFrom(model, {id}, Flow::Downstream);
+    std::vector<ValueId> ports;
+    if (before.size() <= behind.size()) {
+        std::ranges::copy_if(node.results, std::back_inserter(ports),
+                             [&](ValueId result) { return model.needs(result) > 0; });
+        return cut(model, node.graph, ports, {});
+    }
+    std::ranges::copy_if(model[node.graph].outputs, std::back_inserter(ports),
+                         [&](ValueId output) { return !behind.contains(model.producer(output)); });
+    for (const ValueId operand : node.operands)
+        if (operand && model.producer(operand) && !has(ports, operand))
+            ports.push_back(operand);
+    return cut(model, node.graph, {}, ports);
+}
+
 Result<Model> extract(const Model& model, const std::set<NodeId>& nodes) {
     GS_TRY(excerpt, excerptOf(model, nodes));
     const GraphId graph = model[*nodes.begin()].graph;

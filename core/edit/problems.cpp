@@ -4,7 +4,9 @@
 #include "core/edit/editor.h"
 #include "core/edit/retyping.h"
 #include "core/ir/elements.h"
+#include "core/ops/effects.h"
 #include "core/ops/inference.h"
+#include "core/ops/schedule.h"
 
 #include <algorithm>
 #include <cmath>
@@ -121,6 +123,32 @@ std::vector<Problem> problemsIn(const Model& model, const Model& original) {
             if (auto reason = problemOf(model, id); reason && !wasThere(id))
                 problems.push_back({id, std::move(*reason)});
     return problems;
+}
+
+std::vector<NodeId> findNewlyUnused(const Model& model, const Model& original) {
+    const auto unusedIn = [](const Model& one) {
+        const Overlay view(one);
+        Effects effects(view);
+        std::set<NodeId> unused;
+        for (const GraphId graph : one.graphs()) {
+            const std::vector<NodeId> order = schedule(one, graph);
+            for (auto id = order.rbegin(); id != order.rend(); ++id) {
+                const auto isNeeded = [&](ValueId result) {
+                    return one.needs(result) > std::ssize(one.uses(result)) ||
+                           std::ranges::any_of(one.uses(result),
+                                               [&](const Use& use) { return !unused.contains(use.node); });
+                };
+                if (std::ranges::none_of(one[*id].results, isNeeded) && !effects.in(one[*id]))
+                    unused.insert(*id);
+            }
+        }
+        return unused;
+    };
+    const std::set<NodeId> unused = unusedIn(model);
+    std::vector<NodeId> newly;
+    if (!unused.empty())
+        std::ranges::set_difference(unused, unusedIn(original), std::back_inserter(newly));
+    return newly;
 }
 
 Result<void> expectNoProblems(const Model& model, const Model& original) {

@@ -110,7 +110,7 @@ Array decode(const Header& header, const Bytes& data) {
 Result<Array> read(const Bytes& file) {
     std::size_t position = 0;
     const auto take = [&](std::size_t size) {
-        const Bytes part = file.slice(position, std::min(size, file.size() - position));
+        Bytes part = file.slice(position, std::min(size, file.size() - position));
         position += part.size();
         return part;
     };

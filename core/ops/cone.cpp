@@ -95,4 +95,24 @@ std::set<NodeId> coneOf(const Model& model, GraphId graph, std::span<const Value
     return std::move(cone).nodes();
 }
 
+std::set<NodeId> reachFrom(const Model& model, std::vector<NodeId> starts, Flow flow) {
+    std::set<NodeId> reached;
+    for (std::vector<NodeId> waiting = std::move(starts); !waiting.empty();) {
+        const NodeId id = waiting.back();
+        waiting.pop_back();
+        if (!id || reached.contains(id))
+            continue;
+        reached.insert(id);
+        if (flow == Flow::Upstream) {
+            for (const ValueId operand : model[id].operands)
+                waiting.push_back(operand ? model.producer(operand) : NodeId());
+            continue;
+        }
+        for (const ValueId result : model[id].results)
+            for (const Use& use : model.uses(result))
+                waiting.push_back(use.node);
+    }
+    return reached;
+}
+
 } // namespace gs

@@ -12,4 +12,9 @@ std::set<GraphId> entriesOf(const Model& model);
 std::set<NodeId> coneOf(const Model& model, GraphId graph, std::span<const ValueId> inputs,
                         std::span<const ValueId> outputs);
 
+enum class Flow : bool { Upstream, Downstream };
+
+/// The result has the nodes, and all that lead to them or all that follow from them.
+std::set<NodeId> reachFrom(const Model& model, std::vector<NodeId> starts, Flow flow);
+
 } // namespace gs

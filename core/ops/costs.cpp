@@ -24,6 +24,16 @@ public:
         return costs;
     }
 
+    std::vector<OperatorCosts> byOperator(GraphId graph) {
+        std::vector<OperatorCosts> operators;
+        measureGraph(graph, &operators);
+        for (OperatorCosts& costs : operators)
+            for (const ValueId operand : _model[costs.node].operands)
+                if (operand && _model[operand].data)
+                    costs.weightBytes += static_cast<double>(_model[operand].data->size());
+        return operators;
+    }
+
 private:
     double dimension(Dim dim) {
         _isLowerBound |= dim == dynamicDim;
@@ -101,6 +111,10 @@ private:
     Costs ofGraph(GraphId graph) {
         if (const auto known = _known.find(graph); known != _known.end())
             return known->second;
+        return _known[graph] = measureGraph(graph, nullptr);
+    }
+
+    Costs measureGraph(GraphId graph, std::vector<OperatorCosts>* operators) {
         Costs costs;
         double live = 0;
         for (const ValueId id : _model.valuesOf(graph))
@@ -121,17 +135,20 @@ private:
                 inner.peakActivationBytes = std::max(inner.peakActivationBytes, one.peakActivationBytes);
             }
             _isLowerBound |= node.op == Op::While;
-            costs.multiplyAdds += multiplyAdds(node) + inner.multiplyAdds;
+            const double work = multiplyAdds(node) + inner.multiplyAdds;
+            costs.multiplyAdds += work;
             for (const ValueId result : node.results)
                 live += bytes(result);
             costs.peakActivationBytes = std::max(costs.peakActivationBytes, live + inner.peakActivationBytes);
+            if (operators)
+                operators->push_back({id, work, 0, live + inner.peakActivationBytes});
             for (const ValueId operand : node.operands)
                 if (operand)
                     release(operand, ++reads[operand]);
             for (const ValueId result : node.results)
                 release(result, 0);
         }
-        return _known[graph] = costs;
+        return costs;
     }
 
     const Model& _model;
@@ -139,23 +156,37 @@ private:
     bool _isLowerBound = false;
 };
 
+std::string inLargestUnit(double amount, double base, std::span<const char* const> units) {
+    std::size_t unit = 0;
+    for (; amount >= base && unit + 1 < units.size(); ++unit)
+        amount /= base;
+    return fmt::format("{:.{}f}{}", amount, unit == 0 ? 0 : 1, units[unit]);
+}
+
 } // namespace
 
 Costs costsOf(const Model& model) {
     return CostMeter(model).run();
 }
 
+std::vector<OperatorCosts> operatorCostsOf(const Model& model, GraphId graph) {
+    return CostMeter(model).byOperator(graph);
+}
+
+std::string formatBytes(double bytes) {
+    return inLargestUnit(bytes, 1024, std::array{" B", " KiB", " MiB", " GiB", " TiB"});
+}
+
+std::string formatAmount(double amount) {
+    return inLargestUnit(amount, 1000, std::array{"", " k", " M", " G", " T"});
+}
+
 std::string toString(const Costs& costs, const CostKind& kind) {
-    constexpr std::array byteUnits{" B", " KiB", " MiB", " GiB", " TiB"};
-    constexpr std::array countUnits{"", " k", " M", " G", " T"};
-    const double base = kind.isBytes ? 1024 : 1000;
-    double amount = costs.*kind.amount;
-    std::size_t unit = 0;
-    for (; kind.amount != &Costs::operators && amount >= base && unit + 1 < byteUnits.size(); ++unit)
-        amount /= base;
-    const bool isExact = !costs.isLowerBound || kind.amount == &Costs::operators || kind.amount == &Costs::weightBytes;
-    return fmt::format("{}{:.{}f}{}", isExact ? "" : "≥ ", amount, unit == 0 ? 0 : 1,
-                       (kind.isBytes ? byteUnits : countUnits)[unit]);
+    const double amount = costs.*kind.amount;
+    if (kind.amount == &Costs::operators)
+        return fmt::format("{:.0f}", amount);
+    const bool isExact = !costs.isLowerBound || kind.amount == &Costs::weightBytes;
+    return (isExact ? "" : "≥ ") + (kind.isBytes ? formatBytes(amount) : formatAmount(amount));
 }
 
 } // namespace gs

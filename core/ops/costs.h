@@ -21,6 +21,18 @@ struct Costs {
 
 Costs costsOf(const Model& model);
 
+/// OperatorCosts are one operator's part in the costs.
+struct OperatorCosts {
+    NodeId node;
+    double multiplyAdds = 0;
+    double weightBytes = 0;
+    /// This is what all tensors other than constants take while the operator runs.
+    double liveBytes = 0;
+};
+
+/// The operators are in running order.
+std::vector<OperatorCosts> operatorCostsOf(const Model& model, GraphId graph);
+
 struct CostKind {
     std::string_view title;
     /// Reports name the cost by this key.
@@ -34,6 +46,9 @@ inline constexpr std::array costKinds{
     CostKind{"Weights", "weight_bytes", &Costs::weightBytes, true},
     CostKind{"Peak activations", "peak_activation_bytes", &Costs::peakActivationBytes, true}};
 
+// These two read like "12.5 KiB" and "3.2 M".
+std::string formatBytes(double bytes);
+std::string formatAmount(double amount);
 /// The result reads like "12.5 KiB", "3.2 M" or "≥ 40".
 std::string toString(const Costs& costs, const CostKind& kind);
 

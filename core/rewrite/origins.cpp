@@ -35,6 +35,44 @@ Lineage fateOf(NodeId node, std::span<const Step* const> steps) {
     return lineage;
 }
 
+std::map<NodeId, NodeId> replacementsIn(const Patch& patch) {
+    std::unordered_map<ValueId, const Change<Node>*> removedProducers;
+    std::unordered_map<ValueId, const Change<Node>*> addedProducers;
+    for (const Change<Node>& change : patch.nodes)
+        if (!change.before || !change.after)
+            for (const ValueId result : (change.before ? change.before : change.after)->results)
+                (change.before ? removedProducers : addedProducers)[result] = &change;
+
+    std::map<NodeId, NodeId> replacements;
+    std::set<NodeId> replaced;
+    std::vector<std::pair<const Node*, const Node*>> inOnePlace;
+    const auto pairProducers = [&](ValueId old, ValueId now) {
+        if (!removedProducers.contains(old) || !addedProducers.contains(now))
+            return;
+        const Change<Node>& removed = *removedProducers[old];
+        const Change<Node>& added = *addedProducers[now];
+        if (replaced.contains(removed.id) || replacements.contains(added.id) ||
+            removed.before->graph != added.after->graph)
+            return;
+        replaced.insert(removed.id);
+        replacements[added.id] = removed.id;
+        inOnePlace.emplace_back(removed.before.get(), added.after.get());
+    };
+    for (const Change<Node>& change : patch.nodes) {
+        if (change.before && change.after)
+            inOnePlace.emplace_back(change.before.get(), change.after.get());
+        else if (change.after && !change.after->results.empty())
+            pairProducers(change.after->results[0], change.after->results[0]);
+    }
+    while (!inOnePlace.empty()) {
+        const auto [old, now] = inOnePlace.back();
+        inOnePlace.pop_back();
+        for (std::size_t slot = 0; slot < std::min(old->operands.size(), now->operands.size()); ++slot)
+            pairProducers(old->operands[slot], now->operands[slot]);
+    }
+    return replacements;
+}
+
 Unrollings unrollingsIn(std::span<const Step* const> steps) {
     Unrollings unrollings;
     for (const Step* step : steps) {

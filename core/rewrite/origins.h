@@ -17,6 +17,10 @@ Lineage originsOf(NodeId node, std::span<const Step* const> steps);
 /// The node is there before the steps. This finds the nodes after them that it became.
 Lineage fateOf(NodeId node, std::span<const Step* const> steps);
 
+/// This maps nodes that the patch adds to the removed nodes in whose place they stand: they give the same tensor, or
+/// the same operand of two nodes that stand in one place.
+std::map<NodeId, NodeId> replacementsIn(const Patch& patch);
+
 /// An Unrolling is a layer, a loop, a cell or an iteration that a step replaced by its parts.
 struct Unrolling {
     NodeId root;

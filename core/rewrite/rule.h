@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/rewrite/refs.h"
+#include "core/rewrite/remedy.h"
 #include "core/verify/step_check.h"
 
 namespace gs {
@@ -49,6 +50,7 @@ struct Miss {
     std::string reason;
     /// A miss is near if the rule's pattern is there, so that the user may well have expected the rule to apply.
     bool isNear = true;
+    Remedy remedy = Remedy::None;
 };
 
 template <class T>
@@ -59,6 +61,12 @@ using Outcome = OrMiss<Rewrite>;
 template <class... Args>
 tl::unexpected<Miss> miss(NodeRef culprit, fmt::format_string<Args...> reason, Args&&... args) {
     return tl::unexpected(Miss{culprit.id(), fmt::format(reason, std::forward<Args>(args)...), true});
+}
+
+/// This is a miss that the user can mend. Its reason names neither a flag nor a menu.
+template <class... Args>
+tl::unexpected<Miss> miss(Remedy remedy, NodeRef culprit, fmt::format_string<Args...> reason, Args&&... args) {
+    return tl::unexpected(Miss{culprit.id(), fmt::format(reason, std::forward<Args>(args)...), true, remedy});
 }
 
 /// A rule returns this at a place that is no case for it at all.

@@ -1,4 +1,5 @@
 #include "core/rewrite/step.h"
+#include "core/ops/dialect.h"
 
 #include <algorithm>
 
@@ -50,7 +51,9 @@ Missed missedIn(const Model& model, const Pass& pass, const Rule& rule, NodeId r
             nameOf(model, model[root]),
             nameOf(model, model[miss.culprit]),
             titleOf(model[miss.culprit]),
-            miss.reason};
+            miss.reason,
+            miss.remedy,
+            needsLowering(model[root].op)};
 }
 
 std::string_view explain(Ending ending) {

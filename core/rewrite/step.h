@@ -76,6 +76,9 @@ struct Missed {
     std::string culpritName;
     std::string culpritTitle;
     std::string reason;
+    Remedy remedy = Remedy::None;
+    /// This is set if the root is an operator that no runtime's file can hold.
+    bool blocksExport = false;
 };
 
 Missed missedIn(const Model& model, const Pass& pass, const Rule& rule, NodeId root, const Miss& miss);

@@ -35,6 +35,30 @@ struct Division {
     }
 };
 
+/// These are the outputs, and what enters the nodes that cannot run.
+std::vector<std::pair<ValueId, ValueId>> pairsToCompare(const Pairing& pairing, std::span<const NodeId> blocked) {
+    const Model& first = pairing.first;
+    const Model& second = pairing.second;
+    std::vector<std::pair<ValueId, ValueId>> compared = pairing.outputs;
+    for (const NodeId id : blocked) {
+        const NodeId counterpart = pairing.nodeInFirst(id);
+        // A rule may have given any other operator other operands.
+        if (!counterpart || hasKernel(second[id].op) || first[counterpart].op != second[id].op)
+            continue;
+        const std::vector<ValueId>& olds = first[counterpart].operands;
+        const std::vector<ValueId>& news = second[id].operands;
+        for (std::size_t index = 0; index < olds.size() && olds.size() == news.size(); ++index)
+            if (olds[index] && news[index] && (first.producer(olds[index]) || second.producer(news[index])))
+                compared.emplace_back(olds[index], news[index]);
+    }
+    for (const NodeId id : blocked)
+        for (const ValueId operand : hasKernel(second[id].op) ? second[id].operands : std::vector<ValueId>())
+            if (operand && second.producer(operand) && pairing.valueInFirst(operand))
+                compared.emplace_back(pairing.valueInFirst(operand), operand);
+
+    return compared;
+}
+
 } // namespace
 
 Pairing Pairing::ofRun(const Model& first, const Model& second, GraphId graph) {
@@ -56,26 +80,9 @@ RunnablePart runnablePartOf(const Pairing& pairing) {
     const Division before(first, pairing.firstGraph);
     const Division after(second, pairing.secondGraph);
 
-    std::vector<std::pair<ValueId, ValueId>> compared = pairing.outputs;
-    for (const NodeId id : after.blocked) {
-        const NodeId counterpart = pairing.nodeInFirst(id);
-        // A rule may have given any other operator other operands.
-        if (!counterpart || hasKernel(second[id].op) || first[counterpart].op != second[id].op)
-            continue;
-        const std::vector<ValueId>& olds = first[counterpart].operands;
-        const std::vector<ValueId>& news = second[id].operands;
-        for (std::size_t index = 0; index < olds.size() && olds.size() == news.size(); ++index)
-            if (olds[index] && news[index] && (first.producer(olds[index]) || second.producer(news[index])))
-                compared.emplace_back(olds[index], news[index]);
-    }
-    for (const NodeId id : after.blocked)
-        for (const ValueId operand : hasKernel(second[id].op) ? second[id].operands : std::vector<ValueId>())
-            if (operand && second.producer(operand) && pairing.valueInFirst(operand))
-                compared.emplace_back(pairing.valueInFirst(operand), operand);
-
     std::vector<ValueId> olds;
     std::vector<ValueId> news;
-    for (const auto& [old, now] : compared) {
+    for (const auto& [old, now] : pairsToCompare(pairing, after.blocked)) {
         if (before.reaches(first, old) && after.reaches(second, now)) {
             olds.push_back(old);
             news.push_back(now);

@@ -142,7 +142,7 @@ private:
             return convertFor(*input.value, interpreter.zeros({ElementType::Float32, shape})).tensor;
         }
         const bool isReal = isFloat(arrays.at(counterpart).type.element) || !ofFirst.contains(counterpart);
-        const Tensor tensor = convertFor(*input.value, (isReal ? arrays : ofFirst).at(counterpart)).tensor;
+        Tensor tensor = convertFor(*input.value, (isReal ? arrays : ofFirst).at(counterpart)).tensor;
         if (!refines(tensor.shape(), input.value->type.shape))
             failUnsupported("the models take other shapes of input");
         return tensor;

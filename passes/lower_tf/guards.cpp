@@ -27,8 +27,7 @@ std::size_t highestRankOf(Op op) {
 
 OrMiss<void> hasFittingRank(NodeRef node, const std::optional<Shape>& shape, std::string_view role) {
     if (!shape)
-        return miss(node, "the rank of its {} is unknown. Give the inputs their shapes, as in --inputs image=1x96x96x3",
-                    role);
+        return miss(Remedy::GiveInputShapes, node, "the rank of its {} is unknown", role);
     if (shape->size() > highestRankOf(node.op()))
         return miss(node, "its {} has rank {}, and TFLite takes up to {}", role, shape->size(),
                     highestRankOf(node.op()));
@@ -72,8 +71,7 @@ Guards fitGuardsOf(Op op, const Elements& elements) {
     if (find(Node{.op = op}, tf::dataFormat))
         guards.emplace_back("its data_format is NCHW, and TFLite has only NHWC");
     guards.emplace_back("the rank of its input is unknown until the operator before it is lowered");
-    guards.emplace_back(
-        "the rank of its {input} is unknown. Give the inputs their shapes, as in --inputs image=1x96x96x3");
+    guards.emplace_back("the rank of its {input} is unknown");
     if (const std::size_t highest = highestRankOf(op); highest < limits::rank)
         guards.emplace_back(
             fmt::format("its {{input}} has rank {{{}}}, and TFLite takes up to {}", highest + 1, highest));

@@ -250,12 +250,12 @@ const Rule lowerOther{
     .propose = lowering::explainOther,
     .guards =
         {
-            "it draws random numbers, as a dropout does in training. Bypass that",
+            "it draws random numbers, as a dropout does in training",
             "TFLite has it only as part of a GELU",
-            "TFLite has no builtin operator for it. Cut the front end off, with --inputs",
+            "TFLite has no builtin operator for it",
             "it calls a function of the file's library, which Graphstep does not read",
             "it has an attribute, or a value of one, that Graphstep does not know",
-            "Graphstep does not know this operator. --inputs and --outputs can cut it off",
+            "Graphstep does not know this operator",
         },
     .handlesState = true,
 };

@@ -113,16 +113,16 @@ Outcome alias(NodeRef node, Builder& builder) {
 
 Outcome explainOther(NodeRef node, Builder& /*builder*/) {
     if (node.is(Op::TfRandomUniform))
-        return miss(node, "it draws random numbers, as a dropout does in training. Bypass that");
+        return miss(Remedy::Bypass, node, "it draws random numbers, as a dropout does in training");
     if (node.is(Op::TfErf, Op::TfErfc))
         return miss(node, "TFLite has it only as part of a GELU");
     if (!node.is(Op::TfUnknown))
-        return miss(node, "TFLite has no builtin operator for it. Cut the front end off, with --inputs");
+        return miss(Remedy::Cut, node, "TFLite has no builtin operator for it");
     if (node->customCode.ends_with("PartitionedCall"))
         return miss(node, "it calls a function of the file's library, which Graphstep does not read");
     if (operatorNamed("tf." + node->customCode))
         return miss(node, "it has an attribute, or a value of one, that Graphstep does not know");
-    return miss(node, "Graphstep does not know this operator. --inputs and --outputs can cut it off");
+    return miss(Remedy::Cut, node, "Graphstep does not know this operator");
 }
 
 } // namespace gs::passes::lowering

@@ -43,8 +43,7 @@ OrMiss<States> States::of(NodeRef layer, Builder& builder, const TimeAxis& time,
                           const std::vector<Variable>& variables) {
     const std::optional<State> chosen = builder.settings().state;
     if (time.steps() == 1 && !chosen)
-        return miss(layer, "it has one timestep, so it most likely streams and needs its state; choose what becomes of "
-                           "that with --state");
+        return miss(Remedy::ChooseState, layer, "it has one timestep, so it most likely streams and needs its state");
     States states(builder, chosen.value_or(State::Reset));
     if (builder.model().isCalled(layer->graph))
         return miss(layer, "it is in a loop or a branch, where runtimes disagree on how long its state lasts");

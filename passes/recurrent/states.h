@@ -45,8 +45,7 @@ inline const Guards variableGuards = {
     "its state {\"warm\"} does not start at zero, and runtimes disagree on what it then is",
 };
 inline const Guards stateGuards =
-    Guards{"it has one timestep, so it most likely streams and needs its state; choose what becomes of that with "
-           "--state",
+    Guards{"it has one timestep, so it most likely streams and needs its state",
            "it is in a loop or a branch, where runtimes disagree on how long its state lasts",
            "the size of its state is known only when the model runs"} +
     variableGuards + budgetGuards;

@@ -31,48 +31,58 @@ Canvas::Canvas(Editing& editing, Side side, QWidget* parent)
     connect(&_camera, &Camera::moved, this, qOverload<>(&Canvas::update));
 }
 
-/// Of two canvases, the left one has it, below its caption.
-Gutter Canvas::gutter() const {
-    const QRectF area = QRectF(rect()).adjusted(8, _diagramModel.isSplit() ? 36 : 8, 0, -8);
-    return {_diagramModel.diagram(), transform(), shownSide() == Side::After ? QRectF() : area};
+BlockId Canvas::scopeLabelUnder(QPointF position) const {
+    if (detailAt(_camera.zoom()) != Detail::Everything)
+        return {};
+    return scopeLabelAt(diagram(), transform().inverted().map(position));
 }
 
 BoxId Canvas::boxUnder(QPointF position) const {
-    return boxAt(_diagramModel.diagram(), transform().inverted().map(position), shownSide());
+    return boxAt(diagram(), transform().inverted().map(position), shownSide());
 }
 
 LinkId Canvas::linkUnder(QPointF position) const {
     if (detailAt(_camera.zoom()) == Detail::Colours)
         return {};
-    return linkAt(_diagramModel.diagram(), transform().inverted().map(position), 5 / _camera.zoom(), shownSide());
+    return linkAt(diagram(), transform().inverted().map(position), 5 / _camera.zoom(), shownSide());
 }
 
 Selection Canvas::selectionUnder(QPointF position) const {
     if (const BoxId box = boxUnder(position))
-        return selectionOf(_diagramModel.diagram(), box, shownSide());
+        return selectionOf(diagram(), box, shownSide());
     const LinkId id = linkUnder(position);
     if (!id)
         return {};
-    const Link& link = _diagramModel.diagram().links[id];
-    return {{}, link.value, link.mark == Mark::Removed ? Side::Before : Side::After,  {},
-            {}, {},         socketOf(_diagramModel.diagram(), _editing.model(), link)};
+    const Link& link = diagram().links[id];
+    return {{},
+            link.value,
+            link.mark == Mark::Removed ? Side::Before : Side::After,
+            {},
+            {},
+            {},
+            socketOf(diagram(), _editing.model(), link)};
 }
 
 QPoint Canvas::placeOfSelection() const {
-    const BoxId box = _diagramModel.selectedBox();
-    const QPointF place =
-        box ? transform().map(_diagramModel.diagram().boxes[box].frame.bottomLeft()) + QPointF(0, 10) : middle();
+    const BoxId box = _diagramModel.selectedBox(_side);
+    const QPointF place = box ? transform().map(diagram().boxes[box].frame.bottomLeft()) + QPointF(0, 10) : middle();
     return (QRectF(rect()).contains(place) ? place : middle()).toPoint();
 }
 
 QString Canvas::toolTipAt(QPointF position) const {
-    const Diagram& diagram = _diagramModel.diagram();
-    if (const BlockId block = gutter().blockAt(position))
+    const Diagram& diagram = _diagramModel.diagram(_side);
+    if (const BlockId block = scopeLabelUnder(position))
         return toolTipFor("Fold " + qtName(diagram.outline.blocks[block].label) + '\n' +
                           qt(formatCount(diagram.outline.blocks[block].size, "operator")));
-    if (const BoxId box = boxUnder(position))
-        return toolTipFor(diagram.describe(box, shownSide()) +
-                          (diagram.boxes[box].block ? "\nDouble-click to unfold." : ""));
+    if (const BoxId box = boxUnder(position)) {
+        QStringList lines{diagram.describe(box, shownSide())};
+        if (const Shade* shade = diagram.shadeOf(box, shownSide()); shade && !shade->figure.isEmpty())
+            lines.append(shade->figure);
+        if (const BlockId block = diagram.boxes[box].block)
+            lines.append(diagram.outline.blocks[block].isAside ? "Double-click to see the whole graph."
+                                                               : "Double-click to unfold.");
+        return toolTipFor(lines.join('\n'));
+    }
     const LinkId link = linkUnder(position);
     return link ? toolTipFor(qt(toString(diagram.links[link].tensor->type)) + '\n' +
                              qtName(diagram.links[link].tensor->name))
@@ -80,15 +90,15 @@ QString Canvas::toolTipAt(QPointF position) const {
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
-    const Diagram& diagram = _diagramModel.diagram();
-    const Gutter brackets = gutter();
+    const Diagram& diagram = _diagramModel.diagram(_side);
+
     QPainter painter(this);
     painter.fillRect(rect(), theme().canvas);
     painter.setTransform(transform());
     drawScene(painter, {diagram, theme(), _diagramModel.emphasis(shownSide()), shownSide(), _camera.visible(_side),
-                        brackets.right() / _camera.zoom()});
+                        _hoveredBlock});
     painter.resetTransform();
-    brackets.paint(painter, _hoveredBlock);
+
     paintGesture(painter);
     if (_diagramModel.isSplit())
         paintNote(painter, _side == Side::Before ? "Before" : "After", Qt::AlignTop);
@@ -103,7 +113,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
 
 void Canvas::paintNote(QPainter& painter, const QString& note, Qt::Alignment corner) const {
     painter.setFont(interfaceFont(13, corner == Qt::AlignTop ? QFont::DemiBold : QFont::Normal));
-    const QRect frame = painter.fontMetrics().boundingRect(rect().adjusted(14, 10, -14, -10),
+    const QRect frame = painter.fontMetrics().boundingRect(rect().adjusted(14, 10, -14, -40),
                                                            static_cast<int>(corner | Qt::AlignLeft), note);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
@@ -117,8 +127,8 @@ void Canvas::paintNote(QPainter& painter, const QString& note, Qt::Alignment cor
 std::vector<Handle> Canvas::handles() const {
     if (!canEdit() || detailAt(_camera.zoom()) != Detail::Everything)
         return {};
-    std::vector<Handle> all = handlesOf(_diagramModel.diagram(), _editing.model(), _hoveredBox);
-    std::ranges::copy(handlesOf(_diagramModel.diagram(), _editing.model(), _diagramModel.selectedBox()),
+    std::vector<Handle> all = handlesOf(diagram(), _editing.model(), _hoveredBox);
+    std::ranges::copy(handlesOf(diagram(), _editing.model(), _diagramModel.selectedBox(_side)),
                       std::back_inserter(all));
     return all;
 }

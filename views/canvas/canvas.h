@@ -1,6 +1,5 @@
 #pragma once
 
-#include "views/canvas/gutter.h"
 #include "views/canvas/walking.h"
 #include "views/canvas/wire_drag.h"
 
@@ -33,7 +32,8 @@ protected:
 private:
     std::optional<Side> shownSide() const { return _diagramModel.isSplit() ? std::optional(_side) : std::nullopt; }
     QPointF middle() const { return QRectF(rect()).center(); }
-    Gutter gutter() const;
+    const Diagram& diagram() const { return _diagramModel.diagram(_side); }
+    BlockId scopeLabelUnder(QPointF position) const;
     BoxId boxUnder(QPointF position) const;
     LinkId linkUnder(QPointF position) const;
     Selection selectionUnder(QPointF position) const;

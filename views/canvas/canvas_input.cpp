@@ -30,7 +30,7 @@ bool Canvas::event(QEvent* event) {
 
 void Canvas::hover(std::optional<QPointF> position) {
     const bool isOnHandle = position && handleUnder(*position);
-    const BlockId block = position ? gutter().blockAt(*position) : BlockId();
+    const BlockId block = position ? scopeLabelUnder(*position) : BlockId();
     const BoxId box = isOnHandle ? _hoveredBox : position ? boxUnder(*position) : BoxId();
     setCursor(isOnHandle ? Qt::CrossCursor : block ? Qt::PointingHandCursor : Qt::ArrowCursor);
     if (block != _hoveredBlock || box != _hoveredBox)
@@ -83,15 +83,15 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
 
 void Canvas::selectWithin(const QRectF& area) {
     std::set<BoxId> boxes;
-    for (const BoxId box : _diagramModel.diagram().boxes.ids())
-        if (_diagramModel.diagram().boxes[box].frame.intersects(area))
+    for (const BoxId box : diagram().boxes.ids())
+        if (diagram().boxes[box].frame.intersects(area))
             boxes.insert(box);
-    _diagramModel.document().selectionModel().select(selectionOf(_diagramModel.nodesIn(boxes)));
+    _diagramModel.document().selectionModel().select(selectionOf(_diagramModel.nodesIn(boxes, _side)));
 }
 
 void Canvas::toggleSelection(BoxId box) {
     std::set<NodeId> nodes;
-    std::ranges::set_symmetric_difference(_diagramModel.selectedNodes(), _diagramModel.nodesIn({box}),
+    std::ranges::set_symmetric_difference(_diagramModel.selectedNodes(), _diagramModel.nodesIn({box}, _side),
                                           std::inserter(nodes, nodes.end()));
     _diagramModel.document().selectionModel().select(selectionOf(nodes));
 }
@@ -115,7 +115,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void Canvas::click(QPointF position, Qt::KeyboardModifiers modifiers) {
     if (_hoveredBlock)
-        _diagramModel.setFold(_hoveredBlock, Fold::Closed);
+        _diagramModel.setFold(_hoveredBlock, Fold::Closed, _side);
     else if (!(modifiers & (Qt::ControlModifier | Qt::ShiftModifier)))
         _diagramModel.document().selectionModel().select(selectionUnder(position));
     else if (const BoxId box = boxUnder(position))
@@ -123,7 +123,7 @@ void Canvas::click(QPointF position, Qt::KeyboardModifiers modifiers) {
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
-    _diagramModel.enter(boxUnder(event->position()));
+    _diagramModel.enter(boxUnder(event->position()), _side);
 }
 
 void Canvas::leaveEvent(QEvent* /*event*/) {
@@ -159,8 +159,8 @@ void Canvas::wheelEvent(QWheelEvent* event) {
 void Canvas::followEdge(Heading heading) {
     if (_diagramModel.isLayingOut())
         return;
-    const Diagram& diagram = _diagramModel.diagram();
-    const BoxId from = _diagramModel.selectedBox();
+    const Diagram& diagram = _diagramModel.diagram(_side);
+    const BoxId from = _diagramModel.selectedBox(_side);
     const ValueId tensor = _diagramModel.document().selection().tensor;
     const auto link = tensor ? std::ranges::find(diagram.links, tensor, &Link::value) : diagram.links.end();
     BoxId to;
@@ -169,7 +169,7 @@ void Canvas::followEdge(Heading heading) {
     else if (link != diagram.links.end())
         to = heading == Heading::Up ? link->from : link->to;
     else
-        to = boxNearest(diagram, _camera.centre(),
+        to = boxNearest(diagram, _camera.centre(_side),
                         [&](BoxId id) { return bool(diagram.boxes[id].cardOn(shownSide())); });
     if (!to)
         return;
@@ -185,9 +185,8 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
         event->modifiers() & Qt::ShiftModifier ? _camera.pan(pixels) : followEdge(heading);
     };
     const auto goToEnd = [&](qreal y) {
-        if (const BoxId box =
-                boxNearest(_diagramModel.diagram(), {_camera.centre().x(), y}, [](BoxId) { return true; }))
-            _camera.bringIntoView(_diagramModel.diagram().boxes[box].frame);
+        if (const BoxId box = boxNearest(diagram(), {_camera.centre(_side).x(), y}, [](BoxId) { return true; }))
+            _camera.bringIntoView(diagram().boxes[box].frame, _side);
     };
     switch (event->key()) {
     case Qt::Key_Left: return go(Heading::Left, {stride, 0});
@@ -196,10 +195,10 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Down: return go(Heading::Down, {0, -stride});
     case Qt::Key_PageUp: return _camera.pan({0, height() - stride});
     case Qt::Key_PageDown: return _camera.pan({0, stride - height()});
-    case Qt::Key_Home: return goToEnd(_diagramModel.diagram().bounds.top());
-    case Qt::Key_End: return goToEnd(_diagramModel.diagram().bounds.bottom());
+    case Qt::Key_Home: return goToEnd(diagram().bounds.top());
+    case Qt::Key_End: return goToEnd(diagram().bounds.bottom());
     case Qt::Key_Return:
-    case Qt::Key_Enter: return _diagramModel.enter(_diagramModel.selectedBox());
+    case Qt::Key_Enter: return _diagramModel.enter(_diagramModel.selectedBox(_side), _side);
     case Qt::Key_Backspace: return leaveGraph(_diagramModel.document());
     case Qt::Key_Escape: return _grabbed ? dropGesture() : _diagramModel.document().selectionModel().select({});
     default: QWidget::keyPressEvent(event);

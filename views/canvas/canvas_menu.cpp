@@ -1,6 +1,5 @@
 #include "views/canvas/canvas_menu.h"
 
-#include "views/canvas/picking.h"
 #include "views/document/places.h"
 #include "views/drawing/words.h"
 
@@ -20,8 +19,8 @@ void addFolds(QMenu& menu, DiagramModel& diagramModel) {
     };
     if (box && diagram.boxes[box].block)
         add("Unfold ", diagram.boxes[box].block, Fold::Open, "\tEnter");
-    for (const BlockId block : diagram.outline.around(blockAround(diagram, box)))
-        add("Fold ", block, Fold::Closed, block == blockAround(diagram, box) ? "\tCtrl+[" : "");
+    for (const BlockId block : diagram.outline.around(diagram.blockAround(box)))
+        add("Fold ", block, Fold::Closed, block == diagram.blockAround(box) ? "\tCtrl+[" : "");
 }
 
 } // namespace
@@ -36,6 +35,10 @@ void fillForSelection(QMenu& menu, Editing& editing) {
             menu.addAction("Show " + withoutMnemonics(graphLabel(model, graph, 40)),
                            [&document, graph] { document.selectionModel().showGraph(graph); });
     addFolds(menu, diagramModel);
+    if (SelectionModel& selections = document.selectionModel(); selections.canTrace()) {
+        menu.addAction("Trace what leads here\tCtrl+Up", [&selections] { selections.toggleTrace(Flow::Upstream); });
+        menu.addAction("Trace what follows\tCtrl+Down", [&selections] { selections.toggleTrace(Flow::Downstream); });
+    }
     menu.addSeparator();
     for (QAction* action : editing.actions())
         if (action->isEnabled())

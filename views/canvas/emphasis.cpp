@@ -30,10 +30,53 @@ void lightTensor(Emphasis& emphasis, const Diagram& diagram, const Model& model,
     }
 }
 
+std::set<NodeId> tracedNodes(const Model& model, const Selection& selection) {
+    if (model.find(selection.node))
+        return reachFrom(model, {selection.node}, *selection.trace);
+    if (!model.find(selection.tensor))
+        return {};
+    std::vector<NodeId> starts;
+    if (selection.trace == Flow::Upstream)
+        starts.push_back(model.producer(selection.tensor));
+    else
+        std::ranges::transform(model.uses(selection.tensor), std::back_inserter(starts), &Use::node);
+    return reachFrom(model, std::move(starts), *selection.trace);
+}
+
+void lightTrace(Emphasis& emphasis, const Diagram& diagram, const Model& model, const Selection& selection) {
+    Indexed<BoxId, bool> isTraced(diagram.boxes.size());
+    for (const NodeId node : tracedNodes(model, selection))
+        if (const BoxId box = diagram.boxOfNode.valueAt(node))
+            isTraced[box] = true;
+    emphasis.isLit = isTraced;
+    for (const LinkId id : diagram.links.ids()) {
+        const Link& link = diagram.links[id];
+        const bool isOnTheWay = isTraced[selection.trace == Flow::Upstream ? link.to : link.from];
+        emphasis.isLinkLit[id] = link.isOn(Side::After) && (isOnTheWay || link.value == selection.tensor);
+        for (const BoxId end : {link.from, link.to})
+            if (emphasis.isLinkLit[id] && diagram.boxes[end].port)
+                emphasis.isLit[end] = true;
+    }
+    emphasis.dimsTheRest = true;
+}
+
 } // namespace
 
-Emphasis emphasisOf(const Diagram& diagram, const Document& document, std::span<const Selection> found,
-                    const Tags& tags) {
+std::set<BoxId> counterpartsOfSelection(const Diagram& diagram, Side side, const Document& document) {
+    const NodeId node = document.selection().node;
+    std::set<NodeId> nodes{node};
+    if (node && side != document.selection().side)
+        nodes = (side == Side::Before ? originsOf : fateOf)(node, document.steps(document.base(), document.position()))
+                    .nodes;
+    std::set<BoxId> boxes;
+    for (const NodeId id : nodes)
+        if (const BoxId box = diagram.boxOfNode.valueAt(id))
+            boxes.insert(box);
+    return boxes;
+}
+
+Emphasis emphasisOf(const Diagram& diagram, std::optional<Side> side, const Document& document,
+                    std::span<const Selection> found, const Tags& tags) {
     Emphasis emphasis;
     emphasis.isSelected = emphasis.isLit = emphasis.isFound = Indexed<BoxId, bool>(diagram.boxes.size());
     emphasis.isLinkLit.resize(diagram.links.size());
@@ -48,6 +91,11 @@ Emphasis emphasisOf(const Diagram& diagram, const Document& document, std::span<
             emphasis.isSelected[box] = true;
     if (document.selection().tensor)
         lightTensor(emphasis, diagram, document.model(), document.selection().tensor);
+    if (document.selection().trace)
+        lightTrace(emphasis, diagram, document.model(), document.selection());
+    else if (side && document.selection().node)
+        for (const BoxId box : counterpartsOfSelection(diagram, *side, document))
+            emphasis.isLit[box] = true;
     for (const Selection& match : found)
         if (const BoxId box = boxOf(diagram, match))
             emphasis.isFound[box] = true;

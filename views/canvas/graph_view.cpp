@@ -1,5 +1,6 @@
 #include "views/canvas/graph_view.h"
 
+#include "views/canvas/legend_view.h"
 #include "views/canvas/minimap.h"
 
 #include <QPainter>
@@ -8,9 +9,9 @@ namespace gs::views {
 
 GraphView::GraphView(Editing& editing)
     : _diagramModel(editing.diagramModel()), _before(new Canvas(editing, Side::Before, this)),
-      _after(new Canvas(editing, Side::After, this)) {
+      _after(new Canvas(editing, Side::After, this)), _legend(new LegendView(_diagramModel, this)) {
     setFocusProxy(_after);
-    setMinimumSize(240, 160);
+    setMinimumSize(200, 100);
     addActions(editing.actions());
     connect(&_diagramModel, &DiagramModel::diagramChanged, this, &GraphView::arrange);
     new Minimap(_diagramModel, _after);
@@ -30,7 +31,8 @@ void GraphView::arrange() {
     _before->setVisible(_diagramModel.isSplit());
     _before->setGeometry(0, 0, std::max(half - 1, 0), height());
     _after->setGeometry(half, 0, width() - half, height());
-    _diagramModel.camera().setViewSize(_after->size());
+    _diagramModel.setViewSize(size());
+    _legend->arrange();
 }
 
 } // namespace gs::views

@@ -4,6 +4,8 @@
 
 namespace gs::views {
 
+class LegendView;
+
 /// The GraphView holds the minimap and the canvases, which stand side by side when the view is split.
 class GraphView : public QWidget {
     Q_OBJECT
@@ -20,6 +22,7 @@ private:
     DiagramModel& _diagramModel;
     Canvas* _before;
     Canvas* _after;
+    LegendView* _legend;
 };
 
 } // namespace gs::views

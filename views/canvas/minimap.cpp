@@ -38,8 +38,21 @@ void Minimap::follow() {
     if (frame.size() != size())
         _picture = {};
     setGeometry(frame);
-    setVisible(!bounds.isEmpty() && !_diagramModel.camera().visible().contains(bounds));
+    setVisible(!bounds.isEmpty() && !_diagramModel.camera().visible().contains(bounds) && !isInTheWay());
     update();
+}
+
+/// What a step changed matters more than the map. A long run has changed too much to step aside for.
+bool Minimap::isInTheWay() const {
+    const Diagram& diagram = _diagramModel.diagram();
+    const Document& document = _diagramModel.document();
+    if (diagram.isExcerpt || !diagram.hasMarks || document.showsSpan() || document.comparison())
+        return diagram.isExcerpt;
+    const QRectF covered =
+        _diagramModel.camera().transform().inverted().mapRect(QRectF(geometry())).adjusted(-12, -12, 12, 12);
+    return !underMouse() && std::ranges::any_of(diagram.boxes, [&](const Box& box) {
+        return box.mark != Mark::None && box.after && box.frame.intersects(covered);
+    });
 }
 
 QTransform Minimap::transform() const {

@@ -26,6 +26,7 @@ protected:
 private:
     void outdate();
     void follow();
+    bool isInTheWay() const;
     void drawPicture();
 
     DiagramModel& _diagramModel;

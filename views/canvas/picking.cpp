@@ -50,10 +50,10 @@ Selection selectionOf(const Diagram& diagram, BoxId id, std::optional<Side> side
         return {};
     const Box& box = diagram.boxes[id];
     if (box.block)
-        return {.block = diagram.outline.blocks[box.block].key};
+        return {.side = box.after ? Side::After : Side::Before, .block = diagram.outline.blocks[box.block].key};
     // A node that the step left alone is the same on both sides, and the rules can be asked about it.
     const bool isOfBefore = !box.after || (side == Side::Before && box.mark != Mark::None);
-    return {box.node, box.port, isOfBefore ? Side::Before : Side::After};
+    return {box.nodeOn(side), box.port, isOfBefore ? Side::Before : Side::After};
 }
 
 BoxId boxOf(const Diagram& diagram, const Selection& selection) {
@@ -63,11 +63,13 @@ BoxId boxOf(const Diagram& diagram, const Selection& selection) {
     return block ? diagram.boxOfNode[diagram.outline.blocks[block].first] : BoxId();
 }
 
-BlockId blockAround(const Diagram& diagram, BoxId id) {
-    if (!id)
-        return {};
-    const Box& box = diagram.boxes[id];
-    return box.block ? diagram.outline.blocks[box.block].parent : diagram.outline.blockOf.valueAt(box.node);
+BlockId scopeLabelAt(const Diagram& diagram, QPointF point) {
+    constexpr qreal besideWords = 24;
+    for (const ScopeBox& scope : diagram.scopes)
+        if (scope.frame.contains(point) && point.y() < scope.frame.top() + metrics::scopeHeader &&
+            point.x() < scope.frame.left() + besideWords + metrics::widthOf(scope.label, metrics::Type::Label))
+            return scope.block;
+    return {};
 }
 
 } // namespace gs::views

@@ -16,7 +16,7 @@ Selection selectionOf(const Diagram& diagram, BoxId id, std::optional<Side> side
 /// This finds the box that is the selection, or has it folded inside. Among tensors, only inputs and outputs have a
 /// box.
 BoxId boxOf(const Diagram& diagram, const Selection& selection);
-/// This finds the innermost block that the box is a part of.
-BlockId blockAround(const Diagram& diagram, BoxId id);
+/// This finds the block whose scope box has its label at the point.
+BlockId scopeLabelAt(const Diagram& diagram, QPointF point);
 
 } // namespace gs::views

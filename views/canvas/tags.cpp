@@ -26,7 +26,7 @@ Tags tagsFor(const FindingsCache& findingsCache, std::span<const edit::Problem> 
         if (const auto* node = std::get_if<NodeId>(&breakpoint.target))
             tags.emplace(*node, Tag{Tag::Kind::Breakpoint, "● breakpoint"});
     for (const edit::Problem& problem : side == Side::Before ? problems.first(0) : problems)
-        tags[problem.node] = {Tag::Kind::Problem, "! problem"};
+        tags[problem.node] = {Tag::Kind::Problem, "✕ blocks the export"};
     return tags;
 }
 

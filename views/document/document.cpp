@@ -20,7 +20,18 @@ void Document::open(Workspace workspace, std::filesystem::path file, Purpose pur
     _file = std::move(file);
     _purpose = purpose;
     _selectionModel.forget();
+    ShortNames names;
+    const Model& opened = *workspace.original;
+    for (const GraphId graph : opened.graphs())
+        for (const ValueId id : opened.valuesOf(graph))
+            if (!opened[id].data)
+                names.learn(opened[id].name);
+    _shortNames = share(std::move(names));
     load(std::move(workspace));
+}
+
+QString Document::shortName(std::string_view name, std::size_t most) const {
+    return qt(_shortNames->shorten(name, most));
 }
 
 QString Document::name() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/short_names.h"
 #include "core/debugger/debugger.h"
 #include "views/document/job.h"
 #include "views/document/selection_model.h"
@@ -25,6 +26,11 @@ public:
     bool isForStudy() const { return _purpose == Purpose::Study; }
     /// This is the name of the model's file, made safe to show.
     QString name() const;
+    /// This shortens a tensor's name to the parts that tell it from the model's others, and makes it safe to show.
+    QString shortName(std::string_view name, std::size_t most) const;
+    const Shared<ShortNames>& shortNames() const { return _shortNames; }
+    /// An export has this format unless the user picks another.
+    Format exportFormat() const { return source().format == Format::Circle ? Format::Circle : Format::TFLite; }
 
     SelectionModel& selectionModel() { return _selectionModel; }
     const Selection& selection() const { return _selectionModel.selection(); }
@@ -59,6 +65,7 @@ private:
 
     std::filesystem::path _file;
     Purpose _purpose = Purpose::Work;
+    Shared<ShortNames> _shortNames;
     SelectionModel _selectionModel{*this};
     QTimer _batchTimer;
     Job _worker;

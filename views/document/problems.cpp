@@ -1,4 +1,5 @@
 #include "views/document/problems.h"
+#include "core/debugger/outlook.h"
 
 namespace gs::views {
 
@@ -12,11 +13,20 @@ Problems::Problems(Document& document)
 
 void Problems::look() {
     _job.cancel();
-    if (!_document.findStep(&Step::isEdit))
+    const bool isEdited = _document.findStep(&Step::isEdit) != nullptr;
+    // Before the end, a later step may yet lower an operator.
+    const bool isFinal = _document.showsResult();
+    if (!isEdited && !isFinal)
         return take({});
+
     _isLooking = true;
-    _job.start([this, model = _document.snapshot(), original = _document.original()](const Job::Link& link) {
-        link.post([this, found = edit::problemsIn(*model, *original)] { take(found); });
+    _job.start([=, this, model = _document.snapshot(), original = _document.original()](const Job::Link& link) {
+        std::vector<edit::Problem> found;
+        if (isEdited)
+            found = edit::problemsIn(*model, *original);
+        if (isFinal)
+            std::ranges::move(findUnloweredOperators(*model), std::back_inserter(found));
+        link.post([this, found] { take(found); });
     });
 }
 

@@ -5,7 +5,8 @@
 
 namespace gs::views {
 
-/// This class finds, off the GUI thread, what the edits have left wrong in the model at the cursor.
+/// This class finds, off the GUI thread, what blocks the export of the model at the cursor: what edits have left wrong,
+/// and in the result of a run, the operators that were not lowered.
 class Problems : public QObject {
     Q_OBJECT
 

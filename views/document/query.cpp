@@ -15,9 +15,19 @@ QString plainTitle(QString title) {
     return title.remove('_').remove(' ');
 }
 
+/// A word names an element type as Graphstep spells it, or as NumPy does.
+std::optional<ElementType> elementNamedBy(const QString& word) {
+    const std::string name = (word.startsWith("type:", Qt::CaseInsensitive) ? word.mid(5) : word).toStdString();
+    for (const ElementInfo& element : elementTypes())
+        if (equalIgnoringCase(name, element.name) || equalIgnoringCase(name, element.symbol))
+            return element.type;
+    return std::nullopt;
+}
+
 class Word {
 public:
-    explicit Word(const QString& text) : _isTitle(text.startsWith("op:", Qt::CaseInsensitive)), _text(text) {
+    explicit Word(const QString& text)
+        : _isTitle(text.startsWith("op:", Qt::CaseInsensitive)), _text(text), _element(elementNamedBy(text)) {
         _title = plainTitle(_isTitle ? text.mid(3) : text);
         static const QRegularExpression shape(R"(^[\[(]?((?:\d+|\?)(?:[x×,](?:\d+|\?))*)[x×,]?[\])]?$)");
         static const QRegularExpression separator("[x×,]");
@@ -26,6 +36,8 @@ public:
     }
 
     bool fits(const Value& value) const {
+        if (value.type.element == _element)
+            return true;
         const std::optional<Shape>& shape = value.type.shape;
         if (!_dims.empty() && shape &&
             std::search(shape->begin(), shape->end(), _dims.begin(), _dims.end()) != shape->end())
@@ -50,6 +62,7 @@ public:
 private:
     bool _isTitle;
     QString _text;
+    std::optional<ElementType> _element;
     QString _title;
     Shape _dims;
 };

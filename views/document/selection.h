@@ -2,6 +2,7 @@
 
 #include "core/debugger/folding.h"
 #include "core/edit/edits.h"
+#include "core/ops/cone.h"
 
 #include <set>
 
@@ -20,6 +21,8 @@ struct Selection {
     std::set<NodeId> others;
     /// If a tensor was picked by one of its edges, this is where that edge ends.
     std::optional<edit::Socket> reader;
+    /// If this is set, all that leads to the node or tensor is lit, or all that follows from it.
+    std::optional<Flow> trace;
 
     explicit operator bool() const { return node || tensor || pass || block; }
     bool operator==(const Selection&) const = default;

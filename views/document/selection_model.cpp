@@ -25,6 +25,17 @@ void SelectionModel::reveal(Selection selection) {
     Q_EMIT revealed();
 }
 
+bool SelectionModel::canTrace() const {
+    return _debugger.isLoaded() &&
+           (_debugger.model().find(_selection.node) || _debugger.model().find(_selection.tensor));
+}
+
+void SelectionModel::toggleTrace(Flow flow) {
+    Selection traced = _selection;
+    traced.trace = traced.trace == flow ? std::nullopt : std::optional(flow);
+    select(std::move(traced));
+}
+
 void SelectionModel::showGraph(GraphId graph) {
     if (graph == _shownGraph || !_debugger.model().find(graph))
         return;
@@ -59,7 +70,9 @@ void SelectionModel::followCursor() {
     _point = _debugger.branch().pointAfter(_debugger.position());
     _comparison = _debugger.place().comparison;
 
-    if (_debugger.currentStep() && !_debugger.showsSpan())
+    if (_debugger.showsResult())
+        _shownGraph = model.mainGraph();
+    else if (_debugger.currentStep() && !_debugger.showsSpan())
         _shownGraph = _debugger.currentStep()->graph;
     if (!model.find(_shownGraph))
         _shownGraph = model.mainGraph();

@@ -19,6 +19,10 @@ public:
     /// This selects it, and brings it into view.
     void reveal(Selection selection);
 
+    /// Only a node or a tensor of the model at the cursor can be traced.
+    bool canTrace() const;
+    void toggleTrace(Flow flow);
+
     GraphId shownGraph() const { return _shownGraph; }
     void showGraph(GraphId graph);
 

@@ -47,11 +47,33 @@ Theme& currentTheme() {
 } // namespace
 
 QColor Theme::family(Family family) const {
-    // In the order of the enum. White text can be read on each.
+    // In the order of the enum. White text can be read on each. Red and green are kept for changes and verdicts.
     constexpr auto colours = std::to_array<QRgb>(
-        {0x3b5b92, 0x1f6f78, 0x6b5b95, 0x9c4a3c, 0x3f7a55, 0x8a5a2b, 0x6f6250, 0x56687a, 0x8c4a72, 0x46527a, 0x4a4f57});
+        {0x3b5b92, 0x1f6f78, 0x6b5b95, 0x8d6a1c, 0x2a7396, 0x7a4f8f, 0x6f6250, 0x56687a, 0x7f5a7d, 0x46527a, 0x4a4f57});
     static_assert(colours.size() == static_cast<std::size_t>(Family::Opaque) + 1);
     return QColor(colours[static_cast<std::size_t>(family)]).lighter(isDark ? 110 : 100);
+}
+
+QColor Theme::shade(Colouring colouring, std::uint8_t level) const {
+    constexpr auto lightRamp = std::to_array<QRgb>({0xe6eaef, 0xfbe3c4, 0xf2ae6a, 0xa85a0c});
+    constexpr auto darkRamp = std::to_array<QRgb>({0x353c45, 0x5a4023, 0x96601f, 0xf0a24f});
+    if (colouring == Colouring::Family)
+        return family(static_cast<Family>(level));
+    if (colouring != Colouring::Type)
+        return (isDark ? darkRamp : lightRamp).at(level);
+    switch (static_cast<ElementType>(level)) {
+    case ElementType::Float32: return family(Family::Layer);
+    case ElementType::Float16: return family(Family::Reduction);
+    case ElementType::Int8: return family(Family::Activation);
+    case ElementType::UInt8: return family(Family::Normalization);
+    case ElementType::Int16: return family(Family::Recurrent);
+    case ElementType::Int32: return family(Family::Movement);
+    default: return family(Family::Opaque);
+    }
+}
+
+QColor inkOn(const QColor& ground) {
+    return qGray(ground.rgb()) > 150 ? QColor(0x1f2328) : QColor(Qt::white);
 }
 
 const Tone& Theme::tone(const Verdict& verdict) const {

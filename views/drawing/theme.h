@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debugger/colouring.h"
 #include "core/ops/op.h"
 #include "core/verify/verdict.h"
 
@@ -20,8 +21,13 @@ struct Theme {
     Tone accent, added, removed, changed, neutral, found;
 
     QColor family(Family family) const;
+    /// The level is a family, an element type, or a step from little to much.
+    QColor shade(Colouring colouring, std::uint8_t level) const;
     const Tone& tone(const Verdict& verdict) const;
 };
+
+/// Text of this colour can be read on the ground.
+QColor inkOn(const QColor& ground);
 
 const Theme& theme();
 void setDarkTheme(bool isDark);

@@ -5,6 +5,7 @@
 #include "views/document/places.h"
 #include "views/drawing/theme.h"
 #include "views/drawing/words.h"
+#include "views/inspector/remedies.h"
 
 namespace gs::views {
 namespace {
@@ -16,27 +17,6 @@ Markup nodeLink(Page& page, Document& document, const Markup& text, NodeId node,
         document.seek(point.value_or(document.position()));
         document.selectionModel().reveal({node});
     });
-}
-
-void addFinding(Page& page, FindingsCache& findingsCache, const Finding& finding) {
-    Document& document = findingsCache.document();
-    const Model& model = document.model();
-    const auto place = [&](NodeId node) {
-        const QString name = document.selection().pass ? ' ' + qtName(nameOf(model, model[node]), 22) : "";
-        return node == document.selection().node
-                   ? Markup()
-                   : " at " + nodeLink(page, document, (name.isEmpty() ? "the " : "") + qt(titleOf(model[node])) + name,
-                                       node);
-    };
-    const Markup name = qt(finding.rule->name);
-    if (!finding.miss)
-        page.paragraph(name.bold().withColour(theme().added.strong) + " applies" + place(finding.root) + ". " +
-                       page.link("Apply\u00a0now",
-                                 [&document, finding] { replan::applyNow(document, *finding.rule, finding.root); }));
-    else if (finding.miss->isNear)
-        page.paragraph(name.bold() + place(finding.miss->culprit) + ": " + qt(finding.miss->reason) + ".");
-    else
-        page.footnote(name.bold() + place(finding.miss->culprit) + ": " + qt(finding.miss->reason) + ".");
 }
 
 bool isWorthAttention(const Finding& finding) {
@@ -56,6 +36,66 @@ Markup listOf(const Items& items, Spell spell) {
     return list;
 }
 
+/// The findings are of one place, or of one rule, and have one reason. So that is said once.
+void addGroup(Page& page, InspectorContext& context, const std::vector<const Finding*>& group) {
+    Document& document = context.findingsCache.document();
+    const Model& model = document.model();
+    const Finding& first = *group[0];
+    std::vector<std::string_view> rules;
+    std::vector<NodeId> places;
+    for (const Finding* finding : group) {
+        if (std::ranges::count(rules, finding->rule->name) == 0)
+            rules.push_back(finding->rule->name);
+        const NodeId place = finding->miss ? finding->miss->culprit : finding->root;
+        if (place != document.selection().node && (places.empty() || places.back() != place))
+            places.push_back(place);
+    }
+    const Markup names = listOf(rules, [](std::string_view name) { return Markup(qt(name)).bold(); });
+    const Markup where =
+        (places.empty() ? "" : " at ") + listOf(places, [&](NodeId node) {
+            const QString title = qt(titleOf(model[node]));
+            return nodeLink(page, document,
+                            document.selection().pass ? title + ' ' + document.shortName(nameOf(model, model[node]), 22)
+                                                      : "the " + title,
+                            node);
+        });
+    if (!first.miss)
+        page.paragraph(names + " applies" + where + ". " + page.link("Apply\u00a0now", [&document, first] {
+            replan::applyNow(document, *first.rule, first.root);
+        }));
+    else if (first.miss->isNear)
+        page.paragraph(names + where + ": " + qt(first.miss->reason) + "." +
+                       remedyLinks(page, context.editing, first.miss->remedy, first.miss->culprit));
+    else
+        page.footnote(names + where + ": " + qt(first.miss->reason) + ".");
+}
+
+/// The result is the number of findings that were left out, for want of room.
+std::size_t addFindings(Page& page, InspectorContext& context, const std::function<bool(const Finding&)>& isWanted) {
+    constexpr std::size_t mostGroups = 30;
+    const bool isOfPass = context.findingsCache.document().selection().pass.has_value();
+    std::vector<std::vector<const Finding*>> groups;
+    std::size_t leftOut = 0;
+    for (const Finding& finding : context.findingsCache.findings()) {
+        if (!isWanted(finding))
+            continue;
+        const auto group = std::ranges::find_if(groups, [&](const std::vector<const Finding*>& known) {
+            const Finding& other = *known[0];
+            return finding.miss && other.miss && finding.miss->reason == other.miss->reason &&
+                   (isOfPass ? finding.rule == other.rule : finding.miss->culprit == other.miss->culprit);
+        });
+        if (group != groups.end())
+            group->push_back(&finding);
+        else if (groups.size() < mostGroups)
+            groups.push_back({&finding});
+        else
+            ++leftOut;
+    }
+    for (const std::vector<const Finding*>& group : groups)
+        addGroup(page, context, group);
+    return leftOut;
+}
+
 void addOrigins(Page& page, Document& document) {
     const NodeId node = document.selection().node;
     const StepNumber point = document.selection().side == Side::Before ? document.base() : document.position();
@@ -73,7 +113,7 @@ void addOrigins(Page& page, Document& document) {
                               [&](NodeId id) {
                                   return nodeLink(page, document,
                                                   qt(titleOf(original[id])) + ' ' +
-                                                      qtName(nameOf(original, original[id]), 24),
+                                                      document.shortName(nameOf(original, original[id]), 24),
                                                   id, StepNumber::None);
                               }) +
                        ".");
@@ -102,31 +142,25 @@ Markup breakpointLink(Page& page, Document& document, const Breakpoint& breakpoi
 
 } // namespace
 
-void addWhyNot(Page& page, FindingsCache& findingsCache) {
-    if (std::ranges::any_of(findingsCache.findings(), isWorthAttention))
-        page.heading("Why not here?");
-    for (const Finding& finding : findingsCache.findings())
-        if (isWorthAttention(finding))
-            addFinding(page, findingsCache, finding);
+void addWhyNot(Page& page, InspectorContext& context) {
+    const FindingsCache& findingsCache = context.findingsCache;
+    const Document& document = findingsCache.document();
+    if (document.comparison() || document.selection().side == Side::Before)
+        return;
+    page.heading("Why not here?");
+    addFindings(page, context, isWorthAttention);
+    if (std::ranges::none_of(findingsCache.findings(), isWorthAttention))
+        page.footnote(findingsCache.isAsking() ? "Asking the rules…" : "No rule comes close here.");
 }
 
-void addHistory(Page& page, FindingsCache& findingsCache) {
-    Document& document = findingsCache.document();
+void addHistory(Page& page, InspectorContext& context) {
+    Document& document = context.findingsCache.document();
     if (document.comparison())
         return;
     addOrigins(page, document);
-
-    const std::vector<Finding>& findings = findingsCache.findings();
-    const bool hasSaidWhy = std::ranges::any_of(findings, isWorthAttention);
-    if (!findingsCache.isAsking() && document.selection().side == Side::After &&
-        (!hasSaidWhy || !std::ranges::all_of(findings, isWorthAttention))) {
-        page.heading(hasSaidWhy ? "Other rules" : "Why not here?");
-        if (findings.empty())
-            page.footnote("No rule starts from this operator, and none nearby needs it.");
-        for (const Finding& finding : findings)
-            if (!isWorthAttention(finding))
-                addFinding(page, findingsCache, finding);
-    }
+    if (!std::ranges::all_of(context.findingsCache.findings(), isWorthAttention))
+        page.heading("Other rules");
+    addFindings(page, context, std::not_fn(isWorthAttention));
 
     const Node& node = document.view(document.selection().side)[document.selection().node];
     page.heading("Breakpoints");
@@ -136,16 +170,19 @@ void addHistory(Page& page, FindingsCache& findingsCache) {
 
 void addCosts(Page& page, const Costs& before, const Costs* after) {
     page.heading("Costs");
-    for (const CostKind& kind : costKinds) {
-        const QString old = qt(toString(before, kind));
-        const QString now = after ? qt(toString(*after, kind)) : "…";
+    for (const CostKind& kind : costKinds)
         page.row(qt(kind.title).toLower(),
-                 old == now ? Markup(now) : Markup(old + " → ").withColour(theme().muted) + now);
-    }
+                 beforeAndAfter(qt(toString(before, kind)), after ? qt(toString(*after, kind)) : "…"));
 }
 
-void describePass(Page& page, FindingsCache& findingsCache) {
-    constexpr std::size_t mostPlaces = 30;
+Markup beforeAndAfter(const QString& before, const QString& after) {
+    const auto unbroken = [](QString text) { return text.replace(' ', u'\u00a0'); };
+    return before == after ? Markup(unbroken(after))
+                           : Markup(unbroken(before + " →") + ' ').withColour(theme().muted) + unbroken(after);
+}
+
+void describePass(Page& page, InspectorContext& context) {
+    const FindingsCache& findingsCache = context.findingsCache;
     Document& document = findingsCache.document();
     const std::size_t index = *document.selection().pass;
     const PipelineEntry& entry = document.plan().pipeline[index];
@@ -163,12 +200,11 @@ void describePass(Page& page, FindingsCache& findingsCache) {
     const std::vector<Finding>& findings = findingsCache.findings();
     page.heading(document.currentStep() ? QString("Places after step %1").arg(toCount(document.position()))
                                         : "Places in the original");
-    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), mostPlaces)))
-        addFinding(page, findingsCache, finding);
+    const std::size_t leftOut = addFindings(page, context, [](const Finding& /*finding*/) { return true; });
     if (findings.empty())
         page.footnote(findingsCache.isAsking() ? "Looking…" : "This pass finds nothing to do in the model.");
-    if (findings.size() > mostPlaces)
-        page.footnote(QString("The canvas marks %1 more.").arg(findings.size() - mostPlaces));
+    if (leftOut > 0)
+        page.footnote(QString("The canvas marks %1 more.").arg(leftOut));
 
     if (!entry.rules().empty())
         page.heading("Rules");

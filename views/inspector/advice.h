@@ -1,18 +1,19 @@
 #pragma once
 
-#include "views/document/findings_cache.h"
-#include "views/inspector/page.h"
+#include "views/inspector/pages.h"
 
 namespace gs::views {
 
 // These functions add the parts of the inspector's pages that are about the rewriting, and not about the model.
 
 /// This lists the rules that apply to the selected node, or nearly do.
-void addWhyNot(Page& page, FindingsCache& findingsCache);
-/// This lists the node's origins, its fate, its breakpoints, and the other rules that start from it.
-void addHistory(Page& page, FindingsCache& findingsCache);
+void addWhyNot(Page& page, InspectorContext& context);
+/// This lists the node's origins, its fate, the other rules that start from it, and its breakpoints.
+void addHistory(Page& page, InspectorContext& context);
 /// `after` is null while it is not known.
 void addCosts(Page& page, const Costs& before, const Costs* after);
-void describePass(Page& page, FindingsCache& findingsCache);
+/// The result reads "74 → 57", or "57" if nothing has changed.
+Markup beforeAndAfter(const QString& before, const QString& after);
+void describePass(Page& page, InspectorContext& context);
 
 } // namespace gs::views

@@ -6,30 +6,37 @@ namespace gs::views {
 
 void describeBlock(Page& page, InspectorContext& context) {
     DiagramModel& diagramModel = context.diagramModel;
-    const Diagram& diagram = diagramModel.diagram();
     const Selection& selection = diagramModel.document().selection();
+    const Diagram& diagram = diagramModel.diagram(selection.side);
     const BlockId id = diagram.outline.find(selection.block);
     if (!id || diagramModel.isLayingOut())
         return;
     const Block& block = diagram.outline.blocks[id];
     const BoxId box = boxOf(diagram, selection);
-    const std::set<NodeId> nodes = diagramModel.selectedNodes();
-
     Describer describer(page, context);
-    page.title(qtName(block.label), block.origin ? "Unrolled from one " + qt(titleOf(*block.origin))
-                                                 : "The name scope " + qtName(block.key.scope));
+    std::set<NodeId> nodes;
+    for (const NodeId node : diagram.boxOfNode.ids())
+        if (diagram.boxOfNode[node] == box && describer.view().find(node))
+            nodes.insert(node);
+
+    const QString kind =
+        block.isAside ? "The step is easier to read without these" : "The name scope " + qtName(block.key.scope);
+    page.title(qtName(block.label), block.origin ? "Unrolled from one " + qt(titleOf(*block.origin)) : kind);
     page.paragraph(qt(formatCount(nodes.size(), "operator")) + ", folded into one card. " +
-                   page.link("Unfold", [&diagramModel, id] { diagramModel.setFold(id, Fold::Open); }));
+                   page.link("Unfold", [&diagramModel, id, side = selection.side] {
+                       diagramModel.setFold(id, Fold::Open, side);
+                   }));
     describer.addOperatorCounts(nodes);
     for (const auto& [heading, links] : {std::pair("Reads", diagram.incoming[box]), {"Gives", diagram.outgoing[box]}}) {
         std::vector<ValueId> tensors;
         for (const LinkId link : links)
             if (const ValueId tensor = diagram.links[link].value;
-                diagram.links[link].isOn(Side::After) && std::ranges::count(tensors, tensor) == 0)
+                diagram.links[link].isOn(selection.side) && std::ranges::count(tensors, tensor) == 0)
                 tensors.push_back(tensor);
         describer.addList(heading, tensors, [&](ValueId tensor, std::size_t) {
             const Value& value = describer.view()[tensor];
-            page.row(describer.linkTo(tensor, qtName(value.name, 22)), typeLabel(value.type));
+            page.row(describer.linkTo(tensor, describer.shortName(value.name, describer.lettersInLine() / 2)),
+                     typeLabel(value.type));
         });
     }
 }

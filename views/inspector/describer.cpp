@@ -1,6 +1,7 @@
 #include "views/inspector/describer.h"
 
 #include "views/drawing/words.h"
+#include "views/inspector/charts.h"
 
 #include <QAction>
 #include <QLocale>
@@ -77,7 +78,7 @@ const Statistics* Describer::addContents(const Shared<Value>& constant) {
             elements.append(numberLabel(weights.realAt(index)));
         _page.remark('[' + elements.join(", ") + ']');
     } else if (statistics.least < statistics.most) {
-        _page.histogram(statistics.histogram);
+        addHistogram(_page, statistics.histogram);
         _page.remark(
             QString("min %1 · mean %2 · max %3")
                 .arg(numberLabel(statistics.least), numberLabel(statistics.mean), numberLabel(statistics.most)));
@@ -88,6 +89,34 @@ const Statistics* Describer::addContents(const Shared<Value>& constant) {
         _page.remark(
             Markup(QString("%1 NaN or infinite").arg(statistics.notFinite)).withColour(theme().removed.strong));
     return &statistics;
+}
+
+void Describer::addEarlierContents(ValueId constant) {
+    if (!_weightChanges)
+        _weightChanges = _side == Side::After ? weightChangesIn(_document.model(), _document.shownPatch())
+                                              : std::vector<WeightChange>();
+    const auto change = std::ranges::find(*_weightChanges, constant, &WeightChange::id);
+    if (change == _weightChanges->end())
+        return;
+    _page.footnote(Markup(_document.comparison() ? "In the first model" : "Before this change")
+                       .withColour(theme().changed.strong));
+    addContents(change->before);
+    if (change->after->data->size() > mostBytesCompared)
+        return;
+    if (const std::optional<std::string> move = describeMove(*change))
+        _page.remark(qt(*move));
+}
+
+void Describer::addTracing() {
+    SelectionModel& selections = _document.selectionModel();
+    if (!selections.canTrace())
+        return;
+    const auto link = [&](const QString& text, Flow flow) {
+        const Markup words = selections.selection().trace == flow ? Markup(text).bold() : Markup(text);
+        return _page.link(words, [&selections, flow] { selections.toggleTrace(flow); });
+    };
+    _page.footnote("Trace " + link("what\u00a0leads\u00a0here", Flow::Upstream) + " · " +
+                   link("what\u00a0follows", Flow::Downstream));
 }
 
 void Describer::addReaders(const std::vector<ValueId>& tensors) {
@@ -102,8 +131,9 @@ void Describer::addReaders(const std::vector<ValueId>& tensors) {
     });
     addList("Read by", std::vector(users.begin(), users.end()), [&](NodeId id, std::size_t) {
         const std::string title = shortenText(titleOf(_view[id]), 20);
-        _page.row(qt(title), linkTo(id, qtName(nameOf(_view, _view[id]),
-                                               briefName - 3 - std::min<std::size_t>(title.size(), 20))));
+        _page.row(qt(title), linkTo(id, _document.shortName(nameOf(_view, _view[id]),
+                                                            std::max<std::size_t>(lettersInLine(), 30) - 2 -
+                                                                std::min<std::size_t>(title.size(), 20))));
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debugger/weight_changes.h"
 #include "views/canvas/editing/editing.h"
 #include "views/inspector/pages.h"
 
@@ -17,6 +18,9 @@ public:
     Describer(Page& page, InspectorContext& context);
 
     const Overlay& view() const { return _view; }
+    /// About this many letters fit into a line of the page.
+    std::size_t lettersInLine() const { return static_cast<std::size_t>(std::max(_page.width() / 7, 16)); }
+    QString shortName(std::string_view name, std::size_t most) const { return _document.shortName(name, most); }
 
     template <class Items, class Add>
     void addList(const QString& heading, const Items& items, Add add) {
@@ -38,6 +42,9 @@ public:
     Shared<Value> constantBehind(ValueId tensor) const;
     /// This lists a few elements, or shows the histogram and the range of many. It returns their statistics, if known.
     const Statistics* addContents(const Shared<Value>& constant);
+    /// If the change that is shown gave the constant other numbers, this shows the old ones.
+    void addEarlierContents(ValueId constant);
+    void addTracing();
     void addReaders(const std::vector<ValueId>& tensors);
     /// Each title leads to a search for it.
     void addOperatorCounts(const std::set<NodeId>& nodes);
@@ -50,6 +57,8 @@ public:
     void addCommands(std::initializer_list<EditCommand> commands);
 
 private:
+    /// Comparing more would hold the window up.
+    static constexpr std::size_t mostBytesCompared = 16 << 20;
     Markup linkTo(const Selection& target, const QString& text);
     /// This finds the nodes on this side that `holds` is true of, among the patch's and the `candidates`.
     std::set<NodeId> nodesAmong(std::set<NodeId> candidates, const std::function<bool(const Node&)>& holds) const;
@@ -59,6 +68,7 @@ private:
     Document& _document;
     Side _side;
     Overlay _view;
+    std::optional<std::vector<WeightChange>> _weightChanges;
 };
 
 } // namespace gs::views

@@ -4,35 +4,18 @@
 #include "views/inspector/advice.h"
 #include "views/inspector/values_dialog.h"
 
-#include <QResizeEvent>
-#include <QScrollBar>
-
 namespace gs::views {
 
 Inspector::Inspector(FindingsCache& findingsCache, Editing& editing)
-    : _document(findingsCache.document()), _context{findingsCache,
-                                                    editing.diagramModel(),
-                                                    editing,
-                                                    _statistics,
-                                                    [this](const Offer& offer) { Q_EMIT saveWanted(offer); },
-                                                    std::bind_front(&Inspector::showValues, this)} {
-    setAccessibleName("Inspector");
-    setOpenLinks(false);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    // Its coming and going would change the width of the histograms.
-    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-    setViewportMargins(12, 2, 4, 0);
-    document()->setDocumentMargin(2);
-    const auto dimIfIdle = [bar = verticalScrollBar()] { bar->setEnabled(bar->maximum() > 0); };
-    dimIfIdle();
-    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, dimIfIdle);
-    // Many changes in one turn of the event loop make one page.
-    _refreshTimer.setSingleShot(true);
-    connect(&_refreshTimer, &QTimer::timeout, this, &Inspector::refresh);
-    connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
-        if (!_refreshTimer.isActive())
-            _page.actionOf(link)();
-    });
+    : PageView("Inspector", std::bind_front(&Inspector::write, this)),
+      _document(findingsCache.document()), _context{.findingsCache = findingsCache,
+                                                    .diagramModel = editing.diagramModel(),
+                                                    .editing = editing,
+                                                    .statistics = _statistics,
+                                                    .save = [this](const Offer& offer) { Q_EMIT saveWanted(offer); },
+                                                    .askForData = [this] { Q_EMIT dataWanted(); },
+                                                    .showValues = std::bind_front(&Inspector::showValues, this),
+                                                    .showScales = std::bind_front(&Inspector::showScales, this)} {
     connect(&findingsCache, &FindingsCache::changed, this, &Inspector::outdate);
     connect(&_statistics, &StatisticsCache::finished, this, &Inspector::outdate);
     connect(&_document.selectionModel(), &SelectionModel::graphChanged, this, &Inspector::outdate);
@@ -42,49 +25,35 @@ Inspector::Inspector(FindingsCache& findingsCache, Editing& editing)
             outdate();
     });
     connect(&editing.diagramModel().problems(), &Problems::changed, this, &Inspector::outdate);
+    connect(&editing.diagramModel().analyses(), &Analyses::finished, this, [this] {
+        if (_document.selection())
+            outdate();
+    });
     connect(&editing.diagramModel(), &DiagramModel::diagramChanged, this, [this] {
         if (_document.selection().block)
             outdate();
     });
 }
 
-void Inspector::changeEvent(QEvent* event) {
-    QTextBrowser::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange)
-        outdate();
-}
-
-void Inspector::resizeEvent(QResizeEvent* event) {
-    QTextBrowser::resizeEvent(event);
-    if (event->size().width() != event->oldSize().width())
-        outdate();
-}
-
-QVariant Inspector::loadResource(int /*type*/, const QUrl& name) {
-    return _page.imageOf(name, devicePixelRatio());
-}
-
-void Inspector::outdate() {
-    if (_document.isLoaded())
-        _refreshTimer.start(0);
-}
-
-void Inspector::refresh() {
+bool Inspector::write(Page& page) {
+    if (!_document.isLoaded())
+        return false;
     const Selection& selection = _document.selection();
-    const int scrolled = std::exchange(_shown, selection) == selection ? verticalScrollBar()->value() : 0;
-    // Only this makes the document forget its images.
-    document()->clear();
-    _page = Page(viewport()->width() - 4);
     if (selection.pass)
-        describePass(_page, _context.findingsCache);
+        describePass(page, _context);
+    else if (!selection.others.empty())
+        describeNodes(page, _context);
+    else if (selection.node)
+        describeNode(page, _context);
+    else if (selection.tensor)
+        describeTensor(page, _context);
+    else if (selection.block)
+        describeBlock(page, _context);
     else
-        (!selection.others.empty() ? describeNodes
-         : selection.node          ? describeNode
-         : selection.tensor        ? describeTensor
-         : selection.block         ? describeBlock
-                                   : describeModel)(_page, _context);
-    setHtml(_page.html());
-    verticalScrollBar()->setValue(scrolled);
+        describeModel(page, _context);
+    const bool isSame = _shown == selection;
+    _shown = selection;
+    return isSame;
 }
 
 void Inspector::showValues(const Shared<Value>& constant, ValueId editable) {
@@ -99,6 +68,21 @@ void Inspector::showValues(const Shared<Value>& constant, ValueId editable) {
             return editing.make(edit::setValues(editing.model(), editable, constant->type, data));
         };
     (new ValuesDialog(qtName(constant->name), std::move(*weights), apply, window()))->show();
+}
+
+void Inspector::showScales(const Shared<Value>& tensor, ValueId editable) {
+    const Floats& scales = tensor->quantization.scale;
+    ValuesDialog::Apply apply;
+    if (editable)
+        apply = [&editing = _context.editing, tensor, editable](const Bytes& data) {
+            if (!editing.isPossible() || editing.model().find(editable) != tensor)
+                return Result<void>(error("the tensor has changed since this window was opened"));
+            Quantization quantization = tensor->quantization;
+            quantization.scale = data.elements<float>(quantization.scale.size());
+            return editing.make(edit::setQuantization(editing.model(), editable, quantization));
+        };
+    Weights column{{{ElementType::Float32, gs::Shape{std::ssize(scales), 1}}, Bytes::from(scales)}};
+    (new ValuesDialog("The scales of " + qtName(tensor->name), std::move(column), apply, window()))->show();
 }
 
 } // namespace gs::views

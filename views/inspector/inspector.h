@@ -1,39 +1,32 @@
 #pragma once
 
 #include "views/inspector/pages.h"
-
-#include <QTextBrowser>
+#include "views/panels/page_view.h"
 
 namespace gs::views {
 
 /// The Inspector describes what is selected, or the whole model if nothing is.
-class Inspector : public QTextBrowser {
+class Inspector : public PageView {
     Q_OBJECT
 
 public:
     Inspector(FindingsCache& findingsCache, Editing& editing);
 
-    bool isWorking() const { return _statistics.isWorking() || _refreshTimer.isActive(); }
+    bool isWorking() const { return _statistics.isWorking() || isOutdated(); }
 
 Q_SIGNALS:
     void saveWanted(const gs::views::Offer& offer);
-
-protected:
-    void changeEvent(QEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
-    QVariant loadResource(int type, const QUrl& name) override;
+    void dataWanted();
 
 private:
-    void outdate();
-    void refresh();
+    bool write(Page& page);
     void showValues(const Shared<Value>& constant, ValueId editable);
+    void showScales(const Shared<Value>& tensor, ValueId editable);
 
     Document& _document;
     StatisticsCache _statistics;
     InspectorContext _context;
     Selection _shown;
-    Page _page;
-    QTimer _refreshTimer;
 };
 
 } // namespace gs::views

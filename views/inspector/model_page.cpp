@@ -9,7 +9,7 @@ namespace gs::views {
 namespace {
 
 void addFile(Page& page, InspectorContext& context, std::string_view name, std::size_t bytes, Offer offer) {
-    page.row(qtName(name, 22), sizeLabel(bytes));
+    page.row(qtName(name, page.width() < 250 ? 15 : 22), sizeLabel(bytes));
     page.remark(page.link("Save…", [&context, offer = std::move(offer)] { context.save(offer); }));
 }
 
@@ -80,13 +80,15 @@ void describeModel(Page& page, InspectorContext& context) {
         page.paragraph(Markup(qt(notice)).withColour(theme().changed.strong));
     for (const auto& [heading, ports] : {std::pair("Inputs", &graph.inputs), {"Outputs", &graph.outputs}})
         describer.addList(heading, *ports, [&](ValueId id, std::size_t) {
-            page.row(describer.linkTo(id, qtName(model[id].name, 22)), typeLabel(model[id].type));
+            page.row(describer.linkTo(id, describer.shortName(model[id].name, describer.lettersInLine() / 2)),
+                     typeLabel(model[id].type));
             if (document.plan().options.feed.contains(id))
                 page.remark("checked with your data");
         });
     describer.addCommands({EditCommand::SetBatchSize});
     addCosts(page, document.originalCosts(),
-             document.showsChange() ? context.statistics.costsOf(document.snapshot()) : &document.originalCosts());
+             document.currentStep() || comparison ? context.statistics.costsOf(document.snapshot())
+                                                  : &document.originalCosts());
     if (model.graphs().size() > 1)
         describer.addList("Graphs", model.graphs(), [&](GraphId id, std::size_t) {
             page.row(describer.linkTo(id), qt(formatCount(model.nodesOf(id).size(), "operator")));

@@ -1,6 +1,8 @@
 #include "core/formats/text/text.h"
+#include "core/ops/descriptions.h"
 #include "core/ops/dialect.h"
 #include "core/ops/inference.h"
+#include "core/ops/schedule.h"
 #include "core/ops/tensorflow/attributes.h"
 #include "views/canvas/editing/questions.h"
 #include "views/drawing/words.h"
@@ -31,8 +33,10 @@ Markup valueOf(Describer& describer, NodeId id, const FieldSpec& field) {
 
 void addAttributes(Page& page, Describer& describer, NodeId id) {
     const Node& node = describer.view()[id];
-    page.heading("Attributes");
     const TableSpec* options = info(node.op).options;
+    if ((options && !options->fields.empty()) || node.op == Op::Custom || node.details.has(edit::customOptions) ||
+        node.details.has(tf::foreignAttributes))
+        page.heading("Attributes");
     for (const FieldSpec& field : options ? std::span(options->fields) : std::span<const FieldSpec>())
         page.row(qt(field.name)
                      .replace("fused_activation_function", "activation")
@@ -42,11 +46,28 @@ void addAttributes(Page& page, Describer& describer, NodeId id) {
     if (const auto* foreign = node.details.get<Record>(tf::foreignAttributes))
         for (const auto& [name, value] : *foreign)
             page.row(qtName(name, 24), qtName(text::toString(describer.view(), value), 80));
+    const std::vector<edit::CustomOption> named = edit::customOptionsOf(node);
+    for (const edit::CustomOption& option : std::span(named).first(std::min<std::size_t>(named.size(), 60))) {
+        const auto ask = [id, option](Editing& editing) { askForCustomOption(editing, id, option); };
+        const QString value = qtName(option.value.empty() ? "empty" : option.value, 40);
+        page.row(qtName(option.name, 40).replace('_', ' '), option.isEditable ? describer.editable(value, ask) : value);
+    }
     if (const auto* custom = node.details.get<Bytes>(edit::customOptions); custom || node.op == Op::Custom)
-        page.row("custom options", describer.editable(sizeLabel(custom ? custom->size() : 0),
-                                                      [id](Editing& editing) { askForCustomOptions(editing, id); }));
-    if (const std::optional<std::int32_t> version = versionOf(describer.view(), node))
-        page.row("version", QString::number(*version));
+        page.row(named.empty() ? "custom options" : "as bytes",
+                 describer.editable(sizeLabel(custom ? custom->size() : 0),
+                                    [id](Editing& editing) { askForCustomOptions(editing, id); }));
+}
+
+/// The index is the operator's place in the file that an export would write, by which runtimes name it.
+QString indexAndVersionOf(const Document& document, const Overlay& view, NodeId id) {
+    QStringList parts;
+    if (document.selection().side == Side::After) {
+        const std::vector<NodeId> order = schedule(document.model(), view[id].graph);
+        parts.append(QString("operator #%1").arg(std::ranges::find(order, id) - order.begin()));
+    }
+    if (const std::optional<std::int32_t> version = versionOf(view, view[id]))
+        parts.append(QString("version %1").arg(*version));
+    return capitalizeText(parts.join(" · "));
 }
 
 void addTensorRow(Page& page, Describer& describer, const std::string& label, ValueId id) {
@@ -60,7 +81,8 @@ void addSource(Page& page, Describer& describer, ValueId id) {
     const Value& value = describer.view()[id];
     if (value.data || value.isVariable)
         return;
-    const QString name = qtName(value.name.empty() ? "an unnamed tensor" : value.name, Describer::briefName);
+    const QString name =
+        describer.shortName(value.name.empty() ? "an unnamed tensor" : value.name, describer.lettersInLine());
     const NodeId producer = describer.producerOf(id);
     page.remark("from " + (producer ? describer.linkTo(producer, name) : describer.linkTo(id, name)));
 }
@@ -74,6 +96,8 @@ void describeNode(Page& page, InspectorContext& context) {
     const NodeId selected = document.selection().node;
     const Node& node = view[selected];
     page.title(qt(titleOf(node)), qtName(nameOf(view, node), 110));
+    page.footnote(qt(descriptionOf(node.op)));
+    page.footnote(indexAndVersionOf(document, view, selected));
     if (document.selection().side == Side::Before && document.currentStep())
         page.paragraph(Markup("As it was before this change.").withColour(theme().changed.strong));
     const std::vector<edit::Problem>& problems = context.diagramModel.problems().all();
@@ -81,7 +105,8 @@ void describeNode(Page& page, InspectorContext& context) {
     if (const auto problem = listed != problems.end() && describer.canEdit() ? listed->reason : diagnose(view, node))
         page.paragraph(Markup(sentence(*problem)).withColour(theme().removed.strong));
     describer.addCommands({EditCommand::Rename, EditCommand::Rewire, EditCommand::Bypass, EditCommand::Delete});
-    addWhyNot(page, context.findingsCache);
+    describer.addTracing();
+    addWhyNot(page, context);
     addAttributes(page, describer, selected);
     describer.addList("Operands", node.operands, [&](ValueId id, std::size_t index) {
         const std::vector<Parameter>& parameters = info(node.op).operands;
@@ -95,12 +120,13 @@ void describeNode(Page& page, InspectorContext& context) {
         addSource(page, describer, id);
         if (const Shared<Value> constant = describer.constantBehind(id))
             describer.addContents(constant);
+        describer.addEarlierContents(id);
     });
     describer.addList("Results", node.results, [&](ValueId id, std::size_t index) {
         addTensorRow(page, describer, parameterName(info(node.op).results, index), id);
     });
     describer.addReaders(node.results);
-    addHistory(page, context.findingsCache);
+    addHistory(page, context);
 }
 
 } // namespace gs::views

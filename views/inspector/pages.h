@@ -1,8 +1,8 @@
 #pragma once
 
 #include "views/canvas/editing/editing.h"
-#include "views/inspector/page.h"
 #include "views/inspector/statistics_cache.h"
+#include "views/panels/page.h"
 
 namespace gs::views {
 
@@ -21,8 +21,10 @@ struct InspectorContext {
     Editing& editing;
     StatisticsCache& statistics;
     std::function<void(const Offer&)> save;
-    /// The function gets the constant's id only if the constant can be edited.
+    std::function<void()> askForData;
+    /// These two get the tensor's id only if it can be edited.
     std::function<void(const Shared<Value>&, ValueId)> showValues;
+    std::function<void(const Shared<Value>&, ValueId)> showScales;
 };
 
 // Each of these functions describes the selection.

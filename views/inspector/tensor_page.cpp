@@ -2,6 +2,8 @@
 #include "core/formats/text/text.h"
 #include "views/canvas/editing/questions.h"
 #include "views/drawing/words.h"
+#include "views/inspector/activations.h"
+#include "views/inspector/charts.h"
 #include "views/inspector/describer.h"
 
 namespace gs::views {
@@ -21,6 +23,26 @@ QString rangeOf(const Numbers& numbers) {
     const auto [least, most] = std::ranges::minmax(numbers);
     const QString first = numberLabel(static_cast<double>(least));
     return least == most ? first : first + " to " + numberLabel(static_cast<double>(most));
+}
+
+void addScalesByChannel(Page& page, Describer& describer, InspectorContext& context, ValueId id) {
+    constexpr std::size_t mostRows = 6;
+    const Shared<Value>& tensor = describer.view().find(id);
+    const Quantization& quantization = tensor->quantization;
+    std::vector<TensorProfile::Range> bars;
+    for (const float scale : quantization.scale)
+        bars.push_back({0, scale});
+    page.heading("Scale by channel");
+    addRangeBars(page, bars, std::numeric_limits<float>::infinity());
+    for (std::size_t channel = 0; channel < std::min(bars.size(), mostRows); ++channel) {
+        const std::int64_t zeroPoint = channel < quantization.zeroPoint.size() ? quantization.zeroPoint[channel] : 0;
+        page.row(QString::number(channel), numberLabel(quantization.scale[channel]) +
+                                               (zeroPoint == 0 ? "" : QString(", zero point %1").arg(zeroPoint)));
+    }
+    const auto showAll = [&context, tensor, editable = describer.canEdit() ? id : ValueId()] {
+        context.showScales(tensor, editable);
+    };
+    page.paragraph(page.link(QString("All %1 scales").arg(bars.size()), showAll));
 }
 
 void addQuantization(Page& page, Describer& describer, ValueId id) {
@@ -91,6 +113,7 @@ void describeTensor(Page& page, InspectorContext& context) {
     page.title(kindOf(view, id), qtName(value.name));
     describer.addCommands({EditCommand::Rename, EditCommand::MakeInput, EditCommand::MakeOutput,
                            EditCommand::MovePortEarlier, EditCommand::MovePortLater, EditCommand::Delete});
+    describer.addTracing();
     page.row("type", describer.editable(typeLabel(value.type), [id](Editing& editing) { askForType(editing, id); }));
     if (const auto bytes = value.type.byteSize(); bytes && !value.data)
         page.row("size", sizeLabel(*bytes));
@@ -104,7 +127,12 @@ void describeTensor(Page& page, InspectorContext& context) {
                              qtName(port.name, Describer::briefName));
     if (const Shared<Value> constant = describer.constantBehind(id))
         addValues(page, describer, context, constant, describer.canEdit() && value.data ? id : ValueId());
+    else if (!value.isVariable)
+        addActivations(page, context, id);
+    describer.addEarlierContents(id);
     addQuantization(page, describer, id);
+    if (value.quantization.scale.size() > 1)
+        addScalesByChannel(page, describer, context, id);
     describer.addReaders({id});
 }
 

@@ -10,7 +10,7 @@
 
 namespace gs::views {
 
-Breadcrumb::Breadcrumb(Document& document) : _document(document), _callers(new QHBoxLayout), _choice(new QComboBox) {
+Breadcrumb::Breadcrumb(Document& document) : _document(document), _callers(new QHBoxLayout), _choice(styledComboBox()) {
     setObjectName("breadcrumb");
     setAttribute(Qt::WA_StyledBackground);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);

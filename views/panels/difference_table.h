@@ -17,6 +17,7 @@ public:
 
     /// A null difference empties the table.
     void show(Shared<Difference> difference);
+    const Shared<Difference>& shown() const { return _difference; }
     QModelIndex worst() const;
 
     int rowCount(const QModelIndex& parent = {}) const override;

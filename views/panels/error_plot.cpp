@@ -19,13 +19,13 @@ constexpr qreal widestColumn = 36;
 
 ErrorPlot::ErrorPlot(Document& document) : _document(document) {
     setAccessibleName("Error by step");
-    setMinimumHeight(90);
+
     connect(&document, &Document::moved, this, qOverload<>(&ErrorPlot::update));
     connect(&document, &Document::progressed, this, qOverload<>(&ErrorPlot::update));
 }
 
 QRectF ErrorPlot::area() const {
-    return QRectF(rect()).adjusted(56, 14, -76, -24);
+    return QRectF(rect()).adjusted(46, 14, -12, -24);
 }
 
 QRectF ErrorPlot::columnOf(StepNumber number) const {
@@ -71,7 +71,8 @@ void ErrorPlot::paintAxes(QPainter& painter) const {
     }
     const double tolerance = _document.plan().options.tolerance.value_or(defaultTolerance);
     rule(tolerance, QPen(theme().changed.strong, 1, Qt::DashLine));
-    painter.drawText(QRectF(area().right() + 8, heightOf(tolerance) - 8, 70, 16), Qt::AlignVCenter, "tolerance");
+    painter.drawText(QRectF(area().right() - 70, heightOf(tolerance) - 16, 70, 16), Qt::AlignRight | Qt::AlignVCenter,
+                     "tolerance");
 
     std::size_t every = 1;
     while (columnOf(StepNumber{1}).width() * static_cast<qreal>(every) < (every == 1 ? 20 : 36))

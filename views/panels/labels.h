@@ -1,8 +1,10 @@
 #pragma once
 
+#include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
+#include <QStyledItemDelegate>
 #include <QTableView>
 
 namespace gs::views {
@@ -25,6 +27,13 @@ inline QPushButton* linkButton(const QString& text) {
     button->setObjectName("link");
     button->setCursor(Qt::PointingHandCursor);
     return button;
+}
+
+/// Only with this delegate does the list of choices follow the style sheet.
+inline QComboBox* styledComboBox() {
+    auto* box = new QComboBox;
+    box->setItemDelegate(new QStyledItemDelegate(box));
+    return box;
 }
 
 /// The table has no grid and no row numbers. Screen readers call it by the name.

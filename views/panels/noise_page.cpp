@@ -10,18 +10,19 @@
 namespace gs::views {
 
 NoisePage::NoisePage(Document& document)
-    : _sentences(plainLabel({}, "muted")), _tensors(new NoiseTable(this)), _view(plainTable("Noise", *_tensors)) {
+    : _sentences(plainLabel({}, "muted")), _tensors(new NoiseTable(document, this)),
+      _view(plainTable("Noise", *_tensors)) {
     setObjectName("page");
     setAttribute(Qt::WA_StyledBackground);
     _sentences->setWordWrap(true);
     _sentences->setContentsMargins(16, 6, 16, 2);
     _view->setSelectionBehavior(QAbstractItemView::SelectRows);
     _view->setSelectionMode(QAbstractItemView::SingleSelection);
-    _view->setTextElideMode(Qt::ElideMiddle);
+    _view->setTextElideMode(Qt::ElideRight);
     _view->setWordWrap(false);
     _view->horizontalHeader()->setStretchLastSection(true);
     _view->horizontalHeader()->setHighlightSections(false);
-    for (int column = 0; const int width : {130, 170, 72, 72, 72})
+    for (int column = 0; const int width : {136, 150, 66, 66, 66})
         _view->setColumnWidth(column++, width);
     _view->setSortingEnabled(true);
     _view->sortByColumn(NoiseTable::Drop, Qt::DescendingOrder);

@@ -52,6 +52,8 @@ void NoiseTable::sort(int column, Qt::SortOrder order) {
 QVariant NoiseTable::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
+    if (role == Qt::DisplayRole && index.column() == Name)
+        return _document.shortName(tensorAt(index.row()).name, 22);
     const QString text = textOfCell(tensorAt(index.row()), index.column());
     if (role == Qt::ToolTipRole && !text.isEmpty())
         return toolTipFor(text);

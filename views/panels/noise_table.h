@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/verify/verdict.h"
+#include "views/document/document.h"
 
 #include <QAbstractTableModel>
 
@@ -13,7 +14,7 @@ class NoiseTable : public QAbstractTableModel {
 public:
     enum Column : std::uint8_t { Operator, Name, Ratio, Drop, Alone, Cause, ColumnCount };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    NoiseTable(const Document& document, QObject* parent) : QAbstractTableModel(parent), _document(document) {}
 
     /// Null measurements empty the table.
     void show(Shared<Measurements> measurements);
@@ -29,6 +30,7 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
 private:
+    const Document& _document;
     Shared<Measurements> _measurements;
     std::vector<const TensorLoss*> _rows;
     int _sortColumn = Name;

@@ -1,5 +1,6 @@
 #include "views/panels/search_field.h"
 
+#include "views/panels/icons.h"
 #include "views/panels/labels.h"
 
 #include <QHBoxLayout>
@@ -21,9 +22,11 @@ QString countOf(const Search& search) {
 SearchField::SearchField(Search& search, Document& document) : _search(search) {
     setObjectName("search");
     setAccessibleName("Search");
-    setPlaceholderText("Search name, operator or shape");
-    setToolTip("Search (Ctrl+F). Every word must fit, as in “conv block2 3x3”.");
-    setFixedWidth(276);
+    setPlaceholderText("Search");
+    addAction(iconOf(Icon::Search), LeadingPosition);
+    setToolTip("Search for names, operators, shapes and types (Ctrl+F). Every word must fit, as in “conv 3x3 i8”.");
+    setMinimumWidth(120);
+    setMaximumWidth(250);
 
     auto* trailing = new QWidget;
     trailing->setCursor(Qt::ArrowCursor);

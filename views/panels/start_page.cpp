@@ -10,46 +10,56 @@
 
 namespace gs::views {
 
-StartPage::StartPage() : _recent(new QVBoxLayout), _learning(new QVBoxLayout) {
-    setObjectName("start");
-    setAttribute(Qt::WA_StyledBackground);
+StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new QVBoxLayout) {
     QLabel* pitch = plainLabel(
         "Step through the rewrites that fit a model to its device, with the numbers checked at every step.", "pitch");
     pitch->setWordWrap(true);
-    pitch->setFixedWidth(440);
-
     auto* open = new QPushButton("Open a model…");
     open->setObjectName("primary");
-    auto* sample = new QPushButton("Try the sample: a keyword spotter");
-    sample->setObjectName("sample");
     connect(open, &QPushButton::clicked, this, &StartPage::openWanted);
-    connect(sample, &QPushButton::clicked, this, &StartPage::sampleWanted);
-    auto* buttons = new QHBoxLayout;
-    buttons->setSpacing(8);
-    buttons->addWidget(open);
-    buttons->addWidget(sample);
-    buttons->addStretch();
-    _recent->setSpacing(0);
+    auto* opening = new QHBoxLayout;
+    opening->setSpacing(14);
+    opening->addWidget(open);
+    opening->addWidget(plainLabel("Or drop a model or a workspace here.", "muted"), 1);
+
+    auto* cards = new QHBoxLayout;
+    cards->setSpacing(14);
+    for (const Sample& sample : samples) {
+        auto* card = new SampleCard(sample, placer);
+        connect(card, &SampleCard::clicked, this, [this, &sample] { Q_EMIT sampleWanted(sample); });
+        cards->addWidget(card);
+    }
 
     auto* column = new QVBoxLayout;
-    column->setSpacing(12);
+    column->setSpacing(10);
     column->addWidget(plainLabel("Graphstep", "title"));
     column->addWidget(pitch);
-    column->addSpacing(10);
-    column->addLayout(buttons);
-    column->addWidget(plainLabel("Or drop a model or a workspace here.", "muted"));
-    column->addSpacing(14);
-    column->addLayout(_recent);
+    column->addSpacing(8);
+    column->addLayout(opening);
+    column->addSpacing(8);
+    column->addWidget(headingLabel("Try a sample"));
+    column->addLayout(cards);
     column->addStretch();
-    _learning->setSpacing(0);
-    auto* layout = new QGridLayout(this);
+    auto* lists = new QVBoxLayout;
+    for (QVBoxLayout* list : {_learning, _recent}) {
+        list->setSpacing(0);
+        lists->addLayout(list);
+    }
+    lists->addStretch();
+
+    auto* page = new QWidget;
+    page->setObjectName("start");
+    auto* layout = new QGridLayout(page);
     layout->addLayout(column, 1, 1);
-    layout->addLayout(_learning, 1, 3, Qt::AlignTop);
-    layout->setColumnMinimumWidth(2, 56);
+    layout->addLayout(lists, 1, 3);
+    layout->setColumnMinimumWidth(2, 40);
     for (const int side : {0, 4})
         layout->setColumnStretch(side, 1);
     layout->setRowStretch(0, 2);
     layout->setRowStretch(2, 3);
+    setFrameShape(NoFrame);
+    setWidgetResizable(true);
+    setWidget(page);
 }
 
 void StartPage::addLearning(const QList<QAction*>& actions) {

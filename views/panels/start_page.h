@@ -1,25 +1,26 @@
 #pragma once
 
-#include <QWidget>
+#include "views/panels/sample_card.h"
+
+#include <QScrollArea>
 
 class QVBoxLayout;
 
 namespace gs::views {
 
-/// The StartPage is what the window shows until a model is open.
-class StartPage : public QWidget {
+/// The StartPage is what the window shows before a model is open.
+class StartPage : public QScrollArea {
     Q_OBJECT
 
 public:
-    StartPage();
+    explicit StartPage(Placer& placer);
 
     void addRecentFiles(const QStringList& paths);
-    /// Each action becomes a link. The links stand in a column of their own.
     void addLearning(const QList<QAction*>& actions);
 
 Q_SIGNALS:
     void openWanted();
-    void sampleWanted();
+    void sampleWanted(const gs::views::Sample& sample);
     void fileWanted(const QString& path);
 
 private:

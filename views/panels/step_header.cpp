@@ -3,6 +3,7 @@
 #include "views/drawing/theme.h"
 #include "views/drawing/words.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 
 namespace gs::views {
@@ -46,10 +47,31 @@ std::string describeVerdict(const Verdict& verdict) {
     }
 }
 
+std::string describeWholeModel(const Verdict& verdict) {
+    if (!verdict.approximates())
+        return "Whole model " + toString(verdict);
+    std::string words = "Whole model: " + formatDecibels(verdict.snr.value_or(0));
+    if (const auto topOne = verdict.measurements ? verdict.measurements->topOne : std::nullopt;
+        topOne && topOne->rows > 0)
+        words += fmt::format(", same top-1 on {:.1f}%",
+                             100.0 * static_cast<double>(topOne->same) / static_cast<double>(topOne->rows));
+    return words;
+}
+
+QString summarizeRun(const Document& document) {
+    QStringList parts{qt(formatCount(document.stepCount(), "step"))};
+    const std::optional<Verdict>& verdict = document.branch().verdict;
+    if (const Shared<Measurements> measured = verdict ? verdict->measurements : nullptr;
+        measured && !measured->files.empty())
+        parts.append(qt(formatCount(measured->samples, "sample")) + " from " +
+                     qtName(std::filesystem::path(measured->files[0]).filename().string(), 40));
+    return parts.join(" · ");
+}
+
 } // namespace
 
 StepHeader::StepHeader(Document& document) : _document(document) {
-    setFixedHeight(58);
+    setFixedHeight(36);
     connect(&document, &Document::moved, this, &StepHeader::refresh);
     connect(&document, &Document::progressed, this, &StepHeader::refresh);
 }
@@ -60,6 +82,8 @@ QString StepHeader::title() const {
     const Step* step = _document.currentStep();
     if (!step)
         return "Original";
+    if (_document.showsResult())
+        return "Result";
     const QString total = _document.hasAllSteps() ? QString(" of %1").arg(_document.stepCount()) : "";
     if (_document.showsSpan())
         return QString("Steps %1 to %2%3, as one change")
@@ -72,6 +96,8 @@ QString StepHeader::title() const {
 QString StepHeader::subtitle() const {
     if (const Comparison* comparison = _document.comparison())
         return summarizeComparison(*comparison);
+    if (_document.showsResult())
+        return summarizeRun(_document);
     if (_document.showsSpan())
         return summarizeSteps(_document.steps(_document.base(), _document.position()));
     if (const Step* step = _document.currentStep())
@@ -87,7 +113,13 @@ QString StepHeader::subtitle() const {
 std::optional<Verdict> StepHeader::verdict() const {
     if (const Comparison* comparison = _document.comparison())
         return comparison->verdict;
-    return gravestVerdictOf(_document.steps(_document.base(), _document.position()));
+    if (!_document.showsResult())
+        return gravestVerdictOf(_document.steps(_document.base(), _document.position()));
+    const std::optional<Verdict>& whole = _document.branch().verdict;
+    if (!whole)
+        return _document.isWorking() ? Verdict::pending() : Verdict::notChecked("the check was stopped");
+    const std::optional<std::string> shortfall = shortfallOf(*whole, _document.plan().options.leastSnr);
+    return shortfall && !whole->fails() ? Verdict::differs(*shortfall) : *whole;
 }
 
 QString StepHeader::verdictText() const {
@@ -96,44 +128,85 @@ QString StepHeader::verdictText() const {
         return _document.currentStep() ? "Skipped" : "";
     if (shown->isPending())
         return "Checking…";
+    if (_document.showsResult())
+        return symbolOf(*shown) + ' ' + qt(describeWholeModel(*shown));
+    if (shown->holds() && !_warning.isEmpty())
+        return symbolOf(*shown) + (_document.showsSpan() ? " These steps agree" : " This step agrees");
     return symbolOf(*shown) + ' ' + qt(describeVerdict(*shown));
 }
 
+void StepHeader::findWarning() {
+    _warning.clear();
+    _warnedStep.reset();
+    const std::optional<Verdict> shown = _document.currentStep() ? verdict() : std::nullopt;
+    if (!_document.currentStep() || (shown && shown->fails()))
+        return;
+    const auto blocksExport = [](const PassResult& result) {
+        return std::ranges::any_of(result.misses, &Missed::blocksExport);
+    };
+    const std::optional<Verdict>& whole = _document.branch().verdict;
+    if (const Step* failed = _document.findStep([](const Step& step) { return step.verdict.fails(); })) {
+        _warning = QString("✕ Step %1 differs").arg(toCount(failed->number));
+        _warnedStep = failed->number;
+    } else if (_document.isAtEnd() && whole && whole->fails()) {
+        _warning = "✕ The whole model differs";
+    } else if (_document.isAtEnd() && std::ranges::any_of(_document.results(), blocksExport)) {
+        _warning = "✕ Cannot be exported";
+    }
+}
+
 void StepHeader::refresh() {
+    findWarning();
+    const QString details = QStringList{subtitle(), verdictText(), _warning}.join('\n').trimmed();
     setAccessibleName(title());
-    setAccessibleDescription(subtitle() + ' ' + verdictText());
-    setToolTip(_document.showsChange() ? toolTipFor(subtitle() + '\n' + verdictText()) : "");
+    setAccessibleDescription(details);
+    setToolTip(toolTipFor(details));
     update();
 }
 
+void StepHeader::mousePressEvent(QMouseEvent* event) {
+    if (!_warningFrame.contains(event->pos()))
+        return;
+    if (_warnedStep)
+        _document.seek(*_warnedStep);
+    else
+        _document.showResult();
+}
+
 void StepHeader::paintEvent(QPaintEvent* /*event*/) {
+    constexpr int margin = 12;
+    constexpr int pillPadding = 10;
     QPainter painter(this);
     painter.fillRect(rect(), theme().surface);
     painter.fillRect(0, height() - 1, width(), 1, theme().border);
+    painter.setRenderHint(QPainter::Antialiasing);
+    QRect room = rect().adjusted(margin + 2, 5, -margin, -6);
     const auto write = [&](const QRect& frame, const QString& text, const QFont& font, const QColor& colour) {
+        const QString shown = QFontMetrics(font).elidedText(text, Qt::ElideRight, frame.width());
         painter.setFont(font);
         painter.setPen(colour);
-        painter.drawText(frame, Qt::AlignVCenter,
-                         painter.fontMetrics().elidedText(text, Qt::ElideRight, frame.width()));
+        painter.drawText(frame, Qt::AlignVCenter, shown);
+        return QFontMetrics(font).horizontalAdvance(shown);
     };
-
-    constexpr int margin = 16;
-    constexpr int pillPadding = 12;
-    QRect room = rect().adjusted(margin, 0, -margin, 0);
-    if (_document.showsChange()) {
-        const Tone& tone = theme().tone(verdict().value_or(Verdict{}));
+    const auto addPill = [&](const QString& text, const Tone& tone) {
+        if (text.isEmpty())
+            return QRect();
         const int textWidth =
-            std::min(QFontMetrics(interfaceFont(13)).horizontalAdvance(verdictText()) + 2, room.width() / 2);
-        const QRect pill(room.right() - textWidth - 2 * pillPadding, 15, textWidth + 2 * pillPadding, 28);
-        painter.setRenderHint(QPainter::Antialiasing);
+            std::min(QFontMetrics(interfaceFont(12)).horizontalAdvance(text) + 2, room.width() * 3 / 5);
+        const QRect pill(room.right() - textWidth - 2 * pillPadding, room.top(), textWidth + 2 * pillPadding,
+                         room.height());
         painter.setPen(Qt::NoPen);
         painter.setBrush(tone.pale);
-        painter.drawRoundedRect(pill, 14, 14);
-        write(pill.adjusted(pillPadding, 0, -pillPadding, 0), verdictText(), interfaceFont(13), tone.strong);
-        room.setRight(pill.left() - margin);
-    }
-    write({room.left(), 9, room.width(), 20}, title(), interfaceFont(13, QFont::Bold), theme().text);
-    write({room.left(), 28, room.width(), 20}, subtitle(), interfaceFont(13), theme().muted);
+        painter.drawRoundedRect(pill, pill.height() / 2.0, pill.height() / 2.0);
+        write(pill.adjusted(pillPadding, 0, -pillPadding, 0), text, interfaceFont(12), tone.strong);
+        room.setRight(pill.left() - 8);
+        return pill;
+    };
+    _warningFrame = addPill(_warning, theme().removed);
+    addPill(verdictText(), theme().tone(verdict().value_or(Verdict{})));
+    const int titleWidth = write(room, title(), interfaceFont(13, QFont::Bold), theme().text);
+    if (room.width() - titleWidth > 4 * margin)
+        write(room.adjusted(titleWidth + margin, 0, 0, 0), subtitle(), interfaceFont(13), theme().muted);
 }
 
 } // namespace gs::views

@@ -1,12 +1,77 @@
 #include "views/panels/text_diff.h"
 
+#include "core/debugger/weight_changes.h"
 #include "core/formats/text/patch_lines.h"
 #include "views/drawing/theme.h"
 #include "views/drawing/words.h"
+#include "views/panels/word_diff.h"
 
 #include <QTextBlock>
 
 namespace gs::views {
+namespace {
+
+constexpr std::size_t mostDiffLines = 400;
+constexpr std::size_t longestDiffLine = 600;
+
+/// A WeightNotes says of each new constant how far it is from the one whose place it takes.
+class WeightNotes {
+public:
+    WeightNotes(const Model& model, const Patch& patch) {
+        for (WeightChange& change : weightChangesIn(model, patch))
+            _changes[change.id] = std::move(change);
+    }
+
+    QString noteOn(ValueId constant) {
+        if (!_changes.contains(constant) || _bytesLeft < 0)
+            return {};
+        _bytesLeft -= std::ssize(*_changes[constant].after->data);
+        const std::optional<std::string> move = describeMove(_changes[constant]);
+        return move ? "  # " + qt(*move) : QString();
+    }
+
+private:
+    std::map<ValueId, WeightChange> _changes;
+    /// A whole run may change more weights than there is time to read between two frames.
+    std::ptrdiff_t _bytesLeft = 8 << 20;
+};
+
+/// A line's counterpart is the one on the other side that defines the same thing.
+const text::PatchLine* counterpartOf(const text::PatchLine& line, std::span<const text::PatchLine> lines) {
+    const auto isCounterpart = [&](const text::PatchLine& other) {
+        return other.side != line.side && other.kind == line.kind && other.defines == line.defines;
+    };
+    const auto found = std::ranges::find_if(lines, isCounterpart);
+    return found == lines.end() ? nullptr : &*found;
+}
+
+void beginLine(QTextCursor& cursor, const QColor& ground) {
+    QTextBlockFormat format;
+    format.setBackground(ground);
+    cursor.atStart() ? cursor.setBlockFormat(format) : cursor.insertBlock(format);
+    // A tall space makes the line airy. A line height would leave stripes in the ground.
+    QTextCharFormat tall;
+    tall.setFont(codeFont(16));
+    cursor.insertText(" ", tall);
+}
+
+void writeLine(QTextCursor& cursor, const text::PatchLine& line, const text::PatchLine* counterpart) {
+    const Tone& tone = line.side == Side::Before ? theme().removed : theme().added;
+    QColor wash = tone.strong;
+    wash.setAlphaF(0.25F);
+    QTextCharFormat marked;
+    marked.setBackground(wash);
+    marked.setFontWeight(QFont::Bold);
+
+    beginLine(cursor, tone.pale);
+    cursor.insertText(line.side == Side::Before ? " − " : " + ", QTextCharFormat());
+    const QString text = qtName(line.text, longestDiffLine);
+    for (const Phrase& phrase :
+         counterpart ? markDifferences(text, qtName(counterpart->text, longestDiffLine)) : std::vector<Phrase>{{text}})
+        cursor.insertText(phrase.text, phrase.differs ? marked : QTextCharFormat());
+}
+
+} // namespace
 
 TextDiff::TextDiff(Document& document) : _document(document) {
     setAccessibleName("Text diff");
@@ -22,39 +87,41 @@ TextDiff::TextDiff(Document& document) : _document(document) {
 
 void TextDiff::changeEvent(QEvent* event) {
     QTextEdit::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange && _document.isLoaded())
+    if (event->type() == QEvent::PaletteChange)
         refresh();
 }
 
-void TextDiff::refresh() {
-    constexpr std::size_t mostLines = 400;
-    constexpr std::size_t longestLine = 600;
+void TextDiff::showEvent(QShowEvent* event) {
+    QTextEdit::showEvent(event);
+    refresh();
+}
 
+void TextDiff::refresh() {
+    if (!isVisible() || !_document.isLoaded())
+        return;
     const std::vector<text::PatchLine> lines = text::linesOf(_document.model(), _document.shownPatch());
+    const std::span shown = std::span(lines).first(std::min(lines.size(), mostDiffLines));
+    WeightNotes notes(_document.model(), _document.shownPatch());
+    QTextCharFormat quiet;
+    quiet.setForeground(theme().muted);
 
     clear();
     QTextCursor cursor(document());
     cursor.beginEditBlock();
-    const auto append = [&](const QString& line, const QColor& ground) {
-        QTextBlockFormat format;
-        format.setBackground(ground);
-        cursor.atStart() ? cursor.setBlockFormat(format) : cursor.insertBlock(format);
-        // A tall space makes the line airy. A line height would leave stripes in the ground.
-        QTextCharFormat tall;
-        tall.setFont(codeFont(16));
-        cursor.insertText(" ", tall);
-        cursor.insertText(line, QTextCharFormat());
-    };
-    for (const text::PatchLine& line : std::span(lines).first(std::min(lines.size(), mostLines)))
-        append((line.side == Side::Before ? " − " : " + ") + qtName(line.text, longestLine),
-               line.side == Side::Before ? theme().removed.pale : theme().added.pale);
+    for (const text::PatchLine& line : shown) {
+        writeLine(cursor, line, counterpartOf(line, shown));
+        if (line.side == Side::After && line.kind == text::PatchLine::Kind::Tensor)
+            cursor.insertText(notes.noteOn(line.defines), quiet);
+    }
     if (lines.empty())
         cursor.insertHtml(QString("<p style='margin:4px 16px; font-family:Inter,sans-serif; color:%1'>%2</p>")
                               .arg(theme().muted.name(), _document.showsChange()
                                                              ? "Nothing changes here."
                                                              : "Each step’s change shows here as text."));
-    if (lines.size() > mostLines)
-        append("    and " + qt(formatCount(lines.size() - mostLines, "more line")), theme().surface);
+    if (lines.size() > shown.size()) {
+        beginLine(cursor, theme().surface);
+        cursor.insertText("    and " + qt(formatCount(lines.size() - shown.size(), "more line")), quiet);
+    }
     cursor.endEditBlock();
     moveCursor(QTextCursor::Start);
 }

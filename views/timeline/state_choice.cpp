@@ -16,10 +16,10 @@ struct StateOption {
     const char* title;
 };
 
-constexpr auto stateOptions = std::to_array<StateOption>({{std::nullopt, "Reset, except in streaming layers"},
+constexpr auto stateOptions = std::to_array<StateOption>({{std::nullopt, "Reset, unless it streams"},
                                                           {State::Reset, "Reset at each invocation"},
                                                           {State::Keep, "Keep in resource variables"},
-                                                          {State::Io, "Pass through inputs and outputs"}});
+                                                          {State::Io, "Pass in and out as ports"}});
 
 bool meetsState(const Model& model, const std::vector<PipelineEntry>& pipeline) {
     std::set<Op> layers;
@@ -38,7 +38,7 @@ bool meetsState(const Model& model, const std::vector<PipelineEntry>& pipeline) 
 } // namespace
 
 StateChoice::StateChoice(Document& document) {
-    auto* choices = new QComboBox;
+    auto* choices = styledComboBox();
     choices->setAccessibleName("Recurrent state");
     choices->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const StateOption& option : stateOptions)

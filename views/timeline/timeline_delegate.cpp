@@ -1,6 +1,7 @@
 #include "views/timeline/timeline_delegate.h"
 
 #include "views/drawing/theme.h"
+#include "views/drawing/words.h"
 #include "views/timeline/timeline_text.h"
 
 #include <QAbstractItemView>
@@ -57,7 +58,7 @@ void TimelineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opti
     if (row.kind == Line::Pass || row.kind == Line::Misses)
         paintArrow(*painter, {line.left() - 9.0, line.center().y() + 1.0}, row.isOpen, colourOf(row));
     if (hasBreakpoint(row)) {
-        painter->setBrush(theme().removed.strong);
+        painter->setBrush(theme().found.strong);
         painter->drawEllipse(QPointF(row.kind == Line::Breakpoint ? 20 : 9.5, line.center().y() + 1.0), 4.5, 4.5);
     }
 
@@ -76,10 +77,22 @@ void TimelineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opti
     if (text.verdict)
         write(symbolOf(*text.verdict), interfaceFont(13, QFont::Bold), theme().tone(*text.verdict).strong,
               Qt::AlignRight);
-    write(text.summary, interfaceFont(12), theme().muted, Qt::AlignRight);
+    // In a narrow timeline, the summary of a pass gives way to its name.
+    const int titleWidth = QFontMetrics(titleFontOf(row)).horizontalAdvance(text.title) + 7;
+    const bool isTight = row.kind == Line::Pass &&
+                         titleWidth + QFontMetrics(interfaceFont(12)).horizontalAdvance(text.summary) > line.width();
+    const QString summary = isTight ? text.summary.section(", ", -1).replace("nothing to do", "–") : text.summary;
+    write(summary, interfaceFont(12), theme().muted, Qt::AlignRight);
     write(text.number, interfaceFont(13), row.kind == Line::Distinction ? colourOf(row) : quiet, Qt::AlignLeft);
     write(text.title, titleFontOf(row), colourOf(row), Qt::AlignLeft);
     write(text.subject, interfaceFont(12), quiet, Qt::AlignLeft, Qt::ElideLeft);
+    constexpr int letterWidth = 6;
+    constexpr int fewestLetters = 6;
+    if (const int letters = line.width() / letterWidth; !text.name.empty() && letters >= fewestLetters)
+        write(_document.shortName(text.name, static_cast<std::size_t>(letters)), interfaceFont(12), quiet,
+              Qt::AlignLeft);
+    else if (std::cmp_less_equal(text.name.size(), letters))
+        write(qtName(text.name), interfaceFont(12), quiet, Qt::AlignLeft);
     painter->setFont(interfaceFont(12));
     painter->setPen(theme().muted);
     painter->drawText(body, Qt::TextWordWrap, text.body);
@@ -89,13 +102,12 @@ void TimelineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opti
 int TimelineDelegate::indentOf(const TimelineRow& row) const {
     switch (row.kind) {
     case Line::Pass:
-    case Line::Breakpoint:
-    case Line::Distinction: return arrowWidth + 3;
-    case Line::Step: return _document.step(row.step).cause == StepNumber::None ? arrowWidth + 3 : 45;
+    case Line::Breakpoint: return arrowWidth;
+    case Line::Step: return _document.step(row.step).cause == StepNumber::None ? arrowWidth - 4 : arrowWidth + 6;
     case Line::Misses:
     case Line::Miss:
     case Line::Bug:
-    case Line::Note: return 45;
+    case Line::Note: return arrowWidth + 6;
     default: return 15;
     }
 }
@@ -127,7 +139,7 @@ bool TimelineDelegate::hasBreakpoint(const TimelineRow& row) const {
 void TimelineDelegate::paintGround(QPainter& painter, const QStyleOptionViewItem& option,
                                    const TimelineRow& row) const {
     const Place place = _document.place();
-    const bool isCursor = place.comparison ? row.kind == Line::OtherModel : row.isPoint() && row.step == place.position;
+    const bool isCursor = _rows.isAtCursor(row);
     const bool isCurrentBranch = place.comparison ? row.kind == Line::Comparison && row.item == place.comparison.index()
                                                   : row.kind == Line::Branch && row.item == place.branch.index();
     const bool isSelected = row.kind == Line::Pass && row.pass == _document.selection().pass;

@@ -14,6 +14,10 @@ TimelineRows::TimelineRows(Document& document, QObject* parent) : QAbstractListM
     connect(&document, &Document::breakpointsChanged, this, &TimelineRows::rebuild);
     connect(&document, &Document::progressed, this, &TimelineRows::rebuild);
     connect(&document, &Document::moved, this, [this] {
+        // At the result, the passes that only the cursor had opened close again.
+        if (_document.showsResult() && _document.position() != _lastPosition)
+            rebuild();
+        _lastPosition = _document.position();
         if (cursorIndex().isValid())
             return;
         const auto holdsCursor = [&](const TimelineRow& row) {
@@ -34,7 +38,7 @@ QVariant TimelineRows::data(const QModelIndex& index, int role) const {
         return {};
     const TimelineRow& row = rowAt(index);
     const TimelineText text = textOf(_document, row);
-    QStringList parts{text.number, text.title, text.subject, text.summary, text.body};
+    QStringList parts{text.number, text.title, text.subject, qtName(text.name), text.summary, text.body};
     if (text.verdict)
         parts.append(qt(toString(*text.verdict)));
     parts.removeAll({});
@@ -45,11 +49,14 @@ QVariant TimelineRows::data(const QModelIndex& index, int role) const {
     return toolTipFor(parts.mid(text.number.isEmpty() ? 0 : 1).join('\n'));
 }
 
+bool TimelineRows::isAtCursor(const TimelineRow& row) const {
+    if (_document.comparison())
+        return row.kind == RowKind::OtherModel;
+    return _document.showsResult() ? row.kind == RowKind::Result : row.isPoint() && row.step == _document.position();
+}
+
 QModelIndex TimelineRows::cursorIndex() const {
-    const auto found = std::ranges::find_if(_rows, [&](const TimelineRow& row) {
-        return _document.comparison() ? row.kind == RowKind::OtherModel
-                                      : row.isPoint() && row.step == _document.position();
-    });
+    const auto found = std::ranges::find_if(_rows, std::bind_front(&TimelineRows::isAtCursor, this));
     return found == _rows.end() ? QModelIndex() : index(static_cast<int>(found - _rows.begin()));
 }
 
@@ -111,7 +118,8 @@ void TimelineRows::addPass(std::size_t pass, std::size_t stepsBefore, std::size_
     // A long pass starts folded, so that the whole pipeline can be seen.
     constexpr std::size_t fewSteps = 12;
     const StepNumber last{stepsBefore + steps};
-    const bool holdsCursor = toCount(_document.position()) > stepsBefore && _document.position() <= last;
+    const bool holdsCursor =
+        !_document.showsResult() && toCount(_document.position()) > stepsBefore && _document.position() <= last;
     const bool isShown = isOpen({pass, RowKind::Pass}, steps <= fewSteps || holdsCursor);
     _rows.push_back({RowKind::Pass, pass, last, steps, 0, isShown});
     if (!isShown)

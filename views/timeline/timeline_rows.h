@@ -55,6 +55,7 @@ public:
     const TimelineRow& rowAt(const QModelIndex& index) const { return _rows[static_cast<std::size_t>(index.row())]; }
     /// This is the row that the document's cursor is on. The index is invalid if that row is folded away.
     QModelIndex cursorIndex() const;
+    bool isAtCursor(const TimelineRow& row) const;
     void toggle(const TimelineRow& row);
 
 private:
@@ -72,6 +73,7 @@ private:
     std::vector<TimelineRow> _rows;
     /// This records what the user opened or closed.
     std::map<Fold, bool> _folds;
+    StepNumber _lastPosition = StepNumber::None;
 };
 
 } // namespace gs::views

@@ -11,31 +11,39 @@ QString operatorsAfter(const Document& document, const Branch& branch) {
     return qt(formatCount(count, "operator"));
 }
 
+bool blocksExport(std::span<const Missed> misses) {
+    return std::ranges::any_of(misses, &Missed::blocksExport);
+}
+
 TimelineText passText(const Document& document, const TimelineRow& row) {
     const PipelineEntry& entry = document.plan().pipeline[row.pass];
     const bool hasEnded = row.pass < document.results().size();
     TimelineText text{.title = qt(entry.name()), .summary = qt(formatCount(row.count, "step"))};
+    const std::span<const Missed> misses =
+        hasEnded ? std::span(document.results()[row.pass].misses) : std::span<const Missed>();
     if (row.count == 0)
-        text.summary = !entry.isEnabled                              ? "disabled"
-                       : !hasEnded                                   ? ""
-                       : document.results()[row.pass].misses.empty() ? "nothing to do"
-                                                                     : "no steps";
+        text.summary = !entry.isEnabled ? "disabled" : hasEnded ? "nothing to do" : "";
+    if (!misses.empty())
+        text.summary = (row.count > 0 ? text.summary + ", " : "") + QString("%1 missed").arg(misses.size());
     if (entry.mostSteps && entry.isEnabled)
         text.subject = QString("limit %1").arg(*entry.mostSteps);
     if (const auto verdict = gravestVerdictOf(document.steps(StepNumber{toCount(row.step) - row.count}, row.step));
         verdict && (hasEnded || verdict->isDifferent()))
         text.verdict = verdict;
+    if (blocksExport(misses))
+        text.verdict = Verdict::differs("it leaves operators that block the export");
     return text;
 }
 
 TimelineText stepText(const Step& step) {
     return {.number = QString::number(toCount(step.number)),
             .title = qt(step.name()),
-            .subject = qtName(step.subject),
+
             .summary = step.isSkipped  ? "skipped"
                        : step.isByHand ? "by hand"
                                        : "",
-            .verdict = step.isSkipped ? std::nullopt : std::optional(step.verdict)};
+            .verdict = step.isSkipped ? std::nullopt : std::optional(step.verdict),
+            .name = step.subject};
 }
 
 TimelineText resultText(const Document& document) {
@@ -48,6 +56,10 @@ TimelineText resultText(const Document& document) {
         text.verdict = Verdict::differs(*shortfall);
     if (!text.verdict->agrees())
         text.body = sentence("whole model " + toString(*text.verdict));
+    if (std::ranges::any_of(document.results(), blocksExport, &PassResult::misses)) {
+        text.body = ("It cannot be exported. " + text.body).trimmed();
+        text.verdict = Verdict::differs("it cannot be exported");
+    }
     return text;
 }
 
@@ -81,8 +93,9 @@ TimelineText textOf(const Document& document, const TimelineRow& row) {
     case Kind::Miss: {
         const Missed& miss = document.results()[row.pass].misses[row.item];
         return {.title = qt(miss.rule->name),
-                .subject = row.count > 1 ? qt(formatCount(row.count, "place")) : qtName(miss.culpritName),
-                .body = sentence(miss.reason)};
+                .subject = row.count > 1 ? qt(formatCount(row.count, "place")) : QString(),
+                .body = sentence(miss.reason),
+                .name = row.count > 1 ? "" : miss.culpritName};
     }
     case Kind::Note: {
         const PassResult& result = document.results()[row.pass];

@@ -13,6 +13,8 @@ struct TimelineText {
     /// The body is wrapped, and stands below the rest.
     QString body;
     std::optional<Verdict> verdict;
+    /// This name from the model stands in the place of the subject, and is shortened to the room that there is.
+    std::string name;
 };
 
 TimelineText textOf(const Document& document, const TimelineRow& row);

@@ -85,7 +85,10 @@ void TimelineView::activate(const QModelIndex& index) {
     default:
         if (_document.selection().pass || row.kind == Kind::Result)
             _document.selectionModel().select({});
-        _document.seek(row.step);
+        if (row.kind == Kind::Result)
+            _document.showResult();
+        else
+            _document.seek(row.step);
     }
 }
 
@@ -96,7 +99,10 @@ void TimelineView::showNextPlace(const TimelineRow& missRow) {
     const auto shown = std::ranges::find(group, _document.selection().node, &Missed::culprit);
     const NodeId culprit = (group.end() - shown > 1 ? shown[1] : group[0])->culprit;
     // Once the run has ended, its misses are those of its result.
-    _document.seek(_document.hasAllSteps() ? StepNumber{_document.stepCount()} : missRow.step);
+    if (_document.hasAllSteps())
+        _document.showResult();
+    else
+        _document.seek(missRow.step);
     _document.selectionModel().reveal({culprit});
 }
 

@@ -81,6 +81,10 @@ inline constexpr std::optional<diff::Distinction::Kind> lastOf<diff::Distinction
 template <>
 inline constexpr std::optional<ViewMode> lastOf<ViewMode> = ViewMode::Graph;
 template <>
+inline constexpr std::optional<Colouring> lastOf<Colouring> = colourings.back().id;
+template <>
+inline constexpr std::optional<Remedy> lastOf<Remedy> = Remedy::Bypass;
+template <>
 inline constexpr std::optional<Folding::Others> lastOf<Folding::Others> = Folding::Others::Closed;
 
 void fields(auto& field, Symbol& self) {
@@ -350,6 +354,8 @@ void fields(auto& field, Missed& self) {
     field("culprit_name", self.culpritName);
     field("culprit_title", Printable{self.culpritTitle});
     field("reason", Printable{self.reason});
+    field("remedy", self.remedy);
+    field("blocks_export", self.blocksExport);
 }
 
 void fields(auto& field, PassResult& self) {
@@ -429,6 +435,9 @@ void fields(auto& field, Viewpoint& self) {
     field("x", self.x);
     field("y", self.y);
     field("zoom", self.zoom);
+    field("colouring", self.colouring);
+    field("shows_names", self.showsNames);
+    field("shows_result", self.showsResult);
 }
 
 void fields(auto& field, Workspace& self) {

@@ -104,20 +104,21 @@ std::vector<PatchLine> linesOf(const Model& after, const Patch& patch) {
         for (const Change<Graph>& change : patch.graphs)
             if (const Shared<Graph>& graph = on(side, change)) {
                 speller.label(change.id, graph->name);
-                interfaces.push_back({side, interfaceOf(speller, *graph)});
+                interfaces.push_back({side, interfaceOf(speller, *graph), PatchLine::Kind::Interface});
             }
         for (const Node* node : inFlowOrder(patch, side))
-            operators.push_back({side, lineOf(speller, abbreviations, view, *node)});
+            operators.push_back({side, lineOf(speller, abbreviations, view, *node), PatchLine::Kind::Operator,
+                                 node->results.empty() ? ValueId() : node->results[0]});
         for (const Change<Value>& change : patch.values) {
             const Shared<Value>& value = on(side, change);
             if (value)
                 abbreviations.label(speller, view, change.id);
             if (value && (value->data || value->isVariable))
-                tensors.push_back({side, speller.definition(change.id)});
+                tensors.push_back({side, speller.definition(change.id), PatchLine::Kind::Tensor, change.id});
             else if (change.before && change.after &&
                      (change.before->type != change.after->type || change.before->name != change.after->name ||
                       change.before->quantization != change.after->quantization))
-                tensors.push_back({side, speller.declaration(change.id)});
+                tensors.push_back({side, speller.declaration(change.id), PatchLine::Kind::Tensor, change.id});
         }
     }
     std::ranges::move(operators, std::back_inserter(interfaces));

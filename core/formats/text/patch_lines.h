@@ -5,9 +5,13 @@
 namespace gs::text {
 
 struct PatchLine {
+    enum class Kind : std::uint8_t { Interface, Operator, Tensor };
     /// This side of the patch has the line.
     Side side;
     std::string text;
+    Kind kind;
+    /// This is the tensor, or the operator's first result.
+    ValueId defines;
 };
 
 /// `linesOf` lists the lines of the text form that a patch removes and adds: interfaces, then operators, then

@@ -30,7 +30,11 @@ Result<void> Editing::make(Result<Edit> edit) {
     for (const Change<Node>& change : edit->patch.nodes)
         if (!change.before && change.after->graph == edit->graph)
             added.insert(change.id);
+    const Shared<Model> before = _document.snapshot();
     _document.make(std::move(*edit));
+    if (const std::size_t unused = edit::findNewlyUnused(model(), *before).size(); unused > added.size())
+        Q_EMIT told(qt(fmt::format("This edit leaves {} unused. The Summary can remove {}.",
+                                   formatCount(unused, "operator"), unused == 1 ? "it" : "them")));
     if (!added.empty())
         _document.selectionModel().select(selectionOf(added));
     return {};

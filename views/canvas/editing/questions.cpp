@@ -184,6 +184,13 @@ void askForCustomOptions(Editing& editing, NodeId node) {
                });
 }
 
+void askForCustomOption(Editing& editing, NodeId node, const edit::CustomOption& option) {
+    askForText(editing, qtName(option.name, 60), option.value,
+               [&model = editing.model(), node, name = option.name](const std::string& typed) {
+                   return edit::setCustomOption(model, node, name, typed);
+               });
+}
+
 void askForName(Editing& editing, ValueId tensor) {
     const Model& model = editing.model();
     askForText(editing, model.isPort(tensor) ? "The tensor’s name, also in signatures" : "The tensor’s name",

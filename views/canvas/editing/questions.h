@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/edit/custom_options.h"
 #include "views/canvas/editing/editing.h"
 
 // Each of these functions asks the user for what an edit needs, and then makes the edit.
@@ -15,6 +16,7 @@ void askForSource(Editing& editing, edit::Socket socket);
 void askForAttribute(Editing& editing, NodeId node, const FieldSpec& field);
 void askForCustomOptions(Editing& editing, NodeId node);
 
+void askForCustomOption(Editing& editing, NodeId node, const edit::CustomOption& option);
 void askForName(Editing& editing, ValueId tensor);
 void askForType(Editing& editing, ValueId tensor);
 /// This asks in turn about each input of which more than the batch size is unknown.

@@ -1,7 +1,7 @@
 #include "views/drawing/layout/cards.h"
 
-#include "core/ir/elements.h"
 #include "core/ops/parameters.h"
+#include "views/drawing/layout/card_rows.h"
 #include "views/drawing/layout/metrics.h"
 #include "views/drawing/words.h"
 
@@ -13,24 +13,10 @@
 namespace gs::views {
 namespace {
 
-/// There is a result only for a constant that is one plain number.
-std::optional<double> onlyNumberOf(const Value& value) {
-    if (!value.data || !value.type.shape || elementCount(*value.type.shape) != 1 || !holdsNumbers(value.type.element) ||
-        !value.quantization.scale.empty() || value.isEncoded())
-        return std::nullopt;
-    return toDouble(numberAt(value.type.element, *value.data, 0));
-}
-
 std::string_view partNameOf(Op unrolled) {
     if (unrolled == Op::While)
         return "iteration";
     return unrolled == Op::BidirectionalSequenceLSTM || unrolled == Op::BidirectionalSequenceRNN ? "cell" : "timestep";
-}
-
-QString rowValue(const Value& value) {
-    if (const auto number = onlyNumberOf(value))
-        return "= " + QString::number(*number, 'g', 4);
-    return (value.isVariable ? "state " : "") + shapeLabel(value.type);
 }
 
 } // namespace
@@ -45,50 +31,82 @@ bool unpacksWeights(const Model& model, NodeId id) {
            (node.op == Op::Dequantize && source && model[source].op == Op::Densify && unpacksWeights(model, source));
 }
 
-void CardMaker::appendShape(const TensorType& type) {
+void CardMaker::appendType(const TensorType& type) {
+    appendRaw(_key, type.element);
     appendRaw(_key, type.shape ? std::ssize(*type.shape) : -1);
     if (type.shape)
         for (const Dim dim : *type.shape)
             appendRaw(_key, dim);
 }
 
+/// Cards show no other kinds of attribute.
+void CardMaker::appendAttributes(const Record& attributes) {
+    for (const auto& [name, value] : attributes) {
+        _key += name;
+        if (const auto* flag = value.as<bool>())
+            appendRaw(_key, *flag);
+        if (const auto* integer = value.as<std::int64_t>())
+            appendRaw(_key, *integer);
+        if (const auto* real = value.as<float>())
+            appendRaw(_key, *real);
+        if (const auto* symbol = value.as<Symbol>())
+            _key += symbol->name;
+        if (const auto* integers = value.as<Ints>())
+            for (const std::int64_t item : *integers)
+                appendRaw(_key, item);
+    }
+}
+
 CardId CardMaker::forOperator(const Overlay& view, const Node& node, std::span<const std::size_t> listed,
-                              const Node* earlier) {
-    const auto isChanged = [&](std::size_t operand) {
-        return earlier && (operand >= earlier->operands.size() || earlier->operands[operand] != node.operands[operand]);
-    };
-    const Activation activation = node.attributes.empty() ? Activation::None : fusedActivationOf(node);
+                              const Counterpart& counterpart) {
+    if (counterpart.node)
+        return measureAndAddCard(writeOperator(view, node, listed, counterpart));
     _key.clear();
     appendRaw(_key, node.op);
-    appendRaw(_key, activation);
     appendRaw(_key, listed.size());
     for (const std::size_t operand : listed) {
         const Value& value = view[node.operands[operand]];
-        const std::optional<double> number = onlyNumberOf(value);
         appendRaw(_key, operand);
-        appendRaw(_key, std::array{isChanged(operand), value.isVariable, number.has_value()});
-        if (number)
-            appendRaw(_key, *number);
-        else
-            appendShape(value.type);
+        appendRaw(_key, value.isVariable);
+        appendType(value.type);
+        if (isShownByValue(value))
+            _key += value.data->view();
     }
+    appendAttributes(node.attributes);
     _key += node.customCode;
     CardId& known = _cards[_key];
-    if (known)
-        return known;
+    if (!known)
+        known = measureAndAddCard(writeOperator(view, node, listed, counterpart));
+    return known;
+}
+
+Card CardMaker::writeOperator(const Overlay& view, const Node& node, std::span<const std::size_t> listed,
+                              const Counterpart& counterpart) const {
+    const auto isChanged = [&](std::size_t operand) {
+        return counterpart.earlier &&
+               (operand >= counterpart.node->operands.size() ||
+                counterpart.earlier->find(counterpart.node->operands[operand]) != view.find(node.operands[operand]));
+    };
+    Card card{Card::Kind::Operator, info(node.op).family, qt(titleOf(node))};
+    if (_subject.names)
+        card.rows.emplace_back();
 
     constexpr std::size_t mostRows = 7;
-    Card card{Card::Kind::Operator, info(node.op).family, qt(titleOf(node))};
     const std::size_t rowCount = listed.size() > mostRows ? mostRows - 1 : listed.size();
     for (const std::size_t operand : listed.first(rowCount))
-        card.rows.push_back({(isChanged(operand) ? "~ " : "") + qt(parameterName(info(node.op).operands, operand)),
-                             rowValue(view[node.operands[operand]]), isChanged(operand), operand});
-    if (const auto rest = listed.subspan(card.rows.size()); !rest.empty())
+        card.rows.push_back({qt(parameterName(info(node.op).operands, operand)),
+                             constantLabel(view[node.operands[operand]]), isChanged(operand), operand});
+    if (const auto rest = listed.subspan(rowCount); !rest.empty())
         card.rows.push_back({QString("and %1 more").arg(rest.size()), {}, std::ranges::any_of(rest, isChanged)});
-    if (activation != Activation::None)
+    std::ranges::move(attributeRowsOf(view, node, counterpart.node), std::back_inserter(card.rows));
+    for (Card::Row& row : card.rows) {
+        row.isChanged = row.isChanged && counterpart.earlier;
+        if (row.isChanged)
+            row.label.prepend("~ ");
+    }
+    if (const Activation activation = fusedActivationOf(node); activation != Activation::None)
         card.footer = capitalizeText(qt(toString(activation)).toLower());
-    known = measureAndAddCard(std::move(card));
-    return known;
+    return card;
 }
 
 CardId CardMaker::forPort(const Value& value, bool isInput) {
@@ -101,6 +119,7 @@ CardId CardMaker::forBlock(const Block& block, Family family, std::size_t operat
     Card card{Card::Kind::Block, family, qtName(block.label, 60), {{qt(formatCount(operators, "operator"))}}};
     if (block.parts > 0)
         card.rows.insert(card.rows.begin(), {qt(formatCount(block.parts, partNameOf(block.origin->op)))});
+    card.isContext = block.isAside && tally.added + tally.removed + tally.changed == 0;
     QStringList counts;
     for (const auto& [sign, count] : {std::pair("+", tally.added), {"−", tally.removed}, {"~", tally.changed}})
         if (count > 0)
@@ -115,14 +134,16 @@ CardId CardMaker::measureAndAddCard(Card card) {
     const bool isPort = card.kind == Card::Kind::Port;
     const Type titleType = isPort ? Type::Row : Type::Title;
     // A port has round ends, and a block a sign beside its title.
-    const qreal besideTitle = card.kind == Card::Kind::Operator ? 0 : 16;
+    const qreal besideTitle =
+        (card.kind == Card::Kind::Operator ? 0 : 16) + (_subject.hasRoomForFigures && !isPort ? figureWidth : 0);
+    const qreal narrowest = isPort ? 64 : _subject.names ? 184 : narrowestCard;
     constexpr qreal columnGap = 16;
     qreal width = widthOf(card.title, titleType) + besideTitle;
     // The width has room for the mark of a change, so that the card is as wide on both sides of a step.
     for (const Card::Row& row : card.rows)
         width = std::max(width, widthOf(row.isChanged || !row.operand ? row.label : "~ " + row.label, Type::Row) +
                                     columnGap + widthOf(row.value, Type::Row));
-    card.size = {std::clamp(std::ceil(width / 4) * 4 + 2 * padding, isPort ? 64 : narrowestCard, widestCard),
+    card.size = {std::clamp(std::ceil(width / 4) * 4 + 2 * padding, narrowest, widestCard),
                  headerHeight + bodyHeight(card.rows.size()) + (card.footer.isEmpty() ? 0 : footerHeight)};
 
     const qreal room = card.size.width() - 2 * padding;
@@ -137,10 +158,10 @@ CardId CardMaker::measureAndAddCard(Card card) {
 
 LabelId CardMaker::forShape(const TensorType& type) {
     _key.clear();
-    appendShape(type);
+    appendType(type);
     LabelId& known = _labels[_key];
     if (!known) {
-        const QString text = metrics::elideText(shapeLabel(type), metrics::Type::Label, metrics::widestCard);
+        const QString text = metrics::elideText(typeLabel(type), metrics::Type::Label, metrics::widestCard);
         known = _diagram.labels.add({text, metrics::widthOf(text, metrics::Type::Label)});
     }
     return known;

@@ -14,13 +14,21 @@ struct Tally {
     std::size_t changed = 0;
 };
 
+/// A Counterpart is a changed node, as it is on the other side of the step.
+struct Counterpart {
+    const Node* node = nullptr;
+    /// This is set if that is the earlier side. Only the newer card marks what has changed.
+    const Overlay* earlier = nullptr;
+};
+
 /// The CardMaker writes and measures a diagram's cards and labels, each only once.
 class CardMaker {
 public:
-    explicit CardMaker(Diagram& diagram) : _diagram(diagram) {}
+    CardMaker(Diagram& diagram, const Subject& subject) : _diagram(diagram), _subject(subject) {}
 
-    /// `listed` holds the positions of the operands that become rows. A row is marked if `earlier` lacks its operand.
-    CardId forOperator(const Overlay& view, const Node& node, std::span<const std::size_t> listed, const Node* earlier);
+    /// `listed` holds the positions of the operands that become rows.
+    CardId forOperator(const Overlay& view, const Node& node, std::span<const std::size_t> listed,
+                       const Counterpart& counterpart);
     CardId forPort(const Value& value, bool isInput);
     CardId forBlock(const Block& block, Family family, std::size_t operators, const Tally& tally);
     LabelId forShape(const TensorType& type);
@@ -28,9 +36,13 @@ public:
 
 private:
     CardId measureAndAddCard(Card card);
-    void appendShape(const TensorType& type);
+    Card writeOperator(const Overlay& view, const Node& node, std::span<const std::size_t> listed,
+                       const Counterpart& counterpart) const;
+    void appendType(const TensorType& type);
+    void appendAttributes(const Record& attributes);
 
     Diagram& _diagram;
+    const Subject& _subject;
     /// The key holds, as raw bytes, all that decides the look of the current card or label.
     std::string _key;
     std::unordered_map<std::string, CardId> _cards;

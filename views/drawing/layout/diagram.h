@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/short_names.h"
+#include "core/debugger/colouring.h"
 #include "views/drawing/layout/outline.h"
 
 #include <QRectF>
@@ -35,11 +37,14 @@ struct Card {
     Kind kind = Kind::Operator;
     Family family = Family::Opaque;
     QString title;
-    /// An operator's rows are the constants and variables among its operands.
+    /// An operator's rows are the constants and variables among its operands, and some of its attributes. If names are
+    /// shown, the first row is left blank for the name.
     std::vector<Row> rows;
     /// The footer names the fused activation.
     QString footer;
     QSizeF size;
+    /// The card of what an excerpt leaves out has no family.
+    bool isContext = false;
 };
 
 struct Label {
@@ -61,7 +66,15 @@ struct Box {
     Shared<Value> namesake;
     /// `makeDiagram` sets the frame's size, and the layout sets its place.
     QRectF frame;
+    /// If the node stands where a removed one stood, the box shows that one before the step.
+    NodeId replaced;
+    Shared<Value> replacedNamesake;
 
+    NodeId nodeOn(std::optional<Side> side) const { return replaced && side == Side::Before ? replaced : node; }
+    Mark markOn(std::optional<Side> side) const { return replaced && side == Side::Before ? Mark::Removed : mark; }
+    const Shared<Value>& namesakeOn(std::optional<Side> side) const {
+        return replaced && side == Side::Before ? replacedNamesake : namesake;
+    }
     /// Without a side, the result is the newest card. It is empty if the box is not on the given side.
     CardId cardOn(std::optional<Side> side) const { return side == Side::Before || (!side && !after) ? before : after; }
 };
@@ -114,11 +127,24 @@ struct Lane {
     bool isCable = false;
 };
 
-/// A Stretch is the height over which an open block makes up much of the picture.
-struct Stretch {
+/// A ScopeBox encloses operators of one open block, and no others.
+struct ScopeBox {
     BlockId block;
-    qreal top = 0;
-    qreal bottom = 0;
+    QRectF frame;
+    QString label;
+};
+
+/// A Shade is a box's colour under a colouring, with the figure that it stands for.
+struct Shade {
+    std::uint8_t level = 0;
+    QString figure;
+};
+
+struct Legend {
+    Colouring colouring = Colouring::Family;
+    QString title;
+    /// Each level has a label.
+    std::map<std::uint8_t, QString> entries;
 };
 
 /// A Diagram shows a graph before and after a step in one picture, so that what stays has one place on both sides.
@@ -126,6 +152,10 @@ struct Diagram {
     GraphId graph;
     bool hasBothSides = false;
     bool hasMarks = false;
+    /// An excerpt is laid out tightly.
+    bool isExcerpt = false;
+    /// This is null unless the cards show names.
+    Shared<ShortNames> names;
     Indexed<CardId, Card> cards;
     Indexed<LabelId, Label> labels;
     Indexed<BoxId, Box> boxes;
@@ -140,10 +170,25 @@ struct Diagram {
 
     // The layout fills in the rest.
     Indexed<LaneId, Lane> lanes;
-    std::vector<Stretch> stretches;
+    /// A scope box comes before those inside it.
+    std::vector<ScopeBox> scopes;
     QRectF bounds;
     /// If some boxes could not be placed and stand in their plain order, this says why.
     QString trouble;
+
+    // A Shading fills these in. There are no shades while the cards have the colours of their families.
+    Legend legend;
+    Indexed<BoxId, Shade> shadesBefore;
+    Indexed<BoxId, Shade> shadesAfter;
+    /// The remark points out the box that matters most.
+    std::pair<BoxId, QString> remark;
+
+    /// The result is null if there are no shades.
+    const Shade* shadeOf(BoxId id, std::optional<Side> side) const;
+    /// The frame is as tall as the card of that side.
+    QRectF frameOf(const Box& box, std::optional<Side> side) const;
+    /// This finds the innermost block that the box is a part of.
+    BlockId blockAround(BoxId id) const;
 
     /// The result is empty unless the value is an input or an output.
     BoxId boxOfPort(ValueId port) const;
@@ -165,6 +210,15 @@ struct Subject {
     Folding folding{.others = Folding::Others::Open};
     /// If this is true, blocks that the user left alone open to show the patch.
     bool opensForPatch = true;
+    /// With both sides, this leaves out what only the other side has.
+    std::optional<Side> only;
+    /// If this is true, a removed node and the one that takes its place share a box.
+    bool joinsReplacements = false;
+    /// If this is true, each card has room for a figure beside its title.
+    bool hasRoomForFigures = false;
+    /// If this is set, the cards show names.
+    Shared<ShortNames> names;
+    const ExcerptPlan* excerpt = nullptr;
 };
 
 Diagram makeDiagram(const Subject& subject);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/drawing/layout/metrics.h"
 #include "views/drawing/layout/placement.h"
 
 namespace gs::views {
@@ -16,13 +17,21 @@ struct Gap {
     qreal curveHeight = 39;
     /// This is the room between the innermost lanes.
     Breadth free;
+    /// This many nested scope boxes end at its top, and begin at its bottom.
+    int closedScopes = 0;
+    int openedScopes = 0;
 
-    qreal curveTop() const { return top + (leaving.empty() ? 0 : 6 + trackPitch * static_cast<qreal>(leaving.size())); }
+    qreal tracksTop() const { return top + metrics::scopeFooter * closedScopes; }
+
+    qreal curveTop() const {
+        return tracksTop() + (leaving.empty() ? 0 : 6 + trackPitch * static_cast<qreal>(leaving.size()));
+    }
     qreal curveBottom() const { return curveTop() + curveHeight; }
-    qreal leavingY(LaneId lane) const { return top + 12 + offsetOf(leaving, lane); }
+    qreal leavingY(LaneId lane) const { return tracksTop() + 12 + offsetOf(leaving, lane); }
     qreal arrivingY(LaneId lane) const { return curveBottom() + 2 + offsetOf(arriving, lane); }
     qreal bottom() const {
-        return curveBottom() + (arriving.empty() ? 9 : 20 + trackPitch * static_cast<qreal>(arriving.size()));
+        return curveBottom() + metrics::scopeHeader * openedScopes +
+               (arriving.empty() ? (openedScopes > 0 ? 1 : 9) : 20 + trackPitch * static_cast<qreal>(arriving.size()));
     }
 
 private:

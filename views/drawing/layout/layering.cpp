@@ -8,6 +8,8 @@ namespace gs::views {
 namespace {
 
 constexpr Row longestShortLink = 40;
+/// The many links of a hub would make a fan, so they are bundled much sooner.
+constexpr Row longestLinkOfHub = 4;
 constexpr int mostWaypointsInRow = 24;
 constexpr std::size_t smallestStrand = 100;
 
@@ -40,7 +42,8 @@ private:
     /// If one of a hub's links is long, all that skip a row join its lane.
     void chooseLanes() {
         for (const Link& link : _diagram.links) {
-            if (spanOf(link) <= longestShortLink)
+            const bool isAtHub = gathers(_diagram, link.to) || scatters(_diagram, link.from);
+            if (spanOf(link) <= (isAtHub ? longestLinkOfHub : longestShortLink))
                 continue;
             const BoxId owner = laneOwnerFor(link);
             if (owner == link.to)

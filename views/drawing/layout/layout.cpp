@@ -52,39 +52,11 @@ void findShortcuts(Diagram& diagram, const Layering& layering) {
     }
 }
 
-void findStretches(Diagram& diagram, const Layering& layering) {
-    struct BlockExtent {
-        Row first = std::numeric_limits<Row>::max();
-        Row last = 0;
-        qreal top = std::numeric_limits<qreal>::max();
-        qreal bottom = 0;
-        std::size_t boxes = 0;
-    };
-    const Outline& outline = diagram.outline;
-    Indexed<BlockId, BlockExtent> extents(outline.blocks.size());
-    std::vector<std::size_t> boxesAbove(static_cast<std::size_t>(layering.rowCount) + 1);
-    for (const BoxId id : diagram.boxes.ids()) {
-        const Box& box = diagram.boxes[id];
-        const Row row = layering.rowOf(id);
-        ++boxesAbove[static_cast<std::size_t>(row) + 1];
-        const BlockId innermost = box.block ? outline.blocks[box.block].parent : outline.blockOf.valueAt(box.node);
-        for (BlockId block = innermost; block; block = outline.blocks[block].parent) {
-            BlockExtent& extent = extents[block];
-            extent = {std::min(extent.first, row), std::max(extent.last, row), std::min(extent.top, box.frame.top()),
-                      std::max(extent.bottom, box.frame.bottom()), extent.boxes + 1};
-        }
-    }
-    std::partial_sum(boxesAbove.begin(), boxesAbove.end(), boxesAbove.begin());
-    for (const BlockId id : extents.ids())
-        if (const BlockExtent& extent = extents[id];
-            extent.boxes > 1 && extent.boxes * 3 > boxesAbove[static_cast<std::size_t>(extent.last) + 1] -
-                                                       boxesAbove[static_cast<std::size_t>(extent.first)])
-            diagram.stretches.push_back({id, extent.top, extent.bottom});
-}
-
 void findBounds(Diagram& diagram) {
     for (const Box& box : diagram.boxes)
         diagram.bounds |= box.frame;
+    for (const ScopeBox& scope : diagram.scopes)
+        diagram.bounds |= scope.frame;
     for (Link& link : diagram.links) {
         const auto [left, right] = std::ranges::minmax(link.track.points, {}, &QPointF::x);
         const auto [top, bottom] = std::ranges::minmax(link.track.points, {}, &QPointF::y);
@@ -102,15 +74,16 @@ void layOut(Diagram& diagram, Placer& placer, const std::stop_token& stop) {
     if (diagram.boxes.empty())
         return;
     const Layering layering = layer(diagram, rank(diagram));
-    const Placement placement = place(diagram, layering, placer, stop);
+    Placement placement = place(diagram, layering, placer, stop);
     if (stop.stop_requested())
         return;
     if (placement.trouble)
         diagram.trouble = qt(placement.trouble->message);
-    placeLabels(diagram, layering, route(diagram, layering, placement));
+    const std::vector<Fence> fences = placeFences(diagram, layering, placement);
+    placeLabels(diagram, layering, route(diagram, layering, placement, fences));
     if (diagram.hasBothSides)
         findShortcuts(diagram, layering);
-    findStretches(diagram, layering);
+
     findBounds(diagram);
 }
 

@@ -109,6 +109,12 @@ std::vector<BlockId> Outline::around(BlockId innermost) const {
     return ids;
 }
 
+bool Outline::contains(BlockId outer, BlockId inner) const {
+    while (inner && inner.index() > outer.index())
+        inner = blocks[inner].parent;
+    return inner == outer;
+}
+
 BlockId Outline::find(const BlockKey& key) const {
     const auto found = std::ranges::find(blocks, key, &Block::key);
     return found == blocks.end() ? BlockId() : BlockId(found - blocks.begin());
@@ -143,6 +149,32 @@ void fold(Outline& outline, const Folding& folding, std::span<const NodeId> want
         block.foldedInto = block.parent ? outline.blocks[block.parent].foldedInto : BlockId();
         if (!block.foldedInto && isClosed)
             block.foldedInto = id;
+    }
+}
+
+void setAside(Outline& outline, std::span<const NamedNode> nodes, const ExcerptPlan& excerpt) {
+    // In the order of the enum.
+    constexpr std::array labels{"", "Earlier", "In between", "Later", "The change"};
+    std::array<BlockId, labels.size()> blocks;
+    for (const NamedNode& node : nodes) {
+        const Aside aside = excerpt.asides.valueAt(node.id);
+        if (aside == Aside::None)
+            continue;
+        BlockId& id = blocks[static_cast<std::size_t>(aside)];
+        if (!id) {
+            const std::string label = labels[static_cast<std::size_t>(aside)];
+            // No name scope has a semicolon.
+            Block block{.key = {{}, ';' + label}, .label = label, .first = node.id, .isAside = true};
+            if (aside == Aside::Change && excerpt.unrolling) {
+                block.label = excerpt.unrolling->label;
+                block.origin = excerpt.unrolling->origin;
+                block.parts = excerpt.unrolling->parts;
+            }
+            id = outline.blocks.add(std::move(block));
+            outline.blocks[id].foldedInto = id;
+        }
+        ++outline.blocks[id].size;
+        outline.blockOf[node.id] = id;
     }
 }
 

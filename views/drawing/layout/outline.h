@@ -23,6 +23,19 @@ struct Block {
     NodeId first;
     /// This is the outermost folded block among this one and those around it. It is empty if all are open.
     BlockId foldedInto;
+    /// An excerpt has made this block of what it sets aside.
+    bool isAside = false;
+};
+
+/// An Aside is a card of an excerpt, and is named after where its operators lie.
+enum class Aside : std::uint8_t { None, Earlier, Between, Later, Change };
+
+/// An excerpt shows what a step changed and its neighbours, as a text diff shows a few lines around a change. Its plan
+/// says what is set aside.
+struct ExcerptPlan {
+    Indexed<NodeId, Aside> asides;
+    /// If the change is set aside and is an unrolling, its card looks as this block's would.
+    std::optional<Block> unrolling;
 };
 
 /// An Outline holds a graph's blocks: its name scopes, and within them what each unrolling made.
@@ -34,6 +47,8 @@ struct Outline {
 
     /// The blocks come from the innermost outwards.
     std::vector<BlockId> around(BlockId innermost) const;
+    /// A block contains itself.
+    bool contains(BlockId outer, BlockId inner) const;
     BlockId find(const BlockKey& key) const;
     BlockId foldedAround(NodeId node) const;
 };
@@ -46,5 +61,7 @@ struct NamedNode {
 Outline outlineOf(std::span<const NamedNode> nodes, const Unrollings& unrollings);
 /// `wanted` are the nodes that the picture is about. Only the user's own choice hides them.
 void fold(Outline& outline, const Folding& folding, std::span<const NodeId> wanted);
+/// Each aside becomes a folded block.
+void setAside(Outline& outline, std::span<const NamedNode> nodes, const ExcerptPlan& excerpt);
 
 } // namespace gs::views

@@ -9,6 +9,7 @@ namespace gs::views {
 namespace {
 
 constexpr qreal tallestCurve = 111;
+constexpr qreal tightCurve = 23;
 
 enum class End : bool { Exit, Entry };
 
@@ -20,7 +21,8 @@ public:
         _result.gaps.resize(static_cast<std::size_t>(layering.rowCount) + 1);
     }
 
-    Routing run() {
+    Routing run(std::span<const Fence> fences) {
+        reserveHeights(fences);
         reserveTracks();
         for (const BoxId box : _diagram.boxes.ids()) {
             spreadEnds(box, End::Exit);
@@ -28,6 +30,7 @@ public:
         }
         findCrossings();
         placeRows();
+        placeScopes(fences);
         makeTracks();
         return std::move(_result);
     }
@@ -44,6 +47,27 @@ private:
     qreal centreOf(BoxId box) const { return centreOf(_layering.vertexOf[box]); }
     Gap& gapAfter(BoxId box) { return _result.gaps[gapBelow(_layering.rowOf(box))]; }
     Gap& gapBefore(BoxId box) { return _result.gaps[gapAbove(_layering.rowOf(box))]; }
+
+    void reserveHeights(std::span<const Fence> fences) {
+        if (_diagram.isExcerpt)
+            for (Gap& gap : _result.gaps)
+                gap.curveHeight = tightCurve;
+        for (const Fence& fence : fences) {
+            int& opened = _result.gaps[gapAbove(fence.first)].openedScopes;
+            int& closed = _result.gaps[gapBelow(fence.last)].closedScopes;
+            opened = std::max(opened, fence.depthAtTop);
+            closed = std::max(closed, fence.depthAtBottom);
+        }
+    }
+
+    void placeScopes(std::span<const Fence> fences) {
+        for (auto fence = fences.rbegin(); fence != fences.rend(); ++fence) {
+            const qreal top = _result.gaps[gapAbove(fence->first)].bottom() - metrics::scopeHeader * fence->depthAtTop;
+            const qreal bottom = _result.gaps[gapBelow(fence->last)].top + metrics::scopeFooter * fence->depthAtBottom;
+            const QRectF frame(QPointF(fence->breadth.left, top), QPointF(fence->breadth.right, bottom + 1));
+            _diagram.scopes.push_back({fence->block, frame, fence->label});
+        }
+    }
 
     void reserveTracks() {
         const std::vector<Breadth> free = placeLanes(_diagram, _layering, _placement);
@@ -186,8 +210,8 @@ private:
 
 } // namespace
 
-Routing route(Diagram& diagram, const Layering& layering, const Placement& placement) {
-    return Router(diagram, layering, placement).run();
+Routing route(Diagram& diagram, const Layering& layering, const Placement& placement, std::span<const Fence> fences) {
+    return Router(diagram, layering, placement).run(fences);
 }
 
 } // namespace gs::views

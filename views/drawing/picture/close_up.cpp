@@ -1,6 +1,8 @@
 #include "views/drawing/picture/close_up.h"
 
+#include "views/drawing/picture/card_drawer.h"
 #include "views/drawing/picture/wires.h"
+#include "views/drawing/words.h"
 
 #include <algorithm>
 
@@ -9,14 +11,8 @@ namespace {
 
 using metrics::Type;
 
-constexpr qreal cardRadius = 6;
-
 QRectF growFrame(const QRectF& frame, qreal margin) {
     return frame.adjusted(-margin, -margin, margin, margin);
-}
-
-QRectF insetByPadding(const QRectF& strip) {
-    return strip.adjusted(metrics::padding, 0, -metrics::padding, 0);
 }
 
 struct BadgeText {
@@ -31,94 +27,6 @@ BadgeText badgeTextOf(Mark mark) {
     default: return {"~", "Changed"};
     }
 }
-
-qreal cornerOf(const Card& card) {
-    return card.kind == Card::Kind::Port ? metrics::headerHeight / 2 : cardRadius;
-}
-
-/// A CardDrawer draws one card, with its top left corner at the origin.
-class CardDrawer {
-public:
-    CardDrawer(Surface& surface, const Theme& theme, const Card& card, QSizeF size)
-        : _surface(surface), _theme(theme), _card(card), _frame({}, size) {}
-
-    void draw(Detail detail, bool isDimmed) {
-        if (_card.kind == Card::Kind::Block)
-            for (const qreal offset : {6, 3})
-                _surface.box(growFrame(_frame, -0.5).translated(offset, offset), cardRadius, _theme.surface,
-                             {_theme.faint});
-        if (_card.kind == Card::Kind::Port)
-            drawPort();
-        else if (detail == Detail::Everything)
-            drawInFull();
-        else
-            drawTitleAlone();
-        if (isDimmed) {
-            QColor veil = _theme.canvas;
-            veil.setAlphaF(0.45F);
-            const qreal stack = _card.kind == Card::Kind::Block ? 6 : 0;
-            _surface.box(_frame.adjusted(-1, 0, 1 + stack, stack), cornerOf(_card), veil, {});
-        }
-    }
-
-private:
-    void drawPort() {
-        _surface.box(growFrame(_frame, -0.5), cornerOf(_card), _theme.neutral.pale, {_theme.faint});
-        _surface.text(_frame, _card.title, Type::Row, _theme.text, Qt::AlignHCenter);
-    }
-
-    void drawTitleAlone() {
-        _surface.box(_frame, cardRadius, _theme.family(_card.family), {});
-        _surface.text(_frame, metrics::elideText(_card.title, Type::DistantTitle, _frame.width() - 6, Qt::ElideRight),
-                      Type::DistantTitle, Qt::white, Qt::AlignHCenter);
-    }
-
-    /// A strip lies at the top or the bottom of the card, and only its outer corners are round.
-    void drawStrip(const QRectF& strip, const QColor& colour) {
-        _surface.box(strip, cardRadius, colour, {});
-        if (strip != _frame)
-            _surface.box(strip.top() > 0 ? strip.adjusted(0, 0, 0, -cardRadius) : strip.adjusted(0, cardRadius, 0, 0),
-                         0, colour, {});
-    }
-
-    void drawInFull() {
-        using namespace metrics;
-        const QRectF header(0, 0, _frame.width(), headerHeight);
-        if (header != _frame)
-            _surface.box(growFrame(_frame, -0.5), cardRadius, _theme.surface, {_theme.faint});
-        drawStrip(header, _theme.family(_card.family));
-        _surface.text(insetByPadding(header), _card.title, Type::Title, Qt::white, Qt::AlignLeft);
-        if (_card.kind == Card::Kind::Block)
-            drawUnfoldSign(QPointF(header.right() - padding - 5, header.center().y()));
-        QRectF line = insetByPadding({0, header.bottom() + rowMargin, _frame.width(), rowHeight});
-        for (const Card::Row& row : _card.rows) {
-            _surface.text(line, row.label, Type::Row, row.isChanged ? _theme.changed.strong : _theme.text,
-                          Qt::AlignLeft);
-            if (!row.value.isEmpty())
-                _surface.text(line, row.value, Type::Row,
-                              row.isChanged && !row.operand ? _theme.changed.strong : _theme.muted, Qt::AlignRight);
-            line.translate(0, rowHeight);
-        }
-        if (_card.footer.isEmpty())
-            return;
-        const QRectF footer = _frame.adjusted(0, _frame.height() - footerHeight, 0, 0);
-        drawStrip(footer, _theme.family(Family::Activation));
-        _surface.text(insetByPadding(footer), _card.footer, Type::Row, Qt::white, Qt::AlignLeft);
-    }
-
-    void drawUnfoldSign(QPointF middle) {
-        QPainterPath chevrons;
-        for (const qreal way : {-1, 1})
-            chevrons.addPolygon(
-                {{middle + QPointF(-3.5, 2 * way), middle + QPointF(0, 5.5 * way), middle + QPointF(3.5, 2 * way)}});
-        _surface.path(chevrons, {}, {Qt::white, 1.4});
-    }
-
-    Surface& _surface;
-    const Theme& _theme;
-    const Card& _card;
-    QRectF _frame;
-};
 
 class CloseUpDrawer {
 public:
@@ -135,6 +43,9 @@ public:
     }
 
     void draw() {
+        for (const ScopeBox& scope : _diagram.scopes)
+            if (_scene.shows(scope.frame))
+                drawScope(scope);
         for (const BoxId box : _boxes)
             drawHalos(box);
         forEachWire(_scene, [&](const Wire& wire) { drawWire(wire); });
@@ -144,6 +55,7 @@ public:
             drawBox(box);
         for (const PlacedTag& tag : _tags)
             drawTag(tag);
+        drawRemark();
     }
 
 private:
@@ -155,10 +67,30 @@ private:
 
     const Card& cardOf(const Box& box) const { return _diagram.cards[box.cardOn(_scene.side)]; }
 
+    QRectF frameOf(const Box& box) const { return _diagram.frameOf(box, _scene.side); }
+
+    void drawScope(const ScopeBox& scope) {
+        const bool isHovered = scope.block == _scene.hoveredScope;
+        // Only the part in view is filled, since a scope may be a thousand screens tall.
+        const QRectF frame = growFrame(scope.frame & growFrame(_scene.visible, 16), -0.5);
+        const bool isOdd = _diagram.outline.around(scope.block).size() % 2 == 1;
+        _surface.box(frame, 7, isOdd ? _theme.panel : _theme.canvas,
+                     {isHovered ? _theme.accent.strong : _theme.border});
+        if (_detail != Detail::Everything)
+            return;
+        const QColor& ink = isHovered ? _theme.accent.strong : _theme.muted;
+        const QPointF sign = scope.frame.topLeft() + QPointF(11, 11);
+        QPainterPath triangle;
+        triangle.addPolygon({{sign + QPointF(-3, -2), sign + QPointF(3, -2), sign + QPointF(0, 2.5)}});
+        _surface.path(triangle, ink, {});
+        _surface.text({scope.frame.topLeft() + QPointF(19, 1), QSizeF(scope.frame.width(), metrics::scopeHeader)},
+                      scope.label, Type::Label, ink, Qt::AlignLeft);
+    }
+
     /// A ring around the card, and around the stack behind a block's.
     void drawRing(const Box& box, qreal margin, const QColor& fill, const Stroke& outline) {
         const qreal stack = box.block ? 6 : 0;
-        _surface.box(growFrame(box.frame, margin).adjusted(0, 0, stack, stack), cornerOf(cardOf(box)) + margin, fill,
+        _surface.box(growFrame(frameOf(box), margin).adjusted(0, 0, stack, stack), cornerOf(cardOf(box)) + margin, fill,
                      outline);
     }
 
@@ -174,8 +106,14 @@ private:
             drawRing(box, 3 + beyondMark, {}, {_theme.accent.strong, 2 * thick});
         else if (emphasis.isLit.valueAt(id))
             drawRing(box, 4 + beyondMark, _theme.accent.pale, {_theme.accent.strong, 1});
-        if (box.mark != Mark::None)
-            drawRing(box, 4, _scene.toneOf(box.mark).pale, {_scene.toneOf(box.mark).strong, 1.5});
+        if (const Mark mark = box.markOn(_scene.side); mark != Mark::None)
+            drawRing(box, 4, _scene.toneOf(mark).pale, {_scene.toneOf(mark).strong, 1.5});
+        // A card that is shorter than its box reaches down to its links.
+        if (const qreal bottom = frameOf(box).bottom(); bottom < box.frame.bottom())
+            for (const LinkId link : _diagram.outgoing[id])
+                if (const QPointF start = _diagram.links[link].track.points[0]; _diagram.links[link].isOn(_scene.side))
+                    drawWire({std::array{QPointF(start.x(), bottom), start}, _diagram.links[link].mark,
+                              emphasis.isLinkLit.valueAt(link)});
     }
 
     void drawWire(const Wire& wire) {
@@ -210,27 +148,70 @@ private:
     void drawBox(BoxId id) {
         const Box& box = _diagram.boxes[id];
         const Emphasis& emphasis = _scene.emphasis;
-        const bool isDimmed = _diagram.hasMarks && !box.isInvolved && !emphasis.isSelected.valueAt(id) &&
-                              !emphasis.isLit.valueAt(id) && !emphasis.isFound.valueAt(id) &&
-                              !emphasis.tags.contains(id);
-        const auto bits = [](qreal length) { return static_cast<std::uint64_t>(length); };
-        const std::uint64_t look = box.cardOn(_scene.side).index() << 32 | bits(box.frame.width()) << 17 |
-                                   bits(box.frame.height()) << 1 | (isDimmed ? 1 : 0);
-        _surface.stamp({box.frame, look, [&] { return _diagram.describe(id, _scene.side); }}, [&](Surface& surface) {
-            CardDrawer(surface, _theme, cardOf(box), box.frame.size()).draw(_detail, isDimmed);
-        });
+        const Shade* shade = _diagram.shadeOf(id, _scene.side);
+        const bool isBystander =
+            emphasis.dimsTheRest || (_diagram.hasMarks && !box.isInvolved && !shade && !cardOf(box).isContext);
+        const bool isDimmed = isBystander && !emphasis.isSelected.valueAt(id) && !emphasis.isLit.valueAt(id) &&
+                              !emphasis.isFound.valueAt(id) && !emphasis.tags.contains(id);
+        const QRectF frame = frameOf(box);
+        const CardLook look{frame.size(), _scene.colourOf(id),
+                            shade ? _theme.shade(Colouring::Weights, 0) : _theme.family(Family::Activation), _detail,
+                            isDimmed};
+        const std::uint64_t level = shade && !shade->figure.isEmpty() ? shade->level + 1 : 0;
+        const std::uint64_t number = box.cardOn(_scene.side).index() << 32 | level << 16 |
+                                     static_cast<std::uint64_t>(frame.width()) << 1 | (isDimmed ? 1 : 0);
+        _surface.stamp({frame, number, [&] { return _diagram.describe(id, _scene.side); }},
+                       [&](Surface& surface) { drawCard(surface, _theme, cardOf(box), look); });
+        if (_detail == Detail::Everything && !box.port)
+            drawOwnTexts(box, shade, look);
         if (box.mark != Mark::None)
             drawBadge(box);
+    }
+
+    /// Boxes that share a card differ in these.
+    void drawOwnTexts(const Box& box, const Shade* shade, const CardLook& look) {
+        if (shade && !shade->figure.isEmpty()) {
+            const QRectF header(box.frame.topLeft(),
+                                QSizeF(box.frame.width() - (box.block ? 16 : 0), metrics::headerHeight));
+            _surface.text(metrics::insetByPadding(header), shade->figure, Type::Row, inkOn(look.header),
+                          Qt::AlignRight);
+        }
+        if (const Shared<Value>& namesake = box.namesakeOn(_scene.side); _diagram.names && namesake) {
+            constexpr qreal letterWidth = 6.3;
+            const QRectF row = metrics::firstRowOf(box.frame);
+            const QString name =
+                qt(_diagram.names->shorten(namesake->name, static_cast<std::size_t>(row.width() / letterWidth)));
+            _surface.text(row, metrics::elideText(name, Type::Row, row.width()), Type::Row,
+                          look.isDimmed ? _theme.faint : _theme.muted, Qt::AlignLeft);
+        }
+    }
+
+    void drawRemark() {
+        const auto& [id, words] = _diagram.remark;
+        if (!id || _detail != Detail::Everything || _scene.side == Side::Before)
+            return;
+        const QRectF& card = _diagram.boxes[id].frame;
+        QRectF frame(card.right() + 16, card.top() + 3, metrics::widthOf(words, Type::Label) + 16, 20);
+        if (frame.right() > _scene.visible.right() || coversABox(frame))
+            frame.moveBottomRight({card.center().x() - 8, card.top() - 8});
+        const QColor ground = _theme.shade(Colouring::Noise, 1);
+        _surface.box(frame, frame.height() / 2, ground, {});
+        _surface.text(frame, words, Type::Label, inkOn(ground), Qt::AlignHCenter);
+    }
+
+    bool coversABox(const QRectF& frame) const {
+        return std::ranges::any_of(_boxes, [&](BoxId other) { return _diagram.boxes[other].frame.intersects(frame); });
     }
 
     void drawBadge(const Box& box) {
         constexpr qreal size = 18;
         const QRectF badge(box.frame.right() - size / 2 + 2, box.frame.top() - size / 2 - 2, size, size);
         // The inverted bits keep a badge's look apart from that of any card.
-        const std::uint64_t look = ~static_cast<std::uint64_t>(box.mark);
-        const BadgeText text = badgeTextOf(box.mark);
+        const Mark mark = box.markOn(_scene.side);
+        const std::uint64_t look = ~static_cast<std::uint64_t>(mark);
+        const BadgeText text = badgeTextOf(mark);
         _surface.stamp({badge, look, [&] { return QString(text.word); }}, [&](Surface& surface) {
-            surface.box({0, 0, size, size}, size / 2, _scene.toneOf(box.mark).strong, {});
+            surface.box({0, 0, size, size}, size / 2, _scene.toneOf(mark).strong, {});
             surface.text({0, -1, size, size}, text.sign, Type::Title, _theme.canvas, Qt::AlignHCenter);
         });
     }
@@ -239,8 +220,7 @@ private:
     QRectF frameOf(const Tag& tag, const Box& box) const {
         QRectF frame(0, 0, metrics::widthOf(tag.text, Type::Label) + 16, 20);
         frame.moveTopRight(box.frame.topLeft() + QPointF(-10, 3));
-        if (frame.left() < _scene.visible.left() + _scene.coveredWidth ||
-            std::ranges::any_of(_boxes, [&](BoxId other) { return _diagram.boxes[other].frame.intersects(frame); }))
+        if (frame.left() < _scene.visible.left() || coversABox(frame))
             frame.moveBottomRight({box.frame.center().x() - 8, box.frame.top() - 6});
         return frame;
     }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "views/drawing/layout/panes.h"
 #include "views/drawing/picture/scene.h"
 
 namespace gs::views {
 
-/// The result is the plain graph, for Graphviz to lay out. The diagram needs no layout of its own.
-QByteArray dotOf(const Diagram& diagram, const Theme& theme);
+/// The result is the plain graph, for Graphviz to lay out. The panes need no layout of their own.
+QByteArray dotOf(const Panes& panes, const Theme& theme);
 
 } // namespace gs::views

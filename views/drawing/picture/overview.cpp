@@ -85,13 +85,24 @@ private:
             return &_scene.theme.found.strong;
         if (const auto tag = emphasis.tags.find(id); tag != emphasis.tags.end())
             return &_scene.toneOf(tag->second.kind).strong;
-        const Mark mark = _scene.diagram.boxes[id].mark;
+        // Under a colouring, the canvas shows the shades and leaves the marks to the minimap.
+        if (_tint == Tint::Coloured && _scene.diagram.shadeOf(id, _scene.side))
+            return nullptr;
+        const Mark mark = _scene.diagram.boxes[id].markOn(_scene.side);
         return mark == Mark::None ? nullptr : &_scene.toneOf(mark).strong;
+    }
+
+    void fillOnce(std::span<const QRect> patches, const QColor& colour) {
+        for (std::size_t index = 0; index < patches.size(); ++index)
+            if (index == 0 || patches[index] != patches[index - 1])
+                _painter.fillRect(patches[index], colour);
     }
 
     void drawBoxes() {
         Indexed<CardId, QColor> colours(_scene.diagram.cards.size());
         std::vector<std::pair<QRect, const QColor*>> accents;
+        // The darker shades are drawn later, so that none is lost under its neighbours.
+        std::map<std::uint8_t, std::vector<QRect>> shaded;
         RecentShapes drawn;
         for (const BoxId id : _scene.diagram.boxes.ids()) {
             const Box& box = _scene.diagram.boxes[id];
@@ -103,15 +114,21 @@ private:
                 accents.emplace_back(patch.adjusted(-1, -1, 1, 1), accent);
                 continue;
             }
+            if (const Shade* shade = _scene.diagram.shadeOf(id, _scene.side); shade && !shade->figure.isEmpty()) {
+                shaded[shade->level].push_back(patch);
+                continue;
+            }
             const bool isNew = drawn.insert(patch.topLeft(), patch.bottomRight());
             if (!isNew)
                 continue;
             if (!colours[card].isValid()) {
-                const bool isGrey = box.port || _tint == Tint::Grey;
-                colours[card] = isGrey ? _scene.theme.faint : _scene.theme.family(_scene.diagram.cards[card].family);
+                const bool isGrey = box.port || _tint == Tint::Grey || _scene.diagram.shadeOf(id, _scene.side);
+                colours[card] = isGrey ? _scene.theme.faint : _scene.colourOf(id);
             }
             _painter.fillRect(patch, colours[card]);
         }
+        for (const auto& [level, patches] : shaded)
+            fillOnce(patches, _scene.theme.shade(_scene.diagram.legend.colouring, level));
         for (const auto& [patch, colour] : accents) {
             const bool isNew = drawn.insert(patch.topLeft(), patch.bottomRight());
             if (isNew)

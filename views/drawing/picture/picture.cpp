@@ -3,6 +3,7 @@
 #include "core/formats/files.h"
 #include "views/drawing/picture/close_up.h"
 #include "views/drawing/picture/dot.h"
+#include "views/drawing/picture/legend.h"
 #include "views/drawing/picture/overview.h"
 #include "views/drawing/picture/painted_surface.h"
 #include "views/drawing/picture/svg_surface.h"
@@ -16,43 +17,49 @@ namespace {
 constexpr qreal sheetMargin = 32;
 constexpr qreal captionHeight = 32;
 
-/// A diagram once, or once for each side, with margins and captions.
+/// A Sheet has one panel, or one for each side, with margins, captions and the legend.
 class Sheet {
 public:
-    Sheet(const Diagram& diagram, Arrangement arrangement, const Theme& theme) : _diagram(diagram), _theme(theme) {
-        if (arrangement == Arrangement::SideBySide && diagram.hasBothSides)
-            _sides = {Side::Before, Side::After};
-        _panel = diagram.bounds.toAlignedRect().toRectF().adjusted(
-            -sheetMargin, -sheetMargin - (_sides[0] ? captionHeight : 0), sheetMargin, sheetMargin);
+    Sheet(const Panes& panes, const Theme& theme) : _legend(panes.after->legend), _theme(theme) {
+        if (panes.isSplit)
+            addPanel(*panes.before, Side::Before);
+        addPanel(*panes.after, panes.isSplit ? std::optional(Side::After) : std::nullopt);
+        if (widthOf(_legend) > 0)
+            _size = _size.expandedTo({widthOf(_legend) + sheetMargin, 0}) + QSizeF(0, captionHeight);
     }
 
-    QSizeF size() const { return {_panel.width() * static_cast<qreal>(_sides.size()), _panel.height()}; }
+    QSizeF size() const { return _size; }
 
     /// This draws the strip between two heights of the sheet.
     void draw(Surface& surface, qreal top, qreal bottom, const std::function<void(const Scene&)>& drawPanel) const {
-        for (qreal left = 0; const std::optional<Side> side : _sides) {
-            if (side)
-                surface.text({left + 16, 12, 100, 20}, side == Side::Before ? "Before" : "After", metrics::Type::Title,
-                             _theme.muted, Qt::AlignLeft);
+        for (qreal left = 0; const Panel& panel : _panels) {
+            if (panel.side)
+                surface.text({left + 16, 12, 100, 20}, panel.side == Side::Before ? "Before" : "After",
+                             metrics::Type::Title, _theme.muted, Qt::AlignLeft);
             if (left > 0)
                 surface.box({left, top, 1, bottom - top}, 0, _theme.border, {});
-            surface.drawShifted(QPointF(left, 0) - _panel.topLeft(), [&](Surface&) {
-                drawPanel(
-                    {_diagram, _theme, _none, side, {_panel.left(), _panel.top() + top, _panel.width(), bottom - top}});
+            const QRectF strip(panel.area.left(), panel.area.top() + top, panel.area.width(), bottom - top);
+            surface.drawShifted(QPointF(left, 0) - panel.area.topLeft(), [&](Surface&) {
+                drawPanel({panel.diagram, _theme, _none, panel.side, strip});
             });
-            left += _panel.width();
+            left += panel.area.width();
         }
+        if (widthOf(_legend) > 0)
+            drawLegend(surface, _legend, _theme,
+                       {16, _size.height() - legendHeight - 12, widthOf(_legend), legendHeight});
     }
 
     void drawInFull(Surface& surface, qreal top, qreal bottom) const {
         draw(surface, top, bottom, [&](const Scene& scene) { drawCloseUp(surface, scene, Detail::Everything); });
     }
 
-    /// The page break is at `wanted` or above it, and goes through no box.
+    /// The page break is at `wanted` or above it, and goes through no box of the tallest panel.
     qreal breakNear(qreal wanted) const {
+        const Panel& tallest =
+            *std::ranges::max_element(_panels, {}, [](const Panel& panel) { return panel.area.height(); });
         qreal at = wanted;
-        for (const Box& box : _diagram.boxes)
-            if (const QRectF frame = box.frame.translated(-_panel.topLeft());
+        for (const Box& box : tallest.diagram.boxes)
+            if (const QRectF frame = box.frame.translated(-tallest.area.topLeft());
                 frame.top() < wanted && frame.top() > wanted - 400)
                 at = at == wanted ? frame.top() - 14 : std::max(at, frame.top() - 14);
         return at;
@@ -61,12 +68,25 @@ public:
     const QColor& ground() const { return _theme.canvas; }
 
 private:
-    const Diagram& _diagram;
+    struct Panel {
+        const Diagram& diagram;
+        std::optional<Side> side;
+        /// The area is in the diagram's coordinates.
+        QRectF area;
+    };
+
+    void addPanel(const Diagram& diagram, std::optional<Side> side) {
+        const QRectF area = diagram.bounds.toAlignedRect().toRectF().adjusted(
+            -sheetMargin, -sheetMargin - (side ? captionHeight : 0), sheetMargin, sheetMargin);
+        _panels.push_back({diagram, side, area});
+        _size = {_size.width() + area.width(), std::max(_size.height(), area.height())};
+    }
+
+    const Legend& _legend;
     const Theme& _theme;
     Emphasis _none;
-    std::vector<std::optional<Side>> _sides{std::nullopt};
-    /// In the diagram's coordinates.
-    QRectF _panel;
+    std::vector<Panel> _panels;
+    QSizeF _size{0, 0};
 };
 
 Saved toSaved(const QByteArray& file, Notices notices = {}) {
@@ -150,10 +170,10 @@ Result<PictureFormat> pictureFormatFor(const std::filesystem::path& path) {
     return static_cast<PictureFormat>(index);
 }
 
-Result<Saved> pictureOf(const Diagram& diagram, PictureFormat format, Arrangement arrangement, const Theme& theme) {
+Result<Saved> pictureOf(const Panes& panes, PictureFormat format, const Theme& theme) {
     if (format == PictureFormat::Dot)
-        return toSaved(dotOf(diagram, theme));
-    const Sheet sheet(diagram, arrangement, theme);
+        return toSaved(dotOf(panes, theme));
+    const Sheet sheet(panes, theme);
     if (format == PictureFormat::Svg)
         return svgOf(sheet);
     if (format == PictureFormat::Pdf)

@@ -23,6 +23,8 @@ struct Emphasis {
     /// The search found these boxes.
     Indexed<BoxId, bool> isFound;
     std::map<BoxId, Tag> tags;
+    /// While a trace is shown, all that is not lit is dimmed.
+    bool dimsTheRest = false;
 };
 
 /// A Scene holds all that decides how a diagram is drawn.
@@ -34,13 +36,20 @@ struct Scene {
     std::optional<Side> side;
     /// This part of the diagram can be seen.
     QRectF visible;
-    /// This much of the visible part, from its left edge on, is painted over.
-    qreal coveredWidth = 0;
+    /// The label of this block's scope boxes is under the mouse.
+    BlockId hoveredScope;
 
     /// QRectF's own test is too slow to be asked of everything in every frame.
     bool shows(const QRectF& frame) const {
         return frame.top() < visible.bottom() && frame.bottom() > visible.top() && frame.left() < visible.right() &&
                frame.right() > visible.left();
+    }
+    QColor colourOf(BoxId id) const {
+        const Card& card = diagram.cards[diagram.boxes[id].cardOn(side)];
+        const Shade* shade = diagram.shadeOf(id, side);
+        if (card.isContext || (shade && shade->figure.isEmpty()))
+            return theme.shade(Colouring::Weights, 0);
+        return shade ? theme.shade(diagram.legend.colouring, shade->level) : theme.family(card.family);
     }
     const Tone& toneOf(Mark mark) const {
         switch (mark) {
@@ -50,7 +59,7 @@ struct Scene {
         }
     }
     const Tone& toneOf(Tag::Kind kind) const {
-        return *std::array{&theme.accent, &theme.added, &theme.changed, &theme.removed,
+        return *std::array{&theme.accent, &theme.added, &theme.changed, &theme.found,
                            &theme.removed}[static_cast<std::size_t>(kind)];
     }
 };
@@ -61,7 +70,7 @@ enum class Detail : std::uint8_t { Colours, Titles, Everything };
 constexpr Detail detailAt(qreal zoom) {
     if (zoom < 0.24)
         return Detail::Colours;
-    return zoom < 0.48 ? Detail::Titles : Detail::Everything;
+    return zoom < 0.54 ? Detail::Titles : Detail::Everything;
 }
 
 } // namespace gs::views

@@ -65,7 +65,8 @@ template InterpolatedTable InterpolatedTable::of(const std::function<float(float
 template InterpolatedTable InterpolatedTable::of(const std::function<double(double)>&, double, double, double);
 
 std::int32_t InterpolatedTable::operator()(std::int32_t stored) const {
-    const auto index = static_cast<std::size_t>((stored >> 7) + 256);
+    const int segment = (stored >> 7) + 256;
+    const auto index = static_cast<std::size_t>(segment);
     const auto slope = static_cast<std::int16_t>(_entries[index + 1] - _entries[index]);
     return static_cast<std::int16_t>(_entries[index] + ((slope * (stored & 127) + 64) >> 7));
 }

@@ -5,9 +5,9 @@
 #include <QString>
 
 #include <functional>
-#include <span>
 #include <vector>
 
+class QPainter;
 class QUrl;
 
 namespace gs::views {
@@ -33,7 +33,7 @@ private:
     QString _html;
 };
 
-/// A Page holds the inspector's contents, and what each of its links does.
+/// A Page holds a panel's rich text and pictures, and what each of its links does.
 class Page {
 public:
     /// The width is in pixels.
@@ -47,10 +47,12 @@ public:
     void remark(const Markup& text);
     /// A footnote is small grey text.
     void footnote(const Markup& text);
-    /// The histogram is as wide as the page.
-    void histogram(std::span<const std::size_t> counts);
+    using Paint = std::function<void(QPainter&, QSize)>;
+    /// The picture is as wide as the page. `paint` gets its size in the screen's own pixels.
+    void picture(int height, Paint paint);
     Markup link(const Markup& text, std::function<void()> action);
 
+    int width() const { return _width; }
     const QString& html() const { return _html; }
     std::function<void()> actionOf(const QUrl& link) const;
     QImage imageOf(const QUrl& source, qreal density) const;
@@ -59,7 +61,7 @@ private:
     int _width;
     QString _html;
     std::vector<std::function<void()>> _actions;
-    std::vector<std::vector<std::size_t>> _histograms;
+    std::vector<std::pair<int, Paint>> _pictures;
 };
 
 } // namespace gs::views

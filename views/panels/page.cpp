@@ -1,4 +1,4 @@
-#include "views/inspector/page.h"
+#include "views/panels/page.h"
 
 #include "views/drawing/theme.h"
 
@@ -6,12 +6,6 @@
 #include <QUrl>
 
 namespace gs::views {
-namespace {
-
-constexpr int histogramHeight = 40;
-
-} // namespace
-
 Markup Markup::within(const QString& tag, const QString& attributes) const {
     Markup outer;
     outer._html = '<' + tag + ' ' + attributes + '>' + _html + "</" + tag + '>';
@@ -52,28 +46,20 @@ void Page::footnote(const Markup& text) {
     _html += text.withColour(theme().muted).within("p", "style='margin:4px 0; font-size:12px'")._html;
 }
 
-void Page::histogram(std::span<const std::size_t> counts) {
-    _html += QString("<p style='margin:4px 0 0 0'><img src='histogram:%1' width=%2 height=%3></p>")
-                 .arg(_histograms.size())
+void Page::picture(int height, Paint paint) {
+    _html += QString("<p style='margin:4px 0 0 0'><img src='picture:%1' width=%2 height=%3></p>")
+                 .arg(_pictures.size())
                  .arg(_width)
-                 .arg(histogramHeight);
-    _histograms.emplace_back(counts.begin(), counts.end());
+                 .arg(height);
+    _pictures.emplace_back(height, std::move(paint));
 }
 
 QImage Page::imageOf(const QUrl& source, qreal density) const {
-    const std::vector<std::size_t>& counts = _histograms.at(source.path().toULong());
-    QImage image(QSize(_width, histogramHeight) * density, QImage::Format_ARGB32_Premultiplied);
+    const auto& [height, paint] = _pictures.at(source.path().toULong());
+    QImage image((QSize(_width, height) * density).expandedTo({1, 1}), QImage::Format_ARGB32_Premultiplied);
     image.fill(Qt::transparent);
     QPainter painter(&image);
-    painter.fillRect(0, image.height() - 1, image.width(), 1, theme().border);
-    const auto leftOf = [&](std::size_t bar) { return static_cast<int>(bar * image.width() / counts.size()); };
-    const std::size_t most = std::max<std::size_t>(std::ranges::max(counts), 1);
-    for (std::size_t bar = 0; bar < counts.size(); ++bar) {
-        // Rounded up, so that one outlier shows.
-        const auto height = static_cast<int>((counts[bar] * image.height() + most - 1) / most);
-        painter.fillRect(leftOf(bar), image.height() - height, leftOf(bar + 1) - leftOf(bar) - 1, height,
-                         theme().isDark ? theme().accent.strong : theme().family(Family::Layer));
-    }
+    paint(painter, image.size());
     return image;
 }
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "views/drawing/layout/diagram.h"
+
+namespace gs::views {
+
+/// A Shading works out a colouring's figure for each operator, and gives diagrams their shades and their legend.
+class Shading {
+public:
+    /// The noise is that of the subject's model. It may be null.
+    Shading(const Subject& subject, Colouring colouring, const Measurements* noise);
+
+    void applyTo(Diagram& diagram) const;
+
+private:
+    using Figures = std::vector<std::pair<NodeId, double>>;
+
+    Figures figuresOf(const Model& model, GraphId graph) const;
+    /// A folded block has one figure for all its operators.
+    double combine(double one, double other) const;
+    Indexed<BoxId, Shade> shadesOf(const Diagram& diagram, const Figures& figures) const;
+    Shade shadeOf(double figure) const;
+    QString labelOf(double figure) const;
+    Legend legendOf(const Diagram& diagram) const;
+
+    Colouring _colouring;
+    const Measurements* _noise;
+    Figures _before;
+    Figures _after;
+    /// A figure is one level darker for each of these that it reaches.
+    std::array<double, 3> _thresholds{};
+};
+
+} // namespace gs::views

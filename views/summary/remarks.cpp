@@ -1,0 +1,161 @@
+#include "views/summary/remarks.h"
+
+#include "core/debugger/replanning.h"
+#include "core/ops/op.h"
+#include "views/drawing/theme.h"
+#include "views/drawing/words.h"
+#include "views/inspector/remedies.h"
+
+namespace gs::views {
+namespace {
+
+class Remarker {
+public:
+    Remarker(Page& page, Editing& editing)
+        : _page(page), _editing(editing), _diagramModel(editing.diagramModel()), _document(_diagramModel.document()) {}
+
+    void write() {
+        _page.heading("Worth a look");
+        if (const Comparison* comparison = _document.comparison()) {
+            addVerdict("Results: ", comparison->verdict);
+            return addWorstLosses();
+        }
+        if (_document.isAtEnd())
+            addVerdictOfRun();
+        else
+            _page.paragraph("The run goes on after this point. " +
+                            link("Go to the result", [&document = _document] { document.showResult(); }));
+        const Result<Outlook>* outlook = _diagramModel.analyses().outlook();
+        addBlockers(outlook && *outlook ? (*outlook)->refusal : "");
+        if (_document.isAtEnd())
+            addMisses(true);
+        addWorstLosses();
+        if (outlook && *outlook)
+            addSideEffects(**outlook);
+        if (_document.isAtEnd())
+            addMisses(false);
+    }
+
+private:
+    Markup link(QString text, std::function<void()> act) {
+        return _page.link(text.replace(' ', u'\u00a0'), std::move(act));
+    }
+
+    Markup linkTo(NodeId node, const QString& text) {
+        return _page.link(text, [&document = _document, node] { document.selectionModel().reveal({node}); });
+    }
+
+    void addVerdict(const QString& subject, const Verdict& verdict, const Markup& more = {}) {
+        const Markup sign = Markup(symbolOf(verdict)).bold().withColour(theme().tone(verdict).strong);
+        _page.paragraph(sign + " " + subject + qt(toString(verdict)) + "." + more);
+        if (const auto shortfall = shortfallOf(verdict, _document.plan().options.leastSnr);
+            shortfall && !verdict.fails())
+            _page.paragraph(Markup("✕ " + sentence(*shortfall)).withColour(theme().removed.strong));
+    }
+
+    void addVerdictOfRun() {
+        const std::optional<Verdict>& verdict = _document.branch().verdict;
+        if (!_document.currentStep())
+            return _page.paragraph("No step has changed the model.");
+        if (!verdict)
+            return _page.paragraph(_document.isWorking() ? "Checking the whole model…"
+                                                         : "The check of the whole model was stopped.");
+        Markup culprit;
+        if (const Step* step = _document.findStep([](const Step& one) { return one.verdict.isDifferent(); }))
+            culprit = " " +
+                      link(QString("Step %1").arg(toCount(step->number)),
+                           [&document = _document, number = step->number] { document.seek(number); }) +
+                      " is the first that changes the results.";
+        addVerdict("Whole model ", *verdict, culprit);
+    }
+
+    void addBlockers(const std::string& refusal) {
+        const Markup blocked = Markup("✕ It cannot be exported").withColour(theme().removed.strong);
+        const Problems& problems = _diagramModel.problems();
+        if (!problems.all().empty() && !problems.isLooking())
+            _page.paragraph(blocked + ", because of " +
+                            linkTo(problems.all()[0].node, qt(formatCount(problems.all().size(), "operator"))) + ".");
+        else if (!refusal.empty() && _document.isAtEnd())
+            _page.paragraph(blocked + ": " + qt(refusal) + ".");
+    }
+
+    /// Misses with one reason make one remark, whichever rules they are from.
+    void addMisses(bool blocksExport) {
+        constexpr std::size_t mostReasons = 12;
+        std::vector<const Missed*> firsts;
+        std::map<std::string_view, std::set<NodeId>> culprits;
+        for (const PassResult& result : _document.results()) {
+            for (const Missed& miss : result.misses) {
+                if (miss.blocksExport != blocksExport || !_document.model().find(miss.culprit))
+                    continue;
+                if (!culprits.contains(miss.reason))
+                    firsts.push_back(&miss);
+                culprits[miss.reason].insert(miss.culprit);
+            }
+        }
+        for (const Missed* miss : std::span(firsts).first(std::min(firsts.size(), mostReasons)))
+            addMiss(*miss, culprits[miss->reason]);
+        if (firsts.size() > mostReasons)
+            _page.footnote(QString("The timeline has %1 more reasons.").arg(firsts.size() - mostReasons));
+    }
+
+    void addMiss(const Missed& miss, const std::set<NodeId>& culprits) {
+        const Model& model = _document.model();
+        // Cutting at the last of a row of operators takes all of them off.
+        const NodeId last = std::ranges::max(culprits, {}, [&](NodeId id) { return model[id].order; });
+        const NodeId shown = miss.remedy == Remedy::Cut ? last : miss.culprit;
+        const QString others = culprits.size() > 1 ? QString(" and %1 more").arg(culprits.size() - 1) : "";
+        _page.paragraph(qt(miss.rule->name) + " missed at " + linkTo(shown, qt(titleOf(model[shown])) + others) + ": " +
+                        qt(miss.reason) + "." + remedyLinks(_page, _editing, miss.remedy, shown));
+    }
+
+    void addWorstLosses() {
+        const Shared<Measurements> noise = _diagramModel.analyses().knownNoise();
+        if (!noise)
+            return;
+        const std::vector<const TensorLoss*> worst = noise->worstTensors(3);
+        for (const TensorLoss* loss : worst) {
+            const Shared<Node>& node = _document.model().find(loss->node);
+            const auto show = [&diagramModel = _diagramModel, id = loss->node] {
+                diagramModel.setColouring(Colouring::Noise);
+                diagramModel.setMode(ViewMode::Graph);
+                diagramModel.document().selectionModel().reveal({id});
+            };
+            _page.paragraph(
+                _page.link((node ? qt(titleOf(*node)) : "The input") + ' ' + _document.shortName(loss->name, 24),
+                           show) +
+                qt(fmt::format(" loses {}{}. ", formatDecibels(loss->drop), loss == worst[0] ? ", the most" : "")) +
+                sentence(loss->cause));
+        }
+        for (const std::string& fact : noise->describe())
+            _page.footnote(qt(fact));
+    }
+
+    void addSideEffects(const Outlook& outlook) {
+        if (outlook.bytes && outlook.originalBytes)
+            if (const std::optional<std::string> growth = describeGrowth(*outlook.originalBytes, *outlook.bytes))
+                _page.paragraph(qt(*growth));
+        if (outlook.unused.empty())
+            return;
+        const auto remove = [&editing = _editing, unused = std::set(outlook.unused.begin(), outlook.unused.end())] {
+            editing.attempt(edit::erase(editing.model(), unused));
+        };
+        _page.paragraph("Nothing needs " +
+                        linkTo(outlook.unused[0], qt(formatCount(outlook.unused.size(), "operator"))) + " any more. " +
+                        link(outlook.unused.size() == 1 ? "Remove it" : "Remove them", remove));
+    }
+
+    Page& _page;
+    Editing& _editing;
+    DiagramModel& _diagramModel;
+    Document& _document;
+};
+
+} // namespace
+
+void addRemarks(Page& page, Editing& editing) {
+    if (editing.diagramModel().document().isLoaded())
+        Remarker(page, editing).write();
+}
+
+} // namespace gs::views
