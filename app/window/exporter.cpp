@@ -18,6 +18,10 @@ using views::qt;
 constexpr const char* exportEnding = "_rewritten";
 
 void Exporter::askToExport() {
+    if (_document.findStep(&Step::isEdit)) {
+        if (const Result<void> sound = edit::expectNoProblems(_document.model(), *_document.original()); !sound)
+            return _dialogs.complain("Mend the problems first", {views::sentence(sound.error().message).toStdString()});
+    }
     if (_document.isAtEnd())
         return askWhereToExport();
     const std::size_t position = toCount(_document.position());
@@ -50,10 +54,6 @@ void Exporter::exportResult() {
 }
 
 void Exporter::askWhereToExport() {
-    if (_document.findStep(&Step::isEdit)) {
-        if (const Result<void> sound = edit::expectNoProblems(_document.model(), *_document.original()); !sound)
-            return _dialogs.complain("Mend the problems first", {views::sentence(sound.error().message).toStdString()});
-    }
     QFileDialog* dialog = _dialogs.modelSaveDialog("Export the model", _document, exportEnding);
     connect(dialog, &QFileDialog::fileSelected, this, &Exporter::exportTo);
     dialog->open();

@@ -97,9 +97,8 @@ MainWindow::MainWindow(PassRegistry& registry, const QString& layoutProgram)
             ->setFocus();
     });
     connect(&_document, &views::Document::replanned, this, [this] { closeStaleQuestions(*this); });
-    connect(&_opener, &Opener::anotherWindowWanted, this, [this](const QString& path, const OpenRequest& request) {
-        openAnotherWindow()._opener.open(path, request);
-    });
+    connect(&_opener, &Opener::anotherWindowWanted, this,
+            [this](const auto& fill) { fill(openAnotherWindow()._opener); });
     connect(&_saver, &WorkspaceSaver::changed, this, &MainWindow::showTitle);
     connect(&_fileTasks, &FileTasks::failed, this, std::bind_front(&Dialogs::complain, &_dialogs));
     connect(&_fileTasks, &FileTasks::activityChanged, this, &MainWindow::closeIfWritesAreDone);

@@ -18,6 +18,7 @@ public:
 
     views::Document& document() { return _document; }
     views::DiagramModel& diagramModel() { return _diagramModel; }
+    views::Editing& editing() { return _editing; }
     views::FindingsCache& findingsCache() { return _findingsCache; }
     views::Placer& placer() { return _placer; }
     FileTasks& fileTasks() { return _fileTasks; }

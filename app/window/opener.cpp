@@ -49,13 +49,18 @@ void Opener::askToOpen() {
 }
 
 void Opener::openFile(const std::filesystem::path& path, const OpenRequest& request) {
-    _saver.confirmLeaving([this, path, request] { load(path, request); });
+    _saver.confirmLeaving([this, path, request] { load(path, request, Destination::ThisWindow); });
 }
 
-void Opener::load(const std::filesystem::path& path, const OpenRequest& request) {
+void Opener::load(const std::filesystem::path& path, const OpenRequest& request, Destination destination) {
     const auto work = [=, this](const std::stop_token& /*stop*/) -> Outcome {
         GS_TRY(opened, openForRequest(path, request.run, _document.registry()));
-        return [=, this, ready = share(std::move(opened))] { show(*ready, path, request); };
+        return [=, this, ready = share(std::move(opened))] {
+            if (destination == Destination::ThisWindow)
+                show(*ready, path, request);
+            else
+                Q_EMIT anotherWindowWanted([&](Opener& other) { other.show(*ready, path, request); });
+        };
     };
     _fileTasks.add({FileTasks::Effect::Reads, "Opening " + fileNameOf(qtPath(path)),
                     fileNameOf(qtPath(path)) + " cannot be opened", work});
@@ -89,7 +94,7 @@ void Opener::openBeside(const QString& path, const OpenRequest& request) {
     if (!_document.isLoaded() || _document.isForStudy() || _document.file() == pathOf(path))
         open(path, request);
     else
-        Q_EMIT anotherWindowWanted(path, request);
+        load(pathOf(path), request, Destination::NewWindow);
 }
 
 void Opener::openSample(const views::Sample& sample) {

@@ -42,11 +42,13 @@ public:
     void askForValues(ValueId constant);
 
 Q_SIGNALS:
-    void anotherWindowWanted(const QString& path, const gs::app::OpenRequest& request);
+    /// The function is to be called at once, with the opener of a new window.
+    void anotherWindowWanted(const std::function<void(gs::app::Opener&)>& fill);
 
 private:
+    enum class Destination : bool { ThisWindow, NewWindow };
     void compareWithFile(const std::filesystem::path& path);
-    void load(const std::filesystem::path& path, const OpenRequest& request);
+    void load(const std::filesystem::path& path, const OpenRequest& request, Destination destination);
     void show(const Workspace& opened, const std::filesystem::path& path, const OpenRequest& request);
     void remember(const QString& path);
     /// A comparison that is shown is made again, with the new data.

@@ -44,8 +44,15 @@ void ToolBar::addGroup(const std::vector<Button>& buttons) {
 void ToolBar::addDropDown(const QString& caption, QMenu& menu) {
     auto* button = new QToolButton;
     button->setObjectName("dropDown");
-    button->setMenu(&menu);
-    button->setPopupMode(QToolButton::InstantPopup);
+    button->setIcon(views::iconOf(views::Icon::Down));
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    // This puts the arrow behind the text.
+    button->setLayoutDirection(Qt::RightToLeft);
+    // A button with a menu of its own would run an event loop of its own.
+    connect(button, &QToolButton::pressed, &menu, [button, &menu] {
+        button->setDown(false);
+        menu.popup(button->mapToGlobal(QPoint(0, button->height() + 2)));
+    });
     button->setFocusPolicy(Qt::NoFocus);
     for (QAction* action : menu.actions()) {
         const auto showIfChecked = [=] {

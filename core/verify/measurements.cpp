@@ -36,7 +36,8 @@ double Energies::decibels() const {
 }
 
 std::string formatDecibels(double decibels) {
-    return decibels >= exactDecibels ? "exact" : fmt::format("{:.1f} dB", decibels);
+    // Without the guard, a ratio just under zero would read "-0.0".
+    return decibels >= exactDecibels ? "exact" : fmt::format("{:.1f} dB", std::abs(decibels) < 0.05 ? 0 : decibels);
 }
 
 std::vector<const TensorLoss*> Measurements::worstTensors(std::size_t most) const {

@@ -44,8 +44,7 @@ class DebuggerTest : public QObject {
         const auto [status, output] = shell(QGuiApplication::clipboard()->text());
         QVERIFY2(status == 0, qPrintable(output));
         QFile::remove(_folder->filePath("window.tflite"));
-        _ui->press(Qt::CTRL | Qt::Key_E);
-        _ui->typeFileName(_folder->filePath("window.tflite"));
+        _ui->exportHere(_folder->filePath("window.tflite"));
         QVERIFY(contentsOf(_folder->filePath("window.tflite")) ==
                 contentsOf(_folder->filePath("keyword_spotter_rewritten.tflite")));
     }
@@ -78,7 +77,7 @@ private Q_SLOTS:
         _ui->choose({"Run", "Tolerance…"});
         QTest::keyClicks(_ui->find<QInputDialog>().focusWidget(), "0\r");
         _ui->settle();
-        _ui->clickButton("Run to first difference");
+        _ui->clickButton("To difference");
         QCOMPARE(title(), "Step 1 of 6 · mul-into-conv");
         const Verdict verdict = _ui->document().currentStep()->verdict;
         QVERIFY(verdict.isDifferent());
@@ -173,7 +172,8 @@ private Q_SLOTS:
         _ui->clickButton("OK");
         _ui->clickRow("Finished for window.tflite");
         _ui->press(Qt::Key_F5);
-        QCOMPARE(title(), "Step 4 of 4 · lstm-cell-into-gates");
+        QCOMPARE(title(), "Result");
+        QCOMPARE(_ui->document().position(), StepNumber{4});
         verifyTheCommandMakesTheExport();
         GS_CONTAINS(QGuiApplication::clipboard()->text(), "unroll-lstm:1,finish-cells");
     }
@@ -214,9 +214,9 @@ private Q_SLOTS:
         QCOMPARE(title(), "Steps 9 to 10 of 10, as one change");
         _ui->chooseInContext("fold-batchnorm", "Show as one change");
         QCOMPARE(title(), "Steps 5 to 8 of 10, as one change");
-        QCOMPARE(
-            std::ranges::count(_ui->window().diagramModel().diagram().boxes, views::Mark::Removed, &views::Box::mark),
-            4);
+        QCOMPARE(std::ranges::count(_ui->diagramModel().diagram(Side::Before).boxes, views::Mark::Removed,
+                                    &views::Box::mark),
+                 4);
     }
 
     void matchesAreMarked() {

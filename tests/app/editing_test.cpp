@@ -88,8 +88,7 @@ private Q_SLOTS:
         _ui->press(Qt::Key_F2);
         _ui->answer("logits");
         _ui->press(Qt::Key_F5);
-        _ui->press(Qt::CTRL | Qt::Key_E);
-        _ui->typeFileName(_ui->scratchFile("clean.tflite"));
+        _ui->exportHere(_ui->scratchFile("clean.tflite"));
         const std::string text = textOf(modelAt(_ui->scratchFile("clean.tflite")));
         GS_CONTAINS(text, "logits: i8[1,2] quant(scale=[0.125], zero_point=[-5]) = FULLY_CONNECTED@4(x, w, _)");
         GS_CONTAINS(text, "(image = x) -> (logits = logits)");
@@ -147,8 +146,7 @@ private Q_SLOTS:
         _ui->settle();
         _ui->clickLink("Load from .npy…");
         _ui->typeFileName(_ui->scratchFile("k.npy"));
-        _ui->press(Qt::CTRL | Qt::Key_E);
-        _ui->typeFileName(_ui->scratchFile("out.tflite"));
+        _ui->exportHere(_ui->scratchFile("out.tflite"));
         GS_CONTAINS(textOf(modelAt(_ui->scratchFile("out.tflite"))), "[7, 8]");
     }
 
@@ -168,8 +166,8 @@ private Q_SLOTS:
         _ui->answer("5");
         const views::Diagram& diagram = _ui->diagramModel().diagram();
         for (const views::Link& link : diagram.links) {
-            QCOMPARE(diagram.labels[link.labelOn(Side::Before)].text, "1×2");
-            QCOMPARE(diagram.labels[link.labelOn(Side::After)].text, "5×2");
+            QCOMPARE(diagram.labels[link.labelOn(Side::Before)].text, "f32 1×2");
+            QCOMPARE(diagram.labels[link.labelOn(Side::After)].text, "f32 5×2");
         }
     }
 

@@ -121,8 +121,7 @@ private Q_SLOTS:
         _ui->drop(_ui->scratchFile("algebra.gsrule"));
         _ui->chooseInContext("2 square", "Break at each square");
         _ui->clickRow("1 divide-by-constant");
-        QTabBar& tabs = _ui->find<QTabBar>();
-        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
+        _ui->clickTab("Rule");
         GS_CONTAINS(_ui->find<views::RulePage>().findChild<QLabel*>("muted")->text(),
                     "constant(c)\n•  dtype(x) == f32");
         writeFile(_ui->scratchFile("algebra.gsrule"), QByteArray(rules).replace("SQUARE", "ABS"));
@@ -135,8 +134,7 @@ private Q_SLOTS:
         _ui->openText("graph main(x: f32[4]) -> (y) {\n y = tf.Relu(x)\n}");
         _ui->press(Qt::Key_F11);
         QCOMPARE(_ui->document().currentStep()->name(), "lower-relu");
-        QTabBar& tabs = _ui->find<QTabBar>();
-        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
+        _ui->clickTab("Rule");
         const QString guards = _ui->find<views::RulePage>().findChild<QLabel*>("muted")->text();
         QCOMPARE(guards.count(u'•'), std::ssize(ruleNamed("lower-relu").guards));
         QVERIFY(!guards.contains("NCHW"));
@@ -151,8 +149,7 @@ private Q_SLOTS:
     void theRuleTabLeadsToTheLesson() {
         _ui->open("tests/data/traps/batchnorm_depthwise_multiplier2.tflite");
         _ui->press(Qt::Key_F11);
-        QTabBar& tabs = _ui->find<QTabBar>();
-        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
+        _ui->clickTab("Rule");
         auto& page = _ui->find<views::RulePage>();
         GS_CONTAINS(page.findChild<QLabel*>("muted")->text(), "•  its RELU runs before the Mul");
         GS_CONTAINS(static_cast<views::RuleSketch*>(page.findChild<QWidget*>("sketch"))->textOf(Side::Before),

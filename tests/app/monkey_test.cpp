@@ -62,7 +62,8 @@ private:
                                                 "Ctrl+Shift+Z Del B D I R T F2 Shift+I Shift+O "
                                                 "Shift+B Ctrl+A Ctrl+C Ctrl+V Ctrl+X Ctrl+D Ctrl+1 Ctrl+2 Ctrl+3 "
                                                 "Ctrl+0 Ctrl+[ Ctrl+] Ctrl+F F3 Ctrl+E Ctrl+S "
-                                                "Up Down Down Down Left Return Backspace Esc Tab Alt+Up")
+                                                "Up Down Down Down Left Return Backspace Esc Tab Alt+Up "
+                                                "Alt+Left Alt+Right Ctrl+Up Ctrl+Down Ctrl+U")
                                             .split(' ');
         _window.activateWindow();
         QTest::keySequence(_window.windowHandle(), QKeySequence(anyOf(keys)));

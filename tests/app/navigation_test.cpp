@@ -5,6 +5,8 @@
 #include "tests/support/suite.h"
 #include "views/canvas/minimap.h"
 #include "views/panels/breadcrumb.h"
+#include "views/panels/match_list.h"
+#include "views/panels/outline_tree.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
@@ -77,7 +79,7 @@ private Q_SLOTS:
         _ui->clickButton("Graph");
         QCOMPARE(diagram().boxes.size(), 3U);
         const QString count = toQt(formatCount(_ui->document().model().nodeCount(), "operator"));
-        QCOMPARE(rowsOf("UnidirectionalSequenceLSTM"), (QStringList{"12 timesteps", count, "inside +13  −1"}));
+        QCOMPARE(rowsOf("UnidirectionalSequenceLSTM"), (QStringList{"12 timesteps", count}));
 
         _ui->doubleClickNode("UnidirectionalSequenceLSTM");
         QCOMPARE(std::ranges::count_if(diagram().boxes, [](const views::Box& box) { return bool(box.block); }), 12);
@@ -91,15 +93,85 @@ private Q_SLOTS:
         QCOMPARE(diagram().boxes.size(), 3U);
     }
 
-    void aNameScopeFoldsFromTheGutter() {
+    void aBlockFoldsFromTheLabelOfItsBox() {
         openDiamond();
-        _ui->choose({"View", "Fold all"});
+        _ui->choose({"View", "Blocks", "Fold all"});
         QCOMPARE(rowsOf("arm"), QStringList{"2 operators"});
-        openLstm();
-        _ui->press(Qt::Key_F11);
-        QTest::mouseClick(&_ui->canvas(Side::Before), Qt::LeftButton, {}, {16, _ui->canvas().height() - 30});
+        _ui->doubleClickNode("arm");
+        QCOMPARE(diagram().scopes.size(), 1U);
+        const QRectF scope = diagram().scopes[0].frame;
+        QVERIFY(scope.contains(_ui->box("arm/left").frame) && scope.contains(_ui->box("arm/right").frame));
+        const QPoint label = _ui->canvas().transform().map(scope.topLeft() + QPointF(24, 10)).toPoint();
+        QTest::mouseClick(&_ui->canvas(), Qt::LeftButton, {}, label);
         _ui->settle();
-        QCOMPARE(rowsOf("UnidirectionalSequenceLSTM").back(), "inside +14");
+        QCOMPARE(rowsOf("arm"), QStringList{"2 operators"});
+    }
+
+    void theOutlineAndTheMatchesLeadToOperators() {
+        openDiamond();
+        _ui->clickTab("Outline");
+        auto& outline = _ui->find<views::OutlineTree>();
+        QCOMPARE(outline.topLevelItem(1)->text(0), "arm");
+        outline.topLevelItem(1)->setExpanded(true);
+        QTest::mouseClick(outline.viewport(), Qt::LeftButton, {},
+                          outline.visualItemRect(outline.topLevelItem(1)->child(1)).center());
+        QCOMPARE(selected(), "arm/right");
+        _ui->clickNode("sum");
+        QCOMPARE(outline.currentItem()->text(0), "Add");
+
+        _ui->press({"Ctrl+F"});
+        _ui->type("arm");
+        auto& matches = _ui->find<views::MatchList>();
+        const QAbstractItemModelTester tester(matches.model());
+        QCOMPARE(matches.model()->rowCount(), 2);
+        QTest::mouseClick(matches.viewport(), Qt::LeftButton, {},
+                          matches.visualRect(matches.model()->index(0, 0)).center());
+        QCOMPARE(selected(), "arm/left");
+    }
+
+    void backAndForwardRetraceTheSelection() {
+        openDiamond();
+        for (const char* name : {"top", "sum", "arm/left"})
+            _ui->clickNode(name);
+        _ui->press({"Alt+Left"});
+        QCOMPARE(selected(), "sum");
+        _ui->clickButton("Back");
+        QCOMPARE(selected(), "top");
+        _ui->clickButton("Forward");
+        QCOMPARE(selected(), "sum");
+        _ui->clickNode("arm/right");
+        _ui->press({"Alt+Right"});
+        QCOMPARE(selected(), "arm/right");
+    }
+
+    void aTraceLightsAllThatLeadsThereOrFollows() {
+        openDiamond();
+        const auto lit = [&] {
+            QStringList names;
+            for (const views::BoxId id : diagram().boxes.ids())
+                if (_ui->diagramModel().emphasis({}).isLit[id])
+                    names.append(toQt(diagram().boxes[id].namesake->name));
+            return names.join(' ');
+        };
+        _ui->clickNode("arm/left");
+        _ui->press({"Ctrl+Up"});
+        QCOMPARE(lit(), "x top arm/left");
+        _ui->clickLink("what follows");
+        QCOMPARE(lit(), "arm/left sum y y");
+    }
+
+    void aSecondModelOpensInASecondWindow() {
+        openDiamond();
+        _ui->drop("resources/samples/loudness.gsir");
+        QCOMPARE(_ui->document().name(), "model.gsir");
+        for (QWidget* widget : QApplication::topLevelWidgets()) {
+            if (auto* second = qobject_cast<app::MainWindow*>(widget); second && second != &_ui->window()) {
+                const std::unique_ptr<app::MainWindow> owner(second);
+                QTRY_COMPARE(second->document().name(), "loudness.gsir");
+                return;
+            }
+        }
+        QFAIL("there is no second window");
     }
 
     void whatIsLookedAtStaysPut() {
@@ -112,7 +184,7 @@ private Q_SLOTS:
         const std::string name = selected().toStdString();
         const QPoint onScreen = _ui->placeOf(name);
         const qreal inDiagram = _ui->box(name).frame.top();
-        _ui->choose({"View", "Unfold all"});
+        _ui->choose({"View", "Blocks", "Unfold all"});
         QVERIFY(_ui->box(name).frame.top() > inDiagram + 1000);
         QVERIFY((_ui->placeOf(name) - onScreen).manhattanLength() <= 2);
     }
@@ -124,6 +196,7 @@ private Q_SLOTS:
         QTest::newRow("operator") << "tanh" << QStringList{"top"};
         QTest::newRow("two words") << "arm relu" << QStringList{"arm/left"};
         QTest::newRow("whole title") << "op:abs" << QStringList{"arm/right"};
+        QTest::newRow("type") << "float32 abs" << QStringList{"arm/right"};
         QTest::newRow("shape") << "3x2" << QStringList{"y", "y"};
         QTest::newRow("shape as a list") << "[2, 3] add" << QStringList{"sum"};
     }
@@ -132,7 +205,7 @@ private Q_SLOTS:
         QFETCH(QString, query);
         QFETCH(QStringList, found);
         openDiamond();
-        _ui->choose({"View", "Fold all"});
+        _ui->choose({"View", "Blocks", "Fold all"});
         _ui->press(Qt::CTRL | Qt::Key_F);
         _ui->type(query);
         QCOMPARE(_ui->find<QLabel>("count").text(), QString("%1 found").arg(found.size()));

@@ -172,8 +172,9 @@ private Q_SLOTS:
         ui.choose({"File", "Load input data…"});
         ui.typeFileName(at("samples.npy"));
         GS_CONTAINS(ui.find<views::StepHeader>().verdictText(),
-                    QString("≈ Numbers are near: %1 dB").arg(_measured.value("snr_db").toDouble(), 0, 'f', 1));
+                    QString("≈ Signal to noise: %1 dB").arg(_measured.value("snr_db").toDouble(), 0, 'f', 1));
 
+        ui.clickTab("Noise");
         auto& table = ui.find<QTableView>();
         const QAbstractItemModelTester tester(table.model());
         const TensorLoss& worst = *ui.document().comparison()->verdict.measurements->worstTensors(1).at(0);

@@ -27,10 +27,7 @@ class WindowTest : public QObject {
 
     QString title() { return _ui->find<views::StepHeader>().title(); }
 
-    void exportTo(const QString& name) {
-        _ui->press(Qt::CTRL | Qt::Key_E);
-        _ui->typeFileName(_ui->scratchFile(name));
-    }
+    void exportTo(const QString& name) { _ui->exportHere(_ui->scratchFile(name)); }
 
     QByteArray headless(const QString& arguments) {
         QProcess process;
@@ -53,7 +50,7 @@ private Q_SLOTS:
     void cleanup() { _ui.reset(); }
 
     void keysStepThroughTheSample() {
-        _ui->clickButton("Try the sample: a keyword spotter");
+        _ui->clickButton("A keyword spotter");
         const QAbstractItemModelTester tester(const_cast<QAbstractItemModel*>(_ui->row("Original").model()));
         QCOMPARE(_ui->window().windowTitle(), "keyword_spotter.gsir – Graphstep");
         const Model original = _ui->document().model();
@@ -69,7 +66,7 @@ private Q_SLOTS:
         GS_CONTAINS(_ui->find<views::StepHeader>().verdictText(), "✓ Numbers agree");
         GS_CONTAINS(_ui->find<views::TextDiff>().toPlainText(), "− stem/scaled = MUL(stem/conv, stem/gamma)");
         _ui->press(Qt::Key_F5);
-        QCOMPARE(title(), "Step 10 of 10 · same-shape");
+        QCOMPARE(title(), "Result");
         _ui->clickRow("Original");
         QVERIFY(_ui->document().model() == original);
     }
@@ -135,15 +132,14 @@ private Q_SLOTS:
 
     void aDifferenceIsFoundAndShown() {
         openWithAMistake();
-        _ui->clickButton("Run to first difference");
+        _ui->clickButton("To difference");
         QCOMPARE(title(), "Step 5 of 7 · mul-through-relu");
         GS_CONTAINS(_ui->row("5 mul-through-relu").data().toString(), "differs");
         QAbstractItemModel* results = _ui->find<QTableView>().model();
         const QAbstractItemModelTester tester(results);
         QCOMPARE(results->rowCount(), 3 * 3 * 4);
 
-        auto& tabs = _ui->find<QTabBar>();
-        QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(2).center());
+        _ui->clickTab("Summary");
         auto& plot = _ui->find<views::ErrorPlot>();
         QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.columnOf(StepNumber{2}).center().toPoint());
         QCOMPARE(title(), "Step 2 of 7 · add-into-conv");
@@ -186,7 +182,8 @@ private Q_SLOTS:
         _ui->settle();
         GS_CONTAINS(_ui->row("Result").data().toString(), "stopped");
         _ui->press(Qt::Key_F5);
-        QCOMPARE(title(), "Step 4 of 4 · lstm-cell-into-gates");
+        QCOMPARE(title(), "Result");
+        QCOMPARE(_ui->document().position(), StepNumber{4});
         QVERIFY(_ui->document().branch().verdict->agrees());
     }
 

@@ -2,6 +2,7 @@
 
 #include "tests/support/models.h"
 #include "views/inspector/inspector.h"
+#include "views/summary/summary.h"
 #include "views/timeline/timeline_view.h"
 
 #include <QAbstractButton>
@@ -9,13 +10,14 @@
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QTabBar>
 #include <QTest>
 #include <QTextBlock>
 
 namespace gs::test {
 
-Driver::Driver() {
-    _window.resize(1440, 880);
+Driver::Driver(QSize size) {
+    _window.resize(size);
     _window.show();
     settle();
 }
@@ -28,7 +30,8 @@ void Driver::settle() {
         return !_window.fileTasks().isBusy() && !_window.classroom().playground().isBehind() &&
                !_window.findingsCache().isAsking() && !document().isWorking() && !document().isHoldingNews() &&
                !_window.diagramModel().isLayingOut() && !_window.diagramModel().problems().isLooking() &&
-               !_window.diagramModel().search().isSearching() && !_window.findChild<views::Inspector*>()->isWorking();
+               !_window.diagramModel().search().isSearching() && !_window.findChild<views::Inspector*>()->isWorking() &&
+               !_window.diagramModel().analyses().isWorking() && !_window.findChild<views::Summary*>()->isWorking();
     };
     do {
         if (!QTest::qWaitFor(isIdle, patience))
@@ -62,7 +65,7 @@ void Driver::press(const QKeySequence& keys) {
 
 void Driver::clickButton(const QString& text) {
     for (QAbstractButton* button : _window.findChildren<QAbstractButton*>()) {
-        if (button->isVisible() && button->text().remove('&') == text) {
+        if (button->isVisible() && (button->text().remove('&') == text || button->accessibleName() == text)) {
             QTest::mouseClick(button, Qt::LeftButton);
             return settle();
         }
@@ -125,10 +128,10 @@ views::Canvas& Driver::canvas(Side side) {
 
 const views::Box& Driver::box(std::string_view name, Side side) {
     const Overlay view = document().view(side);
-    const views::Diagram& diagram = _window.diagramModel().diagram();
+    const views::Diagram& diagram = _window.diagramModel().diagram(side);
     for (const views::Box& box : diagram.boxes)
         if (box.block ? diagram.outline.blocks[box.block].label == name
-                      : view.find(box.node) && nameOf(view, view[box.node]) == name)
+                      : view.find(box.nodeOn(side)) && nameOf(view, view[box.nodeOn(side)]) == name)
             return box;
     fail("the canvas has no card {}", name);
 }
@@ -165,18 +168,37 @@ void Driver::openText(const QByteArray& text) {
     open(_folder.filePath("model.gsir"));
 }
 
-void Driver::clickLink(const QString& text, int occurrence) {
-    auto& inspector = find<views::Inspector>();
+views::PageView& Driver::page(const QString& name) {
+    for (views::PageView* view : _window.findChildren<views::PageView*>())
+        if (view->isVisible() && view->accessibleName() == name)
+            return *view;
+    fail("the page {} is not shown", name.toStdString());
+}
+
+void Driver::clickTab(const QString& text) {
+    for (QTabBar* tabs : _window.findChildren<QTabBar*>()) {
+        for (int index = 0; index < tabs->count(); ++index) {
+            if (tabs->isVisible() && tabs->isTabVisible(index) && tabs->tabText(index) == text) {
+                QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
+                return settle();
+            }
+        }
+    }
+    fail("there is no tab {}", text.toStdString());
+}
+
+void Driver::clickLink(const QString& text, int occurrence, const QString& pageName) {
+    views::PageView& view = page(pageName);
     for (QTextCursor cursor;
-         !(cursor = inspector.document()->find(text, cursor, QTextDocument::FindCaseSensitively)).isNull();) {
+         !(cursor = view.document()->find(text, cursor, QTextDocument::FindCaseSensitively)).isNull();) {
         if (!cursor.charFormat().isAnchor() || --occurrence > 0)
             continue;
         cursor.setPosition(cursor.selectionStart() + 1);
-        inspector.setTextCursor(cursor);
-        QTest::mouseClick(inspector.viewport(), Qt::LeftButton, {}, inspector.cursorRect(cursor).center());
+        view.setTextCursor(cursor);
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.cursorRect(cursor).center());
         return settle();
     }
-    fail("the inspector has no link {}", text.toStdString());
+    fail("the page has no link {}", text.toStdString());
 }
 
 void Driver::typeFileName(const QString& path) {
@@ -185,6 +207,14 @@ void Driver::typeFileName(const QString& path) {
     QTest::keyClicks(&field, path);
     QTest::keyClick(&field, Qt::Key_Return);
     settle();
+}
+
+void Driver::exportHere(const QString& path) {
+    press({"Ctrl+E"});
+    const std::size_t position = toCount(document().position());
+    if (!document().isAtEnd())
+        clickButton(position == 0 ? "Export the original" : QString("Export after step %1").arg(position));
+    typeFileName(path);
 }
 
 QString Driver::inspected() {

@@ -4,6 +4,7 @@
 
 #include "tests/support/models.h"
 #include "views/canvas/canvas.h"
+#include "views/panels/page_view.h"
 
 #include <QModelIndex>
 #include <QTemporaryDir>
@@ -13,12 +14,13 @@ namespace gs::test {
 /// The Driver works the real window with mouse and key events. What it waits for in vain throws.
 class Driver {
 public:
-    Driver();
+    explicit Driver(QSize size = {1440, 880});
 
     app::MainWindow& window() { return _window; }
     views::Document& document() { return _window.document(); }
 
     views::DiagramModel& diagramModel() { return _window.diagramModel(); }
+    views::Editing& editing() { return _window.editing(); }
     /// The file is in a folder that goes with the driver.
     QString scratchFile(const QString& name) const { return _folder.filePath(name); }
 
@@ -57,9 +59,13 @@ public:
     void type(const QString& text);
     /// This types into the prompt that is open, and presses Enter.
     void answer(const QString& text);
-    void clickLink(const QString& text, int occurrence = 1);
+    views::PageView& page(const QString& name);
+    void clickLink(const QString& text, int occurrence = 1, const QString& pageName = "Inspector");
+    void clickTab(const QString& text);
     /// This types into the file dialog that is open.
     void typeFileName(const QString& path);
+    /// This exports the model as it is at the cursor, even if the run goes on.
+    void exportHere(const QString& path);
     QString inspected();
 
 private:

@@ -90,11 +90,28 @@ class LayoutTest : public QObject {
         return {};
     }
 
+    static QString flawInScope(const Diagram& diagram, const views::ScopeBox& scope) {
+        for (const views::BoxId id : diagram.boxes.ids()) {
+            const QRectF& card = diagram.boxes[id].frame;
+            if (scope.frame.intersects(card) &&
+                !(scope.frame.contains(card) && diagram.outline.contains(scope.block, diagram.blockAround(id))))
+                return "a scope box takes in a stranger";
+        }
+        for (const views::ScopeBox& other : diagram.scopes)
+            if (scope.frame.intersects(other.frame) && !scope.frame.contains(other.frame) &&
+                !other.frame.contains(scope.frame))
+                return "two scope boxes cross";
+        return {};
+    }
+
     static QString flawIn(const Diagram& diagram) {
         for (const Box& box : diagram.boxes)
             for (const Box& other : diagram.boxes)
                 if (&box < &other && box.frame.intersects(other.frame))
                     return "two boxes overlap";
+        for (const views::ScopeBox& scope : diagram.scopes)
+            if (QString flaw = flawInScope(diagram, scope); !flaw.isEmpty())
+                return flaw;
         for (const std::optional<Side> side : {std::optional<Side>(), {Side::Before}, {Side::After}}) {
             for (const views::Link& link : diagram.links) {
                 if (!link.isOn(side) || (side && !link.shortcut))
@@ -156,6 +173,12 @@ private Q_SLOTS:
         QCOMPARE(places.size(), 1U);
     }
 
+    void theLinksOfAHubAreBundled() {
+        const Diagram diagram = laidOut(unrolled(12).model, _placer);
+        QCOMPARE(diagram.lanes.size(), 2U);
+        QVERIFY(diagram.scopes.size() >= 12);
+    }
+
     void aStepLaysOutOnlyWhatItTouches() {
         Placer placer(GRAPHSTEP_PROGRAM, std::chrono::minutes(1));
         Run run = unrolled(200);
@@ -197,20 +220,19 @@ private Q_SLOTS:
         QCOMPARE(flawIn(diagram), "");
     }
 
-    void aTagThatWouldBeCoveredStandsAboveItsCard() {
+    void aTagThatWouldBeCutOffStandsAboveItsCard() {
         const Diagram diagram = laidOut(modelOf("graph main(x: f32[2]) -> (y) { y = RELU(x) }"), _placer);
         const views::BoxId id(0);
         const QRectF card = diagram.boxes[id].frame;
         const views::Emphasis emphasis{.tags = {{id, {.text = "left unused"}}}};
-        const auto tagWith = [&](qreal coveredWidth) {
+        const auto tagWith = [&](qreal roomAtLeft) {
             TextPlaces places;
-            drawCloseUp(places,
-                        {diagram, views::theme(), emphasis, {}, card.adjusted(-200, -200, 200, 200), coveredWidth},
+            drawCloseUp(places, {diagram, views::theme(), emphasis, {}, card.adjusted(-roomAtLeft, -200, 200, 200)},
                         views::Detail::Everything);
             return places.frames.at("left unused");
         };
-        QVERIFY(tagWith(0).right() < card.left() && tagWith(0).top() > card.top());
-        QVERIFY(tagWith(160).bottom() < card.top());
+        QVERIFY(tagWith(200).right() < card.left() && tagWith(200).top() > card.top());
+        QVERIFY(tagWith(40).bottom() < card.top());
     }
 
     void aStepMarksWhatItChanged() {

@@ -175,7 +175,8 @@ void DiagramModel::show(Panes panes) {
     _camera.setBounds(_panes.before->bounds, _panes.after->bounds);
     Q_EMIT diagramChanged();
 
-    if (old.after->graph == diagram().graph)
+    const bool reachesResult = arrival.followsStep && _document.showsResult() && !_document.selection();
+    if (old.after->graph == diagram().graph && !reachesResult)
         holdStill(_camera, old, arrival.anchor, _panes);
     else
         showBeginning(_camera, _panes);

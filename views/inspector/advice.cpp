@@ -177,8 +177,10 @@ void addCosts(Page& page, const Costs& before, const Costs* after) {
 
 Markup beforeAndAfter(const QString& before, const QString& after) {
     const auto unbroken = [](QString text) { return text.replace(' ', u'\u00a0'); };
+    const QString unit = ' ' + after.section(' ', -1);
+    const QString old = before.endsWith(unit) ? before.chopped(unit.size()) : before;
     return before == after ? Markup(unbroken(after))
-                           : Markup(unbroken(before + " →") + ' ').withColour(theme().muted) + unbroken(after);
+                           : Markup(unbroken(old + " →") + ' ').withColour(theme().muted) + unbroken(after);
 }
 
 void describePass(Page& page, InspectorContext& context) {

@@ -33,11 +33,7 @@ void describeBlock(Page& page, InspectorContext& context) {
             if (const ValueId tensor = diagram.links[link].value;
                 diagram.links[link].isOn(selection.side) && std::ranges::count(tensors, tensor) == 0)
                 tensors.push_back(tensor);
-        describer.addList(heading, tensors, [&](ValueId tensor, std::size_t) {
-            const Value& value = describer.view()[tensor];
-            page.row(describer.linkTo(tensor, describer.shortName(value.name, describer.lettersInLine() / 2)),
-                     typeLabel(value.type));
-        });
+        describer.addList(heading, tensors, [&](ValueId tensor, std::size_t) { describer.addNamedTensor(tensor); });
     }
 }
 

@@ -107,6 +107,15 @@ void Describer::addEarlierContents(ValueId constant) {
         _page.remark(qt(*move));
 }
 
+void Describer::addNamedTensor(ValueId tensor) {
+    const QString name = shortName(_view[tensor].name, lettersInLine());
+    const QString type = typeLabel(_view[tensor].type);
+    if (std::cmp_less(name.size() + type.size() + 3, lettersInLine()))
+        return _page.row(linkTo(tensor, name), type);
+    _page.row(linkTo(tensor, name), {});
+    _page.remark(type);
+}
+
 void Describer::addTracing() {
     SelectionModel& selections = _document.selectionModel();
     if (!selections.canTrace())

@@ -45,6 +45,8 @@ public:
     /// If the change that is shown gave the constant other numbers, this shows the old ones.
     void addEarlierContents(ValueId constant);
     void addTracing();
+    /// This adds a link to the tensor, and its type beside or below that.
+    void addNamedTensor(ValueId tensor);
     void addReaders(const std::vector<ValueId>& tensors);
     /// Each title leads to a search for it.
     void addOperatorCounts(const std::set<NodeId>& nodes);

@@ -80,8 +80,7 @@ void describeModel(Page& page, InspectorContext& context) {
         page.paragraph(Markup(qt(notice)).withColour(theme().changed.strong));
     for (const auto& [heading, ports] : {std::pair("Inputs", &graph.inputs), {"Outputs", &graph.outputs}})
         describer.addList(heading, *ports, [&](ValueId id, std::size_t) {
-            page.row(describer.linkTo(id, describer.shortName(model[id].name, describer.lettersInLine() / 2)),
-                     typeLabel(model[id].type));
+            describer.addNamedTensor(id);
             if (document.plan().options.feed.contains(id))
                 page.remark("checked with your data");
         });

@@ -96,10 +96,11 @@ void describeNode(Page& page, InspectorContext& context) {
     const NodeId selected = document.selection().node;
     const Node& node = view[selected];
     page.title(qt(titleOf(node)), qtName(nameOf(view, node), 110));
-    page.footnote(qt(descriptionOf(node.op)));
-    page.footnote(indexAndVersionOf(document, view, selected));
+
     if (document.selection().side == Side::Before && document.currentStep())
         page.paragraph(Markup("As it was before this change.").withColour(theme().changed.strong));
+    page.footnote(qt(descriptionOf(node.op)));
+    page.footnote(indexAndVersionOf(document, view, selected));
     const std::vector<edit::Problem>& problems = context.diagramModel.problems().all();
     const auto listed = std::ranges::find(problems, selected, &edit::Problem::node);
     if (const auto problem = listed != problems.end() && describer.canEdit() ? listed->reason : diagnose(view, node))

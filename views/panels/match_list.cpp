@@ -38,7 +38,7 @@ public:
         const std::string_view name = tensor ? std::string_view(tensor->name) : "";
         if (role == Qt::ToolTipRole)
             return toolTipFor(qtName(name));
-        const char* const port = tensor && model.producer(match.tensor) ? "Output" : "Input";
+        const char* const port = model.find(match.tensor) && model.producer(match.tensor) ? "Output" : "Input";
         return QStringList{match.tensor ? port
                            : node       ? qt(titleOf(*node))
                                         : "",

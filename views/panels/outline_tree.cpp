@@ -2,23 +2,54 @@
 
 #include "core/ops/op.h"
 #include "core/ops/schedule.h"
+#include "views/drawing/theme.h"
 #include "views/drawing/words.h"
 
-#include <QHeaderView>
+#include <QPainter>
 #include <QScopedValueRollback>
+#include <QStyledItemDelegate>
 
 namespace gs::views {
 
+namespace {
+
+/// An item's title is followed by a quieter detail: a block's size, or as much of an operator's name as fits.
+class OutlineDelegate : public QStyledItemDelegate {
+public:
+    static constexpr int detailRole = Qt::UserRole;
+
+    OutlineDelegate(const Document& document, QObject* parent) : QStyledItemDelegate(parent), _document(document) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        constexpr int letterWidth = 6;
+        constexpr int leastRoom = 24;
+        QStyledItemDelegate::paint(painter, option, index);
+        const QRect room =
+            option.rect.adjusted(option.fontMetrics.horizontalAdvance(index.data().toString()) + 12, 0, -6, 0);
+        if (room.width() < leastRoom)
+            return;
+        const std::string name = index.data(detailRole).toByteArray().toStdString();
+        const QString detail =
+            _document.shortName(name, static_cast<std::size_t>(std::max(room.width() / letterWidth, 8)));
+        painter->setFont(interfaceFont(11));
+        painter->setPen(theme().muted);
+        painter->drawText(room, Qt::AlignRight | Qt::AlignVCenter,
+                          painter->fontMetrics().elidedText(detail, Qt::ElideLeft, room.width()));
+    }
+
+private:
+    const Document& _document;
+};
+
+} // namespace
+
 OutlineTree::OutlineTree(Document& document) : _document(document) {
     setAccessibleName("Outline");
-    setColumnCount(2);
+    setItemDelegate(new OutlineDelegate(document, this));
     setHeaderHidden(true);
     setUniformRowHeights(true);
     setIndentation(14);
     setTextElideMode(Qt::ElideMiddle);
-    header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    header()->resizeSection(1, 48);
     connect(&document, &Document::loaded, this, [this] { _opened.clear(); });
     connect(&document, &Document::moved, this, &OutlineTree::rebuild);
     connect(&document.selectionModel(), &SelectionModel::graphChanged, this, &OutlineTree::rebuild);
@@ -30,7 +61,6 @@ OutlineTree::OutlineTree(Document& document) : _document(document) {
     connect(this, &QTreeWidget::itemCollapsed, this,
             [this](QTreeWidgetItem* item) { _opened.erase(_outline.blocks[entryOf(*item).block].key); });
     connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
-        // Taking the focus makes the first item current, which is no choice of the user's.
         if (!item || _isFollowing || !_document.isLoaded())
             return;
         const QScopedValueRollback following(_isFollowing, true);
@@ -79,11 +109,12 @@ void OutlineTree::fill(QTreeWidgetItem& item) {
         auto* child = new QTreeWidgetItem;
         if (entry.block) {
             child->setText(0, qtName(_outline.blocks[entry.block].label, 60));
-            child->setText(1, QString::number(_outline.blocks[entry.block].size));
-            child->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+            child->setData(0, OutlineDelegate::detailRole,
+                           QByteArray::number(static_cast<qulonglong>(_outline.blocks[entry.block].size)));
             child->setChildIndicatorPolicy(QTreeWidgetItem::ShowIndicator);
         } else {
             child->setText(0, qt(titleOf(model[entry.node])));
+            child->setData(0, OutlineDelegate::detailRole, QByteArray::fromStdString(nameOf(model, model[entry.node])));
             child->setToolTip(0, toolTipFor(qtName(nameOf(model, model[entry.node]))));
         }
         _entries[child] = entry;

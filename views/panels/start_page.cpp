@@ -14,6 +14,7 @@ StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new Q
     QLabel* pitch = plainLabel(
         "Step through the rewrites that fit a model to its device, with the numbers checked at every step.", "pitch");
     pitch->setWordWrap(true);
+    pitch->setMaximumWidth(480);
     auto* open = new QPushButton("Open a model…");
     open->setObjectName("primary");
     connect(open, &QPushButton::clicked, this, &StartPage::openWanted);
@@ -57,6 +58,7 @@ StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new Q
         layout->setColumnStretch(side, 1);
     layout->setRowStretch(0, 2);
     layout->setRowStretch(2, 3);
+    setAccessibleName("Start page");
     setFrameShape(NoFrame);
     setWidgetResizable(true);
     setWidget(page);

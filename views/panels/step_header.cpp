@@ -40,7 +40,7 @@ std::string describeVerdict(const Verdict& verdict) {
         return verdict.error == 0 ? "Numbers agree exactly"
                                   : fmt::format("Numbers agree, largest error {:.1e}", verdict.error);
     case Verdict::Kind::Same: return "The same: " + verdict.reason;
-    case Verdict::Kind::Approximates: return "Numbers are near: " + formatDecibels(verdict.snr.value_or(0));
+    case Verdict::Kind::Approximates: return "Signal to noise: " + formatDecibels(verdict.snr.value_or(0));
     case Verdict::Kind::Differs: return "Numbers differ: " + verdict.reason;
     case Verdict::Kind::DiffersAsEdited: return "Results change: " + verdict.reason;
     default: return "Not checked: " + verdict.reason;

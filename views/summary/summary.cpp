@@ -49,7 +49,7 @@ Summary::Summary(Editing& editing, QAction& exporting, QAction& copying)
     _remarks->setMinimumSize(1, 1);
 
     auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(2, 0, 0, 0);
+    layout->setContentsMargins(2, 6, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(_costs, 0, 0);
     layout->addLayout(buttons, 1, 0);

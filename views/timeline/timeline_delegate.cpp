@@ -13,7 +13,7 @@ namespace {
 using Line = TimelineRow::Kind;
 
 constexpr int lineHeight = 27;
-constexpr int rightMargin = 12;
+constexpr int rightMargin = 8;
 
 bool isHeading(const TimelineRow& row) {
     return row.kind == Line::Breakpoints || row.kind == Line::Branches;
@@ -29,6 +29,21 @@ void paintArrow(QPainter& painter, QPointF centre, bool isOpen, const QColor& co
     const QTransform turn = QTransform::fromTranslate(centre.x(), centre.y()).rotate(isOpen ? 90 : 0);
     painter.setBrush(colour);
     painter.drawPolygon(turn.map(QPolygonF({{-2.5, -3.5}, {3, 0}, {-2.5, 3.5}})));
+}
+
+/// The count of misses is a badge at the right end of the line. The result is where it begins.
+int paintCount(QPainter& painter, const QRect& line, std::size_t count) {
+    const QString words = QString(line.width() > 220 ? "%1 missed" : "%1").arg(count);
+    painter.setFont(interfaceFont(11));
+    QRect badge(0, 0, std::max(painter.fontMetrics().horizontalAdvance(words) + 10, 17), 17);
+    badge.moveCenter(line.center());
+    badge.moveRight(line.right());
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().changed.pale);
+    painter.drawRoundedRect(badge, 8, 8);
+    painter.setPen(theme().changed.strong);
+    painter.drawText(badge, Qt::AlignCenter, words);
+    return badge.left();
 }
 
 } // namespace
@@ -77,17 +92,18 @@ void TimelineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opti
     if (text.verdict)
         write(symbolOf(*text.verdict), interfaceFont(13, QFont::Bold), theme().tone(*text.verdict).strong,
               Qt::AlignRight);
+    if (row.kind == Line::Pass && text.misses > 0)
+        line.setRight(paintCount(*painter, line, text.misses) - 6);
     // In a narrow timeline, the summary of a pass gives way to its name.
-    const int titleWidth = QFontMetrics(titleFontOf(row)).horizontalAdvance(text.title) + 7;
-    const bool isTight = row.kind == Line::Pass &&
-                         titleWidth + QFontMetrics(interfaceFont(12)).horizontalAdvance(text.summary) > line.width();
-    const QString summary = isTight ? text.summary.section(", ", -1).replace("nothing to do", "–") : text.summary;
-    write(summary, interfaceFont(12), theme().muted, Qt::AlignRight);
+    const int wanted = QFontMetrics(titleFontOf(row)).horizontalAdvance(text.title) + 7 +
+                       QFontMetrics(interfaceFont(12)).horizontalAdvance(text.summary);
+    if (row.kind != Line::Pass || wanted <= line.width())
+        write(text.summary, interfaceFont(12), theme().muted, Qt::AlignRight);
     write(text.number, interfaceFont(13), row.kind == Line::Distinction ? colourOf(row) : quiet, Qt::AlignLeft);
     write(text.title, titleFontOf(row), colourOf(row), Qt::AlignLeft);
     write(text.subject, interfaceFont(12), quiet, Qt::AlignLeft, Qt::ElideLeft);
     constexpr int letterWidth = 6;
-    constexpr int fewestLetters = 6;
+    constexpr int fewestLetters = 8;
     if (const int letters = line.width() / letterWidth; !text.name.empty() && letters >= fewestLetters)
         write(_document.shortName(text.name, static_cast<std::size_t>(letters)), interfaceFont(12), quiet,
               Qt::AlignLeft);
@@ -103,11 +119,11 @@ int TimelineDelegate::indentOf(const TimelineRow& row) const {
     switch (row.kind) {
     case Line::Pass:
     case Line::Breakpoint: return arrowWidth;
-    case Line::Step: return _document.step(row.step).cause == StepNumber::None ? arrowWidth - 4 : arrowWidth + 6;
+    case Line::Step: return _document.step(row.step).cause == StepNumber::None ? arrowWidth - 9 : arrowWidth - 3;
     case Line::Misses:
     case Line::Miss:
     case Line::Bug:
-    case Line::Note: return arrowWidth + 6;
+    case Line::Note: return arrowWidth + 3;
     default: return 15;
     }
 }

@@ -39,13 +39,15 @@ QVariant TimelineRows::data(const QModelIndex& index, int role) const {
     const TimelineRow& row = rowAt(index);
     const TimelineText text = textOf(_document, row);
     QStringList parts{text.number, text.title, text.subject, qtName(text.name), text.summary, text.body};
+    if (text.misses > 0)
+        parts.append(QString("%1 missed").arg(text.misses));
     if (text.verdict)
         parts.append(qt(toString(*text.verdict)));
     parts.removeAll({});
     if (role == Qt::DisplayRole)
         return parts.join(' ');
     if (row.kind == RowKind::Pass)
-        return toolTipFor(qt(_document.plan().pipeline[row.pass].summary()));
+        return toolTipFor(qt(_document.plan().pipeline[row.pass].summary()) + '\n' + parts.mid(1).join(", "));
     return toolTipFor(parts.mid(text.number.isEmpty() ? 0 : 1).join('\n'));
 }
 

@@ -21,10 +21,9 @@ TimelineText passText(const Document& document, const TimelineRow& row) {
     TimelineText text{.title = qt(entry.name()), .summary = qt(formatCount(row.count, "step"))};
     const std::span<const Missed> misses =
         hasEnded ? std::span(document.results()[row.pass].misses) : std::span<const Missed>();
+    text.misses = misses.size();
     if (row.count == 0)
-        text.summary = !entry.isEnabled ? "disabled" : hasEnded ? "nothing to do" : "";
-    if (!misses.empty())
-        text.summary = (row.count > 0 ? text.summary + ", " : "") + QString("%1 missed").arg(misses.size());
+        text.summary = !entry.isEnabled ? "disabled" : !hasEnded ? "" : misses.empty() ? "nothing to do" : "no steps";
     if (entry.mostSteps && entry.isEnabled)
         text.subject = QString("limit %1").arg(*entry.mostSteps);
     if (const auto verdict = gravestVerdictOf(document.steps(StepNumber{toCount(row.step) - row.count}, row.step));

@@ -15,6 +15,7 @@ struct TimelineText {
     std::optional<Verdict> verdict;
     /// This name from the model stands in the place of the subject, and is shortened to the room that there is.
     std::string name;
+    std::size_t misses = 0;
 };
 
 TimelineText textOf(const Document& document, const TimelineRow& row);

@@ -15,26 +15,37 @@ struct Direction {
 constexpr Direction upwards{&Diagram::incoming, &Link::from};
 constexpr Direction downwards{&Diagram::outgoing, &Link::to};
 
-BoxFlags changeWithNeighbours(const Diagram& whole) {
+using Asides = Indexed<BoxId, Aside>;
+
+/// The result is empty if there are too many of them to help.
+std::vector<BoxId> neighboursOf(const BoxFlags& isMarked, const Diagram& whole) {
     constexpr std::size_t mostAtOneBox = 4;
     constexpr std::size_t mostNeighbours = 8;
-    BoxFlags isShown(whole.boxes.size());
     std::set<BoxId> neighbours;
     for (const BoxId id : whole.boxes.ids()) {
-        if (whole.boxes[id].mark == Mark::None)
-            continue;
-        isShown[id] = true;
         for (const Direction& direction : {upwards, downwards}) {
             const std::span<const LinkId> links = (whole.*direction.links)[id];
-            for (const LinkId link : links.first(links.size() <= mostAtOneBox ? links.size() : 0))
-                if (const BoxId other = whole.links[link].*direction.farEnd; whole.boxes[other].mark == Mark::None)
+            for (const LinkId link : links.first(isMarked[id] && links.size() <= mostAtOneBox ? links.size() : 0))
+                if (const BoxId other = whole.links[link].*direction.farEnd; !isMarked[other])
                     neighbours.insert(other);
         }
     }
-    if (neighbours.size() <= mostNeighbours)
-        for (const BoxId id : neighbours)
-            isShown[id] = true;
-    return isShown;
+    return neighbours.size() <= mostNeighbours ? std::vector(neighbours.begin(), neighbours.end())
+                                               : std::vector<BoxId>();
+}
+
+/// A neighbour leaves its aside only from the edge that faces the change. Otherwise its links would run in a circle.
+void takeOut(const std::vector<BoxId>& neighbours, Asides& asides, const Diagram& whole) {
+    for (std::size_t round = 0; round < neighbours.size(); ++round) {
+        for (const BoxId id : neighbours) {
+            const Direction& inwards = asides[id] == Aside::Later ? upwards : downwards;
+            const auto staysInAside = [&](LinkId link) {
+                return asides[whole.links[link].*inwards.farEnd] == asides[id];
+            };
+            if (std::ranges::none_of((whole.*inwards.links)[id], staysInAside))
+                asides[id] = Aside::None;
+        }
+    }
 }
 
 BoxFlags reachedFrom(const BoxFlags& isStart, const Diagram& whole, const Direction& direction) {
@@ -69,17 +80,19 @@ BlockId commonUnrolling(const Outline& outline, std::span<const NodeId> nodes) {
 } // namespace
 
 ExcerptPlan excerptAround(const Diagram& whole) {
-    const BoxFlags isShown = changeWithNeighbours(whole);
-    const BoxFlags isBelow = reachedFrom(isShown, whole, downwards);
-    const BoxFlags isAbove = reachedFrom(isShown, whole, upwards);
-    Indexed<BoxId, Aside> asides(whole.boxes.size());
+    BoxFlags isMarked;
+    for (const Box& box : whole.boxes)
+        isMarked.add(box.mark != Mark::None);
+    const BoxFlags isBelow = reachedFrom(isMarked, whole, downwards);
+    const BoxFlags isAbove = reachedFrom(isMarked, whole, upwards);
+    Asides asides(whole.boxes.size());
+    for (const BoxId id : whole.boxes.ids())
+        if (!isMarked[id] && !whole.boxes[id].port)
+            asides[id] = !isBelow[id] ? Aside::Earlier : isAbove[id] ? Aside::Between : Aside::Later;
+    takeOut(neighboursOf(isMarked, whole), asides, whole);
     std::map<Aside, std::size_t> counts;
-    for (const BoxId id : whole.boxes.ids()) {
-        if (isShown[id] || whole.boxes[id].port)
-            continue;
-        asides[id] = !isBelow[id] ? Aside::Earlier : isAbove[id] ? Aside::Between : Aside::Later;
-        ++counts[asides[id]];
-    }
+    for (const Aside aside : asides)
+        ++counts[aside];
 
     // One card in the place of so few would save nothing.
     constexpr std::size_t fewBoxes = 3;

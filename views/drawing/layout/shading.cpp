@@ -111,7 +111,7 @@ Legend Shading::legendOf(const Diagram& diagram) const {
     Legend legend{_colouring};
     if (_colouring == Colouring::Family) {
         for (const Card& card : diagram.cards)
-            if (card.kind == Card::Kind::Operator)
+            if (card.kind != Card::Kind::Port && !card.isContext)
                 legend.entries[static_cast<std::uint8_t>(card.family)] =
                     familyTitles[static_cast<std::size_t>(card.family)];
         return legend;
