@@ -49,10 +49,8 @@ void ToolBar::addDropDown(const QString& caption, QMenu& menu) {
     // This puts the arrow behind the text.
     button->setLayoutDirection(Qt::RightToLeft);
     // A button with a menu of its own would run an event loop of its own.
-    connect(button, &QToolButton::pressed, &menu, [button, &menu] {
-        button->setDown(false);
-        menu.popup(button->mapToGlobal(QPoint(0, button->height() + 2)));
-    });
+    connect(button, &QToolButton::clicked, &menu,
+            [button, &menu] { menu.popup(button->mapToGlobal(QPoint(0, button->height() + 2))); });
     button->setFocusPolicy(Qt::NoFocus);
     for (QAction* action : menu.actions()) {
         const auto showIfChecked = [=] {

@@ -90,7 +90,7 @@ std::set<ValueId> inputsWithNewBatch(const Model& before, const Model& after, Gr
 Verdict checkEdit(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed) {
     Sameness sameness(before, after);
     if (std::ranges::all_of(entriesOf(after), [&](GraphId graph) { return sameness.holdsFor(graph); }))
-        return Verdict::same("no operator or constant has changed");
+        return Verdict::same("the operators that remain are unchanged");
     Verdict verdict = checkEntries(
         after, [&](GraphId graph) { return experimentAcross(before, after, graph); }, Resets::No,
         {options.tolerance, budgetFor(after, options.budget)}, feed);

@@ -373,7 +373,7 @@ private Q_SLOTS:
         writeFile(at("nested.gsir"), nested + "y = NEG(x)\n}\n");
         const Ended ended = graphstep("nested.gsir --rename x=input --require-checked --report report.json");
         QVERIFY2(ended.status == 0, qPrintable(ended.err));
-        GS_CONTAINS(ended.out, "Whole model: the same: no operator or constant has changed");
+        GS_CONTAINS(ended.out, "Whole model: the same: the operators that remain are unchanged");
         QCOMPARE(report()["compared"], false);
     }
 

@@ -21,7 +21,7 @@ class FiguresTest : public QObject {
 
     static constexpr const char* layers = R"(graph main(x: f32[1,8,8,2]) -> (y) {
         w = const f32[4,3,3,2] random(1)
-        b = const f32[4] random(2)
+        b = const f32[4] [1, 0.5, 0, -2]
         order = const i32[4] [0, 3, 1, 2]
         conv = CONV_2D(x, w, b) stride_h=2 stride_w=2
         turned = TRANSPOSE(conv, order)
@@ -68,7 +68,7 @@ private Q_SLOTS:
 
     void cardsTellValuesFromShapes() {
         _ui->openText(layers);
-        QCOMPARE(rowsOn("conv"), (QStringList{"filter ⟨4×3×3×2⟩", "bias ⟨4⟩", "stride 2×2"}));
+        QCOMPARE(rowsOn("conv"), (QStringList{"filter ⟨4×3×3×2⟩", "bias [1, 0.5, 0, -2]", "stride 2×2"}));
         QCOMPARE(rowsOn("turned"), QStringList{"perm [0, 3, 1, 2]"});
         QCOMPARE(diagram().labels[diagram().links.back().label].text, "i32 1×4×4×4");
         _ui->clickNode("turned");

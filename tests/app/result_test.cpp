@@ -82,18 +82,19 @@ private Q_SLOTS:
         const QFETCH(bool, isAtFront);
         writeFile(_ui->scratchFile("frozen.pbtxt"), graphDefOf(isAtFront));
         _ui->open(_ui->scratchFile("frozen.pbtxt"));
-        _ui->press(Qt::Key_F5);
+        _ui->clickRow("Result");
         QCOMPARE(header().warning(), "✕ Cannot be exported");
         GS_CONTAINS(_ui->row("lower-tf").data().toString(), "block the export");
         QVERIFY(!remarks().contains("--"));
         _ui->clickTab(toQt(fmt::format("Problems ({})", _ui->diagramModel().problems().all().size())));
         _ui->clickTab("Summary");
         follow("Cut here");
-        if (QWidget* question = QApplication::activePopupWidget())
-            question->close();
+        if (isAtFront)
+            _ui->answer("1x4");
         _ui->press(Qt::Key_F5);
         QCOMPARE(header().warning(), "");
         QCOMPARE(_ui->document().model().nodeCount(), 3U);
+        GS_CONTAINS(header().verdictText(), "✓ Whole model agrees");
     }
 
     void aStreamingLayerOffersWhatBecomesOfItsState() {

@@ -107,6 +107,8 @@ int main(int argc, char** argv) {
     Stopwatch stopwatch(window);
     views::Document& document = window.document();
 
+    // Of the colourings that need no second run, this one takes the most work.
+    window.diagramModel().setColouring(Colouring::Memory);
     QJsonObject times{{"open", stopwatch.time([&] { window.opener().open(QApplication::arguments().value(1)); })}};
     times["mebibytes"] = peakMebibytes(QApplication::applicationPid()) + peakMebibytes(window.placer().processId());
     times["frame"] = stopwatch.slowestFrame();

@@ -117,6 +117,8 @@ void DiagramModel::restore(const Viewpoint& viewpoint) {
 // Laying out.
 
 void DiagramModel::outdate() {
+    if (!_document.isLoaded())
+        return;
     if (!_arrival.anchor)
         _arrival.anchor = selectedBox();
     _isLayingOut = true;

@@ -53,6 +53,8 @@ Q_SIGNALS:
     /// This is emitted when a step that was known before gets its verdict.
     void checked();
     void breakpointsChanged();
+    /// This is emitted when the user asks for the result, even that of a run without steps.
+    void resultWanted();
     /// The message is one line for the status bar.
     void told(const QString& message);
 

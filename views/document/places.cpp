@@ -20,6 +20,11 @@ void movePass(Document& document, std::size_t index, std::size_t neighbour) {
     document.selectionModel().select({.pass = neighbour});
 }
 
+void goToResult(Document& document) {
+    document.showResult();
+    Q_EMIT document.resultWanted();
+}
+
 void showWholePass(Document& document, std::size_t index) {
     std::size_t before = 0;
     for (const PassResult& earlier : std::span(document.results()).first(index))

@@ -11,6 +11,8 @@ Breakpoint breakpointOnSelection(const Document& document);
 /// This lets the pass change places with its neighbour, and selects it there.
 void movePass(Document& document, std::size_t index, std::size_t neighbour);
 
+/// This goes to the end of the run, and brings its Summary to the front.
+void goToResult(Document& document);
 /// The pass must have ended.
 void showWholePass(Document& document, std::size_t index);
 

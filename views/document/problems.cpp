@@ -9,13 +9,18 @@ Problems::Problems(Document& document)
           _document.tellFailure("The search for problems", cause);
       }) {
     connect(&document, &Document::moved, this, &Problems::look);
+    // A run without steps ends where the cursor is.
+    connect(&document, &Document::progressed, this, [this] {
+        if (_document.isAtEnd() && !_document.currentStep())
+            look();
+    });
 }
 
 void Problems::look() {
     _job.cancel();
     const bool isEdited = _document.findStep(&Step::isEdit) != nullptr;
     // Before the end, a later step may yet lower an operator.
-    const bool isFinal = _document.showsResult();
+    const bool isFinal = _document.showsResult() || (_document.isAtEnd() && !_document.currentStep());
     if (!isEdited && !isFinal)
         return take({});
 

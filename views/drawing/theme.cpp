@@ -18,7 +18,7 @@ Theme lightTheme() {
             {0xcf222e, 0xffebe9},
             {0x9a6700, 0xfff8c5},
             {0x59636e, 0xeaeef2},
-            {0xbf3989, 0xffdff0}};
+            {0x8250df, 0xefe4ff}};
 }
 
 Theme darkTheme() {
@@ -36,7 +36,7 @@ Theme darkTheme() {
             {0xf85149, 0x3a1a1d},
             {0xd29922, 0x33290f},
             {0x9da7b3, 0x262c36},
-            {0xf778ba, 0x4a1f3a}};
+            {0xbc8cff, 0x35265a}};
 }
 
 Theme& currentTheme() {

@@ -39,7 +39,10 @@ void addChannels(Page& page, const std::vector<TensorProfile::Range>& channels) 
     const float median = reaches[(reaches.size() - 1) / 2];
     const float wide = median > 0 ? median * unequal : reaches.back();
     page.heading("Range by channel");
-    addRangeBars(page, channels, wide);
+    std::vector<TensorProfile::Range> fromZero;
+    for (const auto& [least, most] : channels)
+        fromZero.push_back({std::min(least, 0.0F), std::max(most, 0.0F)});
+    addRangeBars(page, std::move(fromZero), wide);
     if (const auto count = std::ranges::count_if(reaches, [&](float reach) { return reach > wide; }))
         page.footnote(QString("%1 of %2 %3 up to %4 times as wide as the median.")
                           .arg(count)

@@ -20,7 +20,7 @@ void describeBlock(Page& page, InspectorContext& context) {
             nodes.insert(node);
 
     const QString kind =
-        block.isAside ? "The step is easier to read without these" : "The name scope " + qtName(block.key.scope);
+        block.isAside ? "Set aside, so that the step fits" : "The name scope " + qtName(block.key.scope);
     page.title(qtName(block.label), block.origin ? "Unrolled from one " + qt(titleOf(*block.origin)) : kind);
     page.paragraph(qt(formatCount(nodes.size(), "operator")) + ", folded into one card. " +
                    page.link("Unfold", [&diagramModel, id, side = selection.side] {

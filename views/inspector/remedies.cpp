@@ -5,6 +5,25 @@
 
 namespace gs::views {
 
+namespace {
+
+/// The cut comes before the passes if it can, so that the whole of what is left can be checked.
+void cutAndRunAgain(Editing& editing, NodeId culprit) {
+    Document& document = editing.diagramModel().document();
+    const bool wasAtEnd = document.isAtEnd();
+    StepNumber start = document.position();
+    while (start != StepNumber::None && !document.step(start).isEdit() && !document.step(start).rewrites(culprit))
+        start = stepBefore(start);
+    document.seek(start);
+    editing.attempt(edit::cutOff(editing.model(), culprit));
+    // What an unknown operator gave has no known shape.
+    const bool isAsking = askForUnknownShapes(editing);
+    if (wasAtEnd && !isAsking)
+        document.showResult();
+}
+
+} // namespace
+
 Markup remedyLinks(Page& page, Editing& editing, Remedy remedy, NodeId culprit) {
     if (!editing.isPossible() || !editing.model().find(culprit))
         return {};
@@ -15,8 +34,7 @@ Markup remedyLinks(Page& page, Editing& editing, Remedy remedy, NodeId culprit) 
         return link(text, [&editing, state] { replan::chooseState(editing.diagramModel().document(), state); });
     };
     switch (remedy) {
-    case Remedy::Cut:
-        return link("Cut here", [&editing, culprit] { editing.attempt(edit::cutOff(editing.model(), culprit)); });
+    case Remedy::Cut: return link("Cut here", [&editing, culprit] { cutAndRunAgain(editing, culprit); });
     case Remedy::Bypass:
         return link("Bypass it", [&editing, culprit] { editing.attempt(edit::bypass(editing.model(), {culprit})); });
     case Remedy::GiveInputShapes: return link("Give the input shapes…", [&editing] { askForUnknownShapes(editing); });

@@ -35,8 +35,8 @@ QPainterPath drawingOf(Icon icon) {
                              {{13.5, 4}, {11, 12}}});
     case Icon::Back: return linesThrough({{{13, 8}, {3, 8}}, {{7, 4}, {3, 8}, {7, 12}}});
     case Icon::Forward: return linesThrough({{{3, 8}, {13, 8}}, {{9, 4}, {13, 8}, {9, 12}}});
-    case Icon::Up: return linesThrough({{{4, 10}, {8, 6}, {12, 10}}});
-    case Icon::Down: return linesThrough({{{4, 6}, {8, 10}, {12, 6}}});
+    case Icon::Up: return linesThrough({{{5, 9.5}, {8, 6.5}, {11, 9.5}}});
+    case Icon::Down: return linesThrough({{{5, 6.5}, {8, 9.5}, {11, 6.5}}});
     case Icon::StepOver:
         path = linesThrough({{{13.5, 4}, {13.5, 8}, {9.5, 8}}});
         path.moveTo(2.5, 8.5);

@@ -76,7 +76,10 @@ public:
         };
         const QRect line(option.rect.left() + 15, option.rect.top() + 3, option.rect.width() - 25, 18);
         const int titleWidth = write(line, parts.value(0), 13, theme().text, Qt::AlignLeft);
-        write(line.adjusted(titleWidth + 8, 0, 0, 0), parts.value(1), 11, theme().muted, Qt::AlignRight);
+        const QRect rest = line.adjusted(titleWidth + 8, 0, 0, 0);
+        const bool hasRoomForShape = QFontMetrics(interfaceFont(11)).horizontalAdvance(parts.value(1)) <= rest.width();
+        write(rest, hasRoomForShape ? parts.value(1) : parts.value(1).section(' ', 0, 0), 11, theme().muted,
+              Qt::AlignRight);
         write(line.translated(0, 18), parts.value(2), 12, theme().muted, Qt::AlignLeft);
     }
 };

@@ -55,6 +55,7 @@ StepDetails::StepDetails(Analyses& analyses, Problems& problems, QWidget* summar
         setTabVisible(static_cast<int>(Tab::Noise), measurements != nullptr);
     };
     connect(&_document, &Document::moved, this, &StepDetails::followResult);
+    connect(&_document, &Document::resultWanted, this, [this] { present(Tab::Summary); });
     connect(&_document, &Document::moved, this, showNoise);
     connect(&_document, &Document::progressed, this, showNoise);
     connect(&analyses, &Analyses::noiseMeasured, this, showNoise);
@@ -156,7 +157,7 @@ void StepDetails::followProblems(const Problems& problems) {
     setTabText(static_cast<int>(Tab::Problems), count == 0 ? "Problems" : QString("Problems (%1)").arg(count));
     if (count == 0)
         withdraw(Tab::Problems);
-    else if (!_document.showsResult())
+    else if (_document.showsChange())
         present(Tab::Problems);
 }
 

@@ -1,5 +1,6 @@
 #include "views/panels/step_header.h"
 
+#include "views/document/places.h"
 #include "views/drawing/theme.h"
 #include "views/drawing/words.h"
 
@@ -139,7 +140,7 @@ void StepHeader::findWarning() {
     _warning.clear();
     _warnedStep.reset();
     const std::optional<Verdict> shown = _document.currentStep() ? verdict() : std::nullopt;
-    if (!_document.currentStep() || (shown && shown->fails()))
+    if (_document.comparison() || (shown && shown->fails()))
         return;
     const auto blocksExport = [](const PassResult& result) {
         return std::ranges::any_of(result.misses, &Missed::blocksExport);
@@ -170,7 +171,7 @@ void StepHeader::mousePressEvent(QMouseEvent* event) {
     if (_warnedStep)
         _document.seek(*_warnedStep);
     else
-        _document.showResult();
+        goToResult(_document);
 }
 
 void StepHeader::paintEvent(QPaintEvent* /*event*/) {

@@ -27,7 +27,7 @@ public:
             return {};
         _bytesLeft -= std::ssize(*_changes[constant].after->data);
         const std::optional<std::string> move = describeMove(_changes[constant]);
-        return move ? "  # " + qt(*move) : QString();
+        return qt(move.value_or(""));
     }
 
 private:
@@ -36,12 +36,20 @@ private:
     std::ptrdiff_t _bytesLeft = 8 << 20;
 };
 
-/// A line's counterpart is the one on the other side that defines the same thing.
+/// A line's counterpart is that of the same node on the other side, or else a free one that defines the same thing.
 const text::PatchLine* counterpartOf(const text::PatchLine& line, std::span<const text::PatchLine> lines) {
-    const auto isCounterpart = [&](const text::PatchLine& other) {
-        return other.side != line.side && other.kind == line.kind && other.defines == line.defines;
+    const auto lineOfSameNode = [&](const text::PatchLine& one) {
+        const auto found = std::ranges::find_if(lines, [&](const text::PatchLine& other) {
+            return one.node && other.node == one.node && other.side != one.side;
+        });
+        return found == lines.end() ? nullptr : &*found;
     };
-    const auto found = std::ranges::find_if(lines, isCounterpart);
+    if (const text::PatchLine* same = lineOfSameNode(line))
+        return same;
+    const auto found = std::ranges::find_if(lines, [&](const text::PatchLine& other) {
+        return other.side != line.side && other.kind == line.kind && other.defines == line.defines &&
+               !lineOfSameNode(other);
+    });
     return found == lines.end() ? nullptr : &*found;
 }
 
@@ -110,8 +118,11 @@ void TextDiff::refresh() {
     cursor.beginEditBlock();
     for (const text::PatchLine& line : shown) {
         writeLine(cursor, line, counterpartOf(line, shown));
-        if (line.side == Side::After && line.kind == text::PatchLine::Kind::Tensor)
-            cursor.insertText(notes.noteOn(line.defines), quiet);
+        const bool isNewTensor = line.side == Side::After && line.kind == text::PatchLine::Kind::Tensor;
+        if (const QString note = isNewTensor ? notes.noteOn(line.defines) : QString(); !note.isEmpty()) {
+            beginLine(cursor, theme().added.pale);
+            cursor.insertText("     # " + note, quiet);
+        }
     }
     if (lines.empty())
         cursor.insertHtml(QString("<p style='margin:4px 16px; font-family:Inter,sans-serif; color:%1'>%2</p>")

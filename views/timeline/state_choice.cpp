@@ -18,7 +18,7 @@ struct StateOption {
 
 constexpr auto stateOptions = std::to_array<StateOption>({{std::nullopt, "Reset, unless it streams"},
                                                           {State::Reset, "Reset at each invocation"},
-                                                          {State::Keep, "Keep in resource variables"},
+                                                          {State::Keep, "Keep in variables"},
                                                           {State::Io, "Pass in and out as ports"}});
 
 bool meetsState(const Model& model, const std::vector<PipelineEntry>& pipeline) {

@@ -86,7 +86,7 @@ void TimelineView::activate(const QModelIndex& index) {
         if (_document.selection().pass || row.kind == Kind::Result)
             _document.selectionModel().select({});
         if (row.kind == Kind::Result)
-            _document.showResult();
+            goToResult(_document);
         else
             _document.seek(row.step);
     }

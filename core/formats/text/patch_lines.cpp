@@ -106,9 +106,12 @@ std::vector<PatchLine> linesOf(const Model& after, const Patch& patch) {
                 speller.label(change.id, graph->name);
                 interfaces.push_back({side, interfaceOf(speller, *graph), PatchLine::Kind::Interface});
             }
+        std::unordered_map<const Node*, NodeId> ids;
+        for (const Change<Node>& change : patch.nodes)
+            ids[on(side, change).get()] = change.id;
         for (const Node* node : inFlowOrder(patch, side))
             operators.push_back({side, lineOf(speller, abbreviations, view, *node), PatchLine::Kind::Operator,
-                                 node->results.empty() ? ValueId() : node->results[0]});
+                                 node->results.empty() ? ValueId() : node->results[0], ids[node]});
         for (const Change<Value>& change : patch.values) {
             const Shared<Value>& value = on(side, change);
             if (value)

@@ -12,6 +12,7 @@ struct PatchLine {
     Kind kind;
     /// This is the tensor, or the operator's first result.
     ValueId defines;
+    NodeId node;
 };
 
 /// `linesOf` lists the lines of the text form that a patch removes and adds: interfaces, then operators, then

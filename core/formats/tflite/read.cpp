@@ -94,8 +94,8 @@ public:
         for (const std::string& field : opened.model.manifest().unreadable)
             opened.notices.push_back(fmt::format("The model cannot be saved: a newer schema added {}.", field));
         if (const std::size_t unused = _buffers.unusedBytes())
-            opened.notices.push_back(fmt::format("Buffers that nothing refers to hold {}, and will not be saved.",
-                                                 formatCount(unused, "byte")));
+            opened.notices.push_back(fmt::format(
+                "The file has {} of data that nothing uses, which an export leaves out.", formatCount(unused, "byte")));
         if (const std::vector<Overwrite> found = findOverwrites(opened.model); !found.empty())
             opened.notices.push_back(fmt::format("TensorFlow Lite's builtin kernels write over {} while it is still "
                                                  "needed. The pass prevent-overwrites mends that.",

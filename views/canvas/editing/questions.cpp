@@ -203,7 +203,7 @@ void askForType(Editing& editing, ValueId tensor) {
                toString(editing.model()[tensor].type), typeSetter(editing.model(), tensor));
 }
 
-void askForUnknownShapes(Editing& editing, std::size_t firstInput) {
+bool askForUnknownShapes(Editing& editing, std::size_t firstInput) {
     const Model& model = editing.model();
     const std::vector<ValueId>& inputs = model[model.mainGraph()].inputs;
     const auto isUnknown = [&](ValueId id) {
@@ -214,7 +214,7 @@ void askForUnknownShapes(Editing& editing, std::size_t firstInput) {
     const auto input = std::find_if(inputs.begin() + static_cast<std::ptrdiff_t>(std::min(firstInput, inputs.size())),
                                     inputs.end(), isUnknown);
     if (input == inputs.end())
-        return;
+        return false;
     const Value& value = model[*input];
     const Prompt::Commit take = makeCommit(editing, typeSetter(model, *input));
     const auto commit = [&editing, take,
@@ -227,6 +227,7 @@ void askForUnknownShapes(Editing& editing, std::size_t firstInput) {
     editing.popUp(Prompt::forText("The file leaves the shape of the input " + qtName(value.name, 40) +
                                       " open. Type one, such as 1x96x96x3, or [] for a scalar. Esc leaves it open.",
                                   value.type.shape ? qt(toString(*value.type.shape)) : "", commit, editing.window()));
+    return true;
 }
 
 void askForScale(Editing& editing, ValueId tensor) {

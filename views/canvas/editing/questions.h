@@ -19,8 +19,9 @@ void askForCustomOptions(Editing& editing, NodeId node);
 void askForCustomOption(Editing& editing, NodeId node, const edit::CustomOption& option);
 void askForName(Editing& editing, ValueId tensor);
 void askForType(Editing& editing, ValueId tensor);
-/// This asks in turn about each input of which more than the batch size is unknown.
-void askForUnknownShapes(Editing& editing, std::size_t firstInput = 0);
+/// This asks in turn about each input of which more than the batch size is unknown. The result is false if there is
+/// none.
+bool askForUnknownShapes(Editing& editing, std::size_t firstInput = 0);
 void askForScale(Editing& editing, ValueId tensor);
 void askForZeroPoint(Editing& editing, ValueId tensor);
 void askForQuantizedAxis(Editing& editing, ValueId tensor);

@@ -83,7 +83,7 @@ bool isShownByValue(const Value& value) {
     if (!value.data || !value.type.shape || value.type.shape->size() > 2 || !holdsNumbers(value.type.element) ||
         !value.quantization.scale.empty() || value.isEncoded())
         return false;
-    const std::int64_t mostElements = isFloat(value.type.element) ? 3 : 8;
+    const std::int64_t mostElements = isFloat(value.type.element) ? 4 : 8;
     return elementCount(*value.type.shape).value_or(mostElements + 1) <= mostElements;
 }
 

@@ -18,8 +18,8 @@ constexpr qreal arrowLength = 9;
 constexpr qreal cornerRadius = 8;
 constexpr qreal figureWidth = 60;
 /// A scope box has its label in a strip of this height.
-constexpr qreal scopeHeader = 20;
-constexpr qreal scopeFooter = 7;
+constexpr qreal scopeHeader = 24;
+constexpr qreal scopeFooter = 8;
 
 /// Down to the first zoom, all text on a card can be read. Down to the second, its title can, which then fills it.
 constexpr qreal leastReadableZoom = 0.6;

@@ -83,8 +83,8 @@ private:
         QPainterPath triangle;
         triangle.addPolygon({{sign + QPointF(-3, -2), sign + QPointF(3, -2), sign + QPointF(0, 2.5)}});
         _surface.path(triangle, ink, {});
-        _surface.text({scope.frame.topLeft() + QPointF(19, 1), QSizeF(scope.frame.width(), metrics::scopeHeader)},
-                      scope.label, Type::Label, ink, Qt::AlignLeft);
+        _surface.text({scope.frame.topLeft() + QPointF(19, 1), QSizeF(scope.frame.width(), 20)}, scope.label,
+                      Type::Label, ink, Qt::AlignLeft);
     }
 
     /// A ring around the card, and around the stack behind a block's.
