@@ -116,7 +116,7 @@ private Q_SLOTS:
     }
 
     void anEditThatLeavesOperatorsUnusedSaysSo() {
-        _ui->openText("graph main(x: f32[2]) -> (y) { a = TANH(x)\n b = EXP(a)\n y = ADD(b, x) }");
+        _ui->openText("graph main(x: f32[2], z: f32[2]) -> (y) { a = TANH(z)\n b = EXP(a)\n y = ADD(b, x) }");
         const Model& model = _ui->document().model();
         _ui->clickNode("y");
         QVERIFY(
@@ -126,6 +126,7 @@ private Q_SLOTS:
         _ui->clickTab("Summary");
         follow("Remove them");
         QCOMPARE(operatorsOf(_ui->document().model()), "ADD");
+        QCOMPARE(model[model.mainGraph()].outputs.size(), 1U);
     }
 
     void aWorkspaceKeepsTheResultAndTheColouring() {

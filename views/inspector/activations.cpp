@@ -33,15 +33,15 @@ void addChannels(Page& page, const std::vector<TensorProfile::Range>& channels) 
     // A channel that is 8 times narrower than the widest loses 3 bits to their shared scale.
     constexpr float unequal = 8;
     Floats reaches;
-    for (const auto& [least, most] : channels)
+    std::vector<TensorProfile::Range> fromZero;
+    for (const auto& [least, most] : channels) {
         reaches.push_back(std::max(most, -least));
+        fromZero.push_back({std::min(least, 0.0F), std::max(most, 0.0F)});
+    }
     std::ranges::sort(reaches);
     const float median = reaches[(reaches.size() - 1) / 2];
     const float wide = median > 0 ? median * unequal : reaches.back();
     page.heading("Range by channel");
-    std::vector<TensorProfile::Range> fromZero;
-    for (const auto& [least, most] : channels)
-        fromZero.push_back({std::min(least, 0.0F), std::max(most, 0.0F)});
     addRangeBars(page, std::move(fromZero), wide);
     if (const auto count = std::ranges::count_if(reaches, [&](float reach) { return reach > wide; }))
         page.footnote(QString("%1 of %2 %3 up to %4 times as wide as the median.")

@@ -82,6 +82,20 @@ std::string lineOf(Speller& speller, Abbreviations& abbreviations, const Overlay
     return results + (results.empty() ? "" : " = ") + speller.operation(node);
 }
 
+std::vector<PatchLine> operatorLines(const Patch& patch, Side side, const Overlay& view, Speller& speller,
+                                     Abbreviations& abbreviations) {
+    std::unordered_map<const Node*, NodeId> ids;
+    for (const Change<Node>& change : patch.nodes)
+        ids[on(side, change).get()] = change.id;
+    std::vector<PatchLine> lines;
+    for (const Node* node : inFlowOrder(patch, side)) {
+        const ValueId result = node->results.empty() ? ValueId() : node->results[0];
+        lines.push_back(
+            {side, lineOf(speller, abbreviations, view, *node), PatchLine::Kind::Operator, result, ids[node]});
+    }
+    return lines;
+}
+
 std::string interfaceOf(const Speller& speller, const Graph& graph) {
     const auto list = [&](const std::vector<ValueId>& ports) {
         std::vector<std::string> names(ports.size());
@@ -106,12 +120,7 @@ std::vector<PatchLine> linesOf(const Model& after, const Patch& patch) {
                 speller.label(change.id, graph->name);
                 interfaces.push_back({side, interfaceOf(speller, *graph), PatchLine::Kind::Interface});
             }
-        std::unordered_map<const Node*, NodeId> ids;
-        for (const Change<Node>& change : patch.nodes)
-            ids[on(side, change).get()] = change.id;
-        for (const Node* node : inFlowOrder(patch, side))
-            operators.push_back({side, lineOf(speller, abbreviations, view, *node), PatchLine::Kind::Operator,
-                                 node->results.empty() ? ValueId() : node->results[0], ids[node]});
+        std::ranges::move(operatorLines(patch, side, view, speller, abbreviations), std::back_inserter(operators));
         for (const Change<Value>& change : patch.values) {
             const Shared<Value>& value = on(side, change);
             if (value)

@@ -16,6 +16,15 @@ static_assert(familyTitles.size() == static_cast<std::size_t>(Family::Opaque) + 
 /// One good int8 layer keeps about 40 dB, and under 18 dB few bits are left.
 constexpr std::array noiseThresholds{36.0, 28.0, 18.0};
 
+Legend legendOfFamilies(const Diagram& diagram) {
+    Legend legend;
+    for (const Card& card : diagram.cards)
+        if (card.kind != Card::Kind::Port && !card.isContext)
+            legend.entries[static_cast<std::uint8_t>(card.family)] =
+                familyTitles[static_cast<std::size_t>(card.family)];
+    return legend;
+}
+
 } // namespace
 
 Shading::Shading(const Subject& subject, Colouring colouring, const Measurements* noise)
@@ -107,22 +116,17 @@ Indexed<BoxId, Shade> Shading::shadesOf(const Diagram& diagram, const Figures& f
     return shades;
 }
 
-Legend Shading::legendOf(const Diagram& diagram) const {
+Legend Shading::legendOfTypes() const {
+    Legend legend{Colouring::Type};
+    for (const Figures* figures : {&_before, &_after})
+        for (const auto& [node, figure] : *figures)
+            if (const auto level = static_cast<std::uint8_t>(figure); !legend.entries.contains(level))
+                legend.entries[level] = labelOf(figure);
+    return legend;
+}
+
+Legend Shading::legendOfLevels() const {
     Legend legend{_colouring};
-    if (_colouring == Colouring::Family) {
-        for (const Card& card : diagram.cards)
-            if (card.kind != Card::Kind::Port && !card.isContext)
-                legend.entries[static_cast<std::uint8_t>(card.family)] =
-                    familyTitles[static_cast<std::size_t>(card.family)];
-        return legend;
-    }
-    if (_colouring == Colouring::Type) {
-        for (const Figures* figures : {&_before, &_after})
-            for (const auto& [node, figure] : *figures)
-                if (!legend.entries.contains(static_cast<std::uint8_t>(figure)))
-                    legend.entries[static_cast<std::uint8_t>(figure)] = labelOf(figure);
-        return legend;
-    }
     const bool isNoise = _colouring == Colouring::Noise;
     legend.title = isNoise                           ? "Signal to noise"
                    : _colouring == Colouring::Memory ? "Live activations"
@@ -137,9 +141,11 @@ Legend Shading::legendOf(const Diagram& diagram) const {
 }
 
 void Shading::applyTo(Diagram& diagram) const {
-    diagram.legend = legendOf(diagram);
-    if (_colouring == Colouring::Family)
+    if (_colouring == Colouring::Family) {
+        diagram.legend = legendOfFamilies(diagram);
         return;
+    }
+    diagram.legend = _colouring == Colouring::Type ? legendOfTypes() : legendOfLevels();
     diagram.shadesAfter = shadesOf(diagram, _after);
     if (diagram.hasBothSides)
         diagram.shadesBefore = shadesOf(diagram, _before);

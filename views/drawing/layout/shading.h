@@ -21,7 +21,8 @@ private:
     Indexed<BoxId, Shade> shadesOf(const Diagram& diagram, const Figures& figures) const;
     Shade shadeOf(double figure) const;
     QString labelOf(double figure) const;
-    Legend legendOf(const Diagram& diagram) const;
+    Legend legendOfTypes() const;
+    Legend legendOfLevels() const;
 
     Colouring _colouring;
     const Measurements* _noise;
