@@ -22,7 +22,7 @@ struct Occupant {
     Breadth breadth;
     /// This is the position of a fence among all, and is empty for a box.
     std::optional<std::size_t> fence;
-    /// The leftmost link enters a box here.
+    /// The leftmost link enters a box here. Without any, this is its right edge.
     int entry = 0;
 };
 
@@ -49,7 +49,8 @@ public:
             const BlockId innermost = diagram.blockAround(id);
             const int centre = placement.centres[layering.vertexOf[id]];
             const int half = static_cast<int>(diagram.boxes[id].frame.width()) / 2;
-            const int entry = centre - (diagram.incoming[id].size() > 1 ? 22 : 0);
+            const std::size_t links = diagram.incoming[id].size();
+            const int entry = links == 0 ? centre + half : centre - (links > 1 ? 22 : 0);
             occupantsOf(layering.rowOf(id)).push_back({innermost, {centre - half, centre + half}, {}, entry});
             for (BlockId block = innermost; block; block = _outline.blocks[block].parent)
                 _rowsOf[block].push_back(layering.rowOf(id));

@@ -154,8 +154,11 @@ void drawScene(QPainter& painter, const Scene& scene) {
         drawOverview(painter, scene);
         return;
     }
+    // Another surface on this painter relies on the font that it has set.
+    painter.save();
     PaintedSurface surface(painter);
     drawCloseUp(surface, scene, detail);
+    painter.restore();
 }
 
 } // namespace gs::views
