@@ -160,7 +160,9 @@ void Opener::askForInputData() {
 void Opener::askForDataFolder() {
     QFileDialog* dialog = _dialogs.openDialog("Load a folder of samples", {});
     dialog->setFileMode(QFileDialog::Directory);
-    connect(dialog, &QFileDialog::filesSelected, this, &Opener::loadInputData);
+    // While a path is typed, Qt's dialog also selects the folders on its way. The last one is meant.
+    connect(dialog, &QFileDialog::filesSelected, this,
+            [this](const QStringList& folders) { loadInputData({folders.last()}); });
     dialog->open();
 }
 
