@@ -8,21 +8,35 @@ namespace gs {
 namespace {
 
 using namespace passes;
+using RuleFamily = Rules (*)();
 
 struct CatalogRow {
     const char* name;
     const char* summary;
     /// The rules of these families are tried in this order.
-    std::vector<Rules (*)()> families;
+    std::vector<RuleFamily> families;
     Pass::Role role = Pass::Role::Ordinary;
 };
 
-const Pass& addRow(PassRegistry& registry, const CatalogRow& row) {
-    Pass pass{row.name, row.summary, {}, row.role};
-    for (const auto family : row.families)
-        std::ranges::copy(registry.addRules(family()), std::back_inserter(pass.rules));
-    return registry.addToCatalog(std::move(pass));
-}
+/// A family may be in several passes, which then have the very same rules.
+class CatalogWriter {
+public:
+    explicit CatalogWriter(PassRegistry& registry) : _registry(registry) {}
+
+    const Pass& add(const CatalogRow& row) {
+        Pass pass{row.name, row.summary, {}, row.role};
+        for (const RuleFamily family : row.families) {
+            if (!_rules.contains(family))
+                _rules[family] = _registry.addRules(family());
+            std::ranges::copy(_rules[family], std::back_inserter(pass.rules));
+        }
+        return _registry.addToCatalog(std::move(pass));
+    }
+
+private:
+    PassRegistry& _registry;
+    std::unordered_map<RuleFamily, std::vector<const Rule*>> _rules;
+};
 
 std::vector<CatalogRow> conversionRows() {
     return {
@@ -37,8 +51,12 @@ std::vector<CatalogRow> conversionRows() {
          Pass::Role::NeedsCleanup},
         {"lower-tf",
          "Turns each of TensorFlow's operators into TFLite's.",
-         {activationIdiomRules, dilationRules, loweringRules},
+         {gateRules, rectifierRules, dilationRules, samePaddingRules, loweringRules},
          Pass::Role::Lowering},
+        {"inline-composites",
+         "Puts the graph of each composite operator in its place, for runtimes that have no composites.",
+         {compositeRules},
+         Pass::Role::OnRequest},
         {"expand-weights",
          "Stores float16, quantized and sparse weights as the plain constants that they become.",
          {expansionRules},
@@ -48,15 +66,22 @@ std::vector<CatalogRow> conversionRows() {
 
 std::vector<CatalogRow> cleanupRows() {
     return {
+        {"fuse-patterns",
+         "Turns a spelled-out activation, softmax, L2 norm, dilation or dense layer into one operator.",
+         {gateRules, rectifierRules, normalizationRules, dilationRules, matrixProductRules}},
         {"fold-batchnorm",
          "Folds the Mul and Add that a batch norm leaves into the layer beside them.",
          {intoLayerRules, normChainRules, intoNextLayerRules}},
         {"remove-reshapes",
          "Removes a Reshape, Squeeze or ExpandDims that changes nothing, and merges chains of them.",
-         {reshapeRules}},
+         {reshapeRules, reshapedElementwiseRules}},
         {"remove-transposes",
-         "Removes Transposes that cancel out or move no data, and merges chains of them.",
-         {transposeRules}},
+         "Moves Transposes through the graph until they cancel, or go into weights or a matrix product.",
+         {transposeRules, chainRules, absorberRules, regionRules},
+         Pass::Role::NeedsCleanup},
+        {"fold-pads",
+         "Turns a Pad into the SAME padding of the convolution or pool behind it, and merges Pads.",
+         {padChainRules, samePaddingRules}},
         {"fold-constants",
          "Computes what depends on constants and static shapes alone, unless the file would grow.",
          {foldingRules}},
@@ -72,25 +97,37 @@ std::vector<CatalogRow> cleanupRows() {
     };
 }
 
+std::vector<CatalogRow> closingRows() {
+    return {
+        {"fuse-norms",
+         "Turns a spelled-out instance norm or RMS norm into Circle's operator, for a .circle export.",
+         {circleNormRules},
+         Pass::Role::OnRequest},
+        {"prevent-overwrites",
+         "Copies a tensor where TensorFlow Lite would write over one that is still needed.",
+         {overwriteRules},
+         Pass::Role::Finishing},
+    };
+}
+
 } // namespace
 
 std::unique_ptr<PassRegistry> makeBuiltInRegistry() {
     auto registry = std::make_unique<PassRegistry>();
+    CatalogWriter catalog(*registry);
     for (const CatalogRow& row : conversionRows())
-        addRow(*registry, row);
+        catalog.add(row);
 
     Pass cleanup{"cleanup",
-                 "Repeats the seven passes from fold-batchnorm to merge-duplicates until nothing changes.",
+                 "Repeats the nine passes from fuse-patterns to merge-duplicates until nothing changes.",
                  {},
                  Pass::Role::Cleanup};
     for (const CatalogRow& row : cleanupRows())
-        std::ranges::copy(addRow(*registry, row).rules, std::back_inserter(cleanup.rules));
+        std::ranges::copy(catalog.add(row).rules, std::back_inserter(cleanup.rules));
     std::stable_partition(cleanup.rules.begin(), cleanup.rules.end(), std::mem_fn(&Rule::goesFirstInCleanup));
     registry->addToCatalog(std::move(cleanup));
-    addRow(*registry, {"prevent-overwrites",
-                       "Copies a tensor where TensorFlow Lite would write over one that is still needed.",
-                       {overwriteRules},
-                       Pass::Role::Finishing});
+    for (const CatalogRow& row : closingRows())
+        catalog.add(row);
     return registry;
 }
 

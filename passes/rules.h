@@ -19,9 +19,24 @@ Rules intoLayerRules();
 Rules normChainRules();
 Rules intoNextLayerRules();
 
-// These are defined in reshape/.
+// These are defined in layout/.
 Rules reshapeRules();
+Rules reshapedElementwiseRules();
 Rules transposeRules();
+Rules chainRules();
+Rules absorberRules();
+Rules regionRules();
+
+// These are defined in patterns/.
+Rules gateRules();
+Rules rectifierRules();
+Rules normalizationRules();
+Rules dilationRules();
+Rules matrixProductRules();
+Rules samePaddingRules();
+Rules padChainRules();
+Rules circleNormRules();
+Rules compositeRules();
 
 // These are defined in fold/.
 Rules foldingRules();
@@ -35,9 +50,7 @@ Rules partRules();
 Rules duplicateRules();
 Rules overwriteRules();
 
-// These are defined in lower_tf/.
-Rules activationIdiomRules();
-Rules dilationRules();
+// This is defined in lower_tf/.
 Rules loweringRules();
 
 } // namespace gs::passes

@@ -23,6 +23,22 @@ std::string bytesOf(const QString& word) {
     return word.toLatin1().toStdString();
 }
 
+/// Qt's parser has no flag whose value may be left out. Such a flag has none before another flag, or before a file.
+Texts withEmptyValues(Texts arguments) {
+    for (const Flag& flag : allFlags()) {
+        if (!flag.hasOptionalValue())
+            continue;
+        for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+            const auto next = std::next(word);
+            std::error_code ignored;
+            if (*word == fmt::format("--{}", flag.name) &&
+                (next == arguments.end() || next->starts_with('-') || std::filesystem::is_regular_file(*next, ignored)))
+                *word += '=';
+        }
+    }
+    return arguments;
+}
+
 class CommandReader {
 public:
     CommandReader(const Texts& arguments, PassRegistry& registry) : _registry(registry) {
@@ -33,7 +49,7 @@ public:
             names.emplace_back(flag.name);
         }
         QStringList words;
-        std::ranges::transform(arguments, std::back_inserter(words), wordOf);
+        std::ranges::transform(withEmptyValues(arguments), std::back_inserter(words), wordOf);
         if (_parser.parse(words))
             return;
         const std::string unknown = bytesOf(_parser.unknownOptionNames().value(0));
@@ -145,7 +161,7 @@ private:
                 orFail(option.parse(value, _registry, run));
         if (const auto last = singleValueOf("stop-after"))
             run.stopAfter = orFail(parseStepNumber("stop-after", *last, 0));
-        run.ports = {valuesOf("inputs"), valuesOf("outputs"), valuesOf("rename")};
+        run.ports = {valuesOf("inputs"), valuesOf("outputs"), valuesOf("rename"), valuesOf("channels-last")};
     }
 
     /// An item of the list is `PASS` or `PASS:N`.
@@ -197,7 +213,7 @@ private:
             if (has(flag) && !has("render"))
                 fail("--{} needs --render", flag);
         exclude("diff", {"apply-passes", "rules", "apply", "explain", "output", "print", "run", "forbid", "inputs",
-                         "outputs", "rename", "save-workspace"});
+                         "outputs", "rename", "channels-last", "save-workspace"});
         exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked",
                         "save-workspace"});
         for (const char* flag : {"require-checked", "min-snr", "labels"})

@@ -19,6 +19,7 @@ constexpr auto taskFlags = std::to_array<Flag>({
     {"inputs", "NAME[=1x490],...", "Cut the graph so that it begins at these tensors, or fix an input's shape."},
     {"outputs", "NAME,...", "Cut the graph so that it ends at these tensors."},
     {"rename", "OLD=NEW", "Rename a tensor, and its entries in signatures. May be repeated."},
+    {"channels-last", "[NAME,...]", "Turn these ports from NCHW to NHWC, or all that have their channels first."},
     {"save-workspace", "FILE", "Keep the run as a .graphstep file, which opens like a model."},
     {"save-reproducer", "DIR", "Save the step that differs, or else the last one, as a small model."},
     {"rules", "FILE.gsrule", "Add a pass of your own rules, named after the file. May be repeated."},

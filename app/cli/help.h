@@ -10,6 +10,10 @@ struct Flag {
     const char* valueName;
     const char* help;
     const char* letter = nullptr;
+
+    bool hasOptionalValue() const {
+        return std::string_view(valueName).starts_with('[') && std::string_view(valueName).ends_with(']');
+    }
 };
 
 /// The result has every flag, in the order of the help. Those of a run's options come from the debugger's table.

@@ -31,6 +31,8 @@ constexpr std::size_t ruleFileBytes = mebibyte;
 constexpr std::size_t lessonBytes = mebibyte;
 /// The match or the replacement of a written rule may have this many statements.
 constexpr std::size_t ruleStatements = 256;
+/// Swapped operands and lists let a rule fit one place in several ways. It is tried in this many.
+constexpr std::size_t ruleTries = 4096;
 
 /// One run of passes may grow a model this far.
 constexpr std::size_t addedOperators = 250'000;

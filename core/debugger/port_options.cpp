@@ -19,6 +19,8 @@ public:
         if (!inputs.empty() || !outputs.empty())
             take(inputs.empty() ? "outputs" : "inputs", edit::cut(_model, _main, inputs, outputs));
         setInputTypes();
+        if (!options.turnings.empty())
+            putChannelsLast(options.turnings);
         for (const std::string& renaming : options.renamings)
             rename(renaming);
         return std::move(_edits);
@@ -115,6 +117,17 @@ private:
             fail("--inputs: {}", edits.error().message);
         for (Edit& made : *edits)
             take("inputs", std::move(made));
+    }
+
+    void putChannelsLast(std::vector<std::string> lists) {
+        const bool takesAll = std::erase(lists, "") > 0;
+        std::vector<ValueId> ports = tensorsIn("channels-last", lists);
+        for (const ValueId port : takesAll ? edit::portsWithChannelsFirst(_model, _main) : std::vector<ValueId>())
+            if (std::ranges::count(ports, port) == 0)
+                ports.push_back(port);
+        if (ports.empty())
+            fail("--channels-last: no input or output is seen to have its channels first. Name those that do.");
+        take("channels-last", edit::putChannelsLast(_model, _main, ports));
     }
 
     void rename(const std::string& renaming) {

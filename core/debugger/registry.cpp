@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/formats/disk.h"
 #include "core/language/rule_file.h"
+#include "core/ops/dialect.h"
 #include "core/rewrite/edit.h"
 #include "core/rewrite/stepper.h"
 
@@ -16,7 +17,16 @@ bool finishesUnrolling(const Rule& rule) {
            std::ranges::all_of(rule.roots, [](Op op) { return info(op).has(Trait::UnrolledPart); });
 }
 
+bool hasOperatorsFor(const Pass& lowering, const Model& model) {
+    const auto isItsJob = [&](NodeId id) { return dialectOf(model[id]).loweringPass() == lowering.name; };
+    return std::ranges::any_of(model.graphs(),
+                               [&](GraphId graph) { return std::ranges::any_of(model.nodesOf(graph), isItsJob); });
+}
+
+/// A lowering also has rules that other passes share, and is not suggested for those.
 bool hasSomethingToSay(const Pass& pass, const Model& model) {
+    if (pass.role == Pass::Role::Lowering && !hasOperatorsFor(pass, model))
+        return false;
     const Stepper::Skipped none;
     Stepper stepper(model, pass, none);
     return stepper.next({}) || !stepper.misses().empty();

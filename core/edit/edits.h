@@ -68,6 +68,10 @@ Result<Edit> setBatchSize(const Model& model, GraphId graph, Dim size);
 using InputShapes = std::map<ValueId, Shape>;
 /// The sizes that operators have written into them follow. A new batch is an edit of its own.
 Result<std::vector<Edit>> setInputShapes(const Model& original, GraphId graph, const InputShapes& shapes);
+/// A port counts if a Transpose near it moves its channels to the end, or from there.
+std::vector<ValueId> portsWithChannelsFirst(const Model& model, GraphId graph);
+/// Each port's second axis becomes its last. A Transpose that did just that goes, and elsewhere a new one is put in.
+Result<Edit> putChannelsLast(const Model& model, GraphId graph, const std::vector<ValueId>& ports);
 /// The result is a model of these nodes alone. If they come from a model's only entry, they take their share of its
 /// signatures and metadata along.
 Result<Model> extract(const Model& model, const std::set<NodeId>& nodes);

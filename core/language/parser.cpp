@@ -1,11 +1,8 @@
 #include "core/base/limits.h"
-#include "core/formats/text/literals.h"
 #include "core/formats/text/scope.h"
 #include "core/ir/assembly.h"
-#include "core/language/syntax.h"
+#include "core/language/expression_parser.h"
 #include "core/ops/inference.h"
-
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -16,7 +13,11 @@ using text::Token;
 
 enum class Part : bool { Match, Replacement };
 
-/// Reads one rule.
+bool isVariadic(std::span<const Parameter> parameters) {
+    return !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
+}
+
+/// A RuleParser reads one rule.
 class RuleParser {
 public:
     RuleParser(text::Lexer& lexer, text::LiteralParser& literals) : _lexer(lexer), _literals(literals) {}
@@ -40,6 +41,12 @@ public:
     }
 
 private:
+    /// A Mention is a name as it stands in the text.
+    struct Mention {
+        Token token;
+        bool isList = false;
+    };
+
     /// To the lexer, each hyphen begins a number.
     std::string parseName() {
         std::string_view name = _lexer.expect(Token::Kind::Word, "the rule's name").text;
@@ -62,47 +69,80 @@ private:
     void parseMatch() {
         _lexer.expect("match");
         parseBlock(_rule.match, Part::Match);
-        if (!std::holds_alternative<Call>(_rule.root().source))
-            _lexer.failAt(_tokens[_rule.root().results[0]],
+        if (!std::holds_alternative<Call>(_rule.root().source) || _rule.root().isForEach)
+            _lexer.failAt(_tokens[_rule.root().results[0].variable],
                           "a match ends with an operator, whose results are replaced");
+        const auto isRead = [&](const Declaration& result) { return _read.contains(result.variable); };
         for (const Statement& statement : std::span(_rule.match).first(_rule.match.size() - 1))
-            if (std::ranges::none_of(statement.results, [&](Variable result) { return _read.contains(result); }))
-                _lexer.failAt(_tokens[statement.results[0]],
+            if (std::ranges::none_of(statement.results, isRead))
+                _lexer.failAt(_tokens[statement.results[0].variable],
                               "nothing in the match reads this. All of it must lead to its last line");
     }
 
     void parseReplacement() {
         const Token start = _lexer.take();
-        _toReplace.insert(_rule.root().results.begin(), _rule.root().results.end());
+        for (const Declaration& result : _rule.root().results)
+            _toReplace.insert(result.variable);
         parseBlock(_rule.replacement, Part::Replacement);
         if (!_toReplace.empty())
             _lexer.failAt(start, fmt::format("the replacement must define {}, which the match ends with",
                                              inQuotes(_rule.names[*_toReplace.begin()])));
     }
 
-    Variable introduce(const Token& name) {
-        _tokens.add(name);
-        return _scope.define(_literals.nameOf(name), name, _rule.names.add(printable(_literals.nameOf(name))));
+    Mention parseMention(std::string_view what) {
+        const bool isList = _lexer.accept("...");
+        const Token name = _literals.nameToken(what);
+        return {name, isList};
+    }
+
+    Variable introduce(const Mention& mention) {
+        _tokens.add(mention.token);
+        const std::string name = _literals.nameOf(mention.token);
+        const Variable variable = _scope.define(name, mention.token, _rule.names.add(printable(name)));
+        if (mention.isList)
+            _rule.lists.insert(variable);
+        return variable;
+    }
+
+    void expectSameKind(Variable variable, const Mention& mention) const {
+        if (mention.isList != _rule.lists.contains(variable))
+            _lexer.failAt(mention.token, mention.isList ? "this is one tensor, so it has no dots in front"
+                                                        : "this is a list, so it has three dots in front");
     }
 
     /// In a match, a new name stands for any tensor.
     Variable read(Part part) {
-        const Token name = _literals.nameToken("a tensor's name");
-        const Variable variable = part == Part::Match && !_scope.find(_literals.nameOf(name))
-                                      ? introduce(name)
-                                      : _scope.use(_literals.nameOf(name), name);
+        const Mention mention = parseMention("a tensor's name");
+        const std::string name = _literals.nameOf(mention.token);
+        const bool isNew = part == Part::Match && !_scope.find(name);
+        const Variable variable = isNew ? introduce(mention) : _scope.use(name, mention.token);
+        expectSameKind(variable, mention);
         if (_toReplace.contains(variable))
-            _lexer.failAt(name, "this is what is being replaced, so the replacement cannot read it");
+            _lexer.failAt(mention.token, "this is what is being replaced, so the replacement cannot read it");
         return *_read.insert(variable).first;
     }
 
-    Variable bindResult(const Token& name) {
-        const std::optional<Variable> known = _scope.find(_literals.nameOf(name));
-        return known && _toReplace.erase(*known) > 0 ? *known : introduce(name);
+    /// A rule may ask about any name that it has, and leave the dots out.
+    Variable readAskedAbout() {
+        const Token name = parseMention("a tensor's name").token;
+        return _scope.use(_literals.nameOf(name), name);
+    }
+
+    Variable bindResult(const Mention& mention, const Declaration& declaration) {
+        const std::optional<Variable> known = _scope.find(_literals.nameOf(mention.token));
+        if (!known || _toReplace.erase(*known) == 0)
+            return introduce(mention);
+        expectSameKind(*known, mention);
+        if (!declaration.quantization.empty() || (declaration.like && declaration.like != *known))
+            _lexer.failAt(mention.token, "this is what is being replaced, so it keeps the scale that it has");
+        return *known;
     }
 
     Blank parseBlank(Part part) {
         _lexer.expect("$");
+        // A slash that is no part of a known name divides.
+        if (part == Part::Replacement && !_blanks.find(std::string(_lexer.peek().text)))
+            _lexer.shortenNext(_lexer.peek().text.find('/'));
         const Token name = _lexer.expect(Token::Kind::Word, "a name for the attribute's value");
         Blank blank{std::string(name.text)};
         if (part == Part::Match && !_blanks.find(blank.name))
@@ -111,36 +151,92 @@ private:
         return blank;
     }
 
+    Expression parseExpression() {
+        const ExpressionParser::Names names{[this] { return readAskedAbout(); },
+                                            [this] { return parseBlank(Part::Replacement); }};
+        return ExpressionParser(_lexer, _literals, names).parse();
+    }
+
+    /// Only a statement for each tensor of a list can ask about those tensors.
+    void expectNoLists(const std::vector<Question>& questions, const Token& place) const {
+        for (const Question& question : questions)
+            if (question.property != Property::Count && _rule.lists.contains(question.of))
+                _lexer.failAt(place, fmt::format("{} is a list, and this needs one tensor", _rule.names[question.of]));
+    }
+
+    Declaration parseDeclaration(Part part) {
+        Declaration declaration;
+        if (!_lexer.accept(":"))
+            return declaration;
+        if (!_lexer.sees("like") && !_lexer.sees("quant"))
+            declaration.type = _literals.type();
+        if (part == Part::Match && (_lexer.sees("like") || _lexer.sees("quant")))
+            _lexer.failAt(_lexer.peek(), "a scale can be given only to a new result");
+        if (_lexer.accept("like")) {
+            _lexer.expect("(");
+            declaration.like = readAskedAbout();
+            _lexer.expect(")");
+            return declaration;
+        }
+        const Token start = _lexer.peek();
+        declaration.quantization = _literals.quantization();
+        const Quantization& given = declaration.quantization;
+        const bool isPlain = given.scale.size() == 1 && given.zeroPoint.size() == 1 && given.more.empty();
+        if (!given.empty() && !(isPlain && given.scale[0] > 0 && std::isfinite(given.scale[0])))
+            _lexer.failAt(start, "a result takes one scale above 0 and one zero_point");
+        return declaration;
+    }
+
     Statement parseStatement(Part part) {
         Statement statement;
-        std::vector<Token> names;
+        std::vector<Mention> names;
         do {
-            names.push_back(_literals.nameToken("a statement, such as y = RELU(x)"));
-            statement.types.push_back(_lexer.accept(":") ? std::optional(_literals.type()) : std::nullopt);
+            names.push_back(parseMention("a statement, such as y = RELU(x)"));
+            statement.results.push_back(parseDeclaration(part));
         } while (_lexer.accept(","));
+        const Mention& first = names[0];
+        if (names.size() > 1 && std::ranges::any_of(names, &Mention::isList))
+            _lexer.failAt(first.token, "a list of results stands alone");
         _lexer.expect("=");
-        if (names.size() == 1 && _lexer.accept("const"))
-            _lexer.sees("$")&& part == Part::Replacement ? statement.source = parseBlank(part)
-                                                         : statement.source = parseConstant(names[0]);
+        if (names.size() == 1 && !first.isList && _lexer.accept("const"))
+            parseConstant(statement, first.token, part);
         else if (names.size() == 1 && part == Part::Replacement && _lexer.peekSecond().text != "(")
-            statement.source = read(part);
+            statement.source = parseAlias(first);
         else
-            statement.source = parseCall(part, names.size());
-        for (const Token& name : names)
-            statement.results.push_back(bindResult(name));
+            parseCall(statement, names, part);
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            Declaration& result = statement.results[index];
+            if (result.like && !statement.isForEach)
+                expectNoLists({{Property::Dtype, result.like}}, names[index].token);
+            result.variable = bindResult(names[index], result);
+        }
         return statement;
     }
 
-    Value parseConstant(const Token& name) {
+    Variable parseAlias(const Mention& name) {
+        const Variable other = read(Part::Replacement);
+        if (name.isList != _rule.lists.contains(other))
+            _lexer.failAt(name.token, "a list can only stand for a list");
+        return other;
+    }
+
+    void parseConstant(Statement& statement, const Token& name, Part part) {
+        const bool hasType = _lexer.sees(Token::Kind::Word) && _lexer.peekSecond().text != "(";
+        if (part == Part::Replacement && !hasType) {
+            Expression expression = parseExpression();
+            expectNoLists(expression.questions(), name);
+            statement.source = std::move(expression);
+            return;
+        }
         Value value{.name = _literals.nameOf(name), .type = _literals.type()};
         value.quantization = _literals.quantization();
         value.data = _literals.data(&value.type);
         if (const Result<void> checked = checkValue(value); !checked)
             _lexer.failAt(name, checked.error().message);
-        return value;
+        statement.source = std::move(value);
     }
 
-    Call parseCall(Part part, std::size_t resultCount) {
+    void parseCall(Statement& statement, const std::vector<Mention>& results, Part part) {
         const Token name = _lexer.expect(Token::Kind::Word, "an operator, such as ADD");
         const Result<Op> op = expectOperator(name.text);
         if (!op)
@@ -149,69 +245,65 @@ private:
             _lexer.failAt(name,
                           fmt::format("{} may do more than compute its results, so no rule can have it", name.text));
         Call call{*op};
-        Node sketch{.op = *op, .results = {resultCount, ValueId(0)}};
-        _lexer.list("(", ")", [&] {
-            sketch.operands.push_back(
-                call.operands.emplace_back(_lexer.accept("_") ? Variable() : read(part)) ? ValueId(0) : ValueId());
-        });
-        if (const Result<void> fits = capture([&] { checkArity(sketch); }); !fits)
-            _lexer.failAt(name, fmt::format("{}: {}", name.text, fits.error().message));
+        _lexer.list("(", ")", [&] { call.operands.push_back(_lexer.accept("_") ? Variable() : read(part)); });
+        statement.isForEach = results[0].isList && !isVariadic(info(*op).results);
+        expectFittingOperands(call, name, results.size(), statement.isForEach);
         while (_lexer.continuesLine() && _lexer.sees(Token::Kind::Word))
-            parseAttribute(call, part);
+            parseAttribute(call, part, statement.isForEach);
         if (_lexer.continuesLine() && _lexer.accept("..."))
             call.rest = parseBlank(part);
-        return call;
+        statement.source = std::move(call);
     }
 
-    void parseAttribute(Call& call, Part part) {
+    void expectFittingOperands(const Call& call, const Token& name, std::size_t resultCount, bool isForEach) const {
+        Node sketch{.op = call.op, .results = {resultCount, ValueId(0)}};
+        for (const Variable operand : call.operands)
+            sketch.operands.push_back(operand ? ValueId(0) : ValueId());
+        if (const Result<void> fits = capture([&] { checkArity(sketch); }); !fits)
+            _lexer.failAt(name, fmt::format("{}: {}", name.text, fits.error().message));
+        const bool hasList =
+            std::ranges::any_of(call.operands, [&](Variable one) { return _rule.lists.contains(one); });
+        if (isForEach && !hasList)
+            _lexer.failAt(name, fmt::format("{} gives a list only if it reads one", name.text));
+        if (!isForEach && hasList && !isVariadic(info(call.op).operands))
+            _lexer.failAt(name,
+                          fmt::format("{} takes no list. For one on each tensor, give its result dots too", name.text));
+    }
+
+    void parseAttribute(Call& call, Part part, bool isForEach) {
         const Token name = _lexer.take();
         const Result<const FieldSpec*> field = attributeNamed({.op = call.op}, name.text);
         if (!field)
             _lexer.failAt(name, field.error().message);
         _lexer.expect("=");
-        std::variant<Blank, Attribute> given;
-        if (const Token start = _lexer.peek(); _lexer.sees("$"))
-            given = parseBlank(part);
-        else if (Result<Attribute> value = conform(**field, _literals.attribute()))
-            given = std::move(*value);
-        else
-            _lexer.failAt(start, value.error().message);
+        const Token start = _lexer.peek();
+        Expression given = part == Part::Match && _lexer.sees("$") ? Expression{parseBlank(part)} : parseExpression();
+        if (const auto* plain = given.as<Attribute>()) {
+            Result<Attribute> value = conform(**field, *plain);
+            if (!value)
+                _lexer.failAt(start, value.error().message);
+            given.form = std::move(*value);
+        } else if (part == Part::Match && !given.as<Blank>()) {
+            _lexer.failAt(start, "a match takes a value or a $name here. Arithmetic belongs in a condition");
+        }
+        if (!isForEach)
+            expectNoLists(given.questions(), start);
         if (!call.attributes.emplace(name.text, std::move(given)).second)
             _lexer.failAt(name, fmt::format("{} is given twice", name.text));
     }
 
-    Condition::Term parseTerm() {
-        if (_lexer.sees("$"))
-            return parseBlank(Part::Replacement);
-        if (!_lexer.sees(Token::Kind::Word) || _lexer.peekSecond().text != "(")
-            return _literals.attribute();
-        const Token name = _lexer.take();
-        const auto* const found = std::ranges::find(propertyNames, name.text);
-        if (found == propertyNames.end())
-            _lexer.failAt(name, fmt::format("there is no condition {}.{} There are {}.", shortenText(name.text),
-                                            suggestion(name.text, propertyNames), fmt::join(propertyNames, ", ")));
-        _lexer.expect("(");
-        Question question{static_cast<Property>(found - propertyNames.begin()), read(Part::Replacement)};
-        if (question.property == Property::Dim) {
-            _lexer.expect(",");
-            question.axis = _literals.integer();
-        }
-        _lexer.expect(")");
-        return question;
-    }
-
     /// A mistyped word would only make the condition false everywhere.
-    void expectComparable(const Condition::Term& term, const Condition::Term& other, const Token& place) const {
-        const auto* literal = std::get_if<Attribute>(&term);
-        const auto* question = std::get_if<Question>(&other);
+    void expectComparable(const Expression& term, const Expression& other, const Token& place) const {
+        const auto* literal = term.as<Attribute>();
+        const bool asksForElement = other.as<Question>() && other.as<Question>()->property == Property::Dtype;
         const Symbol* word = literal ? literal->as<Symbol>() : nullptr;
-        if (!literal || (!word && (!question || question->property != Property::Dtype)))
+        if (!literal || (!word && !asksForElement))
             return;
         std::vector<std::string_view> known;
-        if (question && question->property == Property::Dtype)
+        if (asksForElement)
             std::ranges::transform(elementTypes(), std::back_inserter(known), &ElementInfo::name);
-        else if (std::holds_alternative<Blank>(other))
-            known = membersFor(std::get<Blank>(other));
+        else if (const auto* blank = other.as<Blank>())
+            known = membersFor(*blank);
         if (!word || std::ranges::count(known, word->name) == 0)
             _lexer.failAt(place, fmt::format("this is nothing that the other side can be.{}",
                                              word ? suggestion(word->name, known) : ""));
@@ -223,7 +315,7 @@ private:
             if (const auto* call = std::get_if<Call>(&statement.source))
                 for (const auto& [name, given] : call->attributes)
                     if (const EnumSpec* choices = info(call->op).options->find(name)->enumeration;
-                        choices && std::holds_alternative<Blank>(given) && std::get<Blank>(given).name == blank.name)
+                        choices && given.as<Blank>() && given.as<Blank>()->name == blank.name)
                         std::ranges::transform(choices->members, std::back_inserter(members), &EnumSpec::Member::name);
         return members;
     }
@@ -232,9 +324,8 @@ private:
         static constexpr auto marks = std::to_array<std::string_view>({"==", "!=", "<", "<=", ">", ">="});
         const Token start = _lexer.peek();
         const bool isNegated = _lexer.accept("not");
-        Condition condition{parseTerm(), Relation::Equal, Attribute(!isNegated)};
-        if (const auto* question = std::get_if<Question>(&condition.left);
-            !question || question->property > Property::Static) {
+        Condition condition{parseExpression(), Relation::Equal, {Attribute(!isNegated)}};
+        if (const auto* question = condition.left.as<Question>(); !question || question->property > Property::Static) {
             const auto* const mark = std::ranges::find(marks, _lexer.peek().text);
             if (isNegated)
                 _lexer.failAt(start, "not goes before constant, one_use, output or static");
@@ -243,7 +334,7 @@ private:
             condition.relation = static_cast<Relation>(mark - marks.begin());
             _lexer.take();
             const Token second = _lexer.peek();
-            condition.right = parseTerm();
+            condition.right = parseExpression();
             expectComparable(condition.left, condition.right, start);
             expectComparable(condition.right, condition.left, second);
         }

@@ -1,15 +1,17 @@
 #include "core/interpreter/kernels/kernels.h"
 #include "core/ir/assembly.h"
-#include "core/language/applying.h"
+#include "core/language/evaluating.h"
+#include "core/ops/dialect.h"
 #include "core/ops/inference.h"
 #include "core/verify/model_check.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gs::language {
 namespace {
 
-/// The results of a node whose operands are these constants.
+/// This gives the results of a node whose operands are these constants.
 std::vector<Tensor> computeResults(Node node, const std::vector<ValueRef>& operands,
                                    const std::vector<Value>& results) {
     Assembly parts{.graphs = {Graph()}};
@@ -24,68 +26,125 @@ std::vector<Tensor> computeResults(Node node, const std::vector<ValueRef>& opera
                            [&](ValueRef operand) { return operand ? add(*operand) : ValueId(); });
     std::ranges::transform(results, node.results.begin(), add);
     parts.nodes.push_back(std::move(node));
-    return evaluate(orFail(assemble(std::move(parts))), NodeId(0));
+    return gs::evaluate(orFail(assemble(std::move(parts))), NodeId(0));
+}
+
+bool fitsInt32(double number) {
+    return number == std::trunc(number) && std::abs(number) <= std::numeric_limits<std::int32_t>::max();
+}
+
+Tensor constantFrom(const Evaluation& evaluated) {
+    const std::vector<double>& numbers = evaluated.numbers;
+    if (evaluated.word || (evaluated.isInteger && !std::ranges::all_of(numbers, fitsInt32)))
+        fail("a constant of the replacement comes to neither floats nor 32-bit integers");
+    if (evaluated.isInteger)
+        return {{ElementType::Int32, evaluated.shape},
+                Bytes::from(std::vector<std::int32_t>(numbers.begin(), numbers.end()))};
+    return {{ElementType::Float32, evaluated.shape}, Bytes::from(Floats(numbers.begin(), numbers.end()))};
+}
+
+/// A list of one number also serves where the attribute is one number.
+Attribute attributeFrom(const Evaluation& evaluated, const FieldSpec& field) {
+    if (evaluated.word)
+        fail("{} cannot be the word {}", field.name, *evaluated.word);
+    List items;
+    for (const double number : evaluated.numbers)
+        items.push_back(fitsInt32(number) ? Attribute(static_cast<std::int64_t>(number))
+                                          : Attribute(static_cast<float>(number)));
+    return !field.isVector && items.size() == 1 ? items[0] : packSequence(std::move(items));
 }
 
 class Replacer {
 public:
-    Replacer(const WrittenRule& rule, Bindings bindings, Builder& builder)
-        : _rule(rule), _bound(std::move(bindings)), _builder(builder) {}
+    Replacer(Bindings bindings, Builder& builder)
+        : _rule(*bindings.rule), _bound(std::move(bindings)), _builder(builder) {}
 
     Outcome run() {
         for (const Statement& statement : _rule.replacement) {
-            GS_CHECK(std::holds_alternative<Call>(statement.source) ? addCall(statement)
-                                                                    : give(statement.results[0], tensorFor(statement)));
+            GS_CHECK(std::holds_alternative<Call>(statement.source) ? addCalls(statement) : addTensors(statement));
         }
         _builder.assign(_olds, _news);
         return _builder.finishWithoutRoot();
     }
 
 private:
-    /// The root's results are bound from the start, and all other names of a replacement are new.
-    bool isReplaced(Variable result) const { return static_cast<bool>(_bound.tensors[result]); }
+    /// A Target is one result that a statement defines.
+    struct Target {
+        const Declaration* declared;
+        /// This is the result of the root that it replaces, if any.
+        ValueRef old;
+    };
 
-    ValueRef tensorFor(const Statement& statement) {
-        const std::string name = _builder.scopeName(_rule.names[statement.results[0]]);
+    const std::string& nameOf(const Target& target) const { return _rule.names[target.declared->variable]; }
+
+    /// The root's results are bound from the start, and all other names of a replacement are new.
+    OrMiss<std::vector<Target>> targetsFor(const Declaration& declared, std::size_t count) const {
+        std::vector<Target> targets(count, {&declared, {}});
+        const auto replaced = _bound.tensors.find(declared.variable);
+        if (replaced == _bound.tensors.end())
+            return targets;
+        if (replaced->second.size() != count)
+            return miss(_builder.root(), "the replacement gives {} {} tensors, but it has {}",
+                        _rule.names[declared.variable], count, replaced->second.size());
+        for (std::size_t index = 0; index < count; ++index)
+            targets[index].old = replaced->second[index].tensor;
+        return targets;
+    }
+
+    void bind(Variable variable, std::span<const ValueRef> tensors) {
+        std::vector<BoundTensor>& entries = _bound.tensors[variable];
+        entries.clear();
+        for (const ValueRef tensor : tensors)
+            entries.push_back({tensor, _builder.root()});
+    }
+
+    std::vector<ValueRef> tensorsOf(Variable variable) const {
+        std::vector<ValueRef> tensors;
+        std::ranges::transform(_bound.tensors.at(variable), std::back_inserter(tensors), &BoundTensor::tensor);
+        return tensors;
+    }
+
+    std::vector<ValueRef> tensorsFor(const Statement& statement) {
+        const std::string name = _builder.scopeName(_rule.names[statement.results[0].variable]);
         if (const auto* other = std::get_if<Variable>(&statement.source))
-            return _bound.tensors[*other];
+            return tensorsOf(*other);
         if (const auto* constant = std::get_if<Value>(&statement.source))
-            return _builder.constant(name, *constant);
-        const std::string& blank = std::get<Blank>(statement.source).name;
-        const Attribute value = _bound.attributes.at(blank).value_or(Ints());
-        if (!value.as<float>() && !value.as<std::int64_t>() && !value.as<Ints>())
-            fail("${} is no number, and so cannot be a constant", blank);
-        return value.as<float>()  ? _builder.floats(name, {}, {*value.as<float>()})
-               : value.as<Ints>() ? _builder.integers(*value.as<Ints>())
-                                  : _builder.integer(*value.as<std::int64_t>());
+            return {_builder.constant(name, *constant)};
+        const Evaluation evaluated =
+            orFail(evaluate(std::get<Expression>(statement.source), _bound, 0, _builder.model()));
+        return {_builder.constant(name, constantFrom(evaluated))};
+    }
+
+    OrMiss<void> addTensors(const Statement& statement) {
+        const std::vector<ValueRef> tensors = tensorsFor(statement);
+        GS_TRY(targets, targetsFor(statement.results[0], tensors.size()));
+        for (std::size_t index = 0; index < targets.size(); ++index) {
+            if (!targets[index].old)
+                continue;
+            GS_CHECK(expectSameType(targets[index], tensors[index]->type));
+            GS_CHECK(expectSameScale(*targets[index].old, *tensors[index]));
+            _olds.push_back(targets[index].old);
+            _news.push_back(tensors[index]);
+        }
+        bind(statement.results[0].variable, tensors);
+        return {};
     }
 
     /// Where the original has a dynamic dimension, so must its replacement.
-    OrMiss<void> expectSameType(Variable result, const TensorType& type) const {
-        const TensorType& old = _bound.tensors[result]->type;
+    OrMiss<void> expectSameType(const Target& target, const TensorType& type) const {
+        const TensorType& old = target.old->type;
         const auto fits = [](Dim was, Dim now) { return was == now || now == dynamicDim; };
         if (old.element != type.element || !type.shape ||
-            (old.shape && !std::ranges::equal(*old.shape, *type.shape, fits) && !refinesOnly(result, type)))
-            return miss(_builder.root(), "the replacement makes {} {}, but it is {}", _rule.names[result],
-                        toString(type), toString(old));
+            (old.shape && !std::ranges::equal(*old.shape, *type.shape, fits) && !refinesOnly(old, type)))
+            return miss(_builder.root(), "the replacement makes {} {}, but it is {}", nameOf(target), toString(type),
+                        toString(old));
         return {};
     }
 
     /// A file may declare less than follows from the operands.
-    bool refinesOnly(Variable result, const TensorType& type) const {
+    bool refinesOnly(const TensorType& old, const TensorType& type) const {
         const Types original = inferTypes(_builder.root().operation()).value_or(Types());
-        return compatible(_bound.tensors[result]->type, type) && std::ranges::count(original, type) > 0;
-    }
-
-    OrMiss<void> give(Variable result, ValueRef tensor) {
-        if (isReplaced(result)) {
-            GS_CHECK(expectSameType(result, tensor->type));
-            GS_CHECK(expectSameScale(*_bound.tensors[result], *tensor));
-            _olds.push_back(_bound.tensors[result]);
-            _news.push_back(tensor);
-        }
-        _bound.tensors[result] = tensor;
-        return {};
+        return compatible(old, type) && std::ranges::count(original, type) > 0;
     }
 
     OrMiss<void> expectSameScale(const Value& a, const Value& b) const {
@@ -95,8 +154,16 @@ private:
         return {};
     }
 
-    Node nodeFor(const Call& call, std::size_t resultCount) const {
-        Node node{.op = call.op, .results = {resultCount, ValueId(0)}};
+    std::optional<Attribute> valueOf(const Expression& given, const FieldSpec& field, std::size_t index) const {
+        if (const auto* blank = given.as<Blank>())
+            return _bound.attributes.at(blank->name);
+        if (const auto* plain = given.as<Attribute>())
+            return *plain;
+        return attributeFrom(orFail(evaluate(given, _bound, index, _builder.model())), field);
+    }
+
+    Node nodeFor(const Call& call, std::size_t index) const {
+        Node node{.op = call.op};
         if (call.op == Op::Shape)
             orFail(set(node, attr::outType, ElementType::Int32));
         if (call.rest) {
@@ -106,105 +173,151 @@ private:
             for (const auto& [name, value] : *rest->as<Record>())
                 orFail(setAttribute(node, name, value));
         }
-        for (const auto& [name, given] : call.attributes) {
-            const auto* blank = std::get_if<Blank>(&given);
-            if (const std::optional<Attribute> value =
-                    blank ? _bound.attributes.at(blank->name) : std::optional(std::get<Attribute>(given)))
+        for (const auto& [name, given] : call.attributes)
+            if (const std::optional<Attribute> value = valueOf(given, *info(call.op).options->find(name), index))
                 orFail(setAttribute(node, name, *value));
-        }
-        node.operands.resize(call.operands.size(), ValueId(0));
         return node;
     }
 
-    /// How the results are to be declared.
-    OrMiss<std::vector<Value>> resultsOf(const Statement& statement, Node node,
-                                         const std::vector<ValueRef>& operands) const {
+    /// The result is the new tensor as the rule declares it, but with the type that inference has found.
+    OrMiss<Value> declare(const Target& target, const TensorType& inferred, std::size_t index) const {
+        const Declaration& declared = *target.declared;
+        const ValueRef model = target.old || !declared.like ? target.old : _bound.at(declared.like, index).tensor;
+        Value result =
+            target.old ? *target.old : Value{.quantization = model ? model->quantization : declared.quantization};
+        result.type = inferred;
+        // A quantized operator may also widen or narrow its result.
+        const bool isOpen =
+            inferred.element == ElementType::Unknown || (!target.old && !result.quantization.scale.empty());
+        if (isOpen && (model || declared.type))
+            result.type.element = model ? model.element() : declared.type->element;
+        if (result.type.element == ElementType::Unknown ||
+            (!target.old && declared.type && !compatible(*declared.type, result.type)))
+            return miss(_builder.root(), "the type of {} must be written as it comes out, with the shape {}",
+                        nameOf(target), toString(result.type.shape.value_or(Shape())));
+        GS_CHECK(target.old ? expectSameType(target, result.type) : OrMiss<void>());
+        return result;
+    }
+
+    OrMiss<std::vector<Value>> resultsOf(const Node& node, const std::vector<ValueRef>& operands,
+                                         std::span<const Target> targets, std::size_t index) const {
         std::vector<Operation::Operand> known;
-        for (const ValueRef operand : operands) {
-            node.operands[known.size()] = operand.id();
+        for (const ValueRef operand : operands)
             known.push_back(operand ? Operation::Operand::of(*operand) : Operation::Operand());
-        }
         const Result<Types> types = inferTypes(Operation(node, std::move(known)));
         if (!types || types->empty())
             return miss(_builder.root(), "the replacement's {} {}", operatorNameOf(node),
                         types ? "has a result whose type cannot be inferred"
                               : "would be malformed: " + types.error().message);
         std::vector<Value> results;
-        for (std::size_t index = 0; index < types->size(); ++index) {
-            const Variable name = statement.results[index];
-            Value& result = results.emplace_back(isReplaced(name) ? *_bound.tensors[name] : Value());
-            const std::optional<TensorType> written = isReplaced(name) ? result.type : statement.types[index];
-            result.type = (*types)[index];
-            if (result.type.element == ElementType::Unknown && written)
-                result.type.element = written->element;
-            if (result.type.element == ElementType::Unknown ||
-                (!isReplaced(name) && written && !compatible(*written, result.type)))
-                return miss(_builder.root(), "the type of {} must be written as it comes out, with the shape {}",
-                            _rule.names[name], toString(result.type.shape.value_or(Shape())));
-            GS_CHECK(isReplaced(name) ? expectSameType(name, result.type) : OrMiss<void>());
-            GS_CHECK(settleScale(result, isReplaced(name), node.op, operands));
+        for (const Target& target : targets) {
+            GS_TRY(result, declare(target, (*types)[results.size()], index));
+            GS_CHECK(settleScale(result, target, node.op, operands));
+            results.push_back(std::move(result));
         }
         return results;
     }
 
-    OrMiss<void> settleScale(Value& result, bool isDeclared, Op op, const std::vector<ValueRef>& operands) const {
+    OrMiss<void> settleScale(Value& result, const Target& target, Op op, const std::vector<ValueRef>& operands) const {
+        bool isSettled = target.old || !result.quantization.scale.empty();
         for (const ValueRef operand : operands) {
             if (!operand || operand.element() != result.type.element || operand.element() == ElementType::Float32)
                 continue;
-            if (!info(op).has(Trait::MovesData)) {
-                if (!operand->quantization.scale.empty() && result.quantization.scale.empty())
-                    return miss(_builder.root(), "the replacement's {} would need a scale for its result",
-                                info(op).name);
-                continue;
+            if (info(op).has(Trait::MovesData)) {
+                result.quantization = isSettled ? result.quantization : operand->quantization;
+                isSettled = true;
+                GS_CHECK(expectSameScale(result, *operand));
+            } else if (!operand->quantization.scale.empty() && result.quantization.scale.empty()) {
+                return miss(_builder.root(),
+                            "the replacement's {} would need a scale for its result, as in {}: like({})", info(op).name,
+                            nameOf(target), _rule.names[_rule.root().results[0].variable]);
             }
-            if (!std::exchange(isDeclared, true))
-                result.quantization = operand->quantization;
-            GS_CHECK(expectSameScale(result, *operand));
         }
         return {};
     }
 
-    OrMiss<void> addCall(const Statement& statement) {
+    std::vector<ValueRef> operandsOf(const Statement& statement, std::size_t index) const {
+        std::vector<ValueRef> operands;
+        for (const Variable name : std::get<Call>(statement.source).operands) {
+            if (!name)
+                operands.emplace_back();
+            else if (statement.isForEach)
+                operands.push_back(_bound.at(name, index).tensor);
+            else
+                std::ranges::copy(tensorsOf(name), std::back_inserter(operands));
+        }
+        return operands;
+    }
+
+    /// A list of results has one for each tensor of the lists that are read, or else for each part that is cut.
+    std::size_t lengthOfResults(const Statement& statement) const {
         const Call& call = std::get<Call>(statement.source);
-        std::vector<ValueRef> operands(call.operands.size());
-        std::ranges::transform(call.operands, operands.begin(),
-                               [&](Variable name) { return _bound.tensors.valueAt(name); });
-        const Node node = nodeFor(call, statement.results.size());
-        GS_TRY(results, resultsOf(statement, node, operands));
-        std::vector<ValueRef> made(results.size());
-        std::ranges::transform(statement.results, made.begin(), [&](Variable name) { return _bound.tensors[name]; });
+        if (!_rule.lists.contains(statement.results[0].variable))
+            return 1;
+        if (!statement.isForEach) {
+            const Node node = nodeFor(call, 0);
+            const std::int64_t parts = get(node, dialectOf(node).partCountKey(node));
+            if (parts < 1 || std::cmp_greater(parts, _builder.settings().growthBudget.operators))
+                fail("the replacement's {} cannot have {} results", operatorNameOf(node), parts);
+            return static_cast<std::size_t>(parts);
+        }
+        std::vector<Variable> read = call.operands;
+        read.push_back(statement.results[0].like);
+        for (const auto& [name, given] : call.attributes)
+            std::ranges::copy(tensorsAskedAbout(given), std::back_inserter(read));
+        return orFail(_bound.commonLengthOf(read));
+    }
+
+    OrMiss<void> addCalls(const Statement& statement) {
+        const std::size_t length = lengthOfResults(statement);
+        std::vector<Target> targets;
+        for (const Declaration& declared : statement.results) {
+            GS_TRY(more, targetsFor(declared, length));
+            std::ranges::copy(more, std::back_inserter(targets));
+        }
+        std::vector<ValueRef> made;
+        for (std::size_t index = 0; index < (statement.isForEach ? length : 1); ++index) {
+            GS_TRY(results,
+                   addCall(statement, statement.isForEach ? std::span(targets).subspan(index, 1) : targets, index));
+            std::ranges::copy(results, std::back_inserter(made));
+        }
+        for (std::size_t index = 0; index < statement.results.size(); ++index)
+            bind(statement.results[index].variable, std::span(made).subspan(index * length, length));
+        return {};
+    }
+
+    OrMiss<std::vector<ValueRef>> addCall(const Statement& statement, std::span<const Target> targets,
+                                          std::size_t index) {
+        const std::vector<ValueRef> operands = operandsOf(statement, index);
+        Node node = nodeFor(std::get<Call>(statement.source), index);
+        std::ranges::transform(operands, std::back_inserter(node.operands), &ValueRef::id);
+        node.results.assign(targets.size(), ValueId(0));
+        GS_TRY(results, resultsOf(node, operands, targets, index));
+
         const auto isFixed = [](ValueRef operand) {
             return !operand || (operand.isConstant() && operand->quantization.more.empty());
         };
         const auto isStored = [](const Value& result) {
             return isStoredAsIs(result.type.element) && result.quantization.scale.empty();
         };
-        if (std::ranges::any_of(made, [](ValueRef old) { return bool(old); }))
-            made = _builder.define(made, Draft(node, operands));
-        else if (!hasKernel(call.op) || !std::ranges::all_of(operands, isFixed) ||
-                 !std::ranges::all_of(results, isStored))
-            made = _builder.addMany(Draft(node, operands), namesOf(statement), results);
-        else
-            GS_CHECK(fold(statement, computeResults(node, operands, results), made));
-        for (std::size_t index = 0; index < made.size(); ++index)
-            _bound.tensors[statement.results[index]] = made[index];
-        return {};
+        const bool isNew = std::ranges::none_of(targets, [](const Target& target) { return bool(target.old); });
+        if (isNew && hasKernel(node.op) && std::ranges::all_of(operands, isFixed) &&
+            std::ranges::all_of(results, isStored))
+            return fold(targets, computeResults(node, operands, results));
+        std::vector<ValueRef> made;
+        for (const Target& target : targets)
+            made.push_back(target.old ? target.old
+                                      : _builder.declare(_builder.scopeName(nameOf(target)), results[made.size()]));
+        return _builder.define(made, Draft(node, operands));
     }
 
-    OrMiss<void> fold(const Statement& statement, const std::vector<Tensor>& results,
-                      std::vector<ValueRef>& constants) {
-        for (std::size_t index = 0; index < results.size(); ++index) {
-            GS_CHECK(_builder.affords(0, static_cast<double>(results[index].data.size())));
-            constants[index] =
-                _builder.constant(_builder.scopeName(_rule.names[statement.results[index]]), results[index]);
+    OrMiss<std::vector<ValueRef>> fold(std::span<const Target> targets, const std::vector<Tensor>& results) {
+        std::vector<ValueRef> constants;
+        for (const Tensor& result : results) {
+            GS_CHECK(_builder.affords(0, static_cast<double>(result.data.size())));
+            constants.push_back(_builder.constant(_builder.scopeName(nameOf(targets[constants.size()])), result));
         }
-        return {};
-    }
-
-    std::vector<std::string> namesOf(const Statement& statement) const {
-        std::vector<std::string> names(statement.results.size());
-        std::ranges::transform(statement.results, names.begin(), [&](Variable result) { return _rule.names[result]; });
-        return names;
+        return constants;
     }
 
     const WrittenRule& _rule;
@@ -217,8 +330,8 @@ private:
 
 } // namespace
 
-Outcome replace(const WrittenRule& rule, Bindings bindings, Builder& builder) {
-    return Replacer(rule, std::move(bindings), builder).run();
+Outcome replace(Bindings bindings, Builder& builder) {
+    return Replacer(std::move(bindings), builder).run();
 }
 
 } // namespace gs::language

@@ -3,20 +3,42 @@
 #include "core/base/limits.h"
 #include "core/language/applying.h"
 
+#include <algorithm>
+
 namespace gs::language {
 namespace {
 
+/// This tells whether the patch puts an operator of the root's kind in its place, and makes no kind fewer.
+bool onlyRearranges(const Patch& patch, const Node& root) {
+    std::map<Op, int> added;
+    bool keepsRootKind = false;
+    for (const Change<Node>& change : patch.nodes) {
+        if (change.before)
+            --added[change.before->op];
+        if (change.after)
+            ++added[change.after->op];
+        keepsRootKind |= change.after && change.after->op == root.op && change.after->results == root.results;
+    }
+    return keepsRootKind && std::ranges::all_of(added, [](const auto& entry) { return entry.second >= 0; });
+}
+
+Outcome applyAt(const WrittenRule& rule, NodeRef root, Builder& builder) {
+    GS_TRY(bindings, match(rule, root, builder));
+    const bool isSwapped = bindings.isSwapped;
+    try {
+        GS_TRY(rewrite, replace(std::move(bindings), builder));
+        // A rule that sorts or regroups operands would never end if it did not mind their order.
+        if (isSwapped && onlyRearranges(rewrite.patch, builder.model()[root.id()]))
+            return unrelated(root, "its operands stand the other way round, and the rule would only rearrange them");
+        return std::move(rewrite);
+    } catch (const Defect& mistake) {
+        // A written rule is input. Where its replacement does not fit, its author hears of that as a miss.
+        return miss(root, "{}", mistake.what());
+    }
+}
+
 Rule ruleFrom(const Shared<WrittenRule>& written) {
-    const auto propose = [written](NodeRef root, Builder& builder) -> Outcome {
-        GS_TRY(bindings, match(*written, root, builder));
-        GS_CHECK(checkConditions(*written, bindings, builder));
-        try {
-            return replace(*written, std::move(bindings), builder);
-        } catch (const Defect& mistake) {
-            // A written rule is input. Where its replacement does not fit, its author hears of that as a miss.
-            return miss(root, "{}", mistake.what());
-        }
-    };
+    const auto propose = [written](NodeRef root, Builder& builder) { return applyAt(*written, root, builder); };
     Rule rule{written->name, written->law, {std::get<Call>(written->root().source).op}, propose};
     for (const Condition& condition : written->conditions)
         rule.conditions.emplace_back(condition.text);
@@ -39,11 +61,9 @@ Result<std::vector<Rule>> rulesFrom(std::string_view source) {
 
 Rule builtIn(std::string_view source, std::string_view example) {
     Rule rule = orFail(rulesFrom(source)).front();
-    // Unlike the author of a rule, its users need not hear of each operator that it starts from.
+    // The reasons speak of the rule's names, which mean something only to a user who asks about the rule.
     rule.propose = [propose = rule.propose](NodeRef root, Builder& builder) {
-        return propose(root, builder).map_error([](Miss missed) {
-            return Miss{missed.culprit, std::move(missed.reason), false};
-        });
+        return propose(root, builder).map_error(asUnrelated);
     };
     rule.example = example;
     return rule;

@@ -152,52 +152,64 @@ ResultAxis ofRecurrent(const Operation& op, AxisQuestion asked) {
     return axisIf((isAboutData(op, asked) || rankOf(op, asked) == 3) && asked.axis == batch, inResult);
 }
 
-AxisRule axisRuleOf(const Node& node) {
+struct AxisRow {
+    AxisRule rule = nullptr;
+    AxisSpelling spelling = AxisSpelling::Fixed;
+};
+
+AxisRow axisRowOf(const Node& node) {
     using enum Op;
+    using enum AxisSpelling;
     const OpInfo& row = info(info(node.op).twin);
     if (broadcastsOperands(node) && row.op != BatchMatMul)
-        return linedUpAtEnd;
+        return {linedUpAtEnd, Unspoken};
     if (row.family == Family::Recurrent)
-        return ofRecurrent;
+        return {ofRecurrent};
     if (row.infer == infer::reduce || row.infer == infer::argReduce || row.op == Unpack)
-        return ofReduction;
+        return {ofReduction, Named};
 
-    static const std::vector<std::pair<AxisRule, std::vector<Op>>> table{
-        {linedUpAtStart,
+    static const std::vector<std::pair<AxisRow, std::vector<Op>>> table{
+        {{linedUpAtStart, Unspoken},
          {AddN, Cast, ComplexAbs, Dequantize, FakeQuant, Imag, Quantize, Real, Select, TfIdentity, ZerosLike}},
-        {onlyBatch,
+        {{onlyBatch},
          {AveragePool2D, Conv2D, Conv3D, DepthToSpace, DepthwiseConv2D, EmbeddingLookup, InstanceNorm, L2Pool2D,
-          MaxPool2D, ResizeBilinear, ResizeNearestNeighbor, RFFT2D, SpaceToDepth, TfFusedBatchNorm, TransposeConv}},
-        {allButLast,
-         {FullyConnected, L2Normalization, LocalResponseNormalization, LogSoftmax, RmsNorm, Softmax, TopKV2}},
-
-        {allButNamed, {Cumsum, ReverseV2, Split, SplitV}},
-        {ofConcatenation, {Concatenation}},
-        {aroundNewAxis, {ExpandDims, Pack}},
-        {ofOneHot, {OneHot}},
-        {ofSqueeze, {Squeeze}},
-        {ofTranspose, {Transpose}},
-        {ofPad, {MirrorPad, Pad, PadV2}},
-        {ofTile, {Tile}},
-        {ofSlice, {Slice, StridedSlice}},
-        {ofGather, {Gather}},
-        {ofGatherNd, {GatherND}},
-        {ofMatrixProduct, {BatchMatMul}},
+          MaxPool2D, RFFT2D, SpaceToDepth, TfFusedBatchNorm, TransposeConv}},
+        {{onlyBatch, Image}, {ResizeBilinear, ResizeNearestNeighbor}},
+        {{allButLast, Last},
+         {FullyConnected, L2Normalization, LocalResponseNormalization, LogSoftmax, RmsNorm, Softmax}},
+        {{allButLast}, {TopKV2}},
+        {{allButNamed, Named}, {Cumsum, ReverseV2, Split, SplitV}},
+        {{ofConcatenation, Named}, {Concatenation}},
+        {{aroundNewAxis, Named}, {ExpandDims, Pack}},
+        {{ofOneHot}, {OneHot}},
+        {{ofSqueeze}, {Squeeze}},
+        {{ofTranspose}, {Transpose}},
+        {{ofPad, Rows}, {MirrorPad, Pad, PadV2}},
+        {{ofTile, Rows}, {Tile}},
+        {{ofSlice, Rows}, {Slice}},
+        {{ofSlice, Masked}, {StridedSlice}},
+        {{ofGather, Named}, {Gather}},
+        {{ofGatherNd}, {GatherND}},
+        {{ofMatrixProduct}, {BatchMatMul}},
     };
-    for (const auto& [rule, operators] : table)
+    for (const auto& [axisRow, operators] : table)
         if (std::ranges::count(operators, row.op) > 0)
-            return rule;
-    return nullptr;
+            return axisRow;
+    return {};
 }
 
 } // namespace
 
 bool hasAxisRule(const Node& node) {
-    return axisRuleOf(node) != nullptr;
+    return axisRowOf(node).rule != nullptr;
+}
+
+AxisSpelling axisSpellingOf(const Node& node) {
+    return axisRowOf(node).spelling;
 }
 
 std::optional<std::size_t> resultAxisOf(const Operation& op, AxisQuestion question) {
-    const AxisRule rule = axisRuleOf(op.node());
+    const AxisRule rule = axisRowOf(op.node()).rule;
     const ResultAxis axis = rule ? rule(op, question) : std::nullopt;
     // A malformed node may give any answer.
     return axis && *axis < question.resultRank ? axis : std::nullopt;

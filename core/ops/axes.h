@@ -19,6 +19,26 @@ bool hasAxisRule(const Node& node);
 /// A slice counts as passing an axis on, whatever part of it is taken.
 std::optional<std::size_t> resultAxisOf(const Operation& op, AxisQuestion question);
 
+/// An AxisSpelling says where a node has written down what it does along which axis.
+enum class AxisSpelling : std::uint8_t {
+    /// The operator expects each axis in one place.
+    Fixed,
+    /// The operator treats all axes alike, and names none.
+    Unspoken,
+    /// An operand or the attribute `axis` names the axes that it works along.
+    Named,
+    /// Its sizes or bounds have one row for each axis.
+    Rows,
+    /// Its bounds have one entry for each axis, and masks with one bit for each.
+    Masked,
+    /// It works along the last axis, and treats all others alike.
+    Last,
+    /// It has one size for the rows of an image and one for the columns.
+    Image,
+};
+
+AxisSpelling axisSpellingOf(const Node& node);
+
 /// This tells whether the operator repeats an operand along any axis where that has the size 1.
 bool broadcastsOperands(const Node& node);
 

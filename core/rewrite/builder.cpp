@@ -45,6 +45,12 @@ Draft& Draft::set(std::string_view attribute, const Attribute& value) {
     return *this;
 }
 
+Draft& Draft::standFor(NodeRef original) {
+    _original = original.id();
+    _order = original->order;
+    return *this;
+}
+
 Builder::Builder(const Model& model, NodeId root, const RuleSettings& settings)
     : _overlay(model, model[root].graph), _root(root), _settings(settings), _graph(model[root].graph) {}
 
@@ -77,7 +83,7 @@ std::string Builder::freshName(const std::string& name) const {
     return fresh;
 }
 
-ValueRef Builder::addValue(const std::string& name, Value value) {
+ValueRef Builder::declare(const std::string& name, Value value) {
     value.name = freshName(name);
     value.graph = _graph;
     value.order = Order::Last;
@@ -88,12 +94,12 @@ ValueRef Builder::constant(const std::string& name, Value value) {
     for (const std::string& candidate : {name, fmt::format("{}.{}", name, _graph.index())}) {
         const ValueId id = _overlay.findValue(candidate);
         if (!id)
-            return addValue(candidate, std::move(value));
+            return declare(candidate, std::move(value));
         if (const auto& known = _overlay.view().find(id);
             known && known->graph == _graph && sameContent(*known, value) && !_overlay.isPinned(id))
             return ref(id);
     }
-    return addValue(name, std::move(value));
+    return declare(name, std::move(value));
 }
 
 ValueRef Builder::constant(const std::string& name, const Tensor& tensor) {
@@ -129,7 +135,7 @@ ValueRef Builder::integer(std::int64_t value) {
 }
 
 ValueRef Builder::reviseConstant(ValueRef old, Floats elements) {
-    const ValueRef heir = addValue(old->name, constantValue(old->type, Bytes::from(std::move(elements))));
+    const ValueRef heir = declare(old->name, constantValue(old->type, Bytes::from(std::move(elements))));
     _overlay.succeeds(heir.id(), old.id());
     return heir;
 }
@@ -162,9 +168,10 @@ Value Builder::resultFor(const Node& node, const TensorType* inferred, const Val
     return value;
 }
 
-void Builder::place(Node node, NodeId original) {
+void Builder::place(Node node, const Draft& draft) {
+    const NodeId original = draft._original;
     node.graph = _graph;
-    node.order = model()[_root].order;
+    node.order = draft._order.value_or(model()[_root].order);
     raiseVersion(_overlay.view(), node);
     if (const auto* flags = node.details.get<List>("mutating_variable_inputs");
         flags && flags->size() != node.operands.size())
@@ -183,11 +190,11 @@ std::vector<ValueRef> Builder::addMany(const Draft& draft, const std::vector<std
     const Types types = inferResults(node, draft);
     std::vector<ValueRef> results;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        results.push_back(addValue(scopeName(names[index]), resultFor(node, types.empty() ? nullptr : &types[index],
-                                                                      declared.empty() ? nullptr : &declared[index])));
+        results.push_back(declare(scopeName(names[index]), resultFor(node, types.empty() ? nullptr : &types[index],
+                                                                     declared.empty() ? nullptr : &declared[index])));
         node.results[index] = results.back().id();
     }
-    place(std::move(node), draft._original);
+    place(std::move(node), draft);
     return results;
 }
 
@@ -204,12 +211,12 @@ std::vector<ValueRef> Builder::define(std::vector<ValueRef> results, const Draft
     for (std::size_t index = 0; index < results.size(); ++index) {
         const TensorType* type = types.empty() ? nullptr : &types[index];
         if (!results[index])
-            results[index] = addValue(scopeName(std::to_string(index)), resultFor(node, type, nullptr));
+            results[index] = declare(scopeName(std::to_string(index)), resultFor(node, type, nullptr));
         else if (const auto conflict = type ? conflictOf(*results[index], *type) : std::nullopt)
             reject(draft, *conflict);
         node.results[index] = results[index].id();
     }
-    place(std::move(node), draft._original);
+    place(std::move(node), draft);
     return results;
 }
 
@@ -338,7 +345,7 @@ void Builder::addPort(ValueRef value, bool isInput) {
 ValueRef Builder::addInput(const std::string& name, TensorType type) {
     Value value;
     value.type = std::move(type);
-    const ValueRef input = addValue(name, std::move(value));
+    const ValueRef input = declare(name, std::move(value));
     addPort(input, true);
     return input;
 }

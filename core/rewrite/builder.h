@@ -24,11 +24,15 @@ public:
         return *this;
     }
     Draft& set(std::string_view attribute, const Attribute& value);
+    /// The new node will run where the original did, and not where the root does. It gets the original's id if the
+    /// patch removes that.
+    Draft& standFor(NodeRef original);
 
 private:
     friend class Builder;
     Node _node;
     NodeId _original;
+    std::optional<Order> _order;
     bool _isForeign = false;
 };
 
@@ -46,12 +50,17 @@ public:
     /// This names the node's part in the match, for the user.
     void labelRole(NodeRef node, std::string_view role) { _roles[node.id()] = role; }
 
+    /// This makes the node part of the region in which the step is checked, as looking at its operands does.
+    void relyOn(NodeRef node) { _overlay.relyOn(node.id()); }
+
     /// A rule asks this before it makes anything large.
     OrMiss<void> affords(double operators, double bytes = 0);
 
     /// New names go under the root's name, unless they are given another scope.
     std::string scopeName(std::string_view name) const;
 
+    /// The result is a new tensor without a producer, for `define`. The name gets a number if it is taken.
+    ValueRef declare(const std::string& name, Value value);
     /// Constants of one name and content are made only once in a graph.
     ValueRef constant(const std::string& name, Value value);
     /// A few int32 are named after their values instead.
@@ -105,11 +114,10 @@ public:
 
 private:
     std::string freshName(const std::string& name) const;
-    ValueRef addValue(const std::string& name, Value value);
     Types inferResults(const Node& node, const Draft& draft) const;
     [[noreturn]] static void reject(const Draft& draft, std::string_view fault);
     Value resultFor(const Node& node, const TensorType* inferred, const Value* declared) const;
-    void place(Node node, NodeId original);
+    void place(Node node, const Draft& draft);
     void addPort(ValueRef value, bool isInput);
 
     PatchOverlay _overlay;

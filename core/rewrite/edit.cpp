@@ -26,8 +26,9 @@ constexpr auto editWords = std::to_array<EditWords>({
     {"set-ports", "Adds, removes or reorders inputs and outputs."},
     {"cut", "Keeps what it takes to compute these outputs from these inputs."},
     {"set-batch", "Does for each sample of another batch what the model did for one."},
+    {"channels-last", "Turns inputs and outputs from channels first to channels last."},
 });
-static_assert(editWords.size() == static_cast<std::size_t>(EditKind::SetBatch) + 1);
+static_assert(editWords.size() == static_cast<std::size_t>(EditKind::ChannelsLast) + 1);
 
 } // namespace
 

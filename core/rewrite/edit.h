@@ -19,6 +19,7 @@ enum class EditKind : std::uint8_t {
     SetPorts,
     Cut,
     SetBatch,
+    ChannelsLast,
 };
 
 /// The name, such as "set-attribute", stands where a rule's name would: in the timeline, reports and workspaces.

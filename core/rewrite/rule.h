@@ -75,6 +75,12 @@ tl::unexpected<Miss> unrelated(NodeRef culprit, fmt::format_string<Args...> reas
     return tl::unexpected(Miss{culprit.id(), fmt::format(reason, std::forward<Args>(args)...), false});
 }
 
+/// The same reason is then given only to a user who asks about that place.
+inline Miss asUnrelated(Miss cause) {
+    cause.isNear = false;
+    return cause;
+}
+
 /// A Guard is one reason with which a rule declines, in the words that the rule gives. Braces hold an example of what
 /// varies from place to place, as in "its {RELU} runs before the {Mul}".
 struct Guard {
@@ -127,7 +133,7 @@ struct Pass {
         Lowering,
         /// The pass repeats the rules of others, and is suggested only with one that needs it.
         Cleanup,
-        /// The pass undoes a choice of the user's, and is never suggested.
+        /// The pass suits only some runtimes, and is never suggested.
         OnRequest,
         /// The pass has no rules, and only holds steps that were made by hand.
         ByHand,

@@ -7,6 +7,18 @@
 #include <algorithm>
 
 namespace gs {
+namespace {
+
+/// Most edits may change the results. These two promise what becomes of them.
+auto checkFor(EditKind kind) {
+    switch (kind) {
+    case EditKind::SetBatch: return checkNewBatch;
+    case EditKind::ChannelsLast: return checkTurnedPorts;
+    default: return checkEdit;
+    }
+}
+
+} // namespace
 
 RunChecker::RunChecker(Model& model, const RunOptions& options)
     : _model(model), _options(options), _check(options.checkOptions()) {
@@ -63,7 +75,7 @@ Verdict RunChecker::followEdit(const Step& step) {
     _samples = {};
     _model.apply(step.patch);
 
-    const auto check = std::get<EditKind>(step.author) == EditKind::SetBatch ? checkNewBatch : checkEdit;
+    const auto check = checkFor(std::get<EditKind>(step.author));
     Verdict verdict = step.verdict.isPending() ? check(*before, _model, _check, feedFor(_model)) : step.verdict;
     if (!_gravestEdit || verdict.gravity() > _gravestEdit->gravity()) {
         _gravestEdit = verdict;

@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/ops/cone.h"
+#include "core/ops/permutation.h"
 #include "core/ops/schedule.h"
 #include "core/verify/model_check.h"
 
@@ -85,6 +86,28 @@ std::set<ValueId> inputsWithNewBatch(const Model& before, const Model& after, Gr
     return inputs;
 }
 
+/// The old port gets a Transpose outside it, whose other end is the result. That has the id of the port in `after`.
+void wrapPort(Model& model, ValueId old, ValueId turned, const Model& after, bool isInput) {
+    const GraphId graph = model[old].graph;
+    const Permutation last = channelsLastOfRank(model[old].type.shape->size());
+    const Permutation order = isInput ? inverseOf(last) : last;
+    const ValueId axes = std::max(model.nextValueId(), after.nextValueId());
+    const Value constant{.graph = graph,
+                         .type = {ElementType::Int32, Shape{std::ssize(order)}},
+                         .data = Bytes::from(std::vector<std::int32_t>(order.begin(), order.end()))};
+    const Node node{.graph = graph,
+                    .op = Op::Transpose,
+                    .operands = {isInput ? turned : old, axes},
+                    .results = {isInput ? old : turned}};
+    Graph ports = model[graph];
+    std::ranges::replace(isInput ? ports.inputs : ports.outputs, old, turned);
+    Patch patch;
+    patch.nodes = {{model.nextNodeId(), nullptr, share(node)}};
+    patch.values = {{turned, nullptr, after.find(turned)}, {axes, nullptr, share(constant)}};
+    patch.graphs = {{graph, model.find(graph), share(std::move(ports))}};
+    model.apply(patch);
+}
+
 } // namespace
 
 Verdict checkEdit(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed) {
@@ -111,6 +134,21 @@ Verdict checkNewBatch(const Model& before, const Model& after, const CheckOption
         return experiment;
     };
     return checkEntries(after, experimentOn, Resets::No, {options.tolerance, budgetFor(after, options.budget)}, feed);
+}
+
+Verdict checkTurnedPorts(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed) {
+    Model wrapped = before;
+    for (const GraphId graph : entriesOf(after)) {
+        for (const auto ports : {&Graph::inputs, &Graph::outputs}) {
+            for (std::size_t index = 0; index < (after[graph].*ports).size(); ++index) {
+                const ValueId old = (wrapped[graph].*ports)[index];
+                const ValueId turned = (after[graph].*ports)[index];
+                if (old != turned)
+                    wrapPort(wrapped, old, turned, after, ports == &Graph::inputs);
+            }
+        }
+    }
+    return checkModel(wrapped, after, Resets::No, {options.tolerance, budgetFor(after, options.budget)}, feed);
 }
 
 } // namespace gs

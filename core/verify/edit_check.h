@@ -12,4 +12,7 @@ Verdict checkEdit(const Model& before, const Model& after, const CheckOptions& o
 /// This checks that each sample of a new batch gets the results that the model gave it before. A difference is a fault.
 Verdict checkNewBatch(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed);
 
+/// This checks that the model does with channels last what it did with channels first. A difference is a fault.
+Verdict checkTurnedPorts(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed);
+
 } // namespace gs

@@ -48,7 +48,9 @@ ValueRef channelConstant(Builder& builder, std::string_view name, Floats values)
 }
 
 Outcome mergeChain(NodeRef node, Builder& builder) {
-    if (!normInput(node) || !normInput(normInput(node).producer()))
+    // Two Negs cancel without a Mul.
+    if (!normInput(node) || !normInput(normInput(node).producer()) ||
+        (node.is(Op::Neg) && node.input().producer().is(Op::Neg)))
         return unrelated(node, "it is not part of a chain of constant Muls and Adds");
     if (node.is(Op::Add, Op::Sub) && normInput(node).producer().is(Op::Mul) &&
         node.result().element() != ElementType::Float32 && !node.result()->quantization.scale.empty())
@@ -58,7 +60,6 @@ Outcome mergeChain(NodeRef node, Builder& builder) {
                     info(node.result().element()).name);
     if (node.result().element() != ElementType::Float32)
         return unrelated(node, "it does not compute in f32");
-    const auto asUnrelated = [](Miss cause) { return Miss{cause.culprit, std::move(cause.reason), false}; };
     GS_TRY(last, asNorm(node).map_error(asUnrelated));
     GS_TRY(norm, composeNorms(last.input.producer(), last).map_error(asUnrelated));
     if (!norm.scale.empty() && !norm.shift.empty()) {
@@ -82,7 +83,7 @@ Outcome mergeChain(NodeRef node, Builder& builder) {
 const Rule mergeNorms{
     .name = "merge-norms",
     .law = "(x*s + t)*u + v = x*(s*u) + (t*u + v)",
-    .roots = {Op::Mul, Op::Div, Op::Add, Op::Sub},
+    .roots = {Op::Mul, Op::Div, Op::Add, Op::Sub, Op::Neg},
     .propose = mergeChain,
     .example = R"(graph main(x: f32[4,2]) -> (y) {
   s = const f32[2] [2, -1]

@@ -1,5 +1,6 @@
 #include "passes/batchnorm/fold_site.h"
 
+#include "core/ops/infer/geometry.h"
 #include "passes/batchnorm/norm.h"
 #include "passes/common/clamps.h"
 #include "passes/common/guards.h"
@@ -12,6 +13,18 @@ namespace {
 bool movesWholePixels(NodeRef batchToSpace, Dim channels) {
     const Shape& shape = batchToSpace.input().shape();
     return batchToSpace[blocks::shape].shape() == Shape{std::ssize(shape) - 2} && shape.back() == channels;
+}
+
+/// A slice that only crops an image, as behind a transposed convolution, takes all of each pixel.
+bool takesWholeLastAxis(NodeRef node) {
+    if (!node.is(Op::Slice, Op::StridedSlice))
+        return false;
+    const auto selectionOf = node.is(Op::Slice) ? sliceSelection : stridedSliceSelection;
+    const std::optional<Selection> selection = ifKnown([&] { return selectionOf(node.operation()); });
+    if (!selection || selection->strides.empty() || selection->shape.empty())
+        return false;
+    const auto [begin, step, count] = selection->strides.back();
+    return begin == 0 && step == 1 && count == node.input().shape().back() && count == selection->shape.back();
 }
 
 void labelRoles(const FoldSite& site, Builder& builder) {
@@ -38,7 +51,8 @@ OrMiss<FoldSite> FoldSite::before(NodeRef norm, Op layerOp) {
         return unrelated(norm, "it has no constant to fold");
     NodeRef source = normInput(norm).producer();
     std::vector<NodeRef> reshapes;
-    while ((onlyReshapes(source) || source.is(Op::BatchToSpaceND)) && reshapes.size() < mostReshapes) {
+    while ((onlyReshapes(source) || source.is(Op::BatchToSpaceND) || takesWholeLastAxis(source)) &&
+           reshapes.size() < mostReshapes) {
         reshapes.insert(reshapes.begin(), source);
         source = source.input().producer();
     }
@@ -59,9 +73,13 @@ OrMiss<FoldSite> FoldSite::before(NodeRef norm, Op layerOp) {
 OrMiss<void> FoldSite::keepsChannelsLast(Dim channels) const {
     if (normInput(norm).shape().back() != channels)
         return miss(reshapes.empty() ? norm : reshapes.back(), "it does not keep the channels as the last axis");
-    for (const NodeRef reshape : reshapes)
-        if (reshape.is(Op::BatchToSpaceND) && !movesWholePixels(reshape, channels))
+    for (const NodeRef reshape : reshapes) {
+        const bool mixesChannels = reshape.is(Op::BatchToSpaceND)
+                                       ? !movesWholePixels(reshape, channels)
+                                       : !onlyReshapes(reshape) && reshape.input().shape().back() != channels;
+        if (mixesChannels)
             return miss(reshape, "it does not keep the channels as the last axis");
+    }
     return {};
 }
 

@@ -5,7 +5,7 @@
 namespace gs::passes {
 
 /// A FoldSite is a layer whose result reaches a Mul, Div, Add or Sub by a constant, and nothing else.
-/// Reshapes may stand in between, such as those that wrap a Conv1D or a dilated convolution.
+/// Reshapes may stand in between, such as those that wrap a Conv1D or a dilated convolution, and so may crops.
 struct FoldSite {
     NodeRef layer;
     /// The reshapes are in the order in which they run.

@@ -74,7 +74,7 @@ const Guards foldGuards = foldSiteGuards + usedOnceGuards + float32Guards + cons
 const Rule mulIntoConv{
     .name = "mul-into-conv",
     .law = "conv(x, W, b) * s = conv(x, W*s, b*s)",
-    .roots = {Op::Mul, Op::Div},
+    .roots = {Op::Mul, Op::Div, Op::Neg},
     .propose = foldMulIntoLayer<Op::Conv2D>,
     .example = R"(graph main(x: f32[1,4,4,3]) -> (y) {
   w = const f32[2,1,1,3] random(1)
@@ -104,7 +104,7 @@ const Rule addIntoConv{
 const Rule mulIntoDepthwise{
     .name = "mul-into-depthwise",
     .law = "depthwise(x, W, b) * s = depthwise(x, W*s, b*s)",
-    .roots = {Op::Mul, Op::Div},
+    .roots = {Op::Mul, Op::Div, Op::Neg},
     .propose = foldMulIntoLayer<Op::DepthwiseConv2D>,
     .example = R"(graph main(x: f32[1,4,4,2]) -> (y) {
   w = const f32[1,2,2,2] random(1)
@@ -134,7 +134,7 @@ const Rule addIntoDepthwise{
 const Rule mulIntoTransposeConv{
     .name = "mul-into-transpose-conv",
     .law = "deconv(x, W, b) * s = deconv(x, W*s, b*s)",
-    .roots = {Op::Mul, Op::Div},
+    .roots = {Op::Mul, Op::Div, Op::Neg},
     .propose = foldMulIntoLayer<Op::TransposeConv>,
     .example = R"(graph main(x: f32[1,2,2,3]) -> (y) {
   size = const i32[4] [1, 4, 4, 2]
@@ -164,7 +164,7 @@ const Rule addIntoTransposeConv{
 const Rule mulIntoDense{
     .name = "mul-into-dense",
     .law = "dense(x, W, b) * s = dense(x, W*s, b*s)",
-    .roots = {Op::Mul, Op::Div},
+    .roots = {Op::Mul, Op::Div, Op::Neg},
     .propose = foldMulIntoLayer<Op::FullyConnected>,
     .example = R"(graph main(x: f32[4,3]) -> (y) {
   w = const f32[2,3] random(1)

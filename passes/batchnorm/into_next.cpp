@@ -95,7 +95,7 @@ Outcome foldIntoNextLayer(NodeRef node, Builder& builder) {
 const Rule normIntoNextLayer{
     .name = "norm-into-next-layer",
     .law = "layer(x*s + t, W, b) = layer(x, W*s, b + W·t)",
-    .roots = {Op::Mul, Op::Div, Op::Add, Op::Sub},
+    .roots = {Op::Mul, Op::Div, Op::Add, Op::Sub, Op::Neg},
     .propose = foldIntoNextLayer,
     .example = R"(graph main(x: f32[1,4,4,3]) -> (y) {
   t = const f32[3] [2, -1, 0.5]

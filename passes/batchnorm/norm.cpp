@@ -13,24 +13,29 @@ bool looksConstant(ValueRef value) {
     return value->data || value.producer().is(Op::Dequantize, Op::Densify);
 }
 
-/// The result has the constant's number for each channel of `input`.
-OrMiss<Floats> perChannelConstant(NodeRef node, ValueRef constant, ValueRef input) {
+OrMiss<std::size_t> channelCountOf(NodeRef node, ValueRef input) {
     constexpr Dim mostChannels = 1 << 24;
-    GS_TRY(values, floatConstant(node, constant, "other operand"));
     const Shape& shape = input.shape();
     if (shape.empty() || shape.back() <= 0)
         return miss(node, "the number of its channels is not known");
-    const Dim channels = shape.back();
-    if (constant.shape().size() > shape.size() || (values.size() > 1 && constant.shape().back() > channels))
+    if (shape.back() > mostChannels)
+        return miss(node, "it has more than {} channels", mostChannels);
+    return static_cast<std::size_t>(shape.back());
+}
+
+/// The result has the constant's number for each channel of `input`.
+OrMiss<Floats> perChannelConstant(NodeRef node, ValueRef constant, ValueRef input) {
+    GS_TRY(values, floatConstant(node, constant, "other operand"));
+    GS_TRY(channels, channelCountOf(node, input));
+    const Shape& shape = input.shape();
+    if (constant.shape().size() > shape.size() || (values.size() > 1 && constant.shape().back() > shape.back()))
         return miss(node, "its constant, {}, makes the result larger than the input", toString(constant.shape()));
-    if (values.size() != 1 && (std::ssize(values) != channels || constant.shape().back() != channels))
+    if (values.size() != 1 && (values.size() != channels || constant.shape().back() != shape.back()))
         return miss(node,
                     "its constant, {}, varies along another axis than the channels, and weights can take in only one "
                     "number per channel",
                     toString(constant.shape()));
-    if (channels > mostChannels)
-        return miss(node, "it has more than {} channels", mostChannels);
-    return values.size() == 1 ? Floats(static_cast<std::size_t>(channels), values[0]) : std::move(values);
+    return values.size() == 1 ? Floats(channels, values[0]) : std::move(values);
 }
 
 } // namespace
@@ -40,6 +45,8 @@ bool allFinite(const Floats& values) {
 }
 
 ValueRef normInput(NodeRef node) {
+    if (node.is(Op::Neg))
+        return looksConstant(node.input()) ? ValueRef() : node.input();
     if (!node.is(Op::Mul, Op::Div, Op::Add, Op::Sub))
         return {};
     const bool isLeftConstant = looksConstant(node[binary::lhs]);
@@ -55,6 +62,10 @@ OrMiss<Norm> asNorm(NodeRef node) {
     const ValueRef x = normInput(node);
     const bool isConstantLeft = x != node[binary::lhs];
     GS_CHECK(isFloat32(node));
+    if (node.is(Op::Neg)) {
+        GS_TRY(channels, channelCountOf(node, x));
+        return Norm{.input = x, .scale = Floats(channels, -1)};
+    }
     GS_TRY(values, perChannelConstant(node, node[isConstantLeft ? binary::lhs : binary::rhs], x));
 
     if (node.is(Op::Div))
@@ -75,6 +86,7 @@ std::string_view roleOfNorm(NodeRef node) {
     switch (node.op()) {
     case Op::Mul: return "Mul with gamma";
     case Op::Div: return "Div by 1/gamma";
+    case Op::Neg: return "Mul with -1";
     case Op::Add: return "Add with beta";
     default: return "Sub with beta";
     }

@@ -14,8 +14,8 @@ struct Norm {
     float shiftAt(std::size_t channel) const { return shift.empty() ? 0 : shift[channel]; }
 };
 
-/// The result is the operand of a Mul, Div, Add or Sub beside a constant one. It is absent if the node is no such
-/// thing.
+/// The result is the operand of a Mul, Div, Add or Sub beside a constant one, or that of a Neg. It is absent if the
+/// node is no such thing.
 ValueRef normInput(NodeRef node);
 
 /// This reads such a node, apart from its activation, as a norm along the last axis.

@@ -3,6 +3,7 @@
 #include "core/ops/infer/geometry.h"
 #include "core/ops/tensorflow/attributes.h"
 #include "passes/common/guards.h"
+#include "passes/common/images.h"
 #include "passes/lower_tf/lowering.h"
 
 #include <algorithm>
@@ -41,20 +42,12 @@ OrMiss<ValueRef> depthwiseFilter(ValueRef filter, Builder& builder) {
     return builder.add(reshaped, "filter");
 }
 
-/// Whether the last step of the window stops short of the image's end.
-bool leavesRest(const Window& window, Dim extent) {
-    return window.position(window.steps - 1, window.size - 1) < extent - 1;
-}
-
 /// TFLite has no explicit padding, so that becomes an operator of its own. So does SAME where a filter larger than one
 /// pixel leaves a rest, since XNNPACK then pads wrongly.
 Draft draftSliding(NodeRef node, Op op, const Window2D& window, Builder& builder) {
     const auto& [rows, columns] = window;
     ValueRef image = node[conv2d::input];
-    const bool misleads = info(op).family == Family::Layer && rows.size * columns.size > 1 &&
-                          std::min(rows.steps, columns.steps) != dynamicDim &&
-                          (leavesRest(rows, image.shape()[1]) || leavesRest(columns, image.shape()[2]));
-    const bool isExplicit = node[tf::padding] == tf::Padding::Explicit || misleads;
+    const bool isExplicit = node[tf::padding] == tf::Padding::Explicit || sameWouldMislead(op, window, image.shape());
     if (const Ints margins{rows.paddingBefore, rows.paddingAfter, columns.paddingBefore, columns.paddingAfter};
         isExplicit && margins != Ints(margins.size())) {
         const ValueRef paddings = imageMargins(margins, builder);
@@ -106,30 +99,6 @@ Affine draftParameterArithmetic(NodeRef norm, Builder& builder) {
 }
 
 } // namespace
-
-ValueRef imageMargins(const Ints& margins, Builder& builder) {
-    std::vector<std::int32_t> all(8);
-    std::ranges::copy(margins, all.begin() + 2);
-    return builder.constant(builder.scopeName("paddings"), Tensor{{ElementType::Int32, Shape{4, 2}}, Bytes::from(all)});
-}
-
-Outcome absorbPadding(NodeRef node, Builder& builder) {
-    const NodeRef pad = node[conv2d::input].producer();
-    if (!pad.is(Op::Pad, Op::TfPad) || node[tf::padding] != tf::Padding::Valid ||
-        node[tf::dataFormat] != tf::DataFormat::Nhwc)
-        return unrelated(node, "it is not a VALID convolution behind a Pad");
-    const Shape& image = pad.input().shape();
-    const Ints margins = pad.operation().integers(pad::paddings, 8);
-    const auto isSame = [&](const Window& valid, std::size_t axis) {
-        const Window same = slide(image[axis], valid, Padding::Same);
-        return same.steps != dynamicDim && same.steps == valid.steps && same.paddingBefore == margins[2 * axis];
-    };
-    const Window2D window = convolutionWindow(node);
-    if (margins[0] + margins[1] + margins[6] + margins[7] > 0 || !isSame(window.rows, 1) || !isSame(window.columns, 2))
-        return unrelated(pad, "it pads otherwise than SAME would");
-    builder.labelRole(pad, "pads as SAME does");
-    return builder.replace(node, Draft(node).set(conv2d::input, pad.input()).set(tf::padding, tf::Padding::Same));
-}
 
 Outcome convolution(NodeRef node, Builder& builder) {
     const ValueRef filter = node[conv2d::filter];

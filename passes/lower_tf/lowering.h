@@ -41,9 +41,6 @@ Outcome einsum(NodeRef node, Builder& builder);
 Outcome stridedSlice(NodeRef node, Builder& builder);
 
 // These are defined in layers.cpp.
-/// This makes a Pad's operand from the margins above, below, left and right.
-ValueRef imageMargins(const Ints& margins, Builder& builder);
-Outcome absorbPadding(NodeRef node, Builder& builder);
 Outcome convolution(NodeRef node, Builder& builder);
 Outcome transposeConv(NodeRef node, Builder& builder);
 Outcome pool(NodeRef node, Builder& builder);

@@ -225,23 +225,6 @@ Rule loweringRuleFor(Op op, const LoweringRow& row) {
     };
 }
 
-const Rule padIntoSame{
-    .name = "pad-into-same",
-    .law = "conv(pad(x), VALID) = conv(x, SAME), where SAME pads just so",
-    .roots = {Op::TfConv2D, Op::TfDepthwiseConv2dNative},
-    .propose = lowering::absorbPadding,
-    .example = R"(graph main(x: f32[1,4,4,2]) -> (y) {
-  p = const i32[4,2] [0, 0, 0, 1, 0, 1, 0, 0]
-  w = const f32[3,3,2,1] random(1)
-  padded = PAD(x, p)
-  y = tf.Conv2D(padded, w) padding=VALID strides=[1, 2, 2, 1]
-})",
-    .guards =
-        {
-            "it pads otherwise than SAME would",
-        },
-};
-
 const Rule lowerOther{
     .name = "lower-other",
     .law = "any other operator stays, and blocks the export",
@@ -263,7 +246,7 @@ const Rule lowerOther{
 } // namespace
 
 Rules loweringRules() {
-    Rules rules{padIntoSame};
+    Rules rules;
     for (const LoweringRow& row : loweringRows())
         for (const Op op : row.ops)
             rules.push_back(loweringRuleFor(op, row));

@@ -85,6 +85,8 @@ void describeModel(Page& page, InspectorContext& context) {
                 page.remark("checked with your data");
         });
     describer.addCommands({EditCommand::SetBatchSize});
+    if (!edit::portsWithChannelsFirst(model, document.shownGraph()).empty())
+        describer.addCommands({EditCommand::PutChannelsLast});
     addCosts(page, document.originalCosts(),
              document.currentStep() || comparison ? context.statistics.costsOf(document.snapshot())
                                                   : &document.originalCosts());

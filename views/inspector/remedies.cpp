@@ -22,6 +22,21 @@ void cutAndRunAgain(Editing& editing, NodeId culprit) {
         document.showResult();
 }
 
+/// The edit comes before the passes, which then remove the Transposes that it has freed.
+void turnPortsAndRunAgain(Editing& editing) {
+    Document& document = editing.diagramModel().document();
+    const bool wasAtEnd = document.isAtEnd();
+    const GraphId main = editing.model().mainGraph();
+    const std::vector<ValueId> ports = edit::portsWithChannelsFirst(editing.model(), main);
+    StepNumber start = document.position();
+    while (start != StepNumber::None && !document.step(start).isEdit())
+        start = stepBefore(start);
+    document.seek(start);
+    editing.attempt(edit::putChannelsLast(editing.model(), main, ports));
+    if (wasAtEnd)
+        document.showResult();
+}
+
 } // namespace
 
 Markup remedyLinks(Page& page, Editing& editing, Remedy remedy, NodeId culprit) {
@@ -41,6 +56,7 @@ Markup remedyLinks(Page& page, Editing& editing, Remedy remedy, NodeId culprit) 
     case Remedy::ChooseState:
         return stateLink("Keep the state", State::Keep) + " ·" + stateLink("Pass it in and out", State::Io) + " ·" +
                stateLink("Reset it", State::Reset);
+    case Remedy::ChannelsLast: return link("Put them last", [&editing] { turnPortsAndRunAgain(editing); });
     case Remedy::None: break;
     }
     return {};

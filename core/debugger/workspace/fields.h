@@ -69,7 +69,7 @@ inline constexpr std::optional<Format> lastOf<Format> = Format::GraphDef;
 template <>
 inline constexpr std::optional<ElementType> lastOf<ElementType> = ElementType::Unknown;
 template <>
-inline constexpr std::optional<EditKind> lastOf<EditKind> = EditKind::SetBatch;
+inline constexpr std::optional<EditKind> lastOf<EditKind> = EditKind::ChannelsLast;
 template <>
 inline constexpr std::optional<State> lastOf<State> = State::Io;
 template <>
@@ -83,7 +83,7 @@ inline constexpr std::optional<ViewMode> lastOf<ViewMode> = ViewMode::Graph;
 template <>
 inline constexpr std::optional<Colouring> lastOf<Colouring> = colourings.back().id;
 template <>
-inline constexpr std::optional<Remedy> lastOf<Remedy> = Remedy::Bypass;
+inline constexpr std::optional<Remedy> lastOf<Remedy> = Remedy::ChannelsLast;
 template <>
 inline constexpr std::optional<Folding::Others> lastOf<Folding::Others> = Folding::Others::Closed;
 

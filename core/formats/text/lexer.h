@@ -31,6 +31,8 @@ public:
     const Token& last() const { return _last; }
     Token peekSecond() const;
     Token take();
+    /// The next token ends after so many bytes at most, and the rest of it starts another.
+    void shortenNext(std::size_t length) { _next.text = _next.text.substr(0, length); }
 
     /// `text` is a word or a mark.
     bool sees(std::string_view text) const { return _next.text == text; }

@@ -160,6 +160,14 @@ void Editing::addPortCommands() {
     add(
         EditCommand::SetBatchSize, "Set the batch si&ze…", Qt::SHIFT | Qt::Key_B, [this] { askForBatchSize(*this); },
         [] { return true; });
+    add(
+        EditCommand::PutChannelsLast, "Put the c&hannels last", Qt::SHIFT | Qt::Key_L,
+        [this] {
+            const GraphId graph = _document.shownGraph();
+            const auto ports = selectedPort() ? std::vector{tensor()} : edit::portsWithChannelsFirst(model(), graph);
+            attempt(edit::putChannelsLast(model(), graph, ports));
+        },
+        [] { return true; });
 }
 
 void Editing::erase() {

@@ -25,6 +25,7 @@ enum class EditCommand : std::uint8_t {
     MovePortEarlier,
     MovePortLater,
     SetBatchSize,
+    PutChannelsLast,
 };
 
 /// Editing takes the user's edits to the document. It has the commands that menus and keys share.
