@@ -27,7 +27,7 @@ set(suites
     passes/pipelines passes/properties
     passes/reference passes/rules passes/wrong_rules  views/layout)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
-add_executable(graphstep-tests main.cpp passes/random_graph.cpp support/driver.cpp support/random_edit.cpp
+add_executable(graphstep-tests main.cpp passes/random_graph.cpp passes/random_layouts.cpp support/driver.cpp support/random_edit.cpp
     support/victim.cpp ${sources})
 target_link_libraries(graphstep-tests PRIVATE gs_test_support gs_cli gs_exercise gs_window)
 add_dependencies(graphstep-tests graphstep)

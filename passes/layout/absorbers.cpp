@@ -42,40 +42,54 @@ std::optional<Ints> featurePositions(const Model& model, NodeId dense, const std
     return moved->positionsWithinRows(shape->back());
 }
 
+/// The chain starts with the last Transpose before the right side, and is empty if there is none.
+Moves transposeBeforeRightSide(const Model& model, const Node& product) {
+    const ValueId right = product.operands.size() == 2 ? product.operands[binary::rhs] : ValueId();
+    if (!right || !takesAsRightSide(model, product, right))
+        return {};
+    Moves chain;
+    for (const Move& move : movesUpTo(model, model.producer(right))) {
+        if (move.order)
+            chain.clear();
+        if (move.order || !chain.empty())
+            chain.push_back(move);
+    }
+    return chain;
+}
+
+bool onlySwapsLastTwo(const Moves& chain, const Model& model) {
+    const Permutation swap = lastTwoSwapped(chain.back().resultShape.size());
+    if (chain.size() == 1 && chain.front().order == swap)
+        return true;
+    const std::optional<Rearrangement> moved = follow(model, chain);
+    const std::optional<Rearrangement> movedBack = moved ? moved->transposed(swap) : std::nullopt;
+    return movedBack && !movedBack->movesData();
+}
+
+/// Several products may share the chain. It goes with the last of them.
+bool servesOnlyRightSides(const Moves& chain, const Model& model) {
+    const ValueId right = chain.back().result;
+    const auto isPrivate = [&](const Move& move) { return move.result == right || model.needs(move.result) == 1; };
+    const auto isRightSide = [&](const Use& use) { return takesAsRightSide(model, model[use.node], right); };
+    return std::ranges::all_of(chain, isPrivate) && !model.isPinned(right) &&
+           std::ranges::all_of(model.uses(right), isRightSide);
+}
+
 Outcome intoMatrixProduct(NodeRef product, Builder& builder) {
     const Model& model = builder.model();
-    const std::vector<ValueId>& operands = model[product.id()].operands;
-    const Moves moves = operands.size() == 2 && operands[binary::rhs] &&
-                                takesAsRightSide(model, model[product.id()], operands[binary::rhs])
-                            ? movesUpTo(model, model.producer(operands[binary::rhs]))
-                            : Moves();
-    const auto last =
-        std::ranges::find_if(moves.rbegin(), moves.rend(), [](const Move& move) { return move.order.has_value(); });
-    if (last == moves.rend())
+    const Moves chain = transposeBeforeRightSide(model, model[product.id()]);
+    if (chain.empty())
         return unrelated(product, "its right side does not come from a Transpose");
-    const std::span chain(last.base() - 1, moves.end());
-
-    const ValueRef source = builder.ref(chain.front().input);
-    const Permutation swap = lastTwoSwapped(chain.back().resultShape.size());
-    const Shape swapped = permuted(chain.back().resultShape, swap);
-    const bool isPlainSwap = chain.size() == 1 && chain.front().order == swap;
-    const auto moved = follow(model, chain);
-    const auto movedBack = moved ? moved->transposed(swap) : std::nullopt;
-    if (!isPlainSwap && (!movedBack || movedBack->movesData() || !moved->movesData()))
+    if (!onlySwapsLastTwo(chain, model))
         return unrelated(product, "the Transpose before it does more than swap rows and columns");
-    const auto isOnlyRead = [&](const Move& move) {
-        return std::ranges::all_of(builder.ref(move.result).users(), [&](NodeRef user) {
-            return move.result == chain.back().result ? takesAsRightSide(model, model[user.id()], move.result)
-                                                      : model.needs(move.result) == 1;
-        });
-    };
-    if (!std::ranges::all_of(chain, isOnlyRead))
+    if (!servesOnlyRightSides(chain, model))
         return unrelated(product, "the Transpose before it is also needed elsewhere");
     GS_CHECK(relyOnMoves(chain, builder));
 
-    ValueRef right = source;
-    if (source.shape() != swapped) {
-        GS_TRY(reshape, reshapeTo(builder, source, swapped));
+    ValueRef right = builder.ref(chain.front().input);
+    const Shape& shape = chain.back().resultShape;
+    if (const Shape swapped = permuted(shape, lastTwoSwapped(shape.size())); right.shape() != swapped) {
+        GS_TRY(reshape, reshapeTo(builder, right, swapped));
         right = builder.add(reshape, "right");
     }
     builder.labelRole(builder.ref(chain.front().node), "swaps rows and columns");

@@ -74,10 +74,14 @@ std::optional<ShortChain> shorterThan(std::span<const Move> moves, const Model& 
     return chain && chain->cost() < saved ? chain : std::nullopt;
 }
 
-Outcome replaceChain(std::span<const Move> moves, const ShortChain& chain, Builder& builder) {
-    GS_CHECK(relyOnMoves(moves, builder));
+void labelMoves(std::span<const Move> moves, Builder& builder) {
     for (const Move& move : moves)
         builder.labelRole(builder.ref(move.node), move.order ? "moves data" : "regroups axes");
+}
+
+Outcome replaceChain(std::span<const Move> moves, const ShortChain& chain, Builder& builder) {
+    GS_CHECK(relyOnMoves(moves, builder));
+    labelMoves(moves, builder);
     ValueRef tensor = builder.ref(moves.front().input);
     std::optional<Draft> last;
     const auto lastResult = [&](std::string_view name) { return last ? builder.add(*last, name) : tensor; };
@@ -142,47 +146,59 @@ OrMiss<ValueRef> channelsByPixel(ValueRef deep, Dim block, Builder& builder) {
     return builder.addLike(deep, shuffled);
 }
 
-/// The result is empty if the moves are no case for DEPTH_TO_SPACE or SPACE_TO_DEPTH.
-std::optional<Outcome> intoBlockOperator(std::span<const Move> moves, Builder& builder) {
-    const Model& model = builder.model();
-    ValueRef source = builder.ref(moves.front().input);
+bool spreads(const Rearrangement& moved, const Shape& deep, const Shape& wide, BlockOrder order) {
+    const std::optional<Rearrangement> wanted = spreading(deep, wide, order);
+    return wanted && wanted->movesDataAs(moved);
+}
+
+/// A BlockMove is a DEPTH_TO_SPACE or a SPACE_TO_DEPTH that does what a chain does.
+struct BlockMove {
+    Op op{};
+    Dim block = 1;
+    BlockOrder order = BlockOrder::PixelByPixel;
+};
+
+std::optional<BlockMove> asBlockMove(std::span<const Move> moves, const Model& model) {
+    const ValueId input = moves.front().input;
+    const Shape& source = *model[input].type.shape;
     const Shape& result = moves.back().resultShape;
-    if (source.shape().size() != 4 || result.size() != 4 || source.shape()[1] == result[1])
+    if (source.size() != 4 || result.size() != 4 || source[1] == result[1])
         return std::nullopt;
     const std::optional<Rearrangement> moved = follow(model, moves);
     const ChainCost saved = savingsOf(moves, model);
     if (!moved || !moved->movesData() || saved.transposes == 0)
         return std::nullopt;
-    const auto spreads = [](const Rearrangement& how, const Shape& deep, const Shape& wide, BlockOrder order) {
-        const std::optional<Rearrangement> wanted = spreading(deep, wide, order);
-        return wanted && wanted->movesDataAs(how);
-    };
-    const bool gathers = spreads(moved->inverse(), result, source.shape(), BlockOrder::PixelByPixel);
-    const Dim block = gathers ? source.shape()[1] / result[1] : result[1] / std::max<Dim>(source.shape()[1], 1);
-    const bool needsShuffle = !gathers && !spreads(*moved, source.shape(), result, BlockOrder::PixelByPixel);
-    const bool canShuffle =
-        source.producer().is(Op::Conv2D) && source.hasOneUse() && saved.operators == std::ssize(moves);
-    if (needsShuffle && !(canShuffle && spreads(*moved, source.shape(), result, BlockOrder::ChannelByChannel)))
-        return std::nullopt;
-    return [&]() -> Outcome {
-        using enum ElementType;
-        if (std::ranges::count(std::array{Float32, Int8, UInt8, Int32, Int64}, source.element()) == 0)
-            return miss(builder.root(), "runtimes have no such operator for {}", info(source.element()).name);
-        GS_CHECK(relyOnMoves(moves, builder));
-        if (needsShuffle) {
-            GS_TRY(shuffled, channelsByPixel(source, block, builder));
-            source = shuffled;
-        }
-        return builder.replace(
-            builder.root(), Draft(gathers ? Op::SpaceToDepth : Op::DepthToSpace, {source}).set(attr::blockSize, block));
-    }();
+    if (spreads(moved->inverse(), result, source, BlockOrder::PixelByPixel))
+        return BlockMove{Op::SpaceToDepth, source[1] / result[1]};
+    if (spreads(*moved, source, result, BlockOrder::PixelByPixel))
+        return BlockMove{Op::DepthToSpace, result[1] / source[1]};
+    const NodeId layer = model.producer(input);
+    const bool hasOwnConvolution = layer && model[layer].op == Op::Conv2D && !touchesState(model, model[layer]) &&
+                                   model.needs(input) == 1 && saved.operators == std::ssize(moves);
+    if (hasOwnConvolution && spreads(*moved, source, result, BlockOrder::ChannelByChannel))
+        return BlockMove{Op::DepthToSpace, result[1] / source[1], BlockOrder::ChannelByChannel};
+    return std::nullopt;
+}
+
+Outcome replaceByBlockMove(std::span<const Move> moves, const BlockMove& blocks, Builder& builder) {
+    using enum ElementType;
+    ValueRef source = builder.ref(moves.front().input);
+    if (std::ranges::count(std::array{Float32, Int8, UInt8, Int32, Int64}, source.element()) == 0)
+        return miss(builder.root(), "runtimes have no such operator for {}", info(source.element()).name);
+    GS_CHECK(relyOnMoves(moves, builder));
+    labelMoves(moves, builder);
+    if (blocks.order == BlockOrder::ChannelByChannel) {
+        GS_TRY(shuffled, channelsByPixel(source, blocks.block, builder));
+        source = shuffled;
+    }
+    return builder.replace(builder.root(), Draft(blocks.op, {source}).set(attr::blockSize, blocks.block));
 }
 
 Outcome chainIntoBlocks(NodeRef node, Builder& builder) {
     GS_TRY(moves, mixedChainUpTo(node, builder.model()));
     for (std::span<const Move> tail = moves; tail.size() > 1; tail = tail.subspan(1))
-        if (std::optional<Outcome> outcome = intoBlockOperator(tail, builder))
-            return std::move(*outcome);
+        if (const std::optional<BlockMove> blocks = asBlockMove(tail, builder.model()))
+            return replaceByBlockMove(tail, *blocks, builder);
     return unrelated(node, "it does not move blocks of pixels into the depth, or out of it");
 }
 

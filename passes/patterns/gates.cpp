@@ -191,8 +191,9 @@ Outcome fuseGatedProduct(NodeRef node, Builder& builder) {
         const double factor = gated ? gated->factor * product->number() : 0;
         if (!std::isnormal(static_cast<float>(factor)))
             continue;
+        // A product that goes on is fused at its end, where the factor may come to 1.
         if (!isAbout(factor, 1) && isScaledNext(node))
-            return unrelated(node, "the product goes on after it");
+            return unrelated(node, "it is not the whole product");
         GS_CHECK(isFloat32(node));
         builder.labelRole(gate.producer(), "gate");
         return replaceRoot(gated->activation, builder, factor);
@@ -201,7 +202,7 @@ Outcome fuseGatedProduct(NodeRef node, Builder& builder) {
 }
 
 const Guards gateGuards = Guards{"it is not a product of two tensors", "neither factor is that function of the other",
-                                 "the product goes on after it"} +
+                                 "it is not the whole product"} +
                           float32Guards;
 
 const Rule productIntoGelu{

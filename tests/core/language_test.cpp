@@ -17,6 +17,16 @@ class LanguageTest : public QObject {
         return {one.text.substr(0, parting), one.text.substr(parting)};
     }
 
+    /// A rule that "passes over" a place gives its reason only to a user who asks about the node "y".
+    static QString outcomeOf(const Run& run) {
+        if (!run.steps.empty())
+            return "gives " + operatorsOf(run.model);
+        if (!run.passes[0].misses.empty())
+            return "declines: " + toQt(run.passes[0].misses[0].reason);
+        const NodeId root = run.model.producer(run.model.findValue("y"));
+        return "passes over: " + toQt(propose(*run.passes[0].pass->rules[0], run.model, root).whyNot()->reason);
+    }
+
     static Run runOnArithmetic(std::string_view rules) {
         return runPasses(modelAt("tests/data/examples/arithmetic.gsir"),
                          {orFail(registry().parseOwnPass("own", rules))});
@@ -32,9 +42,8 @@ private Q_SLOTS:
         QFETCH(const std::size_t, index);
         const auto [graph, rules] = partsOf(_cases[index]);
         const Run run = runPasses(modelOf(graph), {orFail(registry().parseOwnPass("own", rules))});
-        QCOMPARE(run.steps.empty() ? "declines: " + toQt(run.passes[0].misses.at(0).reason)
-                                   : "gives " + operatorsOf(run.model),
-                 _cases[index].heading);
+        QCOMPARE(run.passes[0].refusal, "");
+        QCOMPARE(outcomeOf(run), _cases[index].heading);
         QVERIFY(std::ranges::all_of(run.steps, [](const Step& step) { return step.verdict.agrees(); }));
         QCOMPARE(faultIn(run.model), "");
     }
@@ -68,6 +77,16 @@ private Q_SLOTS:
             {"match { y = NEG(x) } replace { x = ABS(x) }", "2:32: the name \"x\" is already defined"},
             {"match { y = NEG(x) } replace { y = SOFTMAX(x) beta=$b }",
              "2:53: the attribute value \"b\" is not defined"},
+            {"match { y = NEG(...xs) }", "2:13: NEG takes no list"},
+            {"match { ...ys = NEG(...xs) }", "2:12: a match ends with an operator"},
+            {"match { y = ADD_N(...xs) } replace { y = ADD_N(xs) }", "2:48: this is a list"},
+            {"match { y = ADD_N(...xs) } replace { y = SOFTMAX(x) }", "the name \"x\" is not defined"},
+            {"match { y = ADD_N(x, ...xs) } replace { y = SOFTMAX(x) beta=size(xs) }", "xs is a list"},
+            {"match { y = SOFTMAX(x) beta=1 + 1 }", "2:29: a match takes a value or a $name here"},
+            {"match { y: like(x) = NEG(x) }", "2:12: a scale can be given only to a new result"},
+            {"match { y = NEG(x) } replace { y: like(x) = ABS(x) }", "it keeps the scale that it has"},
+            {"match { y = NEG(x) } replace { t: quant(scale=0, zero_point=0) = ABS(x) }", "one scale above 0"},
+            {"match { y = NEG(x) } where (size(x) + 1 == 2", "expected \")\""},
         };
         for (const auto& [body, message] : errors)
             GS_CONTAINS(language::rulesFrom(fmt::format("rule r \"\" {{\n{} }}", body)).error().message, message);

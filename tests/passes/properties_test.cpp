@@ -1,5 +1,6 @@
 #include "core/verify/model_check.h"
 #include "tests/passes/random_graph.h"
+#include "tests/passes/random_layouts.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
@@ -10,6 +11,26 @@ class PropertiesTest : public QObject {
     Q_OBJECT
 
     std::set<std::string_view> _rulesSeen;
+
+    static std::ptrdiff_t transposesIn(const Model& model) {
+        return std::ranges::count(model.nodesOf(model.mainGraph()), Op::Transpose,
+                                  [&](NodeId id) { return model[id].op; });
+    }
+
+    /// No step may add a Transpose, and each one that stays has a miss.
+    static std::string brokenPromiseAboutTransposes(Model model) {
+        const Run run = runPasses(model, pipelineOf("cleanup"), {.verifies = false});
+        for (const Step& step : run.steps) {
+            const std::ptrdiff_t before = transposesIn(model);
+            model.apply(step.patch);
+            if (transposesIn(model) > before)
+                return fmt::format("step {}, {}, adds a Transpose", toCount(step.number), step.name());
+        }
+        for (const NodeId id : model.nodesOf(model.mainGraph()))
+            if (model[id].op == Op::Transpose && std::ranges::count(run.passes[0].misses, id, &Missed::root) == 0)
+                return fmt::format("the Transpose {} stays without a miss", nameOf(model, model[id]));
+        return "";
+    }
 
     std::string brokenProperty(const Model& original, Random& random) {
         std::vector<const Pass*> pipeline;
@@ -28,6 +49,11 @@ class PropertiesTest : public QObject {
             return "the whole model: " + toString(run.verdict);
         if (!std::ranges::all_of(run.passes, [](const PassResult& pass) { return pass.ending == Ending::NothingLeft; }))
             return "a pass did not come to its end";
+        for (const PassResult& pass : run.passes)
+            if (!pass.bugs.empty())
+                return pass.bugs[0];
+        if (std::string broken = brokenPromiseAboutTransposes(original); !broken.empty())
+            return broken;
         if (std::string fault = faultIn(run.model) + faultIn(savedAndRead(run.model, Format::TFLite)); !fault.empty())
             return fault;
         if (const Run again = runPasses(run.model, pipelineOf("cleanup"), {.verifies = false}); !again.steps.empty())
@@ -37,12 +63,11 @@ class PropertiesTest : public QObject {
         return run.model == original ? faultIn(run.model) : "undo does not restore the model";
     }
 
-private Q_SLOTS:
-    void holdForRandomPipelines() {
-        const int seeds = qEnvironmentVariable("GRAPHSTEP_SEEDS", "1500").toInt();
+    void tryGraphs(const std::function<std::string(Random&)>& draw, int seeds) {
+        _rulesSeen.clear();
         for (int seed = 0; seed < seeds; ++seed) {
             Random random(static_cast<std::uint64_t>(seed));
-            const std::string text = randomGraph(random);
+            const std::string text = draw(random);
             const std::string broken = capture([&] { return brokenProperty(modelOf(text), random); })
                                            .map_error([](const Error& cause) {
                                                qWarning("%s", cause.message.c_str());
@@ -53,8 +78,29 @@ private Q_SLOTS:
                 qWarning("%s", text.c_str());
             QVERIFY2(broken.empty(), fmt::format("seed {}: {}", seed, broken).c_str());
         }
+    }
+
+    const int _seeds = qEnvironmentVariable("GRAPHSTEP_SEEDS", "1500").toInt();
+
+private Q_SLOTS:
+    void holdForRandomPipelines() {
+        tryGraphs(randomGraph, _seeds);
         // The graphs are worth something only while rules fire in them.
         QVERIFY2(_rulesSeen.size() >= 30, std::to_string(_rulesSeen.size()).c_str());
+    }
+
+    void holdWithChannelsFirst_data() {
+        QTest::addColumn<bool>("isQuantized");
+        QTest::newRow("float") << false;
+        QTest::newRow("int8") << true;
+    }
+    void holdWithChannelsFirst() {
+        QFETCH(const bool, isQuantized);
+        const Arithmetic arithmetic = isQuantized ? Arithmetic::Int8 : Arithmetic::Float;
+        tryGraphs([&](Random& random) { return randomChannelsFirstGraph(random, arithmetic); }, _seeds / 5);
+        for (const char* rule : {"transposes-around-region", "sink-transpose", "shorten-moves", "moves-into-blocks",
+                                 "transpose-into-matmul", "transpose-into-dense", "pad-into-same", "matmul-into-dense"})
+            QVERIFY2(_rulesSeen.contains(rule), rule);
     }
 };
 GS_SUITE(PropertiesTest, "properties");

@@ -40,8 +40,11 @@ class RulesTest : public QObject {
                 QVERIFY2(step.verdict.agrees(), toString(step.verdict).c_str());
         QVERIFY2(run.verdict.agrees(), toString(run.verdict).c_str());
         QCOMPARE(faultIn(run.model), "");
+        const Format format = operatorsOf(run.model).contains("_NORM ") || operatorsOf(run.model).endsWith("_NORM")
+                                  ? Format::Circle
+                                  : Format::TFLite;
         if (!operatorsOf(run.model).contains("tf."))
-            QCOMPARE(operatorsOf(savedAndRead(run.model, Format::TFLite)), operatorsOf(run.model));
+            QCOMPARE(operatorsOf(savedAndRead(run.model, format)), operatorsOf(run.model));
         QCOMPARE(textOf(savedAndRead(run.model, Format::Text)), textOf(run.model));
         for (auto step = run.steps.rbegin(); step != run.steps.rend(); ++step)
             run.model.revert(step->patch);
