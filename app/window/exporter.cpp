@@ -151,7 +151,7 @@ void Exporter::saveReproducerIn(const QString& folder) {
     _fileTasks.add({FileTasks::Effect::Writes, "Saving the reproducer", "The reproducer was not saved", work});
 }
 
-/// Options cannot spell an edit, so this command starts from the saved workspace.
+/// Options cannot spell most edits, so this command starts from the saved workspace.
 void Exporter::copyWorkspaceCommand() {
     if (!_saver.file() || _saver.hasUnsavedWork()) {
         Q_EMIT _fileTasks.told("Save the workspace first (Ctrl+S): the command takes the steps from there.");
@@ -170,7 +170,8 @@ void Exporter::copyCommand() {
     const Plan& plan = _document.plan();
     const auto hasNoFile = [](const Pass* own) { return own->file.empty(); };
     const bool startsFromModelFile = !_document.file().empty() && !workspace::hasWorkspaceSuffix(_document.file());
-    if (!startsFromModelFile || plan.hasEdits() || std::ranges::any_of(plan.ownPasses(), hasNoFile))
+    if (!startsFromModelFile || !hasFlagsFor(plan, *_document.original()) ||
+        std::ranges::any_of(plan.ownPasses(), hasNoFile))
         return copyWorkspaceCommand();
 
     const std::size_t position = toCount(_document.position());

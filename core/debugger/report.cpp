@@ -53,6 +53,8 @@ Json withVerdict(Json object, const Verdict& verdict) {
         object["compared"] = false;
     if (!verdict.agrees() && !verdict.approximates())
         object["reason"] = verdict.reason;
+    if (verdict.kind == Verdict::Kind::Agrees && !verdict.reason.empty())
+        object["exception"] = verdict.reason;
     if (verdict.snr)
         object["snr_db"] = *verdict.snr;
     if (verdict.measurements)

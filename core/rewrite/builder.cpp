@@ -311,7 +311,7 @@ Outcome Builder::finish() {
     _roles.emplace(_root, "match");
     for (const Change<Node>& change : patch.nodes)
         if (change.before && !change.after)
-            _roles.emplace(change.id, "left unused");
+            _roles.emplace(change.id, _roleOfLeftovers);
     return Rewrite{std::move(patch), std::move(_overlay.footprint()), _state, std::move(_roles)};
 }
 

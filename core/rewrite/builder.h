@@ -50,6 +50,8 @@ public:
     /// This names the node's part in the match, for the user.
     void labelRole(NodeRef node, std::string_view role) { _roles[node.id()] = role; }
 
+    /// This names the part of the nodes that the patch removes, if they have no other.
+    void labelLeftovers(std::string_view role) { _roleOfLeftovers = role; }
     /// This makes the node part of the region in which the step is checked, as looking at its operands does.
     void relyOn(NodeRef node) { _overlay.relyOn(node.id()); }
 
@@ -126,6 +128,7 @@ private:
     GraphId _graph;
     std::optional<State> _state;
     Roles _roles;
+    std::string _roleOfLeftovers = "left unused";
     std::optional<Forwarding> _forwarding;
 };
 

@@ -115,6 +115,9 @@ struct Rule {
     bool handlesState = false;
     /// The cleanup tries such a rule before all others, which would only rewrite what it removes.
     bool goesFirstInCleanup = false;
+    /// The law does not hold for these extreme inputs, as in "inputs whose exp overflows". A check that finds only
+    /// such a difference says so beside its agreement.
+    std::string exception;
     /// A rule from a user's file has the pass of that file as its home, and the conditions that follow its `where`.
     const Pass* home = nullptr;
     std::vector<std::string> conditions;

@@ -4,6 +4,8 @@
 #include "core/verify/edit_check.h"
 #include "core/verify/model_check.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace gs {
@@ -16,6 +18,24 @@ auto checkFor(EditKind kind) {
     case EditKind::ChannelsLast: return checkTurnedPorts;
     default: return checkEdit;
     }
+}
+
+/// Where a law is known not to hold for extreme inputs, a difference counts only if ordinary inputs show one too.
+template <class Check>
+Verdict checkWithExceptions(const std::set<std::string>& exceptions, CheckOptions options, Check check) {
+    Verdict verdict = check(options);
+    if (!verdict.isDifferent() || exceptions.empty())
+        return verdict;
+    options.triesExtremes = false;
+    Verdict ordinary = check(options);
+    if (ordinary.kind != Verdict::Kind::Agrees)
+        return verdict;
+    ordinary.reason = fmt::format("but not for {}", fmt::join(exceptions, " or "));
+    return ordinary;
+}
+
+std::set<std::string> exceptionsOf(const Step& step) {
+    return step.rule()->exception.empty() ? std::set<std::string>() : std::set{step.rule()->exception};
 }
 
 } // namespace
@@ -36,7 +56,9 @@ Verdict RunChecker::applyAndCheck(const Step& step) {
 
     const StepCheck check(_model, step.patch, step.footprint);
     applyRuleStep(step);
-    Verdict verdict = check.finish(_model, _check, _knownValues);
+    Verdict verdict = checkWithExceptions(exceptionsOf(step), _check, [&](const CheckOptions& options) {
+        return check.finish(_model, options, _knownValues);
+    });
     if (verdict.kind == Verdict::Kind::InputsDoNotFit)
         verdict = mergeVerdicts(verdict, _samples.recheck(check, _model, _check));
     forgetRemovedValues(step.patch);
@@ -56,6 +78,7 @@ void RunChecker::applyRuleStep(const Step& step) {
     if (!stretch.hasSteps && _stretches.size() > 1)
         stretch.start = share(_model);
     stretch.hasSteps = true;
+    stretch.exceptions.merge(exceptionsOf(step));
     if (step.state == State::Reset)
         stretch.resets = Resets::Yes;
     _model.apply(step.patch);
@@ -135,7 +158,9 @@ Verdict RunChecker::checkStretches(const Model& original) const {
         const Model& start = stretch.start ? *stretch.start : original;
         const Model& end = stretch.end ? *stretch.end : _model;
 
-        Verdict verdict = checkModel(start, end, stretch.resets, _check, feedFor(start));
+        Verdict verdict = checkWithExceptions(stretch.exceptions, _check, [&](const CheckOptions& options) {
+            return checkModel(start, end, stretch.resets, options, feedFor(start));
+        });
         if (!gravest || verdict.gravity() > gravest->gravity())
             gravest = std::move(verdict);
     }

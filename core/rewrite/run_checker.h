@@ -28,6 +28,8 @@ private:
         Shared<Model> end;
         bool hasSteps = false;
         Resets resets = Resets::No;
+        /// These are the exceptions of the rules that made steps.
+        std::set<std::string> exceptions;
     };
 
     Verdict checkStretches(const Model& original) const;

@@ -91,7 +91,8 @@ private:
     Verdict tryEachMagnitude(Draw draw) {
         Verdict verdict = tryPlain(draw);
         // In a whole sequence, large inputs bring chaos, so they are left to the hunt.
-        if (verdict.isDifferent() || _experiment.precision == Precision::OfLargest || !drawsAnything())
+        if (verdict.isDifferent() || _experiment.precision == Precision::OfLargest || !drawsAnything() ||
+            !_options.triesExtremes)
             return verdict;
         draw.spread = _hasCell ? 3 : static_cast<float>(std::clamp(24 / std::max(_largestResult, 1e-3), 4.0, 1e4));
         verdict = mergeVerdicts(std::move(verdict), tryPlain(draw, 1));
@@ -105,7 +106,7 @@ private:
 
     /// Random floats all differ, so they show any fault in moving them.
     bool isWorthHunting(const Verdict& plain) const {
-        if (plain.isDifferent() || _work == 0)
+        if (plain.isDifferent() || _work == 0 || !_options.triesExtremes)
             return false;
         if (_experiment.precision == Precision::BitExact)
             return drawsAny([](const TensorType& type) { return type.element != ElementType::Float32; });

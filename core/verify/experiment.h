@@ -9,6 +9,8 @@ struct CheckOptions {
     /// If no tolerance is given, the default holds, and an error that rounding alone explains is no difference.
     std::optional<double> tolerance;
     Budget budget;
+    /// Without this, inputs are drawn only at unit size, and there is no hunt for a counterexample.
+    bool triesExtremes = true;
 };
 
 /// An Experiment has two programs that should compute the same. Inputs are paired by id, and outputs by position.

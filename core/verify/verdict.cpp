@@ -5,6 +5,8 @@ namespace gs {
 std::string toString(const Verdict& verdict) {
     switch (verdict.kind) {
     case Verdict::Kind::Agrees:
+        if (!verdict.reason.empty())
+            return "agrees, " + verdict.reason;
         return verdict.error == 0 ? "agrees exactly" : fmt::format("agrees, largest error {:.1e}", verdict.error);
     case Verdict::Kind::Same: return "the same: " + verdict.reason;
     case Verdict::Kind::Approximates:

@@ -40,7 +40,7 @@ struct Verdict {
     Kind kind = Kind::NotChecked;
     /// The error is the figure that is held against the tolerance.
     double error = 0;
-    /// The reason says where the results differ, or why no numbers were compared.
+    /// The reason says where the results differ, why no numbers were compared, or what an agreement leaves out.
     std::string reason;
     /// The difference is null unless two results of one shape differ.
     Shared<Difference> difference;

@@ -7,7 +7,7 @@ namespace gs::passes {
 namespace {
 
 bool leavesRest(const Window& window, Dim extent) {
-    return window.position(window.steps - 1, window.size - 1) < extent - 1;
+    return window.steps != dynamicDim && window.position(window.steps - 1, window.size - 1) < extent - 1;
 }
 
 /// The result is the axis that the node names, if it goes by that and not by a shape.
@@ -27,11 +27,14 @@ ValueRef imageMargins(const Ints& margins, Builder& builder) {
     return builder.constant(builder.scopeName("paddings"), Tensor{{ElementType::Int32, Shape{4, 2}}, Bytes::from(all)});
 }
 
+bool hasKnownPadding(const Window& window) {
+    return window.steps != dynamicDim || (window.stride == 1 && window.size != dynamicDim);
+}
+
 bool sameWouldMislead(Op op, const Window2D& window, const Shape& image) {
     const auto& [rows, columns] = window;
-    return info(op).family == Family::Layer && rows.size * columns.size > 1 &&
-           std::min(rows.steps, columns.steps) != dynamicDim &&
-           (leavesRest(rows, image[1]) || leavesRest(columns, image[2]));
+    return info(op).family == Family::Layer && rows.size * columns.size > 1 && hasKnownPadding(rows) &&
+           hasKnownPadding(columns) && (leavesRest(rows, image[1]) || leavesRest(columns, image[2]));
 }
 
 std::optional<Lift> Lift::of(NodeRef node, const Model& model) {

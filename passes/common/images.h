@@ -9,6 +9,9 @@ namespace gs::passes {
 /// This makes a Pad's operand from the margins above, below, left and right.
 ValueRef imageMargins(const Ints& margins, Builder& builder);
 
+/// On a dynamic axis, what SAME adds is known only for a stride of 1.
+bool hasKnownPadding(const Window& window);
+
 /// XNNPACK pads a convolution wrongly under SAME where a filter of more than one pixel stops short of the image's end.
 bool sameWouldMislead(Op op, const Window2D& window, const Shape& image);
 

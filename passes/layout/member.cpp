@@ -54,6 +54,14 @@ Result<void> hasTurnableTensors(const Model& model, const Member& member) {
     return {};
 }
 
+/// A quantized product is rounded after each factor, so their order matters.
+bool roundsByItsAxes(const Model& model, const Operation& operation) {
+    const Node& node = operation.node();
+    if (node.op == Op::ReduceProd)
+        return !model[node.results[0]].quantization.scale.empty() && operation.integers(reduce::axes).size() > 1;
+    return node.op == Op::Mean && isQuantizedImageMean(model, node, operation.integers(reduce::axes));
+}
+
 } // namespace
 
 bool isQuantizedImageMean(const Model& model, const Node& node, Ints axes) {
@@ -85,7 +93,7 @@ Result<Member> turnNode(const Model& model, NodeId id, GivenSide side, const Per
     if (std::ranges::any_of(member.dataSlots, [&](Slot slot) { return !operation.has(slot); }))
         return error("it is malformed: an operand is missing");
     GS_CHECK(hasTurnableTensors(model, member));
-    if (node.op == Op::Mean && isQuantizedImageMean(model, node, operation.integers(reduce::axes)))
+    if (roundsByItsAxes(model, operation))
         return error("TensorFlow Lite would round it in another way along other axes");
     return member;
 }

@@ -9,7 +9,9 @@
 namespace gs::passes {
 namespace {
 
-constexpr std::size_t mostMembers = 96;
+/// A region may have this many members, and some more for each reader of its start.
+constexpr std::size_t usualMembers = 96;
+constexpr std::size_t membersPerReader = 4;
 
 /// A new Transpose must be one that runtimes have.
 bool canBeTransposed(const TensorType& type, std::size_t highestRank) {
@@ -32,7 +34,7 @@ std::vector<NodeId> readersOf(const Model& model, ValueId value) {
 }
 
 Region::Region(const Model& model, ValueId start, const Permutation& order, Reach reach)
-    : _model(model), _reach(reach) {
+    : _model(model), _reach(reach), _mostMembers(usualMembers + membersPerReader * model.uses(start).size()) {
     addLink(start, order);
     for (std::size_t link = 0; link < _links.size(); ++link)
         visitNeighbours(link);
@@ -60,21 +62,32 @@ void Region::visitNeighbours(std::size_t link) {
     const ValueId value = _links[link].value;
     const Permutation order = _links[link].order;
     if (const NodeId producer = _model.producer(value))
-        visit(producer, GivenSide::Result, order);
-    // The readers of a hub are looked at from their own side.
-    if (link > 0 && _model.uses(value).size() > mostMembers)
+        visit(producer, GivenSide::Result, value, order);
+    if (isHub(value))
         return;
     for (const NodeId reader : readersOf(_model, value))
-        visit(reader, GivenSide::Data, order);
+        visit(reader, GivenSide::Data, value, order);
 }
 
-void Region::visit(NodeId id, GivenSide side, const Permutation& order) {
+/// A hub has too many readers to look at. It stays as it is for them.
+bool Region::isHub(ValueId value) const {
+    return _model.uses(value).size() > _mostMembers;
+}
+
+void Region::visit(NodeId id, GivenSide side, ValueId from, const Permutation& order) {
     const Node& node = _model[id];
     if (!_visited.insert(id).second || transposeOf(_model, id))
         return;
     if (_reach == Reach::Elementwise && !info(node.op).has(Trait::Elementwise))
         return;
-    if (_members.size() == mostMembers) {
+    // Of the many tensors on one side of a wide node, only the first leads into it. So it is not looked at for each.
+    const std::vector<ValueId>& siblings = side == GivenSide::Data ? node.operands : node.results;
+    if (siblings.size() > usualMembers && siblings.front() != from) {
+        _visited.erase(id);
+        _isCutShort = true;
+        return;
+    }
+    if (_members.size() == _mostMembers) {
         _isCutShort = true;
         return;
     }
@@ -140,16 +153,15 @@ void Region::tieProducer(Link& link, Net& net) const {
 }
 
 void Region::tieReaders(Link& link, Net& net) const {
-    const bool isHub = _model.uses(link.value).size() > 2 * mostMembers;
-    if (isHub || _model.isPinned(link.value))
+    if (isHub(link.value) || _model.isPinned(link.value))
         net.hasOtherEnd = true;
-    if (isHub)
+    if (isHub(link.value))
         return;
     link.hasOnlyAbsorbers = !net.hasOtherEnd;
     for (const NodeId reader : readersOf(_model, link.value)) {
         if (const std::optional<Move> transpose = transposeOf(_model, reader)) {
             net.hasChosenEnd |= isSameDataOrder(*_model[link.value].type.shape, *transpose->order, link.order);
-        } else if (!_memberOf.contains(reader) || std::ranges::count(net.items, _memberOf.at(reader)) == 0) {
+        } else if (!_memberOf.contains(reader) || !std::ranges::binary_search(net.items, _memberOf.at(reader))) {
             net.hasOtherEnd = true;
             link.hasOnlyAbsorbers = link.hasOnlyAbsorbers && absorbsTranspose(_model, reader, link.value, link.order);
         }
@@ -160,6 +172,7 @@ void Region::tieReaders(Link& link, Net& net) const {
 /// What is chosen elsewhere in the region is the matter of another Transpose.
 Choice Region::connectedToStart(const Choice& chosen) const {
     Choice connected(chosen.size());
+    std::set<std::size_t> seenLinks{0};
     for (std::vector<std::size_t> pending = _nets[0].items; !pending.empty();) {
         const std::size_t member = pending.back();
         pending.pop_back();
@@ -167,7 +180,8 @@ Choice Region::connectedToStart(const Choice& chosen) const {
             continue;
         connected[member] = true;
         for (const auto& [value, order] : linkedTensorsOf(_members[member]))
-            std::ranges::copy(_nets[_linkOf.at(value)].items, std::back_inserter(pending));
+            if (const std::size_t link = _linkOf.at(value); seenLinks.insert(link).second)
+                std::ranges::copy(_nets[link].items, std::back_inserter(pending));
     }
     return connected;
 }

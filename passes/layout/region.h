@@ -50,7 +50,8 @@ public:
 private:
     void addLink(ValueId value, const Permutation& order);
     void visitNeighbours(std::size_t link);
-    void visit(NodeId id, GivenSide side, const Permutation& order);
+    bool isHub(ValueId value) const;
+    void visit(NodeId id, GivenSide side, ValueId from, const Permutation& order);
     bool agreesWithLinks(const Member& member) const;
     std::vector<std::pair<ValueId, Permutation>> linkedTensorsOf(const Member& member) const;
     void tieProducer(Link& link, Net& net) const;
@@ -59,6 +60,7 @@ private:
 
     const Model& _model;
     Reach _reach;
+    std::size_t _mostMembers;
     std::vector<Member> _members;
     std::vector<Obstacle> _obstacles;
     std::vector<Link> _links;

@@ -16,6 +16,8 @@ namespace {
 
 /// A step that turns more operators than this is hard to read, and is split where it can be.
 constexpr std::ptrdiff_t readableMembers = 8;
+/// If a Transpose has not come through after so many operators, the whole region is turned in one step.
+constexpr std::ptrdiff_t longestStretch = 64;
 
 std::ptrdiff_t countOf(const Choice& choice) {
     return std::ranges::count(choice, true);
@@ -128,7 +130,7 @@ std::optional<Choice> firstStretchOf(const Choice& way, const Region& region) {
     };
     std::optional<Choice> stretch;
     for (std::size_t member = nextMember(); member < way.size(); member = nextMember()) {
-        if (stretch && countOf(taken) >= readableMembers)
+        if (countOf(taken) >= (stretch ? readableMembers : longestStretch))
             break;
         taken[member] = true;
         if (region.touchesStart(taken) && region.transposesAfterTurning(taken) <= transposesNow)
@@ -138,7 +140,9 @@ std::optional<Choice> firstStretchOf(const Choice& way, const Region& region) {
 }
 
 Outcome sink(NodeRef node, Builder& builder) {
-    if (const OrMiss<Move> transpose = asPlainTranspose(node, builder)) {
+    // Each small step would have to look at all the readers of a hub again.
+    const OrMiss<Move> transpose = asPlainTranspose(node, builder);
+    if (transpose && std::ssize(builder.model().uses(transpose->result)) <= longestStretch) {
         const Region region = regionAfter(*transpose, Region::Reach::Anything, builder.model());
         const Choice way = wayDown(region);
         if (const std::optional<Choice> stretch = countOf(way) > 0 ? firstStretchOf(way, region) : std::nullopt)
@@ -168,7 +172,7 @@ const Rule transposesAroundElementwise{
 
 const Rule sinkTranspose{
     .name = "sink-transpose",
-    .law = "f(transpose(x, p)) = transpose(f′(x), p), on the way to what takes the Transpose in",
+    .law = "f(transpose(x, p)) = transpose(f(x) along the turned axes, p)",
     .roots = {Op::Transpose},
     .propose = sink,
     .example = R"(graph main(a: f32[2,3], b: f32[4,3]) -> (y) {
@@ -181,9 +185,9 @@ const Rule sinkTranspose{
     .guards = {"nothing further down would take it in, or it cancels in one step"},
 };
 
-const Rule transposesAroundRegion{
-    .name = "transposes-around-region",
-    .law = "transpose(f(transpose(x, p)), p⁻¹) = f′(x), where f′ is f along the turned axes",
+const Rule cancelTransposes{
+    .name = "cancel-transposes",
+    .law = "transpose(f(transpose(x, p)), p⁻¹) = f(x) along the turned axes",
     .roots = {Op::Transpose},
     .propose = cancelAcrossRegion,
     .example = R"(graph main(x: f32[1,4,5,2]) -> (y) {
@@ -204,7 +208,7 @@ const Rule transposesAroundRegion{
 } // namespace
 
 Rules regionRules() {
-    return {transposesAroundElementwise, sinkTranspose, transposesAroundRegion};
+    return {transposesAroundElementwise, sinkTranspose, cancelTransposes};
 }
 
 } // namespace gs::passes

@@ -14,6 +14,8 @@ namespace {
 
 /// The result is the shape in which a constant of `shape` is broadcast over `to` as it was over `from`.
 std::optional<Shape> constantShapeFor(const Shape& shape, const Shape& from, const Shape& to) {
+    if (shape == from && isStatic(to))
+        return to;
     if (sizeOf(shape) == 1)
         return shape.size() <= to.size() ? shape : Shape();
     // The constant varies along a run of axes, behind which lie `inner` elements.
@@ -119,6 +121,9 @@ private:
         if (!id || contains(id) || storedWeightsOf(_model, value))
             return false;
         const Node& node = _model[id];
+        const auto isWhole = [&](ValueId operand) { return operand && _model[operand].type.shape == _shape; };
+        if (!broadcastsOperands(node) && !std::ranges::all_of(node.operands, isWhole))
+            return false;
         return axisSpellingOf(node) == AxisSpelling::Unspoken && node.op != Op::BroadcastTo &&
                !needsLowering(node.op) && !touchesState(_model, node) &&
                std::ranges::count(node.operands, ValueId()) == 0 && _model[value].type.shape == _shape &&

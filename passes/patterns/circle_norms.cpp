@@ -34,7 +34,8 @@ struct Scaling {
 std::optional<Statistic> spreadIn(const Factor& factor) {
     constexpr Dim mostChannels = 1 << 20;
     const std::optional<Statistic> spread = statisticIn(factor);
-    if (!spread || spread->exponent != -0.5 || !spread->isMean() || spread->safeguard == Statistic::Safeguard::Other)
+    if (!spread || spread->exponent != -0.5 || !spread->isMean() ||
+        (spread->epsilon != 0 && spread->safeguard != Statistic::Safeguard::AddedToSum))
         return std::nullopt;
     const Shape& shape = spread->of.shape();
     return !shape.empty() && shape.back() > 0 && shape.back() <= mostChannels ? spread : std::nullopt;
@@ -67,6 +68,14 @@ ValueRef channelParameter(Builder& builder, std::string_view name, const Floats&
     return builder.floats(builder.scopeName(name), {std::ssize(numbers)}, numbers);
 }
 
+/// Not every runtime for Circle applies a norm's own activation, so that stays an operator.
+Outcome replaceByNorm(NodeRef node, const Draft& norm, Builder& builder) {
+    builder.labelLeftovers("fused");
+    if (node.activation() == Activation::None)
+        return builder.replace(node, norm);
+    return builder.replace(node, activationOf(node.activation(), builder.add(norm, "norm")));
+}
+
 Outcome fuseRmsNorm(NodeRef node, Builder& builder) {
     const std::optional<Scaling> scaling = asScaling(node);
     if (!scaling || !scaling->tensor || rootOfSquare(scaling->spread.of) != scaling->tensor)
@@ -76,8 +85,10 @@ Outcome fuseRmsNorm(NodeRef node, Builder& builder) {
         return miss(spread.reduction, "RMS_NORM works only along the last of 3 or 4 axes");
     GS_CHECK(isFloat32(node));
     builder.labelRole(spread.reduction, "mean square");
-    return builder.replace(node, Draft(Op::RmsNorm, {x, channelParameter(builder, "gamma", gamma)})
-                                     .set(attr::epsilon, static_cast<float>(spread.epsilon)));
+    return replaceByNorm(node,
+                         Draft(Op::RmsNorm, {x, channelParameter(builder, "gamma", gamma)})
+                             .set(attr::epsilon, static_cast<float>(spread.epsilon)),
+                         builder);
 }
 
 bool isMeanOf(ValueRef value, ValueRef x, const Ints& axes) {
@@ -142,13 +153,6 @@ std::optional<InstanceNorm> asScaledSum(ValueRef scaled, ValueRef offset) {
             return InstanceNorm{x, *scaling, *beta};
     }
     return std::nullopt;
-}
-
-/// Not every runtime for Circle applies a norm's own activation, so that stays an operator.
-Outcome replaceByNorm(NodeRef node, const Draft& norm, Builder& builder) {
-    if (node.activation() == Activation::None)
-        return builder.replace(node, norm);
-    return builder.replace(node, activationOf(node.activation(), builder.add(norm, "norm")));
 }
 
 Outcome fuseInstanceNorm(NodeRef node, Builder& builder) {

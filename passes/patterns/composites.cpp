@@ -5,6 +5,8 @@
 #include "passes/common/inlining.h"
 #include "passes/rules.h"
 
+#include <algorithm>
+
 namespace gs::passes {
 namespace {
 
@@ -28,6 +30,11 @@ Outcome inlineGraphOf(NodeRef composite, Builder& builder) {
     GS_CHECK(isCopyable(composite, model, graph));
     GS_CHECK(sharesScales(composite, composite.operands(), model[graph].inputs, model));
     GS_CHECK(sharesScales(composite, composite.results(), model[graph].outputs, model));
+    const auto fitsShape = [&](ValueRef operand, ValueId input) {
+        return refines(operand->type.shape, model[input].type.shape);
+    };
+    if (!std::ranges::equal(composite.operands(), model[graph].inputs, fitsShape))
+        return miss(composite, "its graph is declared for other shapes than its operands may have");
     GS_CHECK(builder.affords(static_cast<double>(model.nodesOf(graph).size())));
     builder.labelRole(composite, "composite");
     return replaceRootByCopy(graph, {}, builder);
@@ -45,7 +52,10 @@ graph swish(v: f32[4]) -> (w) {
   gate = LOGISTIC(v)
   w = MUL(v, gate)
 })",
-    .guards = copyableGuards + Guards{"it passes {\"x\"} on under another scale"} + budgetGuards,
+    .guards = copyableGuards +
+              Guards{"it passes {\"x\"} on under another scale",
+                     "its graph is declared for other shapes than its operands may have"} +
+              budgetGuards,
     .handlesState = true,
 };
 

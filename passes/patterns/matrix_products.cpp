@@ -14,8 +14,16 @@ bool hasCommonTypes(NodeRef product) {
     const ElementType element = product.result().element();
     if (product[binary::lhs].element() != element || matrix.element() != element)
         return false;
-    const bool isSymmetric = matrix->quantization.scale.size() == 1 && matrix->quantization.zeroPoint == Ints{0};
-    return element == ElementType::Float32 || (element == ElementType::Int8 && isSymmetric);
+    if (element != ElementType::Int8)
+        return element == ElementType::Float32;
+    const Floats& input = product[binary::lhs]->quantization.scale;
+    const Floats& result = product.result()->quantization.scale;
+    const Quantization& weights = matrix->quantization;
+    if (input.size() != 1 || result.size() != 1 || weights.scale.size() != 1 || weights.zeroPoint != Ints{0})
+        return false;
+    // XNNPACK refuses a FullyConnected that scales its sums up by more.
+    constexpr float largestFactor = 256;
+    return input[0] * weights.scale[0] / result[0] < largestFactor;
 }
 
 Outcome denseInstead(NodeRef product, Builder& builder) {

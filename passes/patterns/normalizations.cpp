@@ -10,9 +10,19 @@
 namespace gs::passes {
 namespace {
 
+/// L2_NORMALIZATION divides by no less than 1e-6. A formula may differ from it for vectors shorter than this.
+constexpr double shortestVector = 1e-4;
+
+/// An epsilon that is added changes every length, but a long one by less than the tolerance.
+double longestVectorChangedBy(const Statistic& length) {
+    switch (length.safeguard) {
+    case Statistic::Safeguard::AddedToSum: return std::sqrt(length.epsilon / (2 * defaultTolerance));
+    case Statistic::Safeguard::AddedToRoot: return std::sqrt(length.epsilon) / defaultTolerance;
+    default: return std::sqrt(length.epsilon);
+    }
+}
+
 Outcome fuseL2Normalization(NodeRef node, Builder& builder) {
-    // L2_NORMALIZATION divides by no less than this.
-    constexpr double leastLength = 1e-6;
     constexpr std::size_t highestRank = 4;
     const std::optional<Product> product = Product::of(node);
     for (std::size_t place = 0; product && product->factors().size() == 2 && place < 2; ++place) {
@@ -23,8 +33,11 @@ Outcome fuseL2Normalization(NodeRef node, Builder& builder) {
             continue;
         if (!length->isOverLastAxis() || x.shape().size() > highestRank)
             return miss(length->reduction, "L2_NORMALIZATION works only along the last of up to 4 axes");
-        if (const double least = std::sqrt(length->epsilon); least > leastLength && !isAbout(least, leastLength))
-            return miss(node, "it keeps the length above {:.2g}, and L2_NORMALIZATION only above 1e-06", least);
+        if (const double longest = longestVectorChangedBy(*length);
+            longest > shortestVector && !isAbout(longest, shortestVector))
+            return miss(node,
+                        "its epsilon changes vectors up to a length of {:.2g}, and L2_NORMALIZATION has none so large",
+                        longest);
         GS_CHECK(isFloat32(node));
         builder.labelRole(length->reduction, "sums the squares");
         return replaceRoot(Draft(Op::L2Normalization, {x}), builder, product->number());
@@ -34,7 +47,7 @@ Outcome fuseL2Normalization(NodeRef node, Builder& builder) {
 
 const Rule quotientIntoL2Norm{
     .name = "quotient-into-l2-norm",
-    .law = "x / √(Σ x²) = l2_normalize(x), for any x that is not within 1e-4 of zero",
+    .law = "x / √(Σ x²) = l2_normalize(x) unless x is shorter than 1e-4",
     .roots = {Op::Mul, Op::Div},
     .propose = fuseL2Normalization,
     .example = R"(graph main(x: f32[2,4]) -> (y) {
@@ -48,9 +61,16 @@ const Rule quotientIntoL2Norm{
 })",
     .guards = Guards{"it does not divide a tensor by its length",
                      "L2_NORMALIZATION works only along the last of up to 4 axes",
-                     "it keeps the length above {0.032}, and L2_NORMALIZATION only above 1e-06"} +
+                     "its epsilon changes vectors up to a length of {2.2}, and L2_NORMALIZATION has none so large"} +
               float32Guards,
+    .exception = "vectors shorter than 1e-4",
 };
+
+/// There the formula gives NaN, and a Softmax the right answer.
+Rule exceptOnOverflow(Rule rule) {
+    rule.exception = "inputs whose exp is out of range";
+    return rule;
+}
 
 Rule quotientIntoSoftmax() {
     return language::builtIn(R"rule(rule quotient-into-softmax "exp(x) / Σ exp(x) = softmax(x)" {
@@ -112,7 +132,8 @@ Rule shiftIntoSoftmax() {
 } // namespace
 
 Rules normalizationRules() {
-    return {quotientIntoSoftmax(), productIntoSoftmax(), shiftIntoSoftmax(), quotientIntoL2Norm};
+    return {exceptOnOverflow(quotientIntoSoftmax()), exceptOnOverflow(productIntoSoftmax()), shiftIntoSoftmax(),
+            quotientIntoL2Norm};
 }
 
 } // namespace gs::passes

@@ -7,6 +7,7 @@
 #include "passes/rules.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gs::passes {
 namespace {
@@ -62,14 +63,11 @@ OrMiss<void> fillsAsSameDoes(NodeRef node, NodeRef pad, double filler, Builder& 
     return {};
 }
 
-/// With a stride of 1, SAME pads alike whatever the size is.
+/// Where the number of steps is known, padding at the end that no step reaches does not matter.
 bool padsAsSame(const Window& valid, Dim extent, Dim before, Dim after) {
-    if (extent == dynamicDim) {
-        const Dim reach = (valid.size - 1) * valid.dilation;
-        return valid.stride == 1 && valid.size != dynamicDim && before == reach / 2 && before + after == reach;
-    }
     const Window same = slide(extent, valid, Padding::Same);
-    return same.steps != dynamicDim && same.steps == valid.steps && same.paddingBefore == before;
+    const bool endsAlike = same.steps == dynamicDim ? same.paddingAfter == after : same.steps == valid.steps;
+    return hasKnownPadding(same) && same.paddingBefore == before && endsAlike;
 }
 
 Outcome padIntoLayer(NodeRef node, Builder& builder) {
@@ -114,7 +112,7 @@ Outcome mergeTwoPads(NodeRef node, Builder& builder) {
         return unrelated(node, "its input does not come from another Pad");
     GS_TRY(first, marginsOf(earlier));
     GS_TRY(second, marginsOf(node));
-    if (first.filler != second.filler)
+    if (first.filler != second.filler || std::signbit(first.filler) != std::signbit(second.filler))
         return miss(node, "it pads with another number than the Pad before it");
     GS_CHECK(usedOnce(earlier));
     std::vector<std::int32_t> counts;

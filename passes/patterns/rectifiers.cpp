@@ -228,7 +228,7 @@ Outcome fuseRectifier(NodeRef node, Builder& builder) {
 
 const Rule halvesIntoPRelu{
     .name = "halves-into-prelu",
-    .law = "relu(x) + a * min(x, 0) = prelu(x, a), however the two halves are spelled",
+    .law = "relu(x) + a * min(x, 0) = prelu(x, a), in any spelling",
     .roots = {Op::Add, Op::Sub, Op::Mul, Op::Minimum, Op::Maximum, Op::Select, Op::SelectV2, Op::TfAdd, Op::TfAddV2},
     .propose = fuseRectifier,
     .example = R"(graph main(x: f32[4,2]) -> (y) {

@@ -32,8 +32,9 @@ ValueRef takeIn(NodeRef node, Statistic& statistic) {
     }
     if (statistic.safeguard != Statistic::Safeguard::None || statistic.weight != 1)
         return {};
-    const bool isAdded = node.is(Op::Add) && !isBehindRoot(statistic);
-    statistic.safeguard = isAdded ? Statistic::Safeguard::AddedToSum : Statistic::Safeguard::Other;
+    using enum Statistic::Safeguard;
+    const Statistic::Safeguard added = isBehindRoot(statistic) ? AddedToRoot : AddedToSum;
+    statistic.safeguard = node.is(Op::Add) ? added : Floor;
     statistic.epsilon = operands->number;
     return operands->tensor;
 }

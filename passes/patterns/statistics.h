@@ -7,7 +7,7 @@ namespace gs::passes {
 /// A Statistic is a power of a sum over some axes, as a norm divides by: (weight * Σ of + epsilon) ^ exponent.
 struct Statistic {
     /// The epsilon keeps the divisor from zero.
-    enum class Safeguard : std::uint8_t { None, AddedToSum, Other };
+    enum class Safeguard : std::uint8_t { None, AddedToSum, AddedToRoot, Floor };
 
     NodeRef reduction;
     ValueRef of;

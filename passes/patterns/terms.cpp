@@ -144,6 +144,7 @@ bool isScaledNext(NodeRef node) {
 
 Outcome replaceRoot(const Draft& draft, Builder& builder, double factor) {
     const NodeRef root = builder.root();
+    builder.labelLeftovers("fused");
     const Draft scaled =
         isAbout(factor, 1) ? draft
                            : Draft(Op::Mul, {builder.add(draft, "fused"), builder.scalar(static_cast<float>(factor))});

@@ -34,6 +34,25 @@ Outcome fuseIntoProducer(NodeRef node, Builder& builder) {
     return builder.replace(node, Draft(source).set(attr::activation, *both));
 }
 
+/// A Conv1D is a Conv2D between two reshapes, and its activation comes after the second.
+Outcome fuseBeforeReshape(NodeRef node, Builder& builder) {
+    GS_TRY(clamping, asClamping(node));
+    const NodeRef reshape = clamping.input.producer();
+    const NodeRef source = onlyReshapes(reshape) ? reshape.input().producer() : NodeRef();
+    const auto fused = source.has(Trait::FusesActivation) ? Clamp::of(source.activation()) : std::nullopt;
+    const auto both = fused ? fused->then(clamping.clamp).activation() : std::nullopt;
+    if (!both)
+        return unrelated(node, "it does not follow a reshape of an operator that could do its clamping");
+    GS_CHECK(isFloat32(source));
+    GS_CHECK(usedOnce(source));
+    GS_CHECK(usedOnce(reshape));
+    GS_CHECK(isLikeActivation(node, source.result(), builder));
+    builder.labelRole(source, "producer");
+    builder.labelRole(node, "activation");
+    const ValueRef clamped = builder.addLike(source.result(), Draft(source).set(attr::activation, *both));
+    return builder.replace(node, Draft(reshape).set(reshape::input, clamped));
+}
+
 Outcome mergeTwoClamps(NodeRef node, Builder& builder) {
     GS_TRY(later, asClamping(node));
     const NodeRef source = later.input.producer();
@@ -88,6 +107,20 @@ const Rule fuseActivation{
               float32Guards + usedOnceGuards + nanGuards,
 };
 
+const Rule fuseAcrossReshape{
+    .name = "fuse-across-reshape",
+    .law = "relu(reshape(f(x))) = reshape(f(x) with a fused relu)",
+    .roots = clampOps,
+    .propose = fuseBeforeReshape,
+    .example = R"(graph main(a: f32[1,8], b: f32[1,8]) -> (y) {
+  sum = ADD(a, b)
+  flat = SQUEEZE(sum)
+  y = RELU6(flat)
+})",
+    .guards = Guards{"it does not follow a reshape of an operator that could do its clamping"} + float32Guards +
+              usedOnceGuards + nanGuards,
+};
+
 const Rule mergeClamps{
     .name = "merge-clamps",
     .law = "min(max(x, 0), 6) = relu6(x)",
@@ -119,7 +152,7 @@ const Rule redundantClamp{
 } // namespace
 
 Rules fusionRules() {
-    return {fuseActivation, mergeClamps};
+    return {fuseActivation, fuseAcrossReshape, mergeClamps};
 }
 
 Rules idleClampRules() {

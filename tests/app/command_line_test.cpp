@@ -108,6 +108,30 @@ private Q_SLOTS:
         QCOMPARE(contentsOf(at("old.tflite")), "the old file");
     }
 
+    void putsTheChannelsLast() {
+        writeFile(at("first.gsir"), "graph main(x: f32[1,2,2,2], plain: f32[1,2,2,2]) -> (y, z) {\n"
+                                    "  last = const i32[4] [0, 2, 3, 1]\n  first = const i32[4] [0, 3, 1, 2]\n"
+                                    "  t = TRANSPOSE(x, last)\n  s = SOFTMAX(t) beta=1\n  y = TRANSPOSE(s, first)\n"
+                                    "  z = CONCATENATION(s, plain) axis=1\n}\n"
+                                    "signature run @main(in = x, other = plain) -> (out = y, both = z)");
+        QCOMPARE(
+            graphstep("--channels-last first.gsir --require-checked -o a.tflite --save-workspace w.graphstep").status,
+            0);
+        const Model turned = modelAt(at("a.tflite"));
+        QCOMPARE(operatorsOf(turned), "SOFTMAX CONCATENATION");
+        GS_CONTAINS(textOf(turned), "@main(in = x, other = plain) -> (out = y, both = z)");
+        QCOMPARE(graphstep("w.graphstep -o b.tflite").status, 0);
+        QVERIFY(contentsOf(at("a.tflite")) == contentsOf(at("b.tflite")));
+
+        QCOMPARE(graphstep("first.gsir --channels-last other,z --require-checked -o c.tflite").status, 0);
+        const Model named = modelAt(at("c.tflite"));
+        QCOMPARE(toString(named[named.findValue("z")].type), "f32[1,2,2,4]");
+        QCOMPARE(operatorsOf(named).count("TRANSPOSE"), 4);
+        GS_CONTAINS(graphstep("first.gsir --channels-last s -o d.tflite").err, "neither an input nor an output");
+        GS_CONTAINS(graphstep("sub.gsir --channels-last a -o d.tflite").err, "only a port of 3 to 5 axes");
+        GS_CONTAINS(graphstep("sample.gsir --channels-last -o d.tflite").err, "is seen to have its channels first");
+    }
+
     void ownRulesRunAndAWrongOneWritesNothing() {
         writeFile(at("m.gsir"), contentsOf("tests/data/examples/arithmetic.gsir"));
         writeFile(at("algebra.gsrule"), contentsOf("tests/data/released/version_1.gsrule"));

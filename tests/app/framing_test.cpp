@@ -66,9 +66,9 @@ private Q_SLOTS:
     /// GRAPHSTEP_MODELS may list other files, with colons between them.
     void everyStepIsInItsPanes_data() {
         QTest::addColumn<QString>("path");
-        const QStringList own{"resources/samples/keyword_spotter.gsir", "tests/data/graphdef/tiny_cnn.pb",
-                              "tests/data/converted/lstm_keras3.tflite", "tests/data/traps/lstm_everything.tflite",
-                              "tests/data/traps/lstm_bidirectional.tflite"};
+        const QStringList own{"resources/samples/keyword_spotter.gsir",  "resources/samples/from_pytorch.gsir",
+                              "tests/data/graphdef/tiny_cnn.pb",         "tests/data/converted/lstm_keras3.tflite",
+                              "tests/data/traps/lstm_everything.tflite", "tests/data/traps/lstm_bidirectional.tflite"};
         const QStringList others = qEnvironmentVariable("GRAPHSTEP_MODELS").split(':', Qt::SkipEmptyParts);
         for (const QString& path : others.empty() ? own : others)
             QTest::newRow(qPrintable(QFileInfo(path).fileName())) << path;

@@ -63,7 +63,9 @@ private Q_SLOTS:
     }
 
     void examplesParse() {
-        QVERIFY(language::rulesFrom(blocksIn("docs/rules.md", "```").at(0).toStdString()));
+        const QStringList rules = blocksIn("docs/rules.md", "```");
+        QCOMPARE(rules.size(), 3);
+        QVERIFY(language::rulesFrom(rules.join('\n').toStdString()));
         QVERIFY(learn::parseLesson(blocksIn("docs/lessons.md", "````").at(0).toUtf8(), registry()));
         QCOMPARE(operatorsOf(modelOf(blocksIn("docs/text-form.md", "```").at(0).toStdString())), "CONV_2D MUL");
     }

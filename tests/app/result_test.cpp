@@ -5,6 +5,8 @@
 
 #include <QStatusBar>
 
+#include <QClipboard>
+
 namespace gs::test {
 
 /// These tests look at how a run ends.
@@ -103,6 +105,18 @@ private Q_SLOTS:
         follow("Pass it in and out");
         QVERIFY(_ui->document().plan().options.state == State::Io);
         QVERIFY(_ui->document().stepCount() > 0);
+    }
+
+    void theLastTransposeOffersToPutTheChannelsLast() {
+        _ui->open("resources/samples/from_pytorch.gsir");
+        _ui->press(Qt::Key_F5);
+        GS_CONTAINS(remarks(), "has its channels first");
+        follow("Put them last");
+        _ui->press(Qt::Key_F5);
+        QCOMPARE(operatorsOf(_ui->document().model()), "CONV_2D PRELU DEPTHWISE_CONV_2D ADD RESHAPE FULLY_CONNECTED");
+        GS_CONTAINS(header().verdictText(), "✓ Whole model agrees");
+        _ui->press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+        GS_CONTAINS(QGuiApplication::clipboard()->text(), " --channels-last=image --apply-passes ");
     }
 
     void anExportBeforeTheEndAsks() {

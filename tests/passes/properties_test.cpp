@@ -98,7 +98,7 @@ private Q_SLOTS:
         QFETCH(const bool, isQuantized);
         const Arithmetic arithmetic = isQuantized ? Arithmetic::Int8 : Arithmetic::Float;
         tryGraphs([&](Random& random) { return randomChannelsFirstGraph(random, arithmetic); }, _seeds / 5);
-        for (const char* rule : {"transposes-around-region", "sink-transpose", "shorten-moves", "moves-into-blocks",
+        for (const char* rule : {"cancel-transposes", "sink-transpose", "shorten-moves", "moves-into-blocks",
                                  "transpose-into-matmul", "transpose-into-dense", "pad-into-same", "matmul-into-dense"})
             QVERIFY2(_rulesSeen.contains(rule), rule);
     }

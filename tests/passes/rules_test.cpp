@@ -134,6 +134,27 @@ private Q_SLOTS:
         GS_CONTAINS(run.passes[0].bugs[0], "cell_clip");
     }
 
+    void anExceptionToALawIsNamedAndExcusesNothingElse() {
+        const Model model = modelOf(R"(graph main(x: f32[5,1]) -> (y) {
+            last = const i32[1] [1]
+            e = EXP(x)
+            sum = SUM(e, last) keep_dims=true
+            y = DIV(e, sum)
+        })");
+        const Run run = runPasses(model, pipelineOf("fuse-patterns"));
+        QCOMPARE(toString(run.steps.at(0).verdict), "agrees, but not for inputs whose exp is out of range");
+        QVERIFY(run.verdict.agrees());
+
+        Rule wrong = ruleNamed("quotient-into-softmax");
+        wrong.propose = [](NodeRef root, Builder& builder) {
+            return builder.replace(root, Draft(Op::Tanh, {root.input()}));
+        };
+        const Pass pass{"test", "", {&wrong}};
+        const Run mistaken = runPasses(model, {&pass});
+        QVERIFY(mistaken.steps.at(0).verdict.isDifferent());
+        QVERIFY(mistaken.verdict.isDifferent());
+    }
+
     void foldedWeightsFollowTheLaw() {
         const Model model = runPasses(modelOf(R"(graph main(x: f32[1,2]) -> (y) {
             w = const f32[2,2] [1, 2, 3, 4]

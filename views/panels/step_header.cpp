@@ -37,9 +37,7 @@ QString summarizeSteps(std::span<const Step* const> steps) {
 
 std::string describeVerdict(const Verdict& verdict) {
     switch (verdict.kind) {
-    case Verdict::Kind::Agrees:
-        return verdict.error == 0 ? "Numbers agree exactly"
-                                  : fmt::format("Numbers agree, largest error {:.1e}", verdict.error);
+    case Verdict::Kind::Agrees: return "Numbers agree" + toString(verdict).substr(std::string_view("agrees").size());
     case Verdict::Kind::Same: return "The same: " + verdict.reason;
     case Verdict::Kind::Approximates: return "Signal to noise: " + formatDecibels(verdict.snr.value_or(0));
     case Verdict::Kind::Differs: return "Numbers differ: " + verdict.reason;

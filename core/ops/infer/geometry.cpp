@@ -10,6 +10,11 @@ Window slide(Dim extent, Window window, Padding padding) {
         fail("its padding is neither SAME nor VALID");
     if (extent == dynamicDim || window.size == dynamicDim) {
         window.steps = dynamicDim;
+        // With a stride of 1, SAME pads alike whatever the size is.
+        if (padding == Padding::Same && window.stride == 1 && window.size > 0) {
+            window.paddingBefore = (window.size - 1) * window.dilation / 2;
+            window.paddingAfter = (window.size - 1) * window.dilation - window.paddingBefore;
+        }
         return window;
     }
     const Dim reach = (atLeast(1, window.size, "a filter's size") - 1) * window.dilation + 1;

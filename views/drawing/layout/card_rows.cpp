@@ -80,8 +80,9 @@ bool isNotable(std::string_view name) {
 } // namespace
 
 bool isShownByValue(const Value& value) {
-    if (!value.data || !value.type.shape || value.type.shape->size() > 2 || !holdsNumbers(value.type.element) ||
-        !value.quantization.scale.empty() || value.isEncoded())
+    const bool isFlat = value.type.shape && (value.type.shape->size() <= 2 || elementCount(*value.type.shape) == 1);
+    if (!value.data || !isFlat || !holdsNumbers(value.type.element) || !value.quantization.scale.empty() ||
+        value.isEncoded())
         return false;
     const std::int64_t mostElements = isFloat(value.type.element) ? 4 : 8;
     return elementCount(*value.type.shape).value_or(mostElements + 1) <= mostElements;
