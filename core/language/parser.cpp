@@ -201,7 +201,7 @@ private:
         if (names.size() == 1 && !first.isList && _lexer.accept("const"))
             parseConstant(statement, first.token, part);
         else if (names.size() == 1 && part == Part::Replacement && _lexer.peekSecond().text != "(")
-            statement.source = parseAlias(first);
+            statement.source.emplace<Variable>(parseAlias(first));
         else
             parseCall(statement, names, part);
         for (std::size_t index = 0; index < names.size(); ++index) {
@@ -233,7 +233,7 @@ private:
         value.data = _literals.data(&value.type);
         if (const Result<void> checked = checkValue(value); !checked)
             _lexer.failAt(name, checked.error().message);
-        statement.source = std::move(value);
+        statement.source.emplace<Value>(std::move(value));
     }
 
     void parseCall(Statement& statement, const std::vector<Mention>& results, Part part) {
@@ -252,7 +252,7 @@ private:
             parseAttribute(call, part, statement.isForEach);
         if (_lexer.continuesLine() && _lexer.accept("..."))
             call.rest = parseBlank(part);
-        statement.source = std::move(call);
+        statement.source.emplace<Call>(std::move(call));
     }
 
     void expectFittingOperands(const Call& call, const Token& name, std::size_t resultCount, bool isForEach) const {

@@ -203,8 +203,7 @@ private:
         const NodeRef node = _builder.ref(member.node);
         const std::vector<ValueId> results = node->results;
         std::vector<ValueRef> heirs;
-        for (const ValueId result : results)
-            heirs.push_back(_heirs.at(result).tensor);
+        std::ranges::transform(results, std::back_inserter(heirs), [&](ValueId id) { return _heirs.at(id).tensor; });
         const Shape shape = member.isReshape
                                 ? permuted(moveOf(_model, member.node)->resultShape, _heirs.at(results[0]).order)
                                 : heirs[0].shape();

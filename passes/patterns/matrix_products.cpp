@@ -38,7 +38,7 @@ Outcome denseInstead(NodeRef product, Builder& builder) {
         sizeOf(shape) == 0 || rows.shape().back() == dynamicDim)
         return miss(product, "it does more than multiply rows of a known length by one matrix");
     if (!hasCommonTypes(product))
-        return miss(product, "a FullyConnected would compute otherwise on {} with weights of {}",
+        return miss(product, "no FullyConnected fits its scales and its types, {} with weights of {}",
                     info(rows.element()).name, info(matrix.element()).name);
 
     ValueRef weights = matrix;
@@ -65,7 +65,7 @@ const Rule matMulIntoDense{
 })",
     .guards =
         Guards{"its right side is not a constant", "it does more than multiply rows of a known length by one matrix",
-               "a FullyConnected would compute otherwise on {f32} with weights of {i8}"} +
+               "no FullyConnected fits its scales and its types, {f32} with weights of {i8}"} +
         movableWeightsGuards,
 };
 
