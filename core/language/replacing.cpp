@@ -202,6 +202,7 @@ private:
     OrMiss<std::vector<Value>> resultsOf(const Node& node, const std::vector<ValueRef>& operands,
                                          std::span<const Target> targets, std::size_t index) const {
         std::vector<Operation::Operand> known;
+        known.reserve(operands.size());
         for (const ValueRef operand : operands)
             known.push_back(operand ? Operation::Operand::of(*operand) : Operation::Operand());
         const Result<Types> types = inferTypes(Operation(node, std::move(known)));
