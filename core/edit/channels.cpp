@@ -8,8 +8,6 @@
 #include "core/ops/inference.h"
 #include "core/ops/permutation.h"
 
-#include <fmt/ranges.h>
-
 namespace gs::edit {
 namespace {
 

@@ -2,10 +2,10 @@
 #include "core/edit/retyping.h"
 #include "core/ir/elements.h"
 #include "core/ops/inference.h"
+#include "core/ops/permutation.h"
 #include "core/ops/tflite/dialect.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace gs::edit {
 namespace {
@@ -35,11 +35,8 @@ Value uniformConstant(ElementType element, const Shape& shape, std::int64_t numb
 std::optional<Value> neutralGeometry(Op op, std::string_view parameter, const Shape& shape) {
     const Dim rank = std::ssize(shape);
     const auto forEachAxis = [&](std::int64_t number) { return int32List(Ints(shape.size(), number)); };
-    if (parameter == "perm") {
-        Ints axes(shape.size());
-        std::iota(axes.begin(), axes.end(), 0);
-        return int32List(axes);
-    }
+    if (parameter == "perm")
+        return int32List(identityOfRank(shape.size()));
     if (parameter == "shape")
         return int32List(shape);
     if (parameter == "axis" || parameter == "axes")

@@ -29,7 +29,6 @@ bool isNegatedTerm(const Token& token) {
 } // namespace
 
 Expression ExpressionParser::parse() {
-    _factors = 0;
     return parseSum();
 }
 

@@ -13,10 +13,6 @@ using text::Token;
 
 enum class Part : bool { Match, Replacement };
 
-bool isVariadic(std::span<const Parameter> parameters) {
-    return !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
-}
-
 /// A RuleParser reads one rule.
 class RuleParser {
 public:

@@ -9,8 +9,7 @@ namespace gs {
 namespace {
 
 void checkCount(std::span<const Parameter> parameters, std::span<const ValueId> given, std::string_view noun) {
-    const bool repeats = !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
-    if (!repeats && given.size() > parameters.size())
+    if (!isVariadic(parameters) && given.size() > parameters.size())
         fail("it takes {}, but has {}", formatCount(parameters.size(), noun), given.size());
     for (std::size_t index = 0; index < parameters.size(); ++index)
         if (parameters[index].arity == Parameter::Arity::One && (index >= given.size() || !given[index]))

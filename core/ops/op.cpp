@@ -176,9 +176,12 @@ std::string nameOf(const Overlay& model, const Node& node) {
     return isNamed ? model[node.results[0]].name : titleOf(node);
 }
 
+bool isVariadic(std::span<const Parameter> parameters) {
+    return !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
+}
+
 std::string parameterName(std::span<const Parameter> parameters, std::size_t position) {
-    const bool repeats = !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
-    if (repeats && position + 1 >= parameters.size())
+    if (isVariadic(parameters) && position + 1 >= parameters.size())
         return fmt::format("{} {}", parameters.back().name, position + 1 - parameters.size());
     return position < parameters.size() ? std::string(parameters[position].name) : std::to_string(position);
 }

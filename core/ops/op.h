@@ -101,6 +101,9 @@ struct Parameter {
     Role role = Role::Other;
 };
 
+/// The last parameter stands for any number of tensors.
+bool isVariadic(std::span<const Parameter> parameters);
+
 class Dialect;
 class Operation;
 

@@ -11,6 +11,13 @@ Permutation identityOfRank(std::size_t rank) {
     return order;
 }
 
+Permutation lastTwoSwapped(std::size_t rank) {
+    Permutation order = identityOfRank(rank);
+    if (rank >= 2)
+        std::swap(order[rank - 2], order[rank - 1]);
+    return order;
+}
+
 Permutation channelsLastOfRank(std::size_t rank) {
     Permutation order = identityOfRank(rank);
     if (rank > 2)
@@ -52,6 +59,10 @@ bool needsTranspose(const Shape& shape, const Permutation& order) {
     std::erase_if(longAxes, [&](Dim axis) { return shape[axis] == 1; });
     const bool canBeWritten = std::ranges::count(shape, dynamicDim) <= 1 && std::ranges::count(shape, 0) == 0;
     return !std::ranges::is_sorted(longAxes) || !canBeWritten;
+}
+
+bool isSameDataOrder(const Shape& shape, const Permutation& one, const Permutation& other) {
+    return !needsTranspose(permuted(shape, one), orderBetween(one, other));
 }
 
 Shape paddedToRank(Shape shape, std::size_t rank) {

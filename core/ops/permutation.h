@@ -8,6 +8,8 @@ namespace gs {
 using Permutation = Ints;
 
 Permutation identityOfRank(std::size_t rank);
+/// This is the order that transposes each matrix of a batch.
+Permutation lastTwoSwapped(std::size_t rank);
 /// This is the order that takes the channels from behind the batch to the end, as from NCHW to NHWC.
 Permutation channelsLastOfRank(std::size_t rank);
 /// The order of a Transpose is given with no axis counting from the end.
@@ -21,6 +23,8 @@ Permutation orderBetween(const Permutation& from, const Permutation& to);
 
 /// A Reshape can stand in for a Transpose that moves only axes of size 1, if at most one dimension is dynamic.
 bool needsTranspose(const Shape& shape, const Permutation& order);
+/// A Reshape can take a tensor of this shape from the one order to the other.
+bool isSameDataOrder(const Shape& shape, const Permutation& one, const Permutation& other);
 
 /// The result has the shape with as many ones in front as it takes to reach the rank.
 Shape paddedToRank(Shape shape, std::size_t rank);

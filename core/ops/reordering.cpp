@@ -162,8 +162,7 @@ private:
 
 std::vector<Slot> dataSlotsOf(const Node& node) {
     const OpInfo& row = info(node.op);
-    const bool isVariadic = !row.operands.empty() && row.operands.back().arity == Parameter::Arity::Variadic;
-    if (!isVariadic && axisSpellingOf(node) != AxisSpelling::Unspoken)
+    if (!isVariadic(row.operands) && axisSpellingOf(node) != AxisSpelling::Unspoken)
         return {row.dataSlot()};
     std::vector<Slot> slots;
     for (const Slot slot : IdRange<Slot>{node.operands.size()})

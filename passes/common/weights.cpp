@@ -75,6 +75,10 @@ bool isWorthCopying(const Model& model, ValueId weights) {
     return model[stored].data->size() <= mostBytes || (model.needs(weights) == 1 && model.needs(stored) == 1);
 }
 
+bool areMovableWeights(const Model& model, ValueId value) {
+    return storedWeightsOf(model, value) && isWorthCopying(model, value);
+}
+
 OrMiss<void> hasMovableWeights(NodeRef owner, ValueRef weights, std::string_view role, const Model& model) {
     if (!storedWeightsOf(model, weights.id()))
         return miss(owner, "its {} is no constant whose elements Graphstep can move", role);

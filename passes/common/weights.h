@@ -13,7 +13,9 @@ ValueId storedWeightsOf(const Model& model, ValueId value);
 /// Large weights that others read too would be in the file twice.
 bool isWorthCopying(const Model& model, ValueId weights);
 
-/// This checks both of the above. `role` names the operand in the reason.
+/// This checks both of the above.
+bool areMovableWeights(const Model& model, ValueId value);
+/// This is the same check, with a reason in which `role` names the operand.
 OrMiss<void> hasMovableWeights(NodeRef owner, ValueRef weights, std::string_view role, const Model& model);
 inline const Guards movableWeightsGuards{
     "its {filter} is no constant whose elements Graphstep can move",

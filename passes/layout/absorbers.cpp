@@ -14,13 +14,6 @@
 namespace gs::passes {
 namespace {
 
-Permutation lastTwoSwapped(std::size_t rank) {
-    Permutation order = identityOfRank(rank);
-    if (rank >= 2)
-        std::swap(order[rank - 2], order[rank - 1]);
-    return order;
-}
-
 /// A hybrid product is left alone: its kernels differ in what they take.
 bool takesAsRightSide(const Model& model, const Node& node, ValueId value) {
     return node.op == Op::BatchMatMul && node.operands.size() == 2 && node.operands[binary::rhs] == value &&
@@ -228,10 +221,10 @@ const Rule transposeIntoLayer{
 bool absorbsTranspose(const Model& model, NodeId reader, ValueId value, const Permutation& order) {
     if (takesAsRightSide(model, model[reader], value))
         return order == lastTwoSwapped(order.size());
-    const auto turned = Rearrangement::of(permuted(*model[value].type.shape, order));
-    std::optional<Rearrangement> moved = turned ? turned->transposed(inverseOf(order)) : std::nullopt;
     if (model.needs(value) != 1)
         return false;
+    const auto turned = Rearrangement::of(permuted(*model[value].type.shape, order));
+    std::optional<Rearrangement> moved = turned ? turned->transposed(inverseOf(order)) : std::nullopt;
     for (const Move& move : movesFrom(model, reader)) {
         moved = follow(moved, {&move, 1});
         if (move.order)
@@ -241,8 +234,7 @@ bool absorbsTranspose(const Model& model, NodeId reader, ValueId value, const Pe
     }
     if (!takesAsRows(model, reader, value) || !featurePositions(model, reader, moved))
         return false;
-    const ValueId weights = model[reader].operands[fullyConnected::weights];
-    return storedWeightsOf(model, weights) && isWorthCopying(model, weights);
+    return areMovableWeights(model, model[reader].operands[fullyConnected::weights]);
 }
 
 Rules absorberRules() {

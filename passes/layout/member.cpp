@@ -40,7 +40,7 @@ Result<void> hasTurnableTensors(const Model& model, const Member& member) {
     std::vector<ValueId> computed = node.results;
     for (const Slot slot : member.dataSlots) {
         const ValueId operand = node.operands[slot];
-        if (storedWeightsOf(model, operand) && isWorthCopying(model, operand))
+        if (areMovableWeights(model, operand))
             continue;
         const std::optional<Shape>& shape = model[operand].type.shape;
         if (!shape || shape->size() > order.size())

@@ -4,6 +4,7 @@
 #include "passes/common/guards.h"
 
 #include <algorithm>
+#include <set>
 
 namespace gs::passes {
 namespace {
@@ -48,6 +49,13 @@ Moves movesUpTo(const Model& model, NodeId last) {
          move = moveOf(model, model.producer(move->input)))
         moves.insert(moves.begin(), *move);
     return moves;
+}
+
+std::vector<NodeId> readersOf(const Model& model, ValueId value) {
+    std::set<NodeId> readers;
+    for (const Use& use : model.uses(value))
+        readers.insert(use.node);
+    return {readers.begin(), readers.end()};
 }
 
 NodeId soleReaderOf(const Model& model, ValueId value) {

@@ -25,6 +25,8 @@ std::optional<Move> transposeOf(const Model& model, NodeId id);
 Moves movesUpTo(const Model& model, NodeId last);
 /// The chain of moves starts with this node. Nothing else reads what lies in between.
 Moves movesFrom(const Model& model, NodeId first);
+/// The readers come oldest first, each once.
+std::vector<NodeId> readersOf(const Model& model, ValueId value);
 /// This is the node that reads the value, if nothing else needs that.
 NodeId soleReaderOf(const Model& model, ValueId value);
 

@@ -20,18 +20,7 @@ bool canBeTransposed(const TensorType& type, std::size_t highestRank) {
     return std::ranges::count(elements, type.element) > 0 && type.shape->size() <= highestRank;
 }
 
-bool isSameDataOrder(const Shape& shape, const Permutation& one, const Permutation& other) {
-    return !needsTranspose(permuted(shape, one), orderBetween(one, other));
-}
-
 } // namespace
-
-std::vector<NodeId> readersOf(const Model& model, ValueId value) {
-    std::set<NodeId> readers;
-    for (const Use& use : model.uses(value))
-        readers.insert(use.node);
-    return {readers.begin(), readers.end()};
-}
 
 Region::Region(const Model& model, ValueId start, const Permutation& order, Reach reach)
     : _model(model), _reach(reach), _mostMembers(usualMembers + membersPerReader * model.uses(start).size()) {
@@ -114,8 +103,7 @@ std::vector<std::pair<ValueId, Permutation>> Region::linkedTensorsOf(const Membe
             tensors.emplace_back(value, order);
     };
     for (const Slot slot : member.dataSlots)
-        if (const ValueId operand = node.operands[slot];
-            !storedWeightsOf(_model, operand) || !isWorthCopying(_model, operand))
+        if (const ValueId operand = node.operands[slot]; !areMovableWeights(_model, operand))
             add(operand, member.reordering.dataOrder);
     for (const ValueId result : node.results)
         add(result, member.reordering.resultOrder);

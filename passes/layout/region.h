@@ -83,7 +83,4 @@ inline const Guards obstacleGuards{
     "it would need one tensor in two different orders",
 };
 
-/// The readers come oldest first, each once.
-std::vector<NodeId> readersOf(const Model& model, ValueId value);
-
 } // namespace gs::passes

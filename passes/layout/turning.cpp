@@ -3,9 +3,10 @@
 #include "passes/common/guards.h"
 #include "passes/common/weights.h"
 #include "passes/layout/moves.h"
-#include "passes/layout/region.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace gs::passes {
 namespace {
@@ -56,7 +57,7 @@ private:
         }
         for (const NodeId reader : readersOf(_model, result)) {
             const std::optional<Move> transpose = transposeOf(_model, reader);
-            if (!transpose || needsTranspose(shape, orderBetween(order, *transpose->order)))
+            if (!transpose || !isSameDataOrder(shapeOf(result), order, *transpose->order))
                 continue;
             if (member.isReshape || permuted(shapeOf(result), *transpose->order) == shape) {
                 _heirs[result] = {_builder.ref(transpose->result), *transpose->order};
@@ -141,7 +142,7 @@ private:
             return source.tensor;
         for (auto [known, end] = _transposed.equal_range(source.tensor.id()); known != end; ++known) {
             const auto& [tensor, itsOrder] = known->second;
-            if (!needsTranspose(permuted(source.tensor.shape(), itsOrder), orderBetween(itsOrder, rest))) {
+            if (isSameDataOrder(source.tensor.shape(), itsOrder, rest)) {
                 _builder.relyOn(tensor.producer());
                 return tensor;
             }
@@ -152,7 +153,7 @@ private:
     }
 
     ValueRef operandInOrder(ValueId value, const Permutation& order) {
-        if (storedWeightsOf(_model, value) && isWorthCopying(_model, value))
+        if (areMovableWeights(_model, value))
             return transposedWeights(_builder.ref(value), order, _builder);
         const ValueRef data = dataInOrder(value, order);
         Shape shape = permuted(paddedToRank(shapeOf(value), order.size()), order);

@@ -1,6 +1,7 @@
 // Operators whose weights or attributes TFLite lays out otherwise, or that it does not have.
 
 #include "core/ops/infer/geometry.h"
+#include "core/ops/permutation.h"
 #include "core/ops/tensorflow/attributes.h"
 #include "passes/common/guards.h"
 #include "passes/common/images.h"
@@ -8,7 +9,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace gs::passes::lowering {
 namespace {
@@ -16,8 +16,7 @@ namespace {
 /// With that axis first. Of a constant, that is a constant.
 ValueRef withAxisFirst(ValueRef value, std::ptrdiff_t axis, Builder& builder) {
     Shape shape = value.shape();
-    Ints order(shape.size());
-    std::iota(order.begin(), order.end(), 0);
+    Permutation order = identityOfRank(shape.size());
     const Dim run = sizeOf(std::span(shape).subspan(axis + 1));
     for (Ints* each : {&shape, &order})
         std::rotate(each->begin(), each->begin() + axis, each->begin() + axis + 1);

@@ -1,12 +1,12 @@
 // Operators that TFLite has too, with the same operands and nearly the same attributes.
 
 #include "core/ops/infer/geometry.h"
+#include "core/ops/permutation.h"
 #include "core/ops/tensorflow/attributes.h"
 #include "passes/common/guards.h"
 #include "passes/lower_tf/lowering.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace gs::passes::lowering {
 namespace {
@@ -70,9 +70,7 @@ std::vector<ValueRef> translateOperands(NodeRef node, Builder& builder) {
 /// TFLite's kernel is wrong where it both transposes and broadcasts its first operand.
 void transposeLeftMatrix(NodeRef node, Draft& product, Builder& builder) {
     const ValueRef left = node[binary::lhs];
-    Ints order(left.shape().size());
-    std::iota(order.begin(), order.end(), 0);
-    std::swap(order.end()[-1], order.end()[-2]);
+    const Permutation order = lastTwoSwapped(left.shape().size());
     product.set(binary::lhs, builder.add(Draft(Op::Transpose, {left, builder.integers(order)}), "transposed"));
     product.set(attr::adjointX, false);
 }

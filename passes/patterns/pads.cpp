@@ -1,7 +1,6 @@
 // Pad -> VALID convolution or pool   becomes   the same with SAME padding, where that pads just so.
 
 #include "core/ir/elements.h"
-#include "passes/common/clamps.h"
 #include "passes/common/guards.h"
 #include "passes/common/images.h"
 #include "passes/rules.h"

@@ -72,12 +72,6 @@ std::optional<Product> Product::of(NodeRef node) {
     return product.takeApart(node, 1) ? std::optional(product) : std::nullopt;
 }
 
-Product Product::of(ValueRef value) {
-    Product product;
-    product.multiplyBy(value, 1);
-    return product;
-}
-
 ValueRef Product::baseOfPower(double exponent) const {
     const bool isPower = _factors.size() == 1 && _factors[0].exponent == exponent && isAbout(_number, 1);
     return isPower ? _factors[0].base : ValueRef();

@@ -38,7 +38,6 @@ class Product {
 public:
     /// There is none unless the node multiplies, divides or takes a power.
     static std::optional<Product> of(NodeRef node);
-    static Product of(ValueRef value);
 
     double number() const { return _number; }
     const std::vector<Factor>& factors() const { return _factors; }

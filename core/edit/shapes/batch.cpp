@@ -5,9 +5,9 @@
 #include "core/edit/shapes/sizes.h"
 #include "core/interpreter/tensor.h"
 #include "core/ops/infer/geometry.h"
+#include "core/ops/permutation.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace gs::edit {
 namespace {
@@ -135,8 +135,7 @@ private:
     /// The Reshape gets the samples in its first axis, and gives them there.
     void transposeAround(NodeId id, std::size_t axisBefore, std::size_t axisAfter) {
         const auto permutation = [&](ValueId tensor, std::size_t from, std::size_t to) {
-            Ints axes(_model[tensor].type.shape->size());
-            std::iota(axes.begin(), axes.end(), 0);
+            const Permutation axes = identityOfRank(_model[tensor].type.shape->size());
             return addIntegers(_editor, id, withEntryMoved(axes, from, to));
         };
         if (axisBefore != 0) {

@@ -80,8 +80,8 @@ void askForOneOf(Editing& editing, NodeId node, const FieldSpec& field, const QS
 
 std::vector<std::string> operandNamesOf(const Node& node) {
     const std::vector<Parameter>& parameters = info(node.op).operands;
-    const bool repeats = !parameters.empty() && parameters.back().arity == Parameter::Arity::Variadic;
-    std::vector<std::string> names(std::max(parameters.size(), node.operands.size() + (repeats ? 1 : 0)));
+    std::vector<std::string> names(
+        std::max(parameters.size(), node.operands.size() + (isVariadic(parameters) ? 1 : 0)));
     for (std::size_t position = 0; position < names.size(); ++position)
         names[position] = parameterName(parameters, position);
     return names;
