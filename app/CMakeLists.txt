@@ -7,6 +7,7 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(gs_window samples PREFIX / BASE ${resources}
     FILES ${resources}/icons/graphstep.png ${resources}/samples/keyword_spotter.gsir
           ${resources}/samples/vendor_int8.gsir ${resources}/samples/loudness.gsir ${resources}/samples/loudness_int8.gsir
+          ${resources}/samples/gestures.gsir ${resources}/samples/gestures.npy
           ${resources}/samples/playground.gsir ${resources}/samples/playground.gsrule)
 
 add_executable(graphstep main.cpp)

@@ -44,6 +44,7 @@ endif()
 
 graphstep_folder(data USES gs_formats gs_interpreter)
 graphstep_folder(verify USES gs_data)
+target_link_libraries(gs_verify PRIVATE Eigen3::Eigen)
 graphstep_folder(rewrite USES gs_verify)
 graphstep_folder(language USES gs_formats gs_rewrite)
 graphstep_folder(edit USES gs_formats gs_rewrite)

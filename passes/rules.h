@@ -10,6 +10,7 @@ using Rules = std::vector<Rule>;
 // These are defined in recurrent/.
 Rules lstmRules();
 Rules lstmCellRules();
+Rules integerLstmRules();
 Rules gruRules();
 Rules rnnRules();
 Rules loopRules();
@@ -49,6 +50,15 @@ Rules identityRules();
 Rules partRules();
 Rules duplicateRules();
 Rules overwriteRules();
+
+// These are defined in quantize/.
+Rules integerSpellingRules();
+Rules equalizationRules();
+Rules int8Rules();
+Rules int16Rules();
+Rules dequantizationRules();
+Rules quantizedLayerRules();
+Rules portRules();
 
 // This is defined in lower_tf/.
 Rules loweringRules();

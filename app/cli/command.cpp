@@ -184,6 +184,8 @@ private:
         if (pipeline.empty() && !command.explained)
             for (const Pass* pass : command.run.ownPasses)
                 pipeline.push_back({pass});
+        if (has("port-type") && std::ranges::none_of(pipeline, &PipelineEntry::setsPortTypes))
+            pipeline.push_back({&_registry.portsPass()});
     }
 
     static void expectSensibleFiles(const Command& command) {
@@ -213,7 +215,7 @@ private:
             if (has(flag) && !has("render"))
                 fail("--{} needs --render", flag);
         exclude("diff", {"apply-passes", "rules", "apply", "explain", "output", "print", "run", "forbid", "inputs",
-                         "outputs", "rename", "channels-last", "save-workspace"});
+                         "outputs", "rename", "channels-last", "port-type", "save-workspace"});
         exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked",
                         "save-workspace"});
         for (const char* flag : {"require-checked", "min-snr", "labels"})

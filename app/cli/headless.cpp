@@ -36,7 +36,7 @@ public:
             keepOriginal();
         if (_command.explained)
             explainPass(*_command.explained);
-        _report.forbidden = forbidden.placesIn(_model, _registry, {options().state});
+        _report.forbidden = forbidden.placesIn(_model, _registry, options().ruleSettings());
 
         // These help to find a fault, and so are written even if a check fails.
         if (_command.report)
@@ -121,7 +121,9 @@ private:
                    .costsAfter = run.costsAfter,
                    .state = narrator.state(),
                    .verdict = std::move(run.verdict)};
-        _console.lines(describeTotals(_report));
+        _console.lines(describeTotals(_report, _model));
+        if (const std::optional<std::string> alarm = options().leastSnr ? std::nullopt : alarmAbout(_report.verdict))
+            _console.complain(*alarm);
     }
 
     void expectNamedStepsToExist(StepNumber last) {
@@ -147,11 +149,12 @@ private:
         };
 
         _console.line(fmt::format("Where {} applies, and where it nearly does:", pass.name));
-        const Plan plan{{{&pass}}, {.state = options().state, .disabled = options().disabled, .verifies = false}};
+        Plan plan{{{&pass}}, options()};
+        plan.options.forgetStepsAfter(StepNumber::None);
+        plan.options.verifies = false;
         PlacePrinter printer(_console);
         PassResult result = drive(_model, {plan}, {}, printer).branch.results.at(0);
-        for (const std::string& bug : result.bugs)
-            _console.complain(bug);
+        tellTroubles(result, _console);
         _console.lines(describeMisses(result.misses));
         _console.line(fmt::format("It would make {}, and miss {}.", formatCount(result.steps, "step"),
                                   formatCount(result.misses.size(), "place")));

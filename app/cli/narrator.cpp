@@ -8,12 +8,21 @@ namespace {
 Step summaryOf(const Step& step) {
     return {.number = step.number,
             .author = step.author,
+            .root = step.root,
             .subject = step.subject,
             .isSkipped = step.isSkipped,
             .verdict = step.verdict};
 }
 
 } // namespace
+
+void tellTroubles(const PassResult& result, Console& console) {
+    for (const std::vector<std::string>* sentences : {&result.bugs, &result.warnings})
+        for (const std::string& sentence : *sentences)
+            console.complain(sentence);
+    if (result.ending == Ending::Refused)
+        fail("{}", withFlagFor(result.remedy, result.refusal));
+}
 
 void Narrator::entryBegan(const PipelineEntry& entry) {
     _console.line(entry.name());
@@ -29,12 +38,8 @@ void Narrator::stepMade(Step step) {
 }
 
 void Narrator::entryEnded(std::span<const PassResult> results) {
-    const PassResult& result = results.back();
-    for (const std::string& bug : result.bugs)
-        _console.complain(bug);
-    if (result.ending == Ending::Refused)
-        fail("{}", result.refusal);
-    _console.lines(describe(result));
+    tellTroubles(results.back(), _console);
+    _console.lines(describe(results.back()));
 }
 
 void Narrator::finishingBegan(Finishing why) {

@@ -5,6 +5,9 @@
 
 namespace gs::cli {
 
+/// This prints the bugs and the warnings of a pass, and fails if the pass was refused.
+void tellTroubles(const PassResult& result, Console& console);
+
 /// The Narrator prints a run while it goes on, and keeps its steps.
 class Narrator final : public RunObserver {
 public:

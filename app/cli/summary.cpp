@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "core/debugger/widening.h"
 #include <algorithm>
 
 namespace gs::cli {
@@ -12,9 +13,21 @@ namespace {
 
 constexpr std::size_t nameWidth = 44;
 
+Lines adviceOn(const TensorLoss& loss, const std::vector<Step>& steps, const Model& model) {
+    std::vector<const Step*> all(steps.size());
+    std::ranges::transform(steps, all.begin(), [](const Step& step) { return &step; });
+    Lines lines;
+    for (const WiderType type : {WiderType::Float, WiderType::Int16})
+        if (const Widening widening = Widening::of(loss, type, all, model); !widening.steps.empty())
+            lines.push_back((type == WiderType::Float ? "To keep it in float: " : "To give it int16: ") +
+                            widening.flags());
+    return lines;
+}
+
 std::string tally(const std::vector<Step>& steps) {
     std::size_t agreeing = 0;
     std::size_t same = 0;
+    std::size_t lossy = 0;
     std::size_t differing = 0;
     std::size_t unchecked = 0;
     for (const Step& step : steps) {
@@ -22,10 +35,13 @@ std::string tally(const std::vector<Step>& steps) {
             continue;
         agreeing += step.verdict.agrees() ? 1 : 0;
         same += step.verdict.kind == Verdict::Kind::Same ? 1 : 0;
+        lossy += step.verdict.approximates() ? 1 : 0;
         differing += step.verdict.isDifferent() ? 1 : 0;
         unchecked += step.verdict.isChecked() ? 0 : 1;
     }
-    const std::string more = same > 0 ? fmt::format(", {} the same without numbers", same) : "";
+    std::string more = same > 0 ? fmt::format(", {} the same without numbers", same) : "";
+    if (lossy > 0)
+        more += fmt::format(", {} approximate", lossy);
     return fmt::format("Steps: {} agree, {} differ, {} not checked{}", agreeing, differing, unchecked, more);
 }
 
@@ -77,7 +93,7 @@ Lines describeCosts(const Costs& before, const Costs& after) {
     return lines;
 }
 
-Lines describeTotals(const RunReport& report) {
+Lines describeTotals(const RunReport& report, const Model& model) {
     Lines lines = describeCosts(report.costsBefore, report.costsAfter);
     std::map<std::string, std::pair<std::size_t, std::size_t>> both;
     for (const auto& [name, count] : report.operatorsBefore)
@@ -94,11 +110,12 @@ Lines describeTotals(const RunReport& report) {
             "  For the check, the original was reset between invocations too. --state keep or io preserves the state.");
     if (!report.steps.empty())
         lines.push_back(tally(report.steps));
-    std::ranges::copy(describeVerdict("Whole model", report.verdict), std::back_inserter(lines));
+    const auto advise = [&](const TensorLoss& loss) { return adviceOn(loss, report.steps, model); };
+    std::ranges::copy(describeVerdict("Whole model", report.verdict, advise), std::back_inserter(lines));
     return lines;
 }
 
-Lines describeVerdict(std::string_view subject, const Verdict& verdict) {
+Lines describeVerdict(std::string_view subject, const Verdict& verdict, const Advisor& advise) {
     constexpr std::size_t mostTensors = 5;
     Lines lines{fmt::format("{}: {}", subject, toString(verdict))};
     const Shared<Measurements>& measurements = verdict.measurements;
@@ -117,6 +134,8 @@ Lines describeVerdict(std::string_view subject, const Verdict& verdict) {
                                     inQuotes(shortenText(tensor->name, 64)), formatDecibels(tensor->given),
                                     formatDecibels(tensor->snr), alone));
         lines.push_back("      " + tensor->cause);
+        for (const std::string& advice : advise ? advise(*tensor) : Lines())
+            lines.push_back("      " + advice);
     }
     return lines;
 }

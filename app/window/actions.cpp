@@ -207,6 +207,11 @@ void Actions::buildPassesMenu() {
         menu->addSeparator();
         views::fillWithCatalog(*menu->addMenu("&Add a pass"), _document);
         menu->addAction("&Load rules…", &_to.ruleFiles, &RuleFiles::askToLoad);
+        menu->addSeparator();
+        views::fillWithPortTypes(*menu->addMenu("&Port types"), _document);
+        QAction* loss = menu->addAction("Allow rules that l&ose accuracy", [this] { replan::toggleLoss(_document); });
+        loss->setCheckable(true);
+        loss->setChecked(_document.plan().options.allowsLoss);
     });
 }
 

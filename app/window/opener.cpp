@@ -40,6 +40,7 @@ Opener::Opener(views::Editing& editing, Dialogs& dialogs, FileTasks& fileTasks, 
       _saver(saver) {
     connect(&saver, &WorkspaceSaver::savedAs, this, &Opener::remember);
     connect(&editing, &views::Editing::valuesFileWanted, this, &Opener::askForValues);
+    connect(&editing, &views::Editing::inputDataWanted, this, &Opener::askForInputData);
 }
 
 void Opener::askToOpen() {
@@ -98,11 +99,18 @@ void Opener::openBeside(const QString& path, const OpenRequest& request) {
 }
 
 void Opener::openSample(const views::Sample& sample) {
-    const Result<QString> path = unpackSample(sample.file);
-    const Result<QString> compared = *sample.comparedFile ? unpackSample(sample.comparedFile) : QString();
-    if (!path || !compared)
-        return _dialogs.complain("The sample cannot be opened", path ? compared.error() : path.error());
-    openBeside(*path, {.comparedFile = compared->isEmpty() ? std::nullopt : std::optional(pathOf(*compared))});
+    const Result<void> opened = capture([&] {
+        OpenRequest request;
+        if (*sample.comparedFile)
+            request.comparedFile = pathOf(orFail(unpackSample(sample.comparedFile)));
+        if (*sample.dataFile)
+            request.run.feeds = {pathOf(orFail(unpackSample(sample.dataFile))).string()};
+        for (const QString& name : QString(sample.passes).split(',', Qt::SkipEmptyParts))
+            request.run.plan.pipeline.push_back({orFail(_document.registry().findPass(name.toStdString()))});
+        openBeside(orFail(unpackSample(sample.file)), request);
+    });
+    if (!opened)
+        _dialogs.complain("The sample cannot be opened", opened.error());
 }
 
 QStringList Opener::recentFiles() {
@@ -195,7 +203,10 @@ void Opener::useData(const LoadedFeed& feed, const QString& label) {
         return _dialogs.complain("The labels cannot be used", added.error());
     const Comparison* shown = _document.comparison();
     const bool comparesAgain = shown && shown->otherName == _comparedFile.filename();
+    const bool wasAtResult = _document.showsResult();
     _document.changePlan(std::move(plan), label.toStdString());
+    if (wasAtResult)
+        _document.showResult();
     if (comparesAgain)
         compareWithFile(_comparedFile);
     if (!feed.notices.empty())

@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/ir/elements.h"
 
+#include "core/interpreter/interpreter.h"
 #include <algorithm>
 #include <cmath>
 
@@ -107,6 +108,12 @@ Converted convertFor(const Value& value, const Tensor& tensor) {
         return quantize(value, *grid, asFloats(tensor));
     }
     return {value.type.element == ElementType::Float32 ? asFloats(tensor) : convertEachNumber(value, tensor)};
+}
+
+Tensor realZerosFor(const Value& value) {
+    Shape shape = value.type.shape.value_or(Shape());
+    std::ranges::replace(shape, dynamicDim, 1);
+    return convertFor(value, Interpreter().zeros({ElementType::Float32, shape})).tensor;
 }
 
 } // namespace gs

@@ -20,6 +20,10 @@ struct Grid {
     std::int64_t nearest(float real) const;
     std::int64_t clamp(std::int64_t stored) const;
     float realOf(std::int64_t stored) const { return scale * static_cast<float>(stored - zeroPoint); }
+    float leastReal() const { return realOf(leastStored); }
+    float mostReal() const { return realOf(mostStored); }
+
+    bool operator==(const Grid&) const = default;
 };
 
 /// Floats and tensors with a grid hold real values. Indices and flags do not.
@@ -37,5 +41,8 @@ struct Converted {
 /// This gives the tensor's numbers in the element type of the value. A tensor of that type is taken as it is, unless it
 /// has a scale of its own. It fails where the numbers do not fit, or could mean two things.
 Converted convertFor(const Value& value, const Tensor& tensor);
+
+/// The result has the value's type, and stands for zeros. A dynamic dimension gets the size 1.
+Tensor realZerosFor(const Value& value);
 
 } // namespace gs

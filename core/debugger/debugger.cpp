@@ -61,13 +61,21 @@ BranchId Debugger::findOrAddBranch(Branch branch) {
 }
 
 void Debugger::changePlan(Plan plan, std::string label, std::optional<StepNumber> target) {
+    plan.options.forgetStepsAfter(findSharedPast(branch(), plan).lastMeantStep);
+    fork(std::move(plan), std::move(label), target);
+}
+
+void Debugger::changeSteps(Plan plan, std::string label) {
+    fork(std::move(plan), std::move(label), std::nullopt);
+}
+
+void Debugger::fork(Plan plan, std::string label, std::optional<StepNumber> target) {
     _history.remember(_place);
     noteRevision();
     const SharedPast past = findSharedPast(branch(), plan);
-    plan.options.forgetStepsAfter(past.lastMeantStep);
-    Branch fork = forkWithPlan(branch(), std::move(plan), past);
-    fork.label = std::move(label);
-    enter({findOrAddBranch(std::move(fork)), target.value_or(std::min(position(), past.lastStep))});
+    Branch forked = forkWithPlan(branch(), std::move(plan), past);
+    forked.label = std::move(label);
+    enter({findOrAddBranch(std::move(forked)), target.value_or(std::min(position(), past.lastStep))});
 }
 
 void Debugger::offerBranch(Plan plan, std::string label) {
@@ -88,12 +96,12 @@ void Debugger::make(Edit edit) {
     const Timeline::Point before = timeline.cursor();
     const Timeline::Point after = timeline.add(before, Step::fromEdit(edit, stepAfter(position())));
     timeline.seek(after);
-    Branch fork = forkWithEdit(branch(), position(), share(std::move(edit)), timeline.model());
+    Branch forked = forkWithEdit(branch(), position(), share(std::move(edit)), timeline.model());
     timeline.seek(before);
 
-    fork.label = labelOfEdit(timeline[after]);
-    fork.line.push_back(after);
-    enter({_branches.add(std::move(fork)), stepAfter(position())});
+    forked.label = labelOfEdit(timeline[after]);
+    forked.line.push_back(after);
+    enter({_branches.add(std::move(forked)), stepAfter(position())});
 }
 
 /// The cursor goes to the first step in which the two branches part, unless it is before that.
@@ -169,6 +177,8 @@ void Debugger::take(RunUpdate update) {
 }
 
 void Debugger::takeStep(Step step) {
+    // Any samples before the step were those of a calibration.
+    _samples = {};
     Branch& current = _branches[_place.branch];
     if (step.number > current.lastStep()) {
         current.line.push_back(_cursor.timeline().add(current.pointAfter(current.lastStep()), std::move(step)));

@@ -39,6 +39,8 @@ public:
     const Plan& plan() const { return branch().plan; }
     /// This goes on in a new branch. Without a target, the cursor stays, as far as the two branches share their past.
     void changePlan(Plan plan, std::string label, std::optional<StepNumber> target = {});
+    /// This does the same for a change after which each step still has its number, so that later skips stay.
+    void changeSteps(Plan plan, std::string label);
     /// This only lists a branch, which is run once the user goes there.
     void offerBranch(Plan plan, std::string label);
     void switchTo(BranchId target);
@@ -128,6 +130,7 @@ protected:
 
 private:
     StepLine line() const { return {_cursor.timeline(), branch()}; }
+    void fork(Plan plan, std::string label, std::optional<StepNumber> target);
     BranchId findOrAddBranch(Branch branch);
     void goTo(Place target);
     void enter(Place target);

@@ -32,7 +32,8 @@ public:
     Driver(const Model& original, const ResolvedPlan& resolved, const RunGoal& goal, RunObserver& observer)
         : _original(original), _resolved(resolved), _goal(goal),
           _observer(observer), _result{.model = original, .branch = {.plan = resolved.plan}},
-          _runner(_result.model, optionsFor(resolved.plan, goal)) {
+          _runner(_result.model, optionsFor(resolved.plan, goal),
+                  std::bind_front(&RunObserver::sampleBegan, &observer)) {
         _result.branch.plan.options = optionsFor(resolved.plan, goal);
     }
 
@@ -49,13 +50,13 @@ public:
         _result.costsAfter = _runner.costs();
         if (isCancelled())
             return std::move(_result);
-        settleMisses(_result.passes, _result.model, {_resolved.plan.options.state});
+        RuleSettings settings = _runner.settings();
+        settings.growthBudget = {};
+        settleMisses(_result.passes, _result.model, settings);
         _observer.stepsEnded(_result.passes);
         if (!isHalted())
             _result.verdict =
-                _goal.knownVerdict && !mustFinish
-                    ? *_goal.knownVerdict
-                    : _runner.checkWholeModel(_original, std::bind_front(&RunObserver::sampleBegan, &_observer));
+                _goal.knownVerdict && !mustFinish ? *_goal.knownVerdict : _runner.checkWholeModel(_original);
         return std::move(_result);
     }
 

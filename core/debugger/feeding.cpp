@@ -23,7 +23,7 @@ void noteConversions(LoadedFeed& loaded, const Value& input, const std::string& 
         loaded.notices.push_back(
             fmt::format("{} is quantized for the input {}. {} of {} were clipped to its range of {:.4g} to {:.4g}.",
                         printablePath(file), inQuotes(input.name), made.clipped, formatCount(made.values, "value"),
-                        grid->realOf(grid->leastStored), grid->realOf(grid->mostStored)));
+                        grid->leastReal(), grid->mostReal()));
     else if (isFloat(input.type.element) && !isFloat(made.from))
         loaded.notices.push_back(
             fmt::format("{} holds {}. The input {} gets those numbers as they are, without any scaling.",

@@ -5,13 +5,21 @@
 namespace gs {
 namespace {
 
-/// An entry behaves the same under two plans if they agree on it, and on all the options that its rules heed.
+/// This tells whether the two agree on all the options that the rule heeds.
+bool areAlikeFor(const Rule& rule, const RunOptions& old, const RunOptions& changed) {
+    const bool haveSameData = old.feed == changed.feed && old.dataSet.inputs == changed.dataSet.inputs;
+    return (!rule.handlesState || old.state == changed.state) && (!rule.calibrate || haveSameData) &&
+           (rule.fidelity.whyItNeedsLeave.empty() || old.allowsLoss == changed.allowsLoss);
+}
+
 bool behavesTheSame(const Plan& old, const Plan& changed, std::size_t index) {
     const auto isAffected = [&](const Rule* rule) {
         const bool isToggled = old.options.disabled.contains(rule) != changed.options.disabled.contains(rule);
-        return isToggled || (rule->handlesState && old.options.state != changed.options.state);
+        return isToggled || !areAlikeFor(*rule, old.options, changed.options);
     };
     const PipelineEntry& entry = old.pipeline[index];
+    if (entry.setsPortTypes() && old.options.portTypes != changed.options.portTypes)
+        return false;
     return entry == changed.pipeline[index] && std::ranges::none_of(entry.rules(), isAffected);
 }
 
@@ -43,7 +51,7 @@ bool makesSameStepByHand(const RunOptions& old, const RunOptions& changed, StepN
     if (!old.byHand.contains(number) || !changed.byHand.contains(number))
         return false;
     const HandStep& step = old.byHand.at(number);
-    return step == changed.byHand.at(number) && (!step.rule->handlesState || old.state == changed.state);
+    return step == changed.byHand.at(number) && areAlikeFor(*step.rule, old, changed);
 }
 
 /// This finds the first step that one plan skips or makes by hand, and the other does not.
@@ -69,7 +77,7 @@ bool editClearsMiss(const Branch& old, std::size_t index, const Model& edited) {
         return false;
     return std::ranges::any_of(old.results[index].misses, [&](const Missed& missed) {
         return edited.find(missed.root) &&
-               propose(*missed.rule, edited, missed.root, {old.plan.options.state}).rewrite();
+               propose(*missed.rule, edited, missed.root, old.plan.options.ruleSettings()).rewrite();
     });
 }
 

@@ -63,21 +63,53 @@ Values spellSkips(const Plan& plan, const Model& /*original*/) {
 Result<void> parseHandStep(std::string_view value, const PassRegistry& registry, RunRequest& request) {
     const std::size_t equals = value.find('=');
     const std::size_t at = value.find('@', equals);
-    if (at == std::string_view::npos)
+    if (equals == std::string_view::npos)
         return error("--apply takes N=RULE@NODE, such as 1=mul-into-conv@scaled, not {}", inQuotes(value));
     GS_TRY(rule, registry.findRule(value.substr(equals + 1, at - equals - 1), request.ownPasses));
     GS_TRY(number, parseStepNumber("apply", value.substr(0, equals), 1));
     if (request.plan.options.byHand.contains(number))
         return error("--apply names step {} twice", toCount(number));
-    request.plan.options.byHand[number] = {rule, std::string(value.substr(at + 1))};
+    request.plan.options.byHand[number] = {rule, std::string(at == std::string_view::npos ? "" : value.substr(at + 1))};
     return {};
 }
 
 Values spellHandSteps(const Plan& plan, const Model& /*original*/) {
     Values steps;
     for (const auto& [number, step] : plan.options.byHand)
-        steps.push_back(fmt::format("{}={}@{}", toCount(number), step.rule->name, step.node));
+        steps.push_back(
+            fmt::format("{}={}{}{}", toCount(number), step.rule->name, step.node.empty() ? "" : "@", step.node));
     return steps;
+}
+
+Result<void> parseAllowLoss(std::string_view /*value*/, const PassRegistry& /*registry*/, RunRequest& request) {
+    request.plan.options.allowsLoss = true;
+    return {};
+}
+
+Values spellAllowLoss(const Plan& plan, const Model& /*original*/) {
+    return plan.options.allowsLoss ? Values{""} : Values();
+}
+
+/// A type may be spelled as in the text form or as in the schema: "i8" or "int8".
+Result<void> parsePortType(std::string_view value, const PassRegistry& /*registry*/, RunRequest& request) {
+    const std::size_t equals = value.rfind('=');
+    const std::string name(equals == std::string_view::npos ? "" : value.substr(0, equals));
+    const std::string_view type = value.substr(equals + 1);
+    const auto* element = std::ranges::find_if(portElements, [&](ElementType one) {
+        return equalIgnoringCase(info(one).name, type) || equalIgnoringCase(info(one).symbol, type);
+    });
+    if (element == portElements.end())
+        return error("--port-type is f32, i8, u8 or i16, not {}", inQuotes(type));
+    if (!request.plan.options.portTypes.emplace(name, *element).second)
+        return error("--port-type is given twice for {}", name.empty() ? "all ports" : inQuotes(name));
+    return {};
+}
+
+Values spellPortTypes(const Plan& plan, const Model& /*original*/) {
+    Values types;
+    for (const auto& [name, element] : plan.options.portTypes)
+        types.push_back(fmt::format("{}{}{}", name, name.empty() ? "" : "=", info(element).name));
+    return types;
 }
 
 /// The file is read once the model is there.
@@ -147,14 +179,18 @@ std::span<const RunOption> runOptionTable() {
     static constexpr auto table = std::to_array<RunOption>({
         {&RunOptions::state, Steps, "state", "state", Single, "reset|keep|io",
          "What an unrolled layer does with its state. The default is reset.", parseState, spellState},
+        {&RunOptions::allowsLoss, Steps, "allows_loss", "allow-loss", Switch, "",
+         "Let passes use their rules that lose accuracy.", parseAllowLoss, spellAllowLoss},
+        {&RunOptions::portTypes, Steps, "port_types", "port-type", Repeated, "[NAME=]TYPE",
+         "Make a port, or all ports, f32, i8, u8 or i16. May be repeated.", parsePortType, spellPortTypes},
         {&RunOptions::disabled, Steps, "disabled", "disable-rules", List, "LIST", "Run the passes without these rules.",
          parseDisabledRule, spellDisabledRules},
         {&RunOptions::skip, Steps, "skip", "skip", List, "N,...", "Leave these steps out.", parseSkip, spellSkips},
-        {&RunOptions::byHand, Steps, "by_hand", "apply", Repeated, "N=RULE@NODE",
-         "Make step N this rule at this node. May be repeated.", parseHandStep, spellHandSteps},
+        {&RunOptions::byHand, Steps, "by_hand", "apply", Repeated, "N=RULE[@NODE]",
+         "Make step N this rule, at this node or at the step's own. May be repeated.", parseHandStep, spellHandSteps},
         {&RunOptions::feed, Verdicts, "feed", "feed", Repeated, "[NAME=]PATH",
-         "Real data for an input, by name or in order: a .npy or .npz file, or a folder of them.", parseFeed,
-         spellFeed},
+         "Real data to check and calibrate on, by name or in order: a .npy or .npz file, or a folder of them.",
+         parseFeed, spellFeed},
         {&RunOptions::dataSet, Verdicts, "data_set", "labels", Single, "FILE.npy",
          "The class of each sample, for top-1 accuracy.", parseLabels, spellLabels},
         {&RunOptions::leastSnr, Verdicts, "least_snr", "min-snr", Single, "DB",
@@ -175,7 +211,9 @@ void RunOption::merge(RunOptions& options, const RunOptions& wanted) const {
     if (isSameIn(wanted, RunOptions()))
         return;
     const auto mergeField = [&](auto field) {
-        if constexpr (requires { (options.*field).begin(); })
+        if constexpr (std::is_same_v<decltype(field), PortTypes RunOptions::*>)
+            options.*field = wanted.*field;
+        else if constexpr (requires { (options.*field).begin(); })
             (options.*field).insert((wanted.*field).begin(), (wanted.*field).end());
         else
             options.*field = wanted.*field;

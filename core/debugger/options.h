@@ -23,7 +23,7 @@ struct RunOption {
     template <class... Types>
     using MemberOfOneOf = std::variant<Types RunOptions::*...>;
     using Member = MemberOfOneOf<bool, std::optional<double>, std::optional<State>, std::set<StepNumber>,
-                                 std::set<const Rule*>, std::map<StepNumber, HandStep>, Feed, DataFiles>;
+                                 std::set<const Rule*>, std::map<StepNumber, HandStep>, Feed, DataFiles, PortTypes>;
 
     Member member;
     Changes changes;
@@ -48,6 +48,10 @@ std::span<const RunOption> runOptionTable();
 
 /// The error names the flag.
 Result<StepNumber> parseStepNumber(std::string_view flag, std::string_view text, std::size_t least);
+/// A port can be given these types.
+inline constexpr std::array portElements{ElementType::Float32, ElementType::Int8, ElementType::UInt8,
+                                         ElementType::Int16};
+
 Result<double> parseTolerance(std::string_view text);
 Result<double> parseDecibels(std::string_view text);
 

@@ -55,6 +55,10 @@ const Pass& PassRegistry::addToCatalog(Pass pass) {
     return added;
 }
 
+const Pass& PassRegistry::portsPass() const {
+    return **std::ranges::find(_catalog, Pass::Role::Ports, &Pass::role);
+}
+
 std::vector<const Pass*> PassRegistry::withCatalog(std::span<const Pass* const> own) const {
     std::vector<const Pass*> all(own.begin(), own.end());
     all.insert(all.end(), _catalog.begin(), _catalog.end());
@@ -92,9 +96,9 @@ std::vector<const Pass*> PassRegistry::suggestPasses(const Model& model) const {
     bool needsCleanup = false;
     bool needsLowering = false;
     for (const Pass* pass : _catalog) {
-        const bool isWanted = pass->role == Cleanup
-                                  ? needsCleanup
-                                  : pass->role != OnRequest && !needsLowering && hasSomethingToSay(*pass, model);
+        const bool isWanted = pass->role == Cleanup ? needsCleanup
+                                                    : pass->role != OnRequest && pass->role != Ports &&
+                                                          !needsLowering && hasSomethingToSay(*pass, model);
         if (!isWanted)
             continue;
         suggested.push_back(pass);

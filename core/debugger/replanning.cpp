@@ -47,7 +47,8 @@ bool takesStepsByHand(const PipelineEntry& entry) {
 
 void addPass(Debugger& debugger, const Pass& pass) {
     Plan plan = debugger.plan();
-    plan.pipeline.push_back({&pass});
+    const bool endsWithPorts = !plan.pipeline.empty() && plan.pipeline.back().setsPortTypes();
+    plan.pipeline.insert(plan.pipeline.end() - (endsWithPorts ? 1 : 0), {&pass});
     debugger.changePlan(plan, "Added " + pass.name);
 }
 
@@ -113,6 +114,28 @@ void chooseState(Debugger& debugger, std::optional<State> state) {
     debugger.changePlan(plan, fmt::format("State: {}", state ? toString(*state) : "default"));
 }
 
+void toggleLoss(Debugger& debugger) {
+    Plan plan = debugger.plan();
+    plan.options.allowsLoss = !plan.options.allowsLoss;
+    debugger.changePlan(plan, plan.options.allowsLoss ? "With lossy rules" : "Without lossy rules");
+}
+
+void choosePortType(Debugger& debugger, const std::string& name, std::optional<ElementType> element) {
+    Plan plan = debugger.plan();
+    PortTypes& types = plan.options.portTypes;
+    if (name.empty())
+        types.clear();
+    types.erase(name);
+    if (element)
+        types[name] = *element;
+    if (types.empty())
+        std::erase_if(plan.pipeline, std::mem_fn(&PipelineEntry::setsPortTypes));
+    else if (std::ranges::none_of(plan.pipeline, &PipelineEntry::setsPortTypes))
+        plan.pipeline.push_back({&debugger.registry().portsPass()});
+    debugger.changePlan(plan, fmt::format("{}: {}", name.empty() ? "Ports" : shortenText(name, 40),
+                                          element ? info(*element).name : "as they are"));
+}
+
 void toggleStep(Debugger& debugger, StepNumber number) {
     const Step& step = debugger.step(number);
     Plan plan = debugger.plan();
@@ -129,6 +152,28 @@ void toggleStep(Debugger& debugger, StepNumber number) {
         plan.options.skip.insert(number);
         debugger.changePlan(plan, fmt::format("Skipped step {}", toCount(number)), number);
     }
+}
+
+void widen(Debugger& debugger, const Widening& widening) {
+    const bool wasAtResult = debugger.showsResult();
+    Plan plan = debugger.plan();
+    for (const Step* step : widening.steps) {
+        plan.options.skip.erase(step->number);
+        plan.options.byHand.erase(step->number);
+        if (widening.type == WiderType::Float)
+            plan.options.skip.insert(step->number);
+        else
+            plan.options.byHand[step->number] = {debugger.registry().findRule(step->rule()->wider->rule).value()};
+    }
+    const StepNumber first = widening.steps[0]->number;
+    const std::size_t others = widening.steps.size() - 1;
+    debugger.changeSteps(plan, fmt::format("Step {}{} in {}", toCount(first),
+                                           others > 0 ? fmt::format(" and {} more", others) : "",
+                                           widening.type == WiderType::Float ? "float" : "int16"));
+    if (wasAtResult)
+        debugger.showResult();
+    else
+        debugger.seekOn(first);
 }
 
 void applyNow(Debugger& debugger, const Rule& rule, NodeId root) {

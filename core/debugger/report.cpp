@@ -51,7 +51,7 @@ Json withVerdict(Json object, const Verdict& verdict) {
     // Programs know three verdicts, so they learn from this field that no numbers were compared.
     if (verdict.kind == Verdict::Kind::Same)
         object["compared"] = false;
-    if (!verdict.agrees() && !verdict.approximates())
+    if (!verdict.agrees() && !(verdict.approximates() && verdict.reason.empty()))
         object["reason"] = verdict.reason;
     if (verdict.kind == Verdict::Kind::Agrees && !verdict.reason.empty())
         object["exception"] = verdict.reason;
@@ -81,6 +81,8 @@ Json passEntry(const PassResult& pass) {
                {"costs", costsEntry(pass.before, pass.after)}};
     if (!pass.bugs.empty())
         entry["bugs"] = pass.bugs;
+    if (!pass.warnings.empty())
+        entry["warnings"] = pass.warnings;
     return entry;
 }
 

@@ -85,7 +85,11 @@ Result<std::string> saveReproducer(const std::filesystem::path& folder, const Mo
     GS_TRY(excerpt, excerptOf(before, regionOf(before, step)));
     const Model& region = excerpt.model;
     const NodeId root = excerpt.nodes.at(step.root);
-    if (const std::optional<Miss> miss = propose(*step.rule(), region, root, {step.state}).whyNot())
+    if (step.rule()->calibrate)
+        return error("step {} goes by a calibration of the whole model. A workspace holds that", toCount(step.number));
+    const bool allowsLoss = !step.rule()->fidelity.whyItNeedsLeave.empty();
+    if (const std::optional<Miss> miss =
+            propose(*step.rule(), region, root, {.state = step.state, .allowsLoss = allowsLoss}).whyNot())
         return error("step {} cannot be made in its region alone: {}", toCount(step.number), miss->reason);
 
     GS_CHECK(makeFolder(folder));
@@ -101,7 +105,9 @@ Result<std::string> saveReproducer(const std::filesystem::path& folder, const Mo
         GS_CHECK(saveAtomically(folder / copiedHome.file, {copiedHome.source}));
     }
 
-    Plan plan{.options = {.state = step.state, .tolerance = options.tolerance, .feedFiles = inputFiles}};
+    Plan plan{
+        .options = {
+            .state = step.state, .allowsLoss = allowsLoss, .tolerance = options.tolerance, .feedFiles = inputFiles}};
     plan.options.byHand[StepNumber{1}] = {&rule, addressOf(region, root)};
     const std::string command = commandFor(name, region, plan, {});
     GS_CHECK(saveScript(folder / "reproduce.sh", step, command));

@@ -51,8 +51,26 @@ Draft& Draft::standFor(NodeRef original) {
     return *this;
 }
 
+Draft& Draft::retyped() {
+    _node.version.reset();
+    _node.intermediates.clear();
+    for (const std::string_view option :
+         {attr::asymmetricInputs.name, attr::biasType.name, attr::powerOfTwoScales.name})
+        _node.attributes.erase(option);
+    return *this;
+}
+
 Builder::Builder(const Model& model, NodeId root, const RuleSettings& settings)
     : _overlay(model, model[root].graph), _root(root), _settings(settings), _graph(model[root].graph) {}
+
+std::vector<NodeRef> Builder::usersOf(ValueRef value) {
+    std::vector<NodeRef> users;
+    for (const NodeId id : _overlay.users(value.id()))
+        if (std::ranges::count(_overlay.view()[id].operands, value.id()) > 0)
+            users.push_back(ref(id));
+    std::ranges::sort(users, {}, &NodeRef::id);
+    return users;
+}
 
 OrMiss<void> Builder::affords(double operators, double bytes) {
     if (operators > static_cast<double>(_settings.growthBudget.operators))
@@ -140,6 +158,14 @@ ValueRef Builder::reviseConstant(ValueRef old, Floats elements) {
     return heir;
 }
 
+ValueRef Builder::reviseConstant(ValueRef old, Value revised) {
+    const std::string name = fmt::format("{}_{}", old->name, info(revised.type.element).name);
+    const ValueRef heir = constant(name, std::move(revised));
+    if (!model().find(heir.id()))
+        _overlay.succeeds(heir.id(), old.id());
+    return heir;
+}
+
 void Builder::reject(const Draft& draft, std::string_view fault) {
     const std::string message = fmt::format("the new {} would be malformed: {}", titleOf(draft._node), fault);
     if (draft._isForeign)
@@ -176,7 +202,8 @@ void Builder::place(Node node, const Draft& draft) {
     if (const auto* flags = node.details.get<List>("mutating_variable_inputs");
         flags && flags->size() != node.operands.size())
         node.details.erase("mutating_variable_inputs");
-    if (touchesState(_overlay.view(), node))
+    const bool isSameLayer = original == _root && info(node.op).family == Family::Recurrent;
+    if (!isSameLayer && touchesState(_overlay.view(), node))
         fail("the new {} would read a variable at another time", titleOf(node));
     const NodeId id = _overlay.add(std::move(node));
     if (original && model().find(original) && model()[original].graph == _graph)
@@ -234,6 +261,28 @@ void Builder::refine(ValueRef value, const Shape& shape) {
     _overlay.change(value.id(), std::move(refined));
 }
 
+void Builder::retype(ValueRef value, ElementType element, Quantization quantization) {
+    Value retyped = *value;
+    retyped.type.element = element;
+    retyped.quantization = std::move(quantization);
+    // A variable's first value was stored in the old type.
+    retyped.details.erase("data");
+    _overlay.change(value.id(), std::move(retyped));
+}
+
+void Builder::rewire(NodeId id, std::vector<ValueId> Node::*side, ValueId from, ValueId to) {
+    Node node = _overlay.view()[id];
+    std::ranges::replace(node.*side, from, to);
+    if (model().find(id))
+        _overlay.footprint().bystanders.insert(id);
+    _overlay.change(id, share(std::move(node)));
+}
+
+void Builder::reconnect(NodeRef node, ValueRef from, ValueRef to) {
+    const bool isResult = _overlay.producer(from.id()) == node.id();
+    rewire(node.id(), isResult ? &Node::results : &Node::operands, from.id(), to.id());
+}
+
 OrMiss<void> Builder::redirect(ValueRef old, ValueRef replacement) {
     if (replacement->isVariable)
         return miss(root(), "its input is a variable, which may change before it is read");
@@ -244,13 +293,6 @@ OrMiss<void> Builder::redirect(ValueRef old, ValueRef replacement) {
         _forwarding->replacements[old.id()] = replacement.id();
         return {};
     }
-    const auto rewire = [&](NodeId id, std::vector<ValueId> Node::*side, ValueId from, ValueId to) {
-        Node node = _overlay.view()[id];
-        std::ranges::replace(node.*side, from, to);
-        if (model().find(id))
-            _overlay.footprint().bystanders.insert(id);
-        _overlay.change(id, share(std::move(node)));
-    };
     if (old.isPinned()) {
         const NodeRef source = replacement.producer();
         if (!source || replacement.isPinned())
@@ -342,9 +384,7 @@ void Builder::addPort(ValueRef value, bool isInput) {
     _overlay.change(std::move(manifest));
 }
 
-ValueRef Builder::addInput(const std::string& name, TensorType type) {
-    Value value;
-    value.type = std::move(type);
+ValueRef Builder::addInput(const std::string& name, Value value) {
     const ValueRef input = declare(name, std::move(value));
     addPort(input, true);
     return input;
@@ -359,11 +399,14 @@ void Builder::addOutput(ValueRef value, const std::string& name) {
 
 GraphId Builder::addGraph(const std::string& name, const std::function<void()>& build) {
     const GraphId added = _overlay.addGraph({.name = name});
-    const GraphId outer = _graph;
-    _graph = added;
+    inGraph(added, build);
+    return added;
+}
+
+void Builder::inGraph(GraphId graph, const std::function<void()>& build) {
+    const GraphId outer = std::exchange(_graph, graph);
     build();
     _graph = outer;
-    return added;
 }
 
 void Builder::noteState(State state) {

@@ -27,6 +27,9 @@ public:
     /// The new node will run where the original did, and not where the root does. It gets the original's id if the
     /// patch removes that.
     Draft& standFor(NodeRef original);
+    /// The copy computes in other types than its original, so it loses the version and the options that went with
+    /// those.
+    Draft& retyped();
 
 private:
     friend class Builder;
@@ -45,6 +48,8 @@ public:
     NodeRef root() { return {_overlay, _root}; }
     NodeRef ref(NodeId id) { return {_overlay, id}; }
     ValueRef ref(ValueId id) { return {_overlay, id}; }
+    /// These are the value's readers as the patch has left them so far.
+    std::vector<NodeRef> usersOf(ValueRef value);
     const Model& model() const { return _overlay.model(); }
     const RuleSettings& settings() const { return _settings; }
     /// This names the node's part in the match, for the user.
@@ -55,6 +60,8 @@ public:
     /// This makes the node part of the region in which the step is checked, as looking at its operands does.
     void relyOn(NodeRef node) { _overlay.relyOn(node.id()); }
 
+    /// A lossy rule says so if it clips numbers that no reader would tell apart.
+    void noteHarmlessClipping() { _overlay.footprint().clipping = Clipping::IsMeant; }
     /// A rule asks this before it makes anything large.
     OrMiss<void> affords(double operators, double bytes = 0);
 
@@ -73,6 +80,8 @@ public:
     ValueRef integer(std::int64_t value);
     /// The result is like the old constant, but has other data. It gets the old one's name if the patch removes that.
     ValueRef reviseConstant(ValueRef old, Floats elements);
+    /// This does the same for another type. All readers of the old constant that ask for the same one share it.
+    ValueRef reviseConstant(ValueRef old, Value revised);
 
     ValueRef add(const Draft& draft, std::string_view name) { return addMany(draft, {std::string(name)})[0]; }
     /// The result is declared as `old` is, and gets its name if the patch removes that.
@@ -86,6 +95,10 @@ public:
     void makeConstant(ValueRef value, const Tensor& tensor);
     /// This declares a more precise shape.
     void refine(ValueRef value, const Shape& shape);
+    /// The value stands for the same real numbers in another type. Its producer and its readers must be seen to.
+    void retype(ValueRef value, ElementType element, Quantization quantization);
+    /// The node, whatever it is, will read or write `to` where it had `from`.
+    void reconnect(NodeRef node, ValueRef from, ValueRef to);
 
     /// Whatever reads `old` will read `replacement`. A port keeps its tensor, so its producer is changed instead.
     OrMiss<void> redirect(ValueRef old, ValueRef replacement);
@@ -100,13 +113,15 @@ public:
     Outcome finish();
 
     // The rest is for rules that handle state.
-    ValueRef addInput(const std::string& name, TensorType type);
+    ValueRef addInput(const std::string& name, Value value);
     /// The value must be new, and gets the name.
     void addOutput(ValueRef value, const std::string& name);
     const Manifest& manifest() const { return _overlay.manifest(); }
     void change(Manifest manifest) { _overlay.change(std::move(manifest)); }
     /// What `build` adds goes into a new graph without inputs or outputs.
     GraphId addGraph(const std::string& name, const std::function<void()>& build);
+    /// What `build` adds goes into that graph.
+    void inGraph(GraphId graph, const std::function<void()>& build);
     void noteState(State state);
     bool isNameFree(const std::string& name) const { return !_overlay.findValue(name); }
 
@@ -120,6 +135,7 @@ private:
     [[noreturn]] static void reject(const Draft& draft, std::string_view fault);
     Value resultFor(const Node& node, const TensorType* inferred, const Value* declared) const;
     void place(Node node, const Draft& draft);
+    void rewire(NodeId id, std::vector<ValueId> Node::*side, ValueId from, ValueId to);
     void addPort(ValueRef value, bool isInput);
 
     PatchOverlay _overlay;

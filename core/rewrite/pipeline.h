@@ -24,13 +24,16 @@ struct PipelineEntry {
     std::string_view summary() const { return pass() ? std::string_view(pass()->summary) : editsSummary; }
     std::span<const Rule* const> rules() const { return pass() ? pass()->rules : std::span<const Rule* const>(); }
 
+    bool setsPortTypes() const { return pass() && pass()->role == Pass::Role::Ports; }
+
     bool operator==(const PipelineEntry&) const = default;
 };
 
 /// A HandStep is a rule at a place that the user chose.
 struct HandStep {
     const Rule* rule = nullptr;
-    /// The node is given by its address, as core/rewrite/address.h has them.
+    /// The node is given by its address, as core/rewrite/address.h has them. Without one, it is the node at which
+    /// the pass would have made the step.
     std::string node;
 
     bool operator==(const HandStep&) const = default;
@@ -43,6 +46,8 @@ struct RunOptions {
     /// Each of these comes in as the step of its number, and the pass goes on after it.
     std::map<StepNumber, HandStep> byHand;
     std::set<const Rule*> disabled;
+    bool allowsLoss = false;
+    PortTypes portTypes;
     bool verifies = true;
     std::optional<double> tolerance;
     /// The feed is the user's data for inputs of the main graph. Of a data set, it is the first sample.
@@ -60,6 +65,7 @@ struct RunOptions {
 
     CheckOptions checkOptions() const { return {tolerance, budget}; }
 
+    RuleSettings ruleSettings() const { return {state, growthBudget, allowsLoss, portTypes}; }
     Workload workloadFor(const Model& model, SampleProgress progress) const;
 
     void forgetData() {

@@ -93,6 +93,9 @@ Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSett
     Builder builder(model, root, settings);
     try {
         Outcome outcome = rule.propose(builder.root(), builder);
+        const bool lacksLeave = !rule.fidelity.whyItNeedsLeave.empty() && !settings.allowsLoss;
+        if (lacksLeave && (outcome || outcome.error().remedy != Remedy::None))
+            return Miss{root, rule.fidelity.whyItNeedsLeave, true, Remedy::AllowLoss};
         return outcome ? Answer(std::move(*outcome)) : Answer(std::move(outcome.error()));
     } catch (const Failure& failure) {
         // The model is at fault: a node that the rule looked into is malformed, or too little is known of it.
@@ -105,7 +108,7 @@ Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSett
 
 std::optional<Forwarding> askForForwarding(const Rule& rule, const Model& model, NodeId root,
                                            const RuleSettings& settings) {
-    if (whyRuleIsNotAsked(rule, model, root))
+    if (whyRuleIsNotAsked(rule, model, root) || !rule.fidelity.isExact())
         return std::nullopt;
     Builder builder(model, root, settings);
     builder.onlyNoteForwarding();

@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/rewrite/refs.h"
 #include "core/rewrite/remedy.h"
+#include "core/verify/calibration.h"
 #include "core/verify/step_check.h"
 
 namespace gs {
@@ -20,11 +21,23 @@ struct GrowthBudget {
     std::size_t bytes = limits::addedBytes;
 };
 
+/// PortTypes are the element types that the user wants for ports, by their names. The empty name stands for all others.
+using PortTypes = std::map<std::string, ElementType>;
+
 struct RuleSettings {
     /// The state is empty if the user made no choice.
     std::optional<State> state;
     GrowthBudget growthBudget;
+    bool allowsLoss = false;
+    PortTypes portTypes;
+    /// The calibration is null until a pass has made one.
+    Shared<Calibration> calibration;
 };
+
+/// A Calibrator learns what some rules must know of the whole model, and of the data. It may throw a Failure, which
+/// ends the pass.
+using Calibrator = Calibration (*)(const Model& model, const RuleSettings& settings, const Workload& workload,
+                                   const Budget& budget);
 
 /// Roles give each node of a match the part that it plays, such as "Mul with gamma".
 using Roles = std::map<NodeId, std::string>;
@@ -101,6 +114,12 @@ Guards operator+(Guards first, const Guards& second);
 class Builder;
 struct Pass;
 
+/// A WiderRule is the rule that quantizes to i16 where another one quantizes to i8.
+struct WiderRule {
+    std::string rule;
+    bool (*takes)(Op op) = nullptr;
+};
+
 struct Rule {
     std::string name;
     std::string law;
@@ -118,6 +137,11 @@ struct Rule {
     /// The law does not hold for these extreme inputs, as in "inputs whose exp overflows". A check that finds only
     /// such a difference says so beside its agreement.
     std::string exception;
+    Fidelity fidelity;
+    /// A pass calls this before it first asks the rule, as core/rewrite/stages.h describes.
+    Calibrator calibrate = nullptr;
+    /// Only a rule that quantizes has this. It makes one step for each operator, whatever became of the others.
+    std::optional<WiderRule> wider;
     /// A rule from a user's file has the pass of that file as its home, and the conditions that follow its `where`.
     const Pass* home = nullptr;
     std::vector<std::string> conditions;
@@ -142,6 +166,8 @@ struct Pass {
         ByHand,
         /// The pass finishes the cells of an unrolling for an export, even those whose steps were skipped.
         Finishing,
+        /// The pass gives the ports the types that are asked for, and so comes behind the others.
+        Ports,
 
     };
 

@@ -17,23 +17,28 @@ public:
     /// This applies a step that has its verdict already. An edit whose check is pending is checked now.
     Verdict follow(const Step& step);
 
-    /// Edits part the run into stretches, and each stretch is checked against its own start.
+    /// The run is parted into stretches, and each stretch is checked against its own start.
     Verdict checkWholeModel(const Model& original, const SampleProgress& progress) const;
 
 private:
-    /// A Stretch is the steps of rules between two edits.
+    /// A Stretch is a row of steps of rules. It ends at an edit, or where exact steps give way to others, so that no
+    /// loss hides a fault of theirs.
     struct Stretch {
         /// The start is null for the original, and the end is null for the model as it is now.
         Shared<Model> start;
         Shared<Model> end;
         bool hasSteps = false;
+        Fidelity::Kind fidelity = Fidelity::Kind::Exact;
         Resets resets = Resets::No;
         /// These are the exceptions of the rules that made steps.
         std::set<std::string> exceptions;
     };
 
-    Verdict checkStretches(const Model& original) const;
-    Verdict measure(const Model& start, const Model& end, Resets resets, const SampleProgress& progress) const;
+    std::optional<Verdict> checkExactStretches(const Model& original) const;
+    Verdict measure(const Stretch& stretch, const Model& original, const SampleProgress& progress) const;
+    Verdict measureLossOf(const Model& start, const Model& end, Resets resets, const Workload& workload) const;
+    std::optional<Verdict> measureEdits(const Model& original, const SampleProgress& progress) const;
+    void learnValues();
     void applyRuleStep(const Step& step);
     Verdict followEdit(const Step& step);
     void forgetRemovedValues(const Patch& patch);

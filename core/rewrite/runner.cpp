@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/ir/validation.h"
 #include "core/rewrite/address.h"
+#include "core/rewrite/stages.h"
 #include "core/rewrite/watchdog.h"
 
 namespace gs {
@@ -10,11 +11,6 @@ namespace {
 
 std::int64_t dataSize(const Shared<Value>& value) {
     return value && value->data ? static_cast<std::int64_t>(value->data->size()) : 0;
-}
-
-Pass withoutRules(Pass pass, const std::set<const Rule*>& disabled) {
-    std::erase_if(pass.rules, [&](const Rule* rule) { return disabled.contains(rule); });
-    return pass;
 }
 
 /// An edit may have been made on another model, if the steps before it have changed since.
@@ -31,9 +27,9 @@ class Runner::PassRun {
 public:
     PassRun(Runner& runner, const PipelineEntry& entry, const Listener& listen, PassResult& result)
         : _runner(runner), _entry(entry), _listen(listen), _result(result),
-          _enabled(withoutRules(*entry.pass(), runner._options.disabled)) {
+          _stages(stagesOf(*entry.pass(), runner._options.disabled)), _stage(_stages.begin()) {
         restartSearch();
-        if (!_enabled.source.empty())
+        if (!entry.pass()->source.empty())
             _watchdog.emplace(runner._model);
     }
 
@@ -48,11 +44,14 @@ public:
     }
 
 private:
-    // Each of these three gives the pass's ending, or nothing if the pass goes on.
+    // Each of these five gives the pass's ending, or nothing if the pass goes on.
 
     std::optional<Ending> repeatStep(const Step& step) {
         if (_runner.isCancelled())
             return Ending::Cancelled;
+        enterStageOf(*step.rule());
+        if (step.calibration)
+            adopt(step.rule()->calibrate, step.calibration);
         // The search keeps pace, so that it goes on as it would have in one run.
         if (!step.isByHand)
             _stepper->next(_runner.settings());
@@ -73,7 +72,14 @@ private:
         const StepNumber number = stepAfter(_runner._last);
         if (!isComplete && _runner._options.byHand.contains(number))
             return makeStepByHand(number);
+        if (const std::optional<Ending> ending = calibrateWith(_stage->calibrate))
+            return ending;
         std::optional<Proposal> proposal = _stepper->next(_runner.settings());
+        if (!proposal && std::next(_stage) != _stages.end()) {
+            ++_stage;
+            restartSearch();
+            return std::nullopt;
+        }
         if (!proposal) {
             noteMisses();
             return Ending::NothingLeft;
@@ -85,11 +91,33 @@ private:
 
     std::optional<Ending> makeStepByHand(StepNumber number) {
         const HandStep& wanted = _runner._options.byHand.at(number);
+        enterStageOf(*wanted.rule);
+        if (const std::optional<Ending> ending = calibrateWith(wanted.rule->calibrate))
+            return ending;
         Result<Proposal> proposal = proposeByHand(wanted);
         if (proposal)
             return handOver(_runner.take(*_entry.pass(), std::move(*proposal)));
         _result.refusal =
             fmt::format("{} cannot be step {}: {}", wanted.rule->name, toCount(number), proposal.error().message);
+        return Ending::Refused;
+    }
+
+    std::optional<Ending> calibrateWith(Calibrator calibrate) {
+        if (!calibrate || calibrate == _calibratedWith)
+            return std::nullopt;
+        const Model& model = _runner._model;
+        const RunOptions& options = _runner._options;
+        Result<Calibration> made = capture([&] {
+            return calibrate(model, _runner.settings(), options.workloadFor(model, _runner._progress), options.budget);
+        });
+        if (made) {
+            adopt(calibrate, share(std::move(*made)));
+            return std::nullopt;
+        }
+        if (_runner.isCancelled())
+            return Ending::Cancelled;
+        _result.refusal = fmt::format("{} cannot run: {}", _entry.name(), made.error().message);
+        _result.remedy = made.error().kind == ErrorKind::NotKnownYet ? Remedy::GiveData : Remedy::None;
         return Ending::Refused;
     }
 
@@ -108,19 +136,40 @@ private:
         return Ending::Refused;
     }
 
-    Result<Proposal> proposeByHand(const HandStep& wanted) const {
+    Result<NodeId> findNextRoot() {
+        if (const std::optional<Proposal> own = _stepper->next(_runner.settings()))
+            return own->root;
+        return error("the pass makes no such step, so the node must be named");
+    }
+
+    Result<Proposal> proposeByHand(const HandStep& wanted) {
         const Model& model = _runner._model;
-        GS_TRY(root, nodeAt(model, wanted.node));
+        GS_TRY(root, wanted.node.empty() ? findNextRoot() : nodeAt(model, wanted.node));
         Answer answer = propose(*wanted.rule, model, root, _runner.settings());
         if (const std::optional<Miss> miss = answer.whyNot())
             return error("at {}, {}", inQuotes(nameOf(model, model[miss->culprit])), miss->reason);
         return Proposal{wanted.rule, root, std::move(*answer.rewrite())};
     }
 
+    void adopt(Calibrator calibrate, Shared<Calibration> calibration) {
+        _calibratedWith = calibrate;
+        _result.warnings = calibration->warnings;
+        _runner._calibration = std::move(calibration);
+    }
+
+    /// A step that is recorded or asked for by hand shows that the stages before its own have ended.
+    void enterStageOf(const Rule& rule) {
+        const auto own = std::ranges::find(_stage, _stages.end(), rule.calibrate, &Stage::calibrate);
+        if (own == _stage || own == _stages.end())
+            return;
+        _stage = own;
+        restartSearch();
+    }
+
     void restartSearch() {
         if (_stepper)
             noteBugs();
-        _stepper.emplace(_runner._model, _enabled, _runner._skipped);
+        _stepper.emplace(_runner._model, _stage->pass, _runner._skipped);
     }
 
     void noteMisses() {
@@ -134,14 +183,16 @@ private:
     const PipelineEntry& _entry;
     const Listener& _listen;
     PassResult& _result;
-    Pass _enabled;
+    std::vector<Stage> _stages;
+    std::vector<Stage>::const_iterator _stage;
+    Calibrator _calibratedWith = nullptr;
     std::optional<Stepper> _stepper;
     /// Only a user's pass has a watchdog.
     std::optional<Watchdog> _watchdog;
 };
 
-Runner::Runner(Model& model, RunOptions options)
-    : _model(model), _options(std::move(options)), _checker(model, _options),
+Runner::Runner(Model& model, RunOptions options, SampleProgress progress)
+    : _model(model), _options(std::move(options)), _progress(std::move(progress)), _checker(model, _options),
       _mostOperators(model.nodeCount() + _options.growthBudget.operators),
       _bytesLeft(static_cast<std::int64_t>(_options.growthBudget.bytes)) {
     // Expanding compressed weights takes room in proportion to what there is.
@@ -215,7 +266,8 @@ Step Runner::take(const Pass& pass, Proposal proposal) {
               .cause = maker == _makers.end() ? StepNumber::None : maker->second,
               .footprint = std::move(proposal.rewrite.footprint),
               .roles = std::move(proposal.rewrite.roles),
-              .isByHand = _options.byHand.contains(_last)};
+              .isByHand = _options.byHand.contains(_last),
+              .calibration = proposal.rule->calibrate ? _calibration : nullptr};
     if (_options.skip.contains(_last)) {
         _skipped.emplace(proposal.rule, proposal.root);
         step.isSkipped = true;
@@ -239,9 +291,11 @@ void Runner::chargeBudgets(const Step& step) {
 }
 
 RuleSettings Runner::settings() const {
-    const GrowthBudget left{_mostOperators - std::min(_model.nodeCount(), _mostOperators),
-                            static_cast<std::size_t>(std::max<std::int64_t>(_bytesLeft, 0))};
-    return {_options.state, left};
+    RuleSettings settings = _options.ruleSettings();
+    settings.growthBudget = {_mostOperators - std::min(_model.nodeCount(), _mostOperators),
+                             static_cast<std::size_t>(std::max<std::int64_t>(_bytesLeft, 0))};
+    settings.calibration = _calibration;
+    return settings;
 }
 
 } // namespace gs

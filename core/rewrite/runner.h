@@ -20,15 +20,16 @@ public:
     enum class Flow : bool { Stop, GoOn };
     using Listener = std::function<Flow(Step)>;
 
-    Runner(Model& model, RunOptions options);
+    /// The progress is that of a calibration, and of the check of the whole model.
+    Runner(Model& model, RunOptions options, SampleProgress progress = {});
 
     PassResult run(const PipelineEntry& entry, const Listener& listen, Recorded recorded = {});
 
     StepNumber lastNumber() const { return _last; }
     const Costs& costs();
-    Verdict checkWholeModel(const Model& original, const SampleProgress& progress) const {
-        return _checker.checkWholeModel(original, progress);
-    }
+    /// These are the settings that the next rule would be asked with.
+    RuleSettings settings() const;
+    Verdict checkWholeModel(const Model& original) const { return _checker.checkWholeModel(original, _progress); }
 
 private:
     class PassRun;
@@ -38,12 +39,13 @@ private:
     Step repeat(Step step);
     Step take(const Pass& pass, Proposal proposal);
     void chargeBudgets(const Step& step);
-    RuleSettings settings() const;
     bool isCancelled() const { return _options.budget.stop.stop_requested(); }
 
     Model& _model;
     RunOptions _options;
+    SampleProgress _progress;
     RunChecker _checker;
+    Shared<Calibration> _calibration;
     std::optional<Costs> _costs;
     StepNumber _last = StepNumber::None;
     Stepper::Skipped _skipped;

@@ -61,7 +61,7 @@ std::string_view explain(Ending ending) {
     case Ending::StepBudget: return "it reached the limit of a million steps";
     case Ending::GrowthBudget: return "the model has grown by as many operators as the budget allows";
     case Ending::Cancelled: return "it was cancelled";
-    case Ending::Refused: return "an edit, or a step that was asked for by hand, does not apply";
+    case Ending::Refused: return "what was asked of it cannot be done";
     default: return "";
     }
 }

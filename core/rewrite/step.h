@@ -42,6 +42,8 @@ struct Step {
     bool isSkipped = false;
     bool isByHand = false;
     std::optional<State> state;
+    /// The rule went by this calibration, if by any. It is kept so that the pass can go on without the data.
+    Shared<Calibration> calibration;
     Verdict verdict;
 
     /// The step's check is pending.
@@ -57,6 +59,8 @@ struct Step {
     /// This is the law of the rule, or a sentence on the kind of edit.
     std::string_view description() const;
     std::string_view passName() const;
+    /// A step that is skipped, or is an edit, has no promise to loosen, and counts as exact.
+    Fidelity fidelity() const { return isEdit() || isSkipped ? Fidelity() : rule()->fidelity; }
 
     /// This tells whether the step makes, removes or changes the node, beyond giving it an equal tensor to read.
     bool rewrites(NodeId node) const;
@@ -93,12 +97,16 @@ struct PassResult {
     Ending ending = Ending::NothingLeft;
     /// The misses are known only if nothing was left.
     std::vector<Missed> misses;
-    /// The refusal says why a step that was asked for by hand does not apply, or why the pass would never end.
+    /// The refusal says why a step by hand does not apply, why the pass cannot calibrate, or why it would never end.
     std::string refusal;
     Costs before;
     Costs after;
     /// Each of these sentences tells of a bug that a rule showed in the pass.
     std::vector<std::string> bugs;
+    /// These sentences say where the data for a calibration may mislead.
+    std::vector<std::string> warnings;
+    /// This is what the user can do about the refusal.
+    Remedy remedy = Remedy::None;
 
     std::string_view name() const { return pass ? std::string_view(pass->name) : editsName; }
 };

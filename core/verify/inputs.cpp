@@ -4,6 +4,7 @@
 #include "core/ir/elements.h"
 #include "core/ops/schedule.h"
 
+#include "core/data/real_values.h"
 #include <algorithm>
 
 namespace gs {
@@ -78,6 +79,22 @@ Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& ty
     return tensor;
 }
 
+Tensor drawLikely(Interpreter& interpreter, Random& random, const Value& value) {
+    Tensor drawn = drawTensor(interpreter, random, value.type, {});
+    drawn.scales = scalesOf(value);
+    const std::optional<Grid> grid = Grid::of(value);
+    const float below = grid ? -grid->leastReal() : 0;
+    const float above = grid ? grid->mostReal() : 0;
+    if (std::min(below, above) <= std::max(below, above) / 4)
+        return drawn;
+
+    // A range around zero was calibrated on rare peaks. Samples that fill it evenly would overdrive every layer.
+    Floats bell(drawn.count());
+    for (float& real : bell)
+        real = (random.symmetric() + random.symmetric() + random.symmetric()) * std::min(below, above) / 4;
+    return convertFor(value, {{ElementType::Float32, drawn.shape()}, Bytes::from(std::move(bell))}).tensor;
+}
+
 Result<void> checkFeed(const Value& input, const Tensor& tensor) {
     if (!compatible(input.type, tensor.type))
         return error("it holds {}, but the input {} is {}", toString(tensor.type), inQuotes(input.name),
@@ -86,6 +103,12 @@ Result<void> checkFeed(const Value& input, const Tensor& tensor) {
 }
 
 Feed matchFeedToInputs(const Model& model, Feed feed) {
+    for (auto& [input, tensor] : feed) {
+        const bool isReal = isFloat(tensor.type.element) || Grid::of(tensor.type.element, tensor.quantization());
+        if (isReal && model.find(input) && holdsRealValues(model[input]) &&
+            tensor.type.element != model[input].type.element)
+            tensor = convertFor(model[input], tensor).tensor;
+    }
     std::erase_if(feed, [&](const auto& entry) {
         return std::ranges::count(model[model.mainGraph()].inputs, entry.first) == 0 ||
                !checkFeed(model[entry.first], entry.second);

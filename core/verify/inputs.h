@@ -35,10 +35,14 @@ struct Draw {
 
 Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& type, Draw draw);
 
+/// The result has the value's type and scale, and numbers such as real data might give it.
+Tensor drawLikely(Interpreter& interpreter, Random& random, const Value& value);
+
 /// The tensor must have the input's type, with any size for a dynamic dimension. The error names both types.
 Result<void> checkFeed(const Value& input, const Tensor& tensor);
 
-/// The result is the part of the feed that the main graph, as it is now, can take.
+/// The result is the part of the feed that the main graph, as it is now, can take. Real values follow an input that
+/// has been given another type.
 Feed matchFeedToInputs(const Model& model, Feed feed);
 
 /// The result has every value of a graph that Graphstep can compute from the feed.

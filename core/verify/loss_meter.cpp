@@ -17,9 +17,19 @@ constexpr double leastNotableDrop = 1;
 constexpr double faintestNotableNoise = 80;
 constexpr std::size_t mostNodesInRegion = 16;
 
+/// An output that has stayed float stands for the integers that a new Dequantize makes it of.
+ValueId storedFormOf(const Pairing& pairing, ValueId id) {
+    const NodeId producer = pairing.second.producer(id);
+    if (!producer || pairing.nodeInFirst(producer) || !convertsPrecision(pairing.second[producer]))
+        return id;
+    const ValueId stored = pairing.second[producer].operands[0];
+    return pairing.second.producer(stored) && !pairing.valueInFirst(stored) && Grid::of(pairing.second[stored]) ? stored
+                                                                                                                : id;
+}
+
 std::optional<Grid> gridThatStores(const Pairing& pairing, ValueId id) {
     const Model& model = pairing.second;
-    if (const std::optional<Grid> own = Grid::of(model[id]))
+    if (const std::optional<Grid> own = Grid::of(model[storedFormOf(pairing, id)]))
         return own;
     for (const Use& use : model.uses(id))
         if (model[use.node].op == Op::Quantize && model[use.node].results.size() == 1 && !pairing.nodeInFirst(use.node))
@@ -119,8 +129,9 @@ void LossMeter::runAlone(Watched& watched, const Feed& reals, const Feed& ofFirs
 }
 
 std::optional<std::string> LossMeter::blameWeights(ValueId id, double aloneSnr) const {
-    const Node& node = _second[_second.producer(id)];
-    const NodeId counterpart = _pairing.nodeInFirst(_second.producer(id));
+    const NodeId producer = _second.producer(storedFormOf(_pairing, id));
+    const Node& node = _second[producer];
+    const NodeId counterpart = _pairing.nodeInFirst(producer);
     if (!counterpart)
         return std::nullopt;
     const std::vector<ValueId>& olds = _pairing.first[counterpart].operands;
@@ -145,6 +156,13 @@ std::optional<std::string> LossMeter::blameWeights(ValueId id, double aloneSnr) 
     return std::nullopt;
 }
 
+bool LossMeter::losesMostInResult(ValueId id) const {
+    constexpr double largeShare = 0.4;
+    const Watched& watched = _watched.at(id);
+    const Energies& own = watched.region ? watched.alone : watched.alongRun;
+    return Grid::of(_second[storedFormOf(_pairing, id)]) && watched.storage->energies().noise >= largeShare * own.noise;
+}
+
 std::string LossMeter::findCause(ValueId id) const {
     const Watched& watched = _watched.at(id);
     if (!_second.producer(id))
@@ -153,8 +171,7 @@ std::string LossMeter::findCause(ValueId id) const {
     constexpr double muchQuieter = 10;
     if (own.decibels() > watched.alongRun.decibels() + muchQuieter)
         return "it amplifies the noise that its inputs have already";
-    constexpr double largeShare = 0.4;
-    if (Grid::of(_second[id]) && watched.storage->energies().noise >= largeShare * own.noise)
+    if (losesMostInResult(id))
         return watched.storage->explain("its result");
     if (std::optional<std::string> weights = blameWeights(id, own.decibels()))
         return std::move(*weights);
@@ -176,7 +193,7 @@ std::vector<TensorLoss> LossMeter::losses() const {
         double given = exactDecibels;
         for (const ValueId source : watched.sources)
             given = std::min(given, _watched.at(source).alongRun.decibels());
-        const NodeId node = _second.producer(id);
+        const NodeId node = _second.producer(storedFormOf(_pairing, id));
         TensorLoss loss{_second[id].name, node ? operatorNameOf(_second[node]) : "input", node,
                         watched.alongRun.decibels(), given};
         // Below 0 dB there is more noise than signal, and nothing is left to lose.
@@ -185,6 +202,7 @@ std::vector<TensorLoss> LossMeter::losses() const {
             loss.alone = watched.alone.decibels();
         if (loss.drop >= leastNotableDrop && loss.snr < faintestNotableNoise)
             loss.cause = findCause(id);
+        loss.isLostInResult = losesMostInResult(id);
         losses.push_back(std::move(loss));
     }
     return losses;

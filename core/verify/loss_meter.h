@@ -33,6 +33,7 @@ private:
     void findRegion(ValueId id, Watched& watched) const;
     void runAlone(Watched& watched, const Feed& reals, const Feed& ofFirst) const;
     std::optional<std::string> blameWeights(ValueId id, double aloneSnr) const;
+    bool losesMostInResult(ValueId id) const;
     std::string findCause(ValueId id) const;
 
     const Pairing& _pairing;

@@ -43,6 +43,9 @@ struct TensorLoss {
     std::optional<double> alone;
     /// The cause is a guess, in words that are safe to print. It is empty where little is lost.
     std::string cause;
+    /// If this is set, most is lost where the result is stored, so a wider type helps only if its readers take that
+    /// too.
+    bool isLostInResult = false;
 };
 
 /// TopOne counts the rows of a classifier's scores by their highest.

@@ -5,6 +5,7 @@
 #include "core/ir/elements.h"
 #include "core/verify/loss_meter.h"
 
+#include "core/verify/stream_run.h"
 #include <algorithm>
 
 namespace gs {
@@ -46,8 +47,11 @@ bool looksLikeScores(const Tensor& result) {
 
 class SideBySide {
 public:
-    SideBySide(const Pairing& pairing, const Workload& workload, const CheckOptions& options, const SampleJudge& judge)
-        : _pairing(pairing), _workload(workload), _options(options), _judge(judge), _part(runnablePartOf(pairing)),
+    SideBySide(const Pairing& pairing, const Workload& workload, const CheckOptions& options, const SampleJudge& judge,
+               Samples samples)
+        : _pairing(pairing), _workload(workload), _options(options), _judge(judge), _samples(samples),
+          _part(runnablePartOf(pairing)), _original(pairing.first, pairing.firstGraph, _part.first, options.budget),
+          _other(pairing.second, pairing.secondGraph, _part.second, options.budget),
           _meter(pairing, _part.second, options.budget), _outputs(_part.second.outputs().size()) {
         if (_outputs.empty())
             failUnsupported("{}", _part.obstacle.empty() ? "the models have no output in common" : _part.obstacle);
@@ -78,42 +82,35 @@ private:
     using Tensors = std::vector<Tensor>;
 
     /// A made-up input lies on the grid of whichever model has one, so that none of it is clipped.
-    Tensor makeUp(Interpreter& interpreter, const Program::Cell& input) {
+    Tensor makeUp(const Program::Cell& input) {
         const Value* twin = _twinInputs.contains(input.id) ? _twinInputs.at(input.id) : nullptr;
-        const Value& narrower = twin && Grid::of(*twin) && !Grid::of(*input.value) ? *twin : *input.value;
-        const TensorType type{narrower.type.element,
-                              mostPrecise(input.value->type.shape, twin ? twin->type.shape : std::nullopt)};
-        Tensor drawn = drawTensor(interpreter, _random, type, {});
-        drawn.scales = scalesOf(narrower);
-        const std::optional<Grid> grid = Grid::of(narrower);
-        const float lowest = grid ? -grid->realOf(grid->leastStored) : 0;
-        const float highest = grid ? grid->realOf(grid->mostStored) : 0;
+        Value narrower = twin && Grid::of(*twin) && !Grid::of(*input.value) ? *twin : *input.value;
+        narrower.type.shape = mostPrecise(input.value->type.shape, twin ? twin->type.shape : std::nullopt);
+        Interpreter interpreter(_options.budget);
+        if (!_verdict || !_verdict->holds())
+            return drawLikely(interpreter, _random, narrower);
+
         // While the models agree, the whole range is searched for a difference.
-        const bool hunts = _verdict && _verdict->holds();
-        if (hunts || std::min(lowest, highest) <= std::max(lowest, highest) / 4)
-            return drawn;
-        // A range around zero was calibrated on rare peaks. Samples that fill it evenly would overdrive every layer.
-        Floats bell(drawn.count());
-        for (float& real : bell)
-            real = (_random.symmetric() + _random.symmetric() + _random.symmetric()) * std::min(lowest, highest) / 4;
-        return convertFor(narrower, {{ElementType::Float32, drawn.shape()}, Bytes::from(std::move(bell))}).tensor;
+        Tensor drawn = drawTensor(interpreter, _random, narrower.type, {});
+        drawn.scales = scalesOf(narrower);
+        return drawn;
     }
 
     /// The result is the work that it took.
     double runSample(SampleStream::Sample sample) {
-        Interpreter original(_options.budget);
-        Interpreter other(_options.budget);
+        if (_samples == Samples::Apart) {
+            _original.restart();
+            _other.restart();
+        }
         Feed feed;
-        Tensors firstInputs;
         for (const Program::Register place : _part.first.inputs()) {
             const Program::Cell& input = _part.first[place];
-            if (!sample.arrays.contains(input.id))
-                sample.arrays[input.id] = makeUp(original, input);
-            feed[input.id] = firstInputs.emplace_back(convertFor(*input.value, sample.arrays[input.id]).tensor);
+            // An exact check gains by a state that is made up. A loss would be overstated by it.
+            if (!sample.arrays.contains(input.id) && (_judge || !_original.carries(input.id)))
+                sample.arrays[input.id] = makeUp(input);
+            if (sample.arrays.contains(input.id))
+                feed[input.id] = convertFor(*input.value, sample.arrays[input.id]).tensor;
         }
-        Tensors secondInputs;
-        for (const Program::Register place : _part.second.inputs())
-            secondInputs.push_back(inputOfSecond(_part.second[place], sample.arrays, feed, other));
 
         Feed ofFirst;
         Feed ofSecond;
@@ -122,30 +119,32 @@ private:
                 return nullptr;
             return [&tensors](ValueId id, const Tensor& tensor) { tensors[id] = tensor; };
         };
-        const Tensors expected = original.invoke(_part.first, firstInputs, keepIn(ofFirst));
-        const Tensors actual = other.invoke(_part.second, secondInputs, keepIn(ofSecond));
+        const Feed secondInputs = inputsOfSecond(sample.arrays, feed);
+        const Tensors expected = _original.invoke(feed, keepIn(ofFirst));
+        const Tensors actual = _other.invoke(secondInputs, keepIn(ofSecond));
         if (!ofFirst.empty())
             _meter.add(ofFirst, ofSecond);
         compareOutputs(expected, actual, feed, sample.origin);
         countTopOne(expected[0], actual[0]);
-        return original.spent() + other.spent();
+        return _original.spent() + _other.spent();
     }
 
-    /// Real values go to the second model as the user gave them, and not as the first model stores them.
-    Tensor inputOfSecond(const Program::Cell& input, const Feed& arrays, const Feed& ofFirst,
-                         Interpreter& interpreter) const {
-        const ValueId counterpart = _pairing.valueInFirst(input.id);
-        if (!arrays.contains(counterpart)) {
-            // It is a state that the first model keeps inside, or one that only the second model reads.
-            Shape shape = input.value->type.shape.value_or(Shape());
-            std::ranges::replace(shape, dynamicDim, 1);
-            return convertFor(*input.value, interpreter.zeros({ElementType::Float32, shape})).tensor;
+    /// Real values go to the second model as the user gave them, and not as the first model stores them. An input
+    /// without a counterpart is left out: it is a state that the first model keeps inside, or one that it does not
+    /// read.
+    Feed inputsOfSecond(const Feed& arrays, const Feed& ofFirst) const {
+        Feed inputs;
+        for (const Program::Register place : _part.second.inputs()) {
+            const Program::Cell& input = _part.second[place];
+            const ValueId counterpart = _pairing.valueInFirst(input.id);
+            if (!arrays.contains(counterpart))
+                continue;
+            const bool isReal = isFloat(arrays.at(counterpart).type.element) || !ofFirst.contains(counterpart);
+            inputs[input.id] = (isReal ? arrays : ofFirst).at(counterpart);
+            if (!refines(inputs[input.id].shape(), input.value->type.shape))
+                failUnsupported("the models take other shapes of input");
         }
-        const bool isReal = isFloat(arrays.at(counterpart).type.element) || !ofFirst.contains(counterpart);
-        Tensor tensor = convertFor(*input.value, (isReal ? arrays : ofFirst).at(counterpart)).tensor;
-        if (!refines(tensor.shape(), input.value->type.shape))
-            failUnsupported("the models take other shapes of input");
-        return tensor;
+        return inputs;
     }
 
     void compareOutputs(const Tensors& expected, const Tensors& actual, const Feed& feed, const std::string& origin) {
@@ -237,7 +236,10 @@ private:
     const Workload& _workload;
     const CheckOptions& _options;
     const SampleJudge& _judge;
+    Samples _samples;
     RunnablePart _part;
+    StreamRun _original;
+    StreamRun _other;
     LossMeter _meter;
     std::map<ValueId, const Value*> _twinInputs;
     std::vector<std::int32_t> _labels;
@@ -255,8 +257,9 @@ private:
 } // namespace
 
 Verdict measureSideBySide(const Pairing& pairing, const Workload& workload, const CheckOptions& options,
-                          const SampleJudge& judge) {
-    const Result<Verdict> verdict = capture([&] { return SideBySide(pairing, workload, options, judge).run(); });
+                          const SampleJudge& judge, Samples samples) {
+    const Result<Verdict> verdict =
+        capture([&] { return SideBySide(pairing, workload, options, judge, samples).run(); });
     return verdict ? *verdict : Verdict::notChecked(verdict.error().message);
 }
 

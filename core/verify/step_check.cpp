@@ -4,6 +4,7 @@
 #include "core/ops/op.h"
 #include "core/verify/small_images.h"
 
+#include "core/data/real_values.h"
 #include <algorithm>
 
 namespace gs {
@@ -42,8 +43,8 @@ Verdict runOnMadeUpInputs(Experiment experiment, const CheckOptions& options) {
 
 } // namespace
 
-StepCheck::StepCheck(const Model& before, const Patch& patch, const Footprint& footprint)
-    : _patch(patch), _footprint(footprint) {
+StepCheck::StepCheck(const Model& before, const Patch& patch, const Footprint& footprint, Fidelity fidelity)
+    : _patch(patch), _footprint(footprint), _fidelity(std::move(fidelity)) {
     findComparedValues();
     const Overlay view(before);
     Effects effects(view);
@@ -135,10 +136,26 @@ Verdict StepCheck::finish(const Model& after, const CheckOptions& options, Feed&
                           std::move(carried),
                           holdsState(*_before) ? 3U : 1U,
                           _footprint.forgetsState};
-    if (!canTake(known))
+    if (!canTake(known) && _fidelity.isExact())
         return runOnMadeUpInputs(std::move(experiment), options);
+    if (!canTake(known))
+        return measureLoss(experiment, _fidelity, _footprint.clipping, options.budget, {}, nullptr);
+
+    Feed given;
+    for (const Program::Register place : _before->inputs()) {
+        const Program::Cell& input = (*_before)[place];
+        // An earlier step may have given the value another type.
+        given[input.id] = convertFor(*input.value, known.at(input.id)).tensor;
+    }
+    for (const Program::Register place : experiment.after.inputs())
+        if (const Program::Cell& input = experiment.after[place]; known.contains(input.id))
+            given.try_emplace(input.id, convertFor(*input.value, known.at(input.id)).tensor);
+
     Feed computed;
-    Verdict verdict = experiment.run(options, known, [&](ValueId id, const Tensor& tensor) { computed[id] = tensor; });
+    const auto keep = [&](ValueId id, const Tensor& tensor) { computed[id] = tensor; };
+    Verdict verdict = _fidelity.isExact()
+                          ? experiment.run(options, given, keep)
+                          : measureLoss(experiment, _fidelity, _footprint.clipping, options.budget, given, keep);
     known.merge(computed);
     return verdict;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verify/experiment.h"
+#include "core/verify/loss_trial.h"
 
 namespace gs {
 
@@ -14,13 +14,14 @@ struct Footprint {
     std::set<NodeId> bystanders;
     /// This is set if state that lasted between invocations now starts from zero, as the user asked.
     bool forgetsState = false;
+    Clipping clipping = Clipping::Counts;
 };
 
 /// A StepCheck runs a patch's own region, before and after. It is made before the patch is applied, and finished
 /// afterwards.
 class StepCheck {
 public:
-    StepCheck(const Model& before, const Patch& patch, const Footprint& footprint);
+    StepCheck(const Model& before, const Patch& patch, const Footprint& footprint, Fidelity fidelity = {});
 
     GraphId graph() const { return _footprint.graph; }
     const Patch& patch() const { return _patch; }
@@ -35,6 +36,7 @@ private:
 
     const Patch& _patch;
     const Footprint& _footprint;
+    Fidelity _fidelity;
     std::vector<ValueId> _comparedBefore;
     std::vector<ValueId> _comparedAfter;
     std::map<ValueId, ValueId> _aliases;

@@ -10,7 +10,10 @@ std::string toString(const Verdict& verdict) {
         return verdict.error == 0 ? "agrees exactly" : fmt::format("agrees, largest error {:.1e}", verdict.error);
     case Verdict::Kind::Same: return "the same: " + verdict.reason;
     case Verdict::Kind::Approximates:
-        return "approximates, signal-to-noise ratio " + formatDecibels(verdict.snr.value_or(0));
+        if (verdict.snr >= exactDecibels)
+            return "approximates, with no noise on these inputs";
+        return fmt::format("approximates, signal-to-noise ratio {}{}{}", formatDecibels(verdict.snr.value_or(0)),
+                           verdict.reason.empty() ? "" : ", ", verdict.reason);
     case Verdict::Kind::Differs: return "differs: " + verdict.reason;
     case Verdict::Kind::DiffersAsEdited: return "differs, as edited: " + verdict.reason;
     case Verdict::Kind::NotChecked:
@@ -35,6 +38,14 @@ std::optional<std::string> shortfallOf(const Verdict& verdict, std::optional<dou
         return "no signal-to-noise ratio could be measured. The verdict is: " + toString(verdict);
     return fmt::format("the signal-to-noise ratio is {:.2f} dB, below the {} dB that are asked for", *verdict.snr,
                        *leastSnr);
+}
+
+std::optional<std::string> alarmAbout(const Verdict& verdict) {
+    constexpr double leastUsefulSnr = 10;
+    if (!verdict.approximates() || verdict.snr >= leastUsefulSnr)
+        return std::nullopt;
+    return fmt::format("At {}, little of the results is left. Keep the operators that lose most in a wider type.",
+                       formatDecibels(verdict.snr.value_or(0)));
 }
 
 std::string positionOf(std::size_t index, const Shape& shape) {

@@ -77,6 +77,9 @@ std::string toString(const Verdict& verdict);
 /// This says why the verdict does not reach the signal-to-noise ratio that the user asks for. It is empty if it does.
 std::optional<std::string> shortfallOf(const Verdict& verdict, std::optional<double> leastSnr);
 
+/// The result is a sentence if the verdict approximates so badly that the model is hardly of use.
+std::optional<std::string> alarmAbout(const Verdict& verdict);
+
 /// The result is the element's place in the shape, such as "[0,3,1]".
 std::string positionOf(std::size_t index, const Shape& shape);
 

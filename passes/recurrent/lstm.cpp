@@ -3,6 +3,7 @@
 #include "passes/recurrent/states.h"
 #include "passes/rules.h"
 
+#include "core/ir/elements.h"
 #include <algorithm>
 
 namespace gs::passes {
@@ -17,8 +18,23 @@ double operatorsPerLstmCell(NodeRef layer, const LstmSlots& slots) {
            (hasLayerNorm(layer, slots) ? 36 : 0);
 }
 
-OrMiss<void> isUnrollableLstm(NodeRef layer) {
-    GS_CHECK(isFloatLayer(layer));
+bool isHybrid(NodeRef layer) {
+    return layer.input().element() == ElementType::Float32 &&
+           std::ranges::any_of(layer.operands(),
+                               [](ValueRef operand) { return operand && !isFloat(operand.element()); });
+}
+
+/// The weights of a hybrid layer become the floats that they stand for.
+ValueRef inFloat(ValueRef weights, Builder& builder) {
+    if (!weights || weights.element() == ElementType::Float32)
+        return weights;
+    std::optional<Floats> reals = realNumbersOf(builder.model(), weights.id());
+    if (!reals)
+        fail("it is a hybrid layer whose weights are no constants with a scale");
+    return builder.reviseConstant(weights, Storage().store(weights.shape(), std::move(*reals)));
+}
+
+OrMiss<void> hasUsableActivation(NodeRef layer) {
     if (layer.activation() == Activation::None)
         return miss(layer,
                     "it has no activation, and then TFLite's kernel reads stale memory, which no graph can match");
@@ -39,8 +55,10 @@ Draft lstmCellOf(NodeRef layer, Builder& builder, const LstmSlots& slots, Direct
     const bool isCoupled = !layer[slots.weights];
     const auto joinGates = [&](Slot first, const std::string& name) {
         const std::size_t skipped = isCoupled ? 1 : 0;
-        return joinWeights(builder, givenOperands(layer, first + skipped, lstm::gateCount - skipped), 0,
-                           prefixOf(direction) + name);
+        std::vector<ValueRef> gates = givenOperands(layer, first + skipped, lstm::gateCount - skipped);
+        for (ValueRef& gate : gates)
+            gate = inFloat(gate, builder);
+        return joinWeights(builder, gates, 0, prefixOf(direction) + name);
     };
     ValueRef weights = joinGates(slots.weights, "weights");
     if (slots.auxiliaryWeights && layer[bidirectionalLstm::auxiliary] &&
@@ -55,9 +73,9 @@ Draft lstmCellOf(NodeRef layer, Builder& builder, const LstmSlots& slots, Direct
         .set(attr::cellClip, layer[attr::cellClip])
         .set(attr::coupledGates, isCoupled);
     for (std::size_t peephole = isCoupled ? 1 : 0; peephole < lstm::peepholeCount; ++peephole)
-        cell.set(lstmCell::peepholes + peephole, layer[slots.peepholes + peephole]);
+        cell.set(lstmCell::peepholes + peephole, inFloat(layer[slots.peepholes + peephole], builder));
     if (layer[slots.projection])
-        cell.set(lstmCell::projection, layer[slots.projection])
+        cell.set(lstmCell::projection, inFloat(layer[slots.projection], builder))
             .set(lstmCell::projectionBias, layer[slots.projectionBias])
             .set(attr::projectionClip, layer[attr::projectionClip]);
     if (!hasLayerNorm(layer, slots))
@@ -69,7 +87,7 @@ Draft lstmCellOf(NodeRef layer, Builder& builder, const LstmSlots& slots, Direct
 }
 
 Outcome unrollLstm(NodeRef layer, Builder& builder) {
-    GS_CHECK(isUnrollableLstm(layer));
+    GS_CHECK(hasUsableActivation(layer));
     GS_TRY(time, TimeAxis::of(layer, builder, isTimeMajor(layer), operatorsPerLstmCell(layer, lstm::slots)));
     GS_TRY(states, States::of(layer, builder, time, variablesOf(layer, lstm::slots, Direction::Only)));
 
@@ -82,7 +100,7 @@ Outcome unrollLstm(NodeRef layer, Builder& builder) {
 
 Outcome unrollBidirectionalLstm(NodeRef layer, Builder& builder) {
     using namespace bidirectionalLstm;
-    GS_CHECK(isUnrollableLstm(layer));
+    GS_CHECK(hasUsableActivation(layer));
     if (layer[attr::mergeOutputs] && !layer[attr::timeMajor] && layer[lstm::input].shape()[0] != 1)
         return miss(
             layer,
@@ -102,11 +120,30 @@ Outcome unrollBidirectionalLstm(NodeRef layer, Builder& builder) {
     return builder.finishWithoutRoot();
 }
 
+Outcome unrollAnyLstm(NodeRef layer, Builder& builder) {
+    return layer.is(Op::BidirectionalSequenceLSTM) ? unrollBidirectionalLstm(layer, builder)
+                                                   : unrollLstm(layer, builder);
+}
+
+/// The layers that lossy rules take have their misses there.
+Outcome unrollFloatLstm(NodeRef layer, Builder& builder) {
+    const bool isInteger = layer.input().element() == ElementType::Int8 && !layer.is(Op::BidirectionalSequenceLSTM);
+    if (const OrMiss<void> inFloats = isFloatLayer(layer); !inFloats)
+        return tl::unexpected(isInteger || isHybrid(layer) ? asUnrelated(inFloats.error()) : inFloats.error());
+    return unrollAnyLstm(layer, builder);
+}
+
+Outcome unrollHybridLstm(NodeRef layer, Builder& builder) {
+    if (!isHybrid(layer))
+        return unrelated(layer, "it is no hybrid layer");
+    return unrollAnyLstm(layer, builder);
+}
+
 const Rule lstmIntoCells{
     .name = "lstm-into-cells",
     .law = "lstm(x)[t] = h[t], where h[t], c[t] = cell(x[t], h[t-1], c[t-1])",
     .roots = {Op::UnidirectionalSequenceLSTM, Op::LSTM},
-    .propose = unrollLstm,
+    .propose = unrollFloatLstm,
     .example = R"(graph main(x: f32[1,2,3]) -> (y) {
   w = const f32[2,3] random(1)
   r = const f32[2,2] random(2)
@@ -126,7 +163,7 @@ const Rule bidirectionalLstmIntoCells{
     .name = "bidirectional-lstm-into-cells",
     .law = "bilstm(x) = lstm(x), reverse(lstm(reverse(x)))",
     .roots = {Op::BidirectionalSequenceLSTM},
-    .propose = unrollBidirectionalLstm,
+    .propose = unrollFloatLstm,
     .example = R"(graph main(x: f32[2,1,3]) -> (y) {
   w = const f32[2,3] random(1)
   r = const f32[2,2] random(2)
@@ -148,10 +185,30 @@ const Rule bidirectionalLstmIntoCells{
     .handlesState = true,
 };
 
+const Rule hybridLstmIntoCells{
+    .name = "hybrid-lstm-into-cells",
+    .law = "lstm(x) with weights of i8 ≈ float cells with the real weights, which do not round x and h",
+    .roots = {Op::UnidirectionalSequenceLSTM, Op::LSTM, Op::BidirectionalSequenceLSTM},
+    .propose = unrollHybridLstm,
+    .example = R"(graph main(x: f32[1,2,2]) -> (y) {
+  w = const i8[2,2] quant(scale=0.01, zero_point=0) [90, -30, 12, 127]
+  b = const f32[2] random(3)
+  h = var f32[1,2]
+  c = var f32[1,2]
+  y = UNIDIRECTIONAL_SEQUENCE_LSTM(x, w,w,w,w, w,w,w,w, _,_,_, b,b,b,b, _,_, h,c) fused_activation_function=TANH
+})",
+    .guards = Guards{"it is no hybrid layer", "it is a hybrid layer whose weights are no constants with a scale",
+                     "it has no activation, and then TFLite's kernel reads stale memory, which no graph can match"} +
+              timeAxisGuards + stateGuards,
+    .handlesState = true,
+    .fidelity = {Fidelity::Kind::Lossy, 12,
+                 "it is a hybrid layer, which rounds its input as it runs, and float cells only approximate that"},
+};
+
 } // namespace
 
 Rules lstmRules() {
-    return {lstmIntoCells, bidirectionalLstmIntoCells};
+    return {lstmIntoCells, bidirectionalLstmIntoCells, hybridLstmIntoCells};
 }
 
 } // namespace gs::passes

@@ -160,13 +160,13 @@ std::vector<ValueRef> givenOperands(NodeRef layer, Slot first, std::size_t count
     return operands;
 }
 
-ValueRef zeros(Builder& builder, const std::string& name, const Shape& shape) {
+ValueRef zeros(Builder& builder, const std::string& name, const Shape& shape, const Storage& storage) {
     const Dim count = sizeOf(shape);
     if (const auto affordable = builder.affords(0, static_cast<double>(count) * sizeof(float)); !affordable)
         fail("{}", affordable.error().reason);
     if (count == dynamicDim)
         fail("the size of its state is known only when the model runs");
-    return builder.floats(builder.scopeName(name), shape, Floats(static_cast<std::size_t>(count)));
+    return builder.constant(builder.scopeName(name), storage.store(shape, Floats(static_cast<std::size_t>(count))));
 }
 
 } // namespace gs::passes

@@ -2,6 +2,7 @@
 
 #include "core/rewrite/builder.h"
 #include "passes/common/guards.h"
+#include "passes/common/storage.h"
 
 // The unrolling of every kind of layer shares these parts.
 
@@ -68,6 +69,6 @@ OrMiss<BidirectionalInputs> splitInputs(NodeRef layer, Builder& builder, const T
 /// The result has the operands from `first` on, without the omitted ones.
 std::vector<ValueRef> givenOperands(NodeRef layer, Slot first, std::size_t count);
 
-ValueRef zeros(Builder& builder, const std::string& name, const Shape& shape);
+ValueRef zeros(Builder& builder, const std::string& name, const Shape& shape, const Storage& storage = {});
 
 } // namespace gs::passes

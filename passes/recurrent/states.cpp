@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/formats/tflite/description.h"
+#include "core/ops/state_ports.h"
 
 namespace gs::passes {
 namespace {
@@ -10,10 +11,8 @@ bool isAllZero(const Bytes& data) {
     return data.view().find_first_not_of('\0') == std::string_view::npos;
 }
 
-Value declaredAs(TensorType type) {
-    Value value;
-    value.type = std::move(type);
-    return value;
+ValueRef initialStateOf(const States::Variable& variable, const Shape& shape, Builder& builder) {
+    return zeros(builder, "initial_" + variable.name, shape, variable.storage);
 }
 
 } // namespace
@@ -59,21 +58,21 @@ OrMiss<States> States::of(NodeRef layer, Builder& builder, const TimeAxis& time,
         states.readResources(variables, shapes);
     for (std::size_t index = 0, number = 0; index < variables.size() && states._mode != State::Keep; ++index) {
         if (states._mode == State::Reset) {
-            states._current.push_back(zeros(builder, "initial_" + variables[index].name, shapes[index]));
+            states._current.push_back(initialStateOf(variables[index], shapes[index], builder));
             continue;
         }
         while (!builder.isNameFree(fmt::format("state_{}", number)) ||
-               !builder.isNameFree(fmt::format("next_state_{}", number)))
+               !builder.isNameFree(fmt::format("{}state_{}", nextStatePrefix, number)))
             ++number;
         states._homes.push_back(
-            builder.addInput(fmt::format("state_{}", number), {ElementType::Float32, shapes[index]}));
+            builder.addInput(fmt::format("state_{}", number), variables[index].storage.declare(shapes[index])));
         states._current.push_back(states._homes.back());
     }
     return states;
 }
 
 ValueRef States::handle(const std::string& name, const std::string& sharedName) {
-    const Value declared = declaredAs({ElementType::Resource, Shape{}});
+    const Value declared{.type = {ElementType::Resource, Shape{}}};
     return _builder->addMany(Draft(Op::VarHandle, {}).set(attr::sharedName, sharedName), {name}, {&declared, 1})[0];
 }
 
@@ -82,7 +81,7 @@ void States::readResources(const std::vector<Variable>& variables, const std::ve
     std::vector<std::string> sharedNames;
     const GraphId initializer = _builder->addGraph(_builder->scopeName("initialize"), [&] {
         for (std::size_t index = 0; index < variables.size(); ++index) {
-            const ValueRef first = zeros(*_builder, "initial_" + variables[index].name, shapes[index]);
+            const ValueRef first = initialStateOf(variables[index], shapes[index], *_builder);
             sharedNames.push_back(first->name);
             _builder->addMany(
                 Draft(Op::AssignVariable, {handle("initialize/" + variables[index].name, first->name), first}), {});
@@ -90,7 +89,7 @@ void States::readResources(const std::vector<Variable>& variables, const std::ve
     });
     _builder->addMany(Draft(Op::CallOnce, {}).set(attr::initializer, initializer), {});
     for (std::size_t index = 0; index < variables.size(); ++index) {
-        const Value declared = declaredAs({ElementType::Float32, shapes[index]});
+        const Value declared = variables[index].storage.declare(shapes[index]);
         _homes.push_back(handle(variables[index].name + "_variable", sharedNames[index]));
         _current.push_back(_builder->addMany(Draft(Op::ReadVariable, {_homes.back()}),
                                              {"previous_" + variables[index].name}, {&declared, 1})[0]);
@@ -102,7 +101,7 @@ OrMiss<void> States::save() {
         if (_mode == State::Keep)
             _builder->addMany(Draft(Op::AssignVariable, {_homes[index], _current[index]}), {});
         else
-            _builder->addOutput(_current[index], "next_" + _homes[index]->name);
+            _builder->addOutput(_current[index], std::string(nextStatePrefix) + _homes[index]->name);
     }
     if (_mode != State::Io || _builder->root()->graph.index() != 0)
         return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "passes/common/storage.h"
 #include "passes/recurrent/sequence.h"
 
 namespace gs::passes {
@@ -12,6 +13,8 @@ public:
         /// This is the width of one row of the batch.
         Dim width;
         std::string name;
+        /// The unrolled layer keeps the state in this storage, which has no zero point.
+        Storage storage;
     };
 
     static OrMiss<States> of(NodeRef layer, Builder& builder, const TimeAxis& time,

@@ -13,7 +13,9 @@ FindingsCache::FindingsCache(Document& document)
 void FindingsCache::ask() {
     const Selection& selection = _document.selection();
     const Plan& plan = _document.plan();
-    const RuleSettings settings{plan.options.state};
+    RuleSettings settings = plan.options.ruleSettings();
+    if (const Step* next = _document.nextStep() ? _document.nextStep() : _document.currentStep())
+        settings.calibration = next->calibration;
     _job.cancel();
     _findings.clear();
     _isAsking = !_document.comparison() && (selection.pass || (selection.node && selection.side == Side::After));

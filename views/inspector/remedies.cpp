@@ -22,6 +22,14 @@ void cutAndRunAgain(Editing& editing, NodeId culprit) {
         document.showResult();
 }
 
+void allowLossAndRunAgain(Editing& editing) {
+    Document& document = editing.diagramModel().document();
+    const bool wasAtEnd = document.isAtEnd();
+    replan::toggleLoss(document);
+    if (wasAtEnd)
+        document.showResult();
+}
+
 /// The edit comes before the passes, which then remove the Transposes that it has freed.
 void turnPortsAndRunAgain(Editing& editing) {
     Document& document = editing.diagramModel().document();
@@ -40,7 +48,7 @@ void turnPortsAndRunAgain(Editing& editing) {
 } // namespace
 
 Markup remedyLinks(Page& page, Editing& editing, Remedy remedy, NodeId culprit) {
-    if (!editing.isPossible() || !editing.model().find(culprit))
+    if (!editing.isPossible() || (culprit && !editing.model().find(culprit)))
         return {};
     const auto link = [&](QString text, std::function<void()> act) {
         return " " + page.link(text.replace(' ', u'\u00a0'), std::move(act));
@@ -57,6 +65,8 @@ Markup remedyLinks(Page& page, Editing& editing, Remedy remedy, NodeId culprit) 
         return stateLink("Keep the state", State::Keep) + " ·" + stateLink("Pass it in and out", State::Io) + " ·" +
                stateLink("Reset it", State::Reset);
     case Remedy::ChannelsLast: return link("Put them last", [&editing] { turnPortsAndRunAgain(editing); });
+    case Remedy::AllowLoss: return link("Allow the loss", [&editing] { allowLossAndRunAgain(editing); });
+    case Remedy::GiveData: return link("Load data…", [&editing] { Q_EMIT editing.inputDataWanted(); });
     case Remedy::None: break;
     }
     return {};

@@ -15,6 +15,15 @@ namespace {
 
 constexpr const char* doneKey = "lessonsDone";
 
+Feed drawFeed(const Model& model) {
+    Interpreter interpreter;
+    Random random(0);
+    Feed feed;
+    for (const ValueId input : model[model.mainGraph()].inputs)
+        feed[input] = drawLikely(interpreter, random, model[input]);
+    return feed;
+}
+
 class LessonReader {
 public:
     LessonReader(const QByteArray& file, PassRegistry& registry)
@@ -131,6 +140,8 @@ private:
                 scene().plan.pipeline.push_back({orFail(_registry.findPass(name.toStdString(), _ownPasses))});
         else if (key == "verify")
             scene().plan.options.verifies = value != "no";
+        else if (key == "data" && value == "random")
+            scene().plan.options.feed = drawFeed(scene().model);
         else if (key == "hint")
             task().hints.append(value);
         else if (key == "then")

@@ -58,6 +58,16 @@ std::vector<const Step*> wholeRun(const Document& document) {
     return document.steps(StepNumber::None, StepNumber{document.branch().verdict ? document.stepCount() : 0});
 }
 
+/// Its readers get int16 too, as they do from the link in the Summary.
+void giveInt16(Document& document, const QStringList& words) {
+    const TensorLoss loss{.node = nodeCalled(document, words[0]), .isLostInResult = true};
+    const Widening widening =
+        Widening::of(loss, WiderType::Int16, document.steps(StepNumber::None, document.position()), document.model());
+    if (widening.steps.empty())
+        fail("it cannot be given int16");
+    replan::widen(document, widening);
+}
+
 const std::vector<Verb>& checks() {
     using Words = const QStringList&;
     static const std::vector<Verb> verbs{
@@ -86,6 +96,10 @@ const std::vector<Verb>& checks() {
              return !wholeRun(on).empty() && on.results().back().refusal.empty() &&
                     std::ranges::all_of(wholeRun(on),
                                         [](const Step* step) { return step->isSkipped || step->verdict.holds(); });
+         }},
+        {"snr-above", "N",
+         [](Document& on, Words words) {
+             return on.branch().verdict && on.branch().verdict->snr > words[0].toDouble();
          }},
         {"run-differs", "",
          [](Document& on, Words) {
@@ -126,6 +140,7 @@ const std::vector<Verb>& actions() {
          })},
         {"state", "STATE",
          makeAction([](Document& on, Words words) { replan::chooseState(on, stateNamed(words[0].toStdString())); })},
+        {"int16", "NODE", makeAction(giveInt16)},
         {"verify", "", makeAction([](Document& on, Words) { replan::toggleChecks(on); })},
         {"set", "NODE NAME VALUE",
          makeAction([](Document& on, Words words) { on.make(orFail(settingAttribute(on, words))); })},

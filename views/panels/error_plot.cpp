@@ -15,6 +15,15 @@ namespace {
 constexpr int leastExponent = -9;
 constexpr qreal widestColumn = 36;
 
+/// The error of a lossy step is the size of its noise next to the signal, so the same axis can be read in decibels.
+QString labelOfError(int exponent, bool isInDecibels) {
+    if (exponent == leastExponent)
+        return isInDecibels ? "exact" : "0";
+    if (isInDecibels)
+        return QString("%1 dB").arg(-20 * exponent);
+    return exponent == 0 ? "1" : QString("1e%1").arg(exponent);
+}
+
 } // namespace
 
 ErrorPlot::ErrorPlot(Document& document) : _document(document) {
@@ -25,7 +34,7 @@ ErrorPlot::ErrorPlot(Document& document) : _document(document) {
 }
 
 QRectF ErrorPlot::area() const {
-    return QRectF(rect()).adjusted(46, 14, -12, -24);
+    return QRectF(rect()).adjusted(52, 14, -12, -24);
 }
 
 QRectF ErrorPlot::columnOf(StepNumber number) const {
@@ -59,15 +68,15 @@ void ErrorPlot::paintAxes(QPainter& painter) const {
         painter.setPen(pen);
         painter.drawLine(QLineF(area().left(), heightOf(error), area().right(), heightOf(error)).toLine());
     };
+    const bool hasLoss = std::ranges::any_of(_document.steps(StepNumber::None, StepNumber{_document.stepCount()}),
+                                             [](const Step* step) { return step->verdict.approximates(); });
     painter.setFont(interfaceFont(11));
     for (int exponent = 0; exponent >= leastExponent; exponent -= 3) {
         const double error = std::pow(10.0, exponent);
         rule(error, theme().neutral.pale);
         painter.setPen(theme().muted);
         painter.drawText(QRectF(0, heightOf(error) - 8, area().left() - 8, 16), Qt::AlignRight | Qt::AlignVCenter,
-                         exponent == 0               ? "1"
-                         : exponent == leastExponent ? "0"
-                                                     : QString("1e%1").arg(exponent));
+                         labelOfError(exponent, hasLoss));
     }
     const double tolerance = _document.plan().options.tolerance.value_or(defaultTolerance);
     rule(tolerance, QPen(theme().changed.strong, 1, Qt::DashLine));
@@ -108,7 +117,7 @@ void ErrorPlot::paintEvent(QPaintEvent* /*event*/) {
             if (verdict.isChecked())
                 painter.fillRect(QRectF(QPointF(top.x() - half, top.y() - 2), QPointF(top.x() + half, column.bottom())),
                                  theme().tone(verdict).strong);
-            if (!verdict.agrees())
+            if (!verdict.agrees() && !verdict.approximates())
                 painter.drawText(QRectF(top.x() - 8, top.y() - 16, 16, 14), Qt::AlignCenter, symbolOf(verdict));
         }
     }

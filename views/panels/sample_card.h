@@ -15,10 +15,15 @@ struct Sample {
     const char* comparedFile;
     const char* title;
     const char* invitation;
+    /// A sample with data is opened with these passes, which commas separate.
+    const char* dataFile = "";
+    const char* passes = "";
 };
 
 inline constexpr auto samples = std::to_array<Sample>({
     {"keyword_spotter.gsir", "", "A keyword spotter", "Fold its batch norms, and unroll its LSTM."},
+    {"gestures.gsir", "", "From float to int8", "Unroll an LSTM, and quantize it on its data.", "gestures.npy",
+     "unroll-lstm,cleanup,quantize"},
     {"vendor_int8.gsir", "", "A vendor’s int8 model", "Clean it up, and see that no bit changes."},
     {"loudness.gsir", "loudness_int8.gsir", "Float against int8", "Find the layer that loses the accuracy."},
 });

@@ -39,7 +39,11 @@ std::string describeVerdict(const Verdict& verdict) {
     switch (verdict.kind) {
     case Verdict::Kind::Agrees: return "Numbers agree" + toString(verdict).substr(std::string_view("agrees").size());
     case Verdict::Kind::Same: return "The same: " + verdict.reason;
-    case Verdict::Kind::Approximates: return "Signal to noise: " + formatDecibels(verdict.snr.value_or(0));
+    case Verdict::Kind::Approximates:
+        if (verdict.snr >= exactDecibels)
+            return "No noise on these inputs";
+        return "Signal to noise: " + formatDecibels(verdict.snr.value_or(0)) + (verdict.reason.empty() ? "" : ", ") +
+               verdict.reason;
     case Verdict::Kind::Differs: return "Numbers differ: " + verdict.reason;
     case Verdict::Kind::DiffersAsEdited: return "Results change: " + verdict.reason;
     default: return "Not checked: " + verdict.reason;

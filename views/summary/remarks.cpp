@@ -9,6 +9,11 @@
 namespace gs::views {
 namespace {
 
+bool hasScales(const Model& model) {
+    return std::ranges::any_of(model.valuesOf(model.mainGraph()),
+                               [&](ValueId id) { return !model[id].quantization.scale.empty(); });
+}
+
 class Remarker {
 public:
     Remarker(Page& page, Editing& editing)
@@ -18,8 +23,10 @@ public:
         _page.heading("Worth a look");
         if (const Comparison* comparison = _document.comparison()) {
             addVerdict("Results: ", comparison->verdict);
-            return addWorstLosses();
+            addWorstLosses();
+            return offerToQuantize(*comparison);
         }
+        addRefusalsAndWarnings();
         if (_document.isAtEnd())
             addVerdictOfRun();
         else
@@ -51,6 +58,56 @@ private:
         if (const auto shortfall = shortfallOf(verdict, _document.plan().options.leastSnr);
             shortfall && !verdict.fails())
             _page.paragraph(Markup("✕ " + sentence(*shortfall)).withColour(theme().removed.strong));
+        else if (const std::optional<std::string> alarm = alarmAbout(verdict))
+            _page.paragraph(Markup(qt(*alarm)).withColour(theme().removed.strong));
+    }
+
+    void addRefusalsAndWarnings() {
+        for (const PassResult& result : _document.results()) {
+            if (!result.refusal.empty())
+                _page.paragraph(
+                    Markup("✕ " + qt(result.refusal) + (result.refusal.ends_with('.') ? "" : "."))
+                        .withColour(theme().removed.strong) +
+                    (result.remedy == Remedy::GiveData ? remedyLinks(_page, _editing, result.remedy, {}) : Markup()));
+            for (const std::string& warning : result.warnings)
+                _page.paragraph(Markup("! ").bold().withColour(theme().changed.strong) + qt(warning));
+        }
+    }
+
+    /// Another tool's choices cannot be changed, but Graphstep can make its own from the float model.
+    void offerToQuantize(const Comparison& comparison) {
+        const Result<const Pass*> quantize = _document.registry().findPass("quantize");
+        if (!comparison.verdict.approximates() || !quantize || hasScales(*_document.original()))
+            return;
+        const auto begin = [&document = _document, pass = *quantize] {
+            if (std::ranges::count(document.plan().pipeline, pass, &PipelineEntry::pass) == 0)
+                replan::addPass(document, *pass);
+            document.showResult();
+        };
+        _page.paragraph(link("Quantize " + _document.name() + " here", begin) +
+                        ", to choose the type of each operator.");
+    }
+
+    /// The links are for an operator that the run has quantized.
+    Markup wideningLinks(const TensorLoss& loss) {
+        if (_document.comparison())
+            return {};
+        Markup links;
+        QString separator = " ";
+        for (const WiderType type : {WiderType::Float, WiderType::Int16}) {
+            const auto find = [&document = _document, loss, type] {
+                return Widening::of(loss, type, document.steps(StepNumber::None, document.position()),
+                                    document.model());
+            };
+            const auto widen = [&document = _document, find] {
+                if (const Widening widening = find(); !widening.steps.empty())
+                    replan::widen(document, widening);
+            };
+            if (!find().steps.empty())
+                links = links + std::exchange(separator, " · ") +
+                        link(type == WiderType::Float ? "Keep it in float" : "Give it int16", widen);
+        }
+        return links;
     }
 
     void addVerdictOfRun() {
@@ -125,7 +182,7 @@ private:
                 _page.link((node ? qt(titleOf(*node)) : "The input") + ' ' + _document.shortName(loss->name, 24),
                            show) +
                 qt(fmt::format(" loses {}{}. ", formatDecibels(loss->drop), loss == worst[0] ? ", the most" : "")) +
-                sentence(loss->cause));
+                sentence(loss->cause) + wideningLinks(*loss));
         }
         for (const std::string& fact : noise->describe())
             _page.footnote(qt(fact));

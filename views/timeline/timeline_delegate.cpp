@@ -123,6 +123,7 @@ int TimelineDelegate::indentOf(const TimelineRow& row) const {
     case Line::Misses:
     case Line::Miss:
     case Line::Bug:
+    case Line::Warning:
     case Line::Note: return arrowWidth + 3;
     default: return 15;
     }
@@ -132,6 +133,7 @@ QColor TimelineDelegate::colourOf(const TimelineRow& row) const {
     switch (row.kind) {
     case Line::Misses:
     case Line::Bug:
+    case Line::Warning:
     case Line::Note: return theme().changed.strong;
     case Line::Pass: return _document.plan().pipeline[row.pass].isEnabled ? theme().text : theme().faint;
     case Line::Step: return row.step > _document.position() ? theme().muted : theme().text;

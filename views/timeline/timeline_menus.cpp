@@ -4,6 +4,8 @@
 #include "views/document/places.h"
 #include "views/drawing/words.h"
 
+#include "core/data/real_values.h"
+#include "core/debugger/options.h"
 #include <QApplication>
 #include <QInputDialog>
 #include <QMenu>
@@ -23,6 +25,32 @@ void addBreakpointCheck(QMenu& menu, Document& document, const QString& text, co
              [&document, breakpoint] { document.toggleBreakpoint(breakpoint); });
 }
 
+void addWidening(QMenu& menu, Document& document, const Step& step) {
+    for (const WiderType type : {WiderType::Float, WiderType::Int16})
+        if (canBeWidened(step, type, document.model()))
+            menu.addAction(type == WiderType::Float ? "Keep it in &float" : "Give it &int16",
+                           [&document, type, number = step.number] {
+                               replan::widen(document, {type, {&document.step(number)}});
+                           });
+}
+
+/// The empty name stands for all ports.
+void addPortTypes(QMenu& menu, Document& document, const std::string& port) {
+    const PortTypes& chosen = document.plan().options.portTypes;
+    const auto add = [&](const QString& text, std::optional<ElementType> element) {
+        const bool isChosen = chosen.contains(port) ? chosen.at(port) == element : !element;
+        addCheck(menu, text, isChosen, [&document, port, element] {
+            const bool wasAtResult = document.showsResult();
+            replan::choosePortType(document, port, element);
+            if (wasAtResult)
+                document.showResult();
+        });
+    };
+    add(port.empty() ? "As the passes leave them" : "Like the others", std::nullopt);
+    for (const ElementType element : portElements)
+        add((port.empty() ? "All in " : "") + qt(info(element).name), element);
+}
+
 void askForLimit(QWidget* parent, Document& document, std::size_t index) {
     auto* dialog = new QInputDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -40,8 +68,20 @@ void askForLimit(QWidget* parent, Document& document, std::size_t index) {
 void fillWithCatalog(QMenu& menu, Document& document) {
     menu.setToolTipsVisible(true);
     for (const Pass* pass : document.registry().catalog())
-        menu.addAction(qt(pass->name), [&document, pass] { replan::addPass(document, *pass); })
-            ->setToolTip(qt(pass->summary));
+        if (pass->role != Pass::Role::Ports)
+            menu.addAction(qt(pass->name), [&document, pass] { replan::addPass(document, *pass); })
+                ->setToolTip(qt(pass->summary));
+    fillWithPortTypes(*menu.addMenu(qt(document.registry().portsPass().name)), document);
+}
+
+void fillWithPortTypes(QMenu& menu, Document& document) {
+    addPortTypes(menu, document, "");
+    menu.addSeparator();
+    const Model& model = document.model();
+    for (const auto* ports : {&model[model.mainGraph()].inputs, &model[model.mainGraph()].outputs})
+        for (const ValueId port : *ports)
+            if (holdsRealValues(model[port]) && !model[port].name.empty())
+                addPortTypes(*menu.addMenu(withoutMnemonics(qtName(model[port].name, 48))), document, model[port].name);
 }
 
 void fillForPass(QMenu& menu, Document& document, std::size_t index) {
@@ -79,6 +119,7 @@ void fillForStep(QMenu& menu, Document& document, StepNumber number) {
                        : step.isSkipped               ? "&Make it after all"
                                                       : "&Skip",
                        [&document, number] { replan::toggleStep(document, number); });
+        addWidening(menu, document, step);
         menu.addAction("&Disable " + qt(step.name()),
                        [&document, rule = step.rule()] { replan::toggleRule(document, *rule); })
             ->setVisible(!step.isByHand && !step.isEdit());

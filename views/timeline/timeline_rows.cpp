@@ -135,6 +135,8 @@ void TimelineRows::addPass(std::size_t pass, std::size_t stepsBefore, std::size_
         _rows.push_back({RowKind::Note, pass, last});
     for (std::size_t bug = 0; bug < _document.results()[pass].bugs.size(); ++bug)
         _rows.push_back({RowKind::Bug, pass, last, 0, bug});
+    for (std::size_t warning = 0; warning < _document.results()[pass].warnings.size(); ++warning)
+        _rows.push_back({RowKind::Warning, pass, last, 0, warning});
 }
 
 void TimelineRows::addMisses(std::size_t pass, StepNumber last) {

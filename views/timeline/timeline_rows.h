@@ -23,6 +23,7 @@ struct TimelineRow {
         Miss,
         Note,
         Bug,
+        Warning,
         Result,
         Distinction
     };
@@ -34,7 +35,7 @@ struct TimelineRow {
     StepNumber step = StepNumber::None;
     /// This counts the steps of a pass, or the misses that a row stands for.
     std::size_t count = 0;
-    /// This says which miss, breakpoint, bug, branch, comparison or distinction the row shows.
+    /// This says which miss, breakpoint, bug, warning, branch, comparison or distinction the row shows.
     std::size_t item = 0;
     bool isOpen = false;
 

@@ -31,16 +31,23 @@ TimelineText passText(const Document& document, const TimelineRow& row) {
         text.verdict = verdict;
     if (blocksExport(misses))
         text.verdict = Verdict::differs("it leaves operators that block the export");
+    if (hasEnded && document.results()[row.pass].remedy == Remedy::GiveData)
+        text.summary = "needs data";
     return text;
+}
+
+QString summaryOfStep(const Step& step) {
+    if (step.isSkipped)
+        return step.rule()->wider ? "in float" : "skipped";
+    if (step.verdict.approximates() && step.verdict.snr < exactDecibels)
+        return QString("%1 dB").arg(step.verdict.snr.value_or(0), 0, 'f', 0);
+    return step.isByHand ? "by hand" : "";
 }
 
 TimelineText stepText(const Step& step) {
     return {.number = QString::number(toCount(step.number)),
             .title = qt(step.name()),
-
-            .summary = step.isSkipped  ? "skipped"
-                       : step.isByHand ? "by hand"
-                                       : "",
+            .summary = summaryOfStep(step),
             .verdict = step.isSkipped ? std::nullopt : std::optional(step.verdict),
             .name = step.subject};
 }
@@ -89,6 +96,7 @@ TimelineText textOf(const Document& document, const TimelineRow& row) {
         return {.title = "Compared with " + qtName(comparison.otherName), .verdict = comparison.verdict};
     }
     case Kind::Bug: return {.title = "A bug in a rule", .body = qt(document.results()[row.pass].bugs[row.item])};
+    case Kind::Warning: return {.title = "About the data", .body = qt(document.results()[row.pass].warnings[row.item])};
     case Kind::Miss: {
         const Missed& miss = document.results()[row.pass].misses[row.item];
         return {.title = qt(miss.rule->name),

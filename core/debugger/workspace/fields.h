@@ -60,6 +60,8 @@ inline constexpr const char* poolOf<Comparison> = "other_models";
 
 template <>
 inline constexpr const char* poolOf<Measurements> = "measurements";
+template <>
+inline constexpr const char* poolOf<Calibration> = "calibrations";
 
 /// This is the greatest stored value of an enum. One without an entry may have any.
 template <class Enum>
@@ -83,7 +85,7 @@ inline constexpr std::optional<ViewMode> lastOf<ViewMode> = ViewMode::Graph;
 template <>
 inline constexpr std::optional<Colouring> lastOf<Colouring> = colourings.back().id;
 template <>
-inline constexpr std::optional<Remedy> lastOf<Remedy> = Remedy::ChannelsLast;
+inline constexpr std::optional<Remedy> lastOf<Remedy> = Remedy::GiveData;
 template <>
 inline constexpr std::optional<Folding::Others> lastOf<Folding::Others> = Folding::Others::Closed;
 
@@ -205,6 +207,7 @@ void fields(auto& field, TensorLoss& self) {
     field("drop", self.drop);
     field("alone", self.alone);
     field("cause", Printable{self.cause});
+    field("is_lost_in_result", self.isLostInResult);
 }
 
 void fields(auto& field, TopOne& self) {
@@ -221,6 +224,34 @@ void fields(auto& field, Measurements& self) {
     field("samples", self.samples);
     field("top_one", self.topOne);
     field("tensors", self.tensors);
+}
+
+void fields(auto& field, Interval& self) {
+    field("least", self.least);
+    field("most", self.most);
+}
+
+void fields(auto& field, Observation& self) {
+    field("least", self.least);
+    field("most", self.most);
+    field("means", self.means);
+    field("is_finite", self.isFinite);
+}
+
+void fields(auto& field, Allotment& self) {
+    field("in_bytes", self.inBytes);
+    field("in_shorts", self.inShorts);
+    field("is_in_cell", self.isInCell);
+    field("is_clipped", self.isClipped);
+    field("meets_arithmetic", self.meetsArithmetic);
+}
+
+void fields(auto& field, Calibration& self) {
+    field("observed", self.observed);
+    field("allotted", self.allotted);
+    field("warnings", self.warnings);
+    if constexpr (isReading<decltype(field)>)
+        std::ranges::transform(self.warnings, self.warnings.begin(), printable);
 }
 
 void fields(auto& field, DataFiles& self) {
@@ -284,6 +315,7 @@ void fields(auto& field, Step& self) {
     field("is_skipped", self.isSkipped);
     field("is_by_hand", self.isByHand);
     field("state", self.state);
+    field("calibration", self.calibration);
     field("verdict", self.verdict);
     if constexpr (isReading<decltype(field)>) {
         self.author = RuleInPass{pass, author.rule};
@@ -367,8 +399,11 @@ void fields(auto& field, PassResult& self) {
     field("before", self.before);
     field("after", self.after);
     field("bugs", self.bugs);
+    field("warnings", self.warnings);
+    field("remedy", self.remedy);
     if constexpr (isReading<decltype(field)>)
-        std::ranges::transform(self.bugs, self.bugs.begin(), printable);
+        for (std::vector<std::string>* sentences : {&self.bugs, &self.warnings})
+            std::ranges::transform(*sentences, sentences->begin(), printable);
 }
 
 void fields(auto& field, diff::Distinction& self) {

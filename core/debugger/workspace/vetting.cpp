@@ -5,6 +5,7 @@
 #include "core/ir/assembly.h"
 #include "core/ir/validation.h"
 
+#include "core/debugger/options.h"
 #include <algorithm>
 #include <cmath>
 
@@ -82,6 +83,8 @@ void vetPlan(const Plan& plan) {
         require(entry.second.rule != nullptr, "a step by hand");
     for (const auto& entry : plan.options.feed)
         vetTensor(entry.second);
+    for (const auto& [name, element] : plan.options.portTypes)
+        require(std::ranges::count(portElements, element) > 0, "the type of a port");
     require(plan.options.tolerance.value_or(0) >= 0, "the tolerance");
     require(std::abs(plan.options.leastSnr.value_or(0)) <= exactDecibels, "the least signal-to-noise ratio");
 }

@@ -57,6 +57,7 @@ Q_SIGNALS:
     /// This asks the canvas that has the focus where the selection is on the screen.
     void placeWanted(QPoint& place);
     void valuesFileWanted(gs::ValueId constant);
+    void inputDataWanted();
     void extracted(const gs::Shared<gs::Model>& model);
 
 private:
