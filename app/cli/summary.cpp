@@ -1,11 +1,11 @@
 #include "app/cli/summary.h"
 
 #include "core/base/words.h"
+#include "core/debugger/widening.h"
 #include "core/rewrite/findings.h"
 
 #include <fmt/ranges.h>
 
-#include "core/debugger/widening.h"
 #include <algorithm>
 
 namespace gs::cli {

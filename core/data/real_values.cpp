@@ -1,9 +1,9 @@
 #include "core/data/real_values.h"
 
 #include "core/base/words.h"
+#include "core/interpreter/interpreter.h"
 #include "core/ir/elements.h"
 
-#include "core/interpreter/interpreter.h"
 #include <algorithm>
 #include <cmath>
 

@@ -29,7 +29,7 @@ Widening Widening::of(const TensorLoss& loss, WiderType type, std::span<const St
     for (const Step* step : steps)
         if (!step->isEdit() && step->rule()->wider)
             quantizing[step->root] = step;
-    if (!quantizing.contains(loss.node) || !canBeWidened(*quantizing[loss.node], type, model))
+    if (loss.onlyAmplifies() || !quantizing.contains(loss.node) || !canBeWidened(*quantizing[loss.node], type, model))
         return {type};
 
     Widening widening{type, {quantizing[loss.node]}};

@@ -10,7 +10,7 @@ enum class WiderType : bool { Int16, Float };
 /// A Widening has the steps to change so that an operator computes in a wider type.
 struct Widening {
     WiderType type;
-    /// The first is that of the operator. There are none if the run has not quantized it, or cannot give it that type.
+    /// There are none if the run has not quantized the operator, if that cannot have the type, or if it would not help.
     std::vector<const Step*> steps;
 
     /// The steps have made the model. If the operator's loss is in its result, its readers are widened too, since

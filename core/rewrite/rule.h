@@ -168,7 +168,6 @@ struct Pass {
         Finishing,
         /// The pass gives the ports the types that are asked for, and so comes behind the others.
         Ports,
-
     };
 
     std::string name;

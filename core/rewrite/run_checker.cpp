@@ -1,14 +1,14 @@
 #include "core/rewrite/run_checker.h"
 
+#include "core/data/real_values.h"
+#include "core/ops/cone.h"
+#include "core/ops/state_ports.h"
 #include "core/verify/compare.h"
 #include "core/verify/edit_check.h"
 #include "core/verify/model_check.h"
 
 #include <fmt/ranges.h>
 
-#include "core/data/real_values.h"
-#include "core/ops/cone.h"
-#include "core/ops/state_ports.h"
 #include <algorithm>
 
 namespace gs {

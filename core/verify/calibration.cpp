@@ -2,13 +2,13 @@
 
 #include "core/base/words.h"
 #include "core/data/real_values.h"
+#include "core/ir/elements.h"
 #include "core/ops/op.h"
 #include "core/verify/pairing.h"
 #include "core/verify/stream_run.h"
 
 #include <Eigen/Core>
 
-#include "core/ir/elements.h"
 #include <algorithm>
 #include <cmath>
 

@@ -1,10 +1,10 @@
 #include "core/verify/inputs.h"
 
 #include "core/base/words.h"
+#include "core/data/real_values.h"
 #include "core/ir/elements.h"
 #include "core/ops/schedule.h"
 
-#include "core/data/real_values.h"
 #include <algorithm>
 
 namespace gs {
@@ -93,6 +93,15 @@ Tensor drawLikely(Interpreter& interpreter, Random& random, const Value& value) 
     for (float& real : bell)
         real = (random.symmetric() + random.symmetric() + random.symmetric()) * std::min(below, above) / 4;
     return convertFor(value, {{ElementType::Float32, drawn.shape()}, Bytes::from(std::move(bell))}).tensor;
+}
+
+Feed drawLikelyFeed(const Model& model) {
+    Interpreter interpreter;
+    Random random(0);
+    Feed feed;
+    for (const ValueId input : model[model.mainGraph()].inputs)
+        feed[input] = drawLikely(interpreter, random, model[input]);
+    return feed;
 }
 
 Result<void> checkFeed(const Value& input, const Tensor& tensor) {

@@ -37,6 +37,8 @@ Tensor drawTensor(Interpreter& interpreter, Random& random, const TensorType& ty
 
 /// The result has the value's type and scale, and numbers such as real data might give it.
 Tensor drawLikely(Interpreter& interpreter, Random& random, const Value& value);
+/// This draws such a tensor for each input of the main graph, and the same ones each time.
+Feed drawLikelyFeed(const Model& model);
 
 /// The tensor must have the input's type, with any size for a dynamic dimension. The error names both types.
 Result<void> checkFeed(const Value& input, const Tensor& tensor);

@@ -168,9 +168,6 @@ std::string LossMeter::findCause(ValueId id) const {
     if (!_second.producer(id))
         return watched.storage->explain("the input");
     const Energies& own = watched.region ? watched.alone : watched.alongRun;
-    constexpr double muchQuieter = 10;
-    if (own.decibels() > watched.alongRun.decibels() + muchQuieter)
-        return "it amplifies the noise that its inputs have already";
     if (losesMostInResult(id))
         return watched.storage->explain("its result");
     if (std::optional<std::string> weights = blameWeights(id, own.decibels()))
@@ -183,6 +180,8 @@ std::string LossMeter::findCause(ValueId id) const {
     const auto worst = std::ranges::min_element(watched.sources, {}, storedDecibels);
     if (worst != watched.sources.end() && storedDecibels(*worst) < exactDecibels)
         return _watched.at(*worst).storage->explain("its input " + inQuotes(shortenText(_second[*worst].name, 48)));
+    if (const ValueId old = watched.counterpart; Grid::of(_pairing.first[old]) && !Grid::of(_second[id]))
+        return "it no longer rounds and saturates as its integers did";
     return "it rounds inside, or computes something else";
 }
 
@@ -201,7 +200,7 @@ std::vector<TensorLoss> LossMeter::losses() const {
         if (watched.region && loss.snr < faintestNotableNoise)
             loss.alone = watched.alone.decibels();
         if (loss.drop >= leastNotableDrop && loss.snr < faintestNotableNoise)
-            loss.cause = findCause(id);
+            loss.cause = loss.onlyAmplifies() ? "it amplifies the noise that its inputs have already" : findCause(id);
         loss.isLostInResult = losesMostInResult(id);
         losses.push_back(std::move(loss));
     }

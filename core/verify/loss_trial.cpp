@@ -2,9 +2,9 @@
 
 #include "core/base/words.h"
 #include "core/data/real_values.h"
+#include "core/ir/elements.h"
 #include "core/ops/op.h"
 
-#include "core/ir/elements.h"
 #include <algorithm>
 #include <cmath>
 

@@ -46,6 +46,9 @@ struct TensorLoss {
     /// If this is set, most is lost where the result is stored, so a wider type helps only if its readers take that
     /// too.
     bool isLostInResult = false;
+
+    /// Such an operator adds little noise of its own, so a wider type for it would not help.
+    bool onlyAmplifies() const;
 };
 
 /// TopOne counts the rows of a classifier's scores by their highest.

@@ -4,8 +4,8 @@
 #include "core/formats/disk.h"
 #include "core/ir/elements.h"
 #include "core/verify/loss_meter.h"
-
 #include "core/verify/stream_run.h"
+
 #include <algorithm>
 
 namespace gs {

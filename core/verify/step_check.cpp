@@ -1,10 +1,10 @@
 #include "core/verify/step_check.h"
 
+#include "core/data/real_values.h"
 #include "core/ops/effects.h"
 #include "core/ops/op.h"
 #include "core/verify/small_images.h"
 
-#include "core/data/real_values.h"
 #include <algorithm>
 
 namespace gs {

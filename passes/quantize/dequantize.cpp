@@ -1,15 +1,16 @@
 // y = f(x) in integers   becomes   y = quantize(f(dequantize(x))), with f in float. Where one step's Quantize meets the
-// next one's Dequantize, both go.
+// next one's Dequantize, both go, and at most a Minimum and a Maximum stand for their saturation.
 
+#include "core/ir/elements.h"
 #include "passes/common/clamps.h"
 #include "passes/common/conversions.h"
 #include "passes/common/guards.h"
 #include "passes/quantize/filter.h"
 #include "passes/quantize/forms.h"
+#include "passes/quantize/saturation.h"
 #include "passes/quantize/variables.h"
 #include "passes/rules.h"
 
-#include "core/ir/elements.h"
 #include <algorithm>
 #include <cmath>
 
@@ -34,13 +35,6 @@ bool isLayerWithBias(NodeRef node) {
     return integerFormOf(node.op()) && integerFormOf(node.op())->resultScale == ResultScale::OfLayer;
 }
 
-/// The result is the value, or what was rounded to make it.
-ValueRef unrounded(ValueRef value, const Model& model) {
-    while (isConversion(model, value.producer().id()) && value.producer().is(Op::Quantize))
-        value = value.producer().input();
-    return value;
-}
-
 /// The kernel takes a bias to have the scale of the sums, whatever the file says.
 OrMiss<Floats> realBiasOf(NodeRef layer) {
     const ValueRef bias = layer[biasSlotOf(layer)];
@@ -54,7 +48,7 @@ OrMiss<Floats> realBiasOf(NodeRef layer) {
     return reals;
 }
 
-OrMiss<ValueRef> operandInFloat(NodeRef node, Slot slot, Builder& builder) {
+OrMiss<ValueRef> operandInFloat(NodeRef node, Slot slot, Unrounding& unrounding, Builder& builder) {
     const ValueRef operand = node[slot];
     if (isLayerWithBias(node) && slot == biasSlotOf(node) && hasScales(*node.input())) {
         GS_TRY(bias, realBiasOf(node));
@@ -73,7 +67,7 @@ OrMiss<ValueRef> operandInFloat(NodeRef node, Slot slot, Builder& builder) {
     if (operand->data || operand->isVariable || !Storage::of(*operand))
         return miss(node, "Graphstep cannot read its {} as real numbers",
                     parameterName(info(node.op()).operands, slot));
-    return converted(unrounded(operand, builder.model()), Storage(), builder);
+    return unrounding.floatsOf(operand);
 }
 
 /// Converters leave out a Relu or a Relu6 where the range of the result does its work.
@@ -100,7 +94,7 @@ Draft castInFloat(ValueRef input, const Storage& from, const Storage& to, Builde
     return {Op::Add, {scaled, builder.scalar(to.scale * static_cast<float>(from.zeroPoint - to.zeroPoint))}};
 }
 
-OrMiss<Draft> draftInFloat(NodeRef node, Builder& builder) {
+OrMiss<Draft> draftInFloat(NodeRef node, Unrounding& unrounding, Builder& builder) {
     const Activation implied = activationInRangeOf(node);
     const std::optional<Storage> from = Storage::of(*node.input());
     Draft draft(node);
@@ -109,8 +103,9 @@ OrMiss<Draft> draftInFloat(NodeRef node, Builder& builder) {
     for (Slot slot; slot < operands.size(); slot = slot + 1) {
         if (!operands[slot])
             continue;
-        GS_TRY(floats, operandInFloat(node, slot, builder));
-        draft.set(slot, operands[slot] = floats);
+        GS_TRY(floats, operandInFloat(node, slot, unrounding, builder));
+        operands[slot] = floats;
+        draft.set(slot, floats);
     }
     if (node.is(Op::Cast))
         return castInFloat(operands[0], *from, *Storage::of(*node.result()), builder);
@@ -121,28 +116,35 @@ OrMiss<Draft> draftInFloat(NodeRef node, Builder& builder) {
     return canFuse ? draft.set(attr::activation, implied) : activationOf(implied, builder.add(draft, "unclamped"));
 }
 
-Outcome dropRoundTrip(NodeRef dequantize, Builder& builder) {
-    const ValueRef source = unrounded(dequantize.input(), builder.model());
-    if (!isConversion(builder.model(), dequantize.id()) || source.element() != ElementType::Float32)
+bool isRoundTrip(NodeRef dequantize, const Model& model) {
+    ValueRef source = dequantize.input();
+    while (isConversion(model, source.producer().id()) && source.producer().is(Op::Quantize))
+        source = source.producer().input();
+    return isConversion(model, dequantize.id()) && source.element() == ElementType::Float32;
+}
+
+Outcome dropRoundTrip(NodeRef dequantize, Unrounding& unrounding, Builder& builder) {
+    if (!isRoundTrip(dequantize, builder.model()))
         return unrelated(dequantize, "it computes nothing in integers");
-    builder.assign({dequantize.result()}, {source});
+    builder.assign({dequantize.result()}, {unrounding.floatsOf(dequantize.input())});
     return builder.finishWithoutRoot();
 }
 
-Outcome dequantizeOperator(NodeRef node, Builder& builder) {
+Outcome dequantizeOperator(NodeRef node, Unrounding& unrounding, Builder& builder) {
     const Model& model = builder.model();
     const std::vector<ValueRef> results = node.results();
     const bool givesIntegers = std::ranges::any_of(results, [](ValueRef result) { return hasScales(*result); });
     if (node.is(Op::Dequantize))
-        return dropRoundTrip(node, builder);
+        return dropRoundTrip(node, unrounding, builder);
     if (node.is(Op::ReadVariable) && givesIntegers)
         return retypeVariable(node, Storage(), builder);
     if (node.is(Op::Quantize, Op::AssignVariable) || !hasQuantizedOperand(model, model[node.id()]))
         return unrelated(node, "it computes nothing in integers");
 
     const bool isCastOfReals = node.is(Op::Cast) && givesIntegers && Storage::of(*node.input());
-    if (info(node.op()).effect != Effect::Pure || (info(node.op()).family == Family::Conversion && !isCastOfReals) ||
-        (node.is(Op::FullyConnected) && node[attr::weightsFormat] != 0))
+    if (node.is(Op::FullyConnected) && node[attr::weightsFormat] != 0)
+        return miss(node, "its weights are shuffled or sparse");
+    if (info(node.op()).effect != Effect::Pure || (info(node.op()).family == Family::Conversion && !isCastOfReals))
         return miss(node, "what it does to stored numbers may not be what it does to real ones");
     std::vector<std::optional<Storage>> storages;
     for (const ValueRef result : results) {
@@ -154,22 +156,50 @@ Outcome dequantizeOperator(NodeRef node, Builder& builder) {
         return miss(node, "Graphstep cannot read its {} as real numbers", "result");
 
     builder.labelRole(node, "into f32");
-    GS_TRY(draft, draftInFloat(node, builder));
+    GS_TRY(draft, draftInFloat(node, unrounding, builder));
     replaceRetyped(node, draft, storages, builder);
     return builder.finish();
 }
 
+/// Where this declines, the plain rule is next, and has the misses.
+Outcome dequantizeAndClamp(NodeRef node, Builder& builder) {
+    Unrounding unrounding(builder, Saturation::Kept);
+    Outcome outcome = dequantizeOperator(node, unrounding, builder);
+    if (!outcome || !unrounding.hasClamped())
+        return unrelated(node, "it reads nothing that needs a clamp in float");
+    return outcome;
+}
+
+Outcome dequantizePlainly(NodeRef node, Builder& builder) {
+    Unrounding unrounding(builder, Saturation::Dropped);
+    return dequantizeOperator(node, unrounding, builder);
+}
+
+const Rule operatorIntoClampedFloat{
+    .name = "operator-into-clamped-float",
+    .law = "f(quantize(x)) ≈ quantize(f(min(max(x, least), most))), between the ends of the integers",
+    .propose = dequantizeAndClamp,
+    .example = R"(graph main(x: f32[4,3]) -> (y) {
+  q: i8[4,3] quant(scale=0.02, zero_point=3) = QUANTIZE(x)
+  w = const i8[2,3] quant(scale=0.01, zero_point=0) [90, -30, 12, -77, 127, 5]
+  y: i8[4,2] quant(scale=0.04, zero_point=0) = FULLY_CONNECTED(q, w)
+})",
+    .guards = {"it reads nothing that needs a clamp in float"},
+    .handlesState = true,
+    .fidelity = {Fidelity::Kind::Lossy, 12},
+};
+
 const Rule operatorIntoFloat{
     .name = "operator-into-float",
     .law = "f(q) ≈ quantize(f(dequantize(q))), without the rounding and the saturation",
-    .propose = dequantizeOperator,
+    .propose = dequantizePlainly,
     .example = R"(graph main(x: i8[4,3] quant(scale=0.02, zero_point=3)) -> (y) {
   w = const i8[2,3] quant(scale=0.01, zero_point=0) [90, -30, 12, -77, 127, 5]
   y: i8[4,2] quant(scale=0.02, zero_point=-128) = FULLY_CONNECTED(x, w)
 })",
     .guards =
         Guards{"it computes nothing in integers", "what it does to stored numbers may not be what it does to real ones",
-               "Graphstep cannot read its {weights} as real numbers"} +
+               "Graphstep cannot read its {weights} as real numbers", "its weights are shuffled or sparse"} +
         resourceGuards + budgetGuards,
     .handlesState = true,
     .fidelity = {Fidelity::Kind::Lossy, 12},
@@ -197,7 +227,7 @@ const Rule quantizedLayer{
 } // namespace
 
 Rules dequantizationRules() {
-    return {operatorIntoFloat};
+    return {operatorIntoClampedFloat, operatorIntoFloat};
 }
 
 Rules quantizedLayerRules() {

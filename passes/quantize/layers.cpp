@@ -41,7 +41,7 @@ OrMiss<Floats> finiteNumbersOf(NodeRef node, Slot slot, const Model& model) {
     const std::string role = parameterName(info(node.op()).operands, slot);
     std::optional<Floats> numbers = realNumbersOf(model, node[slot].id());
     if (!numbers)
-        return miss(node, "its {} is no constant; fold-constants or expand-weights may make it one", role);
+        return miss(node, "it needs a constant as its {}; fold-constants or expand-weights may make one", role);
     if (!allFinite(*numbers))
         return miss(node, "its {} holds NaN or an infinity, which no integer stands for", role);
     return std::move(*numbers);

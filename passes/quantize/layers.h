@@ -17,7 +17,7 @@ OrMiss<IntegerLayer> quantizeLayer(NodeRef layer, ValueRef input, const Floats& 
                                    Builder& builder);
 
 inline const Guards integerLayerGuards =
-    Guards{"its {weights} is no constant; fold-constants or expand-weights may make it one"} + filterLayoutGuards;
+    Guards{"it needs a constant as its {weights}; fold-constants or expand-weights may make one"} + filterLayoutGuards;
 
 /// These are the real numbers of a constant operand, which must be finite.
 OrMiss<Floats> finiteNumbersOf(NodeRef node, Slot slot, const Model& model);

@@ -1,9 +1,9 @@
 // x[T] -> LSTM -> y[T]   becomes   Unpack -> one cell per timestep, each handing h and c to the next -> Pack.
 
+#include "core/ir/elements.h"
 #include "passes/recurrent/states.h"
 #include "passes/rules.h"
 
-#include "core/ir/elements.h"
 #include <algorithm>
 
 namespace gs::passes {

@@ -9,9 +9,11 @@ class ReferenceTest : public QObject {
     Q_OBJECT
 
     static QString exampleOf(const Rule& rule) {
+        if (rule.example.empty())
+            return {};
         const Pass alone{"", "", {&rule}};
         Model model = modelOf(rule.example);
-        const Patch patch = runPasses(model, {&alone}).steps.at(0).patch;
+        const Patch patch = runPasses(model, {&alone}, optionsThatEnable(rule, model)).steps.at(0).patch;
         model.apply(patch);
         QString block = toQt(fmt::format("\n```diff\n{}\n\n", rule.example));
         for (const text::PatchLine& line : text::linesOf(model, patch))
@@ -61,7 +63,8 @@ A test makes this page from the rules themselves. To renew it, run `GRAPHSTEP_RE
 
 Each rule has its law, an example with the operators that its first step removes and adds, and its guards in the words
 that it gives. Names and numbers in a guard are examples. No rule moves or removes a custom operator, or touches one
-that is malformed, has its channels first, or needs a shape that is not known yet. Only the unrollings touch a variable.
+that is malformed, has its channels first, or needs a shape that is not known yet. A law with ≈ loses
+accuracy, and its steps say how much. Only the unrollings and the changes of type touch a variable.
 [Recurrent layers](recurrent.md) explains state.
 
 | Pass | Does |

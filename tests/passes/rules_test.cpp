@@ -12,12 +12,18 @@ class RulesTest : public QObject {
     /// "gives" and the operators after the rule's first rewrite, or "declines:" and its reason. The reason is that
     /// for the node that gives `y`, where the rule starts from that, and else the last one.
     static QString outcomeOf(const Rule& rule, const Model& model, std::optional<State> state) {
+        const RunOptions options = optionsThatEnable(rule, model);
+        RuleSettings settings = options.ruleSettings();
+        settings.state = state;
+        if (rule.calibrate)
+            settings.calibration = share(rule.calibrate(model, settings, {options.feed}, options.budget));
+
         std::string reason = "the rule has no root here";
         for (bool isSettled = false; const GraphId graph : model.graphs()) {
             for (const NodeId id : schedule(model, graph)) {
                 if (!rule.startsFrom(model[id].op))
                     continue;
-                const Answer answer = propose(rule, model, id, {state, {}});
+                const Answer answer = propose(rule, model, id, settings);
                 if (answer.rewrite()) {
                     Model after = model;
                     after.apply(answer.rewrite()->patch);
@@ -30,15 +36,20 @@ class RulesTest : public QObject {
         return "declines: " + toQt(reason);
     }
 
-    /// Its steps agree, leave a valid model that survives saving, and can be undone.
+    /// Its steps agree or approximate as it promises, leave a valid model that survives saving, and can be undone.
     static void verifyRewrite(const Rule& rule, const Model& original, std::optional<State> state) {
         const Pass pass{"test", "", {&rule}};
-        Run run = runPasses(original, {&pass, &registry().finishingPass()}, {.state = state});
+        RunOptions options = optionsThatEnable(rule, original);
+        options.state = state;
+        Run run = runPasses(original, {&pass, &registry().finishingPass()}, options);
         QVERIFY(run.passes[0].steps > 0);
+        const auto keepsPromise = [](const Verdict& verdict, const Fidelity& fidelity) {
+            return fidelity.isLossy() ? verdict.approximates() && verdict.snr > 25 : verdict.agrees();
+        };
         for (const Step& step : run.steps)
             if (rule.name != "unused-result")
-                QVERIFY2(step.verdict.agrees(), toString(step.verdict).c_str());
-        QVERIFY2(run.verdict.agrees(), toString(run.verdict).c_str());
+                QVERIFY2(keepsPromise(step.verdict, step.fidelity()), toString(step.verdict).c_str());
+        QVERIFY2(keepsPromise(run.verdict, rule.fidelity), toString(run.verdict).c_str());
         QCOMPARE(faultIn(run.model), "");
         const Format format = operatorsOf(run.model).contains("_NORM ") || operatorsOf(run.model).endsWith("_NORM")
                                   ? Format::Circle

@@ -101,6 +101,22 @@ class WrongRulesTest : public QObject {
         }
     }
 
+    /// New floats get the wrong sign, and tensors of a new type a quarter of their scale.
+    static Rewrite spoilt(Rewrite rewrite) {
+        for (Change<Value>& change : rewrite.patch.values) {
+            if (!change.after)
+                continue;
+            Value wrong = *change.after;
+            if (wrong.data && wrong.type.element == ElementType::Float32)
+                wrong.data = changeElements(wrong, [](double old, std::size_t /*index*/) { return -old; });
+            else if (!change.before || change.before->type != wrong.type)
+                std::ranges::transform(wrong.quantization.scale, wrong.quantization.scale.begin(),
+                                       [](float scale) { return scale / 4; });
+            change.after = share(std::move(wrong));
+        }
+        return rewrite;
+    }
+
     static void judge(const Verdict& verdict, const std::string& name, Tally& tally) {
         // In their examples, these change no result: the counter is not read, the axis has size 1, and the scale is 1.
         static const std::set<std::string> harmless{"loop-into-iterations, an axis or bound off by one in int_1",
@@ -116,7 +132,9 @@ class WrongRulesTest : public QObject {
     static void plantIn(const Rule& rule, Tally& tally) {
         const Model original = modelOf(rule.example);
         const Pass alone{"", "", {&rule}};
-        const Step step = runPasses(original, {&alone}, {.verifies = false}).steps.at(0);
+        RunOptions options = optionsThatEnable(rule, original);
+        options.verifies = false;
+        const Step step = runPasses(original, {&alone}, options).steps.at(0);
         const Rewrite right{step.patch, step.footprint, step.state};
         Model rewritten = original;
         rewritten.apply(right.patch);
@@ -139,12 +157,31 @@ private Q_SLOTS:
         Tally tally;
         for (std::set<const Rule*> seen; const Pass* pass : registry().catalog())
             for (const Rule* rule : pass->rules)
-                if (!rule->example.empty() && seen.insert(rule).second)
+                if (!rule->example.empty() && rule->fidelity.isExact() && seen.insert(rule).second)
                     plantIn(*rule, tally);
         qInfo("%d planted, %d missed\n%s", tally.planted, static_cast<int>(tally.missed.size()),
               qPrintable(tally.missed.join('\n')));
         QVERIFY(tally.planted >= 100);
         QVERIFY(tally.missed.size() * 100 <= tally.planted * 2);
+    }
+
+    /// Its promise is too loose to show a hundredth too much, so the mistake is a gross one.
+    void aLossyRuleThatMiscomputesIsCaught_data() {
+        QTest::addColumn<QString>("name");
+        for (std::set<const Rule*> seen; const Pass* pass : registry().catalog())
+            for (const Rule* rule : pass->rules)
+                if (!rule->fidelity.isExact() && seen.insert(rule).second)
+                    QTest::newRow(rule->name.c_str()) << toQt(rule->name);
+    }
+    void aLossyRuleThatMiscomputesIsCaught() {
+        QFETCH(const QString, name);
+        const Rule& right = ruleNamed(name.toStdString());
+        Rule wrong = right;
+        wrong.propose = [&](NodeRef root, Builder& builder) { return right.propose(root, builder).map(spoilt); };
+        const Model model = modelOf(right.example);
+        const Pass pass{"wrong", "", {&wrong}};
+        const Run run = runPasses(model, {&pass}, optionsThatEnable(right, model));
+        QVERIFY2(run.steps.at(0).verdict.isDifferent(), toString(run.steps[0].verdict).c_str());
     }
 
     void aRuleWithoutItsGuardIsCaught_data() {

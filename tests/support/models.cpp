@@ -110,6 +110,15 @@ std::vector<const Pass*> pipelineOf(const QString& names) {
     return pipeline;
 }
 
+RunOptions optionsThatEnable(const Rule& rule, const Model& model) {
+    RunOptions options{.allowsLoss = true};
+    if (rule.calibrate)
+        options.feed = drawLikelyFeed(model);
+    if (std::ranges::count(registry().portsPass().rules, &rule) > 0)
+        options.portTypes[""] = ElementType::Int8;
+    return options;
+}
+
 Run runPasses(const Model& original, const std::vector<const Pass*>& pipeline, const RunOptions& options) {
     struct StepCollector final : RunObserver {
         void stepMade(Step step) override { steps.push_back(std::move(step)); }

@@ -37,6 +37,9 @@ std::string faultIn(const Model& model);
 /// Commas separate the names.
 std::vector<const Pass*> pipelineOf(const QString& names);
 
+/// These options let any rule do its work: they have seeded data, ports of i8, and leave to lose accuracy.
+RunOptions optionsThatEnable(const Rule& rule, const Model& model);
+
 struct Run {
     Model model;
     std::vector<Step> steps;

@@ -15,15 +15,6 @@ namespace {
 
 constexpr const char* doneKey = "lessonsDone";
 
-Feed drawFeed(const Model& model) {
-    Interpreter interpreter;
-    Random random(0);
-    Feed feed;
-    for (const ValueId input : model[model.mainGraph()].inputs)
-        feed[input] = drawLikely(interpreter, random, model[input]);
-    return feed;
-}
-
 class LessonReader {
 public:
     LessonReader(const QByteArray& file, PassRegistry& registry)
@@ -141,7 +132,7 @@ private:
         else if (key == "verify")
             scene().plan.options.verifies = value != "no";
         else if (key == "data" && value == "random")
-            scene().plan.options.feed = drawFeed(scene().model);
+            scene().plan.options.feed = drawLikelyFeed(scene().model);
         else if (key == "hint")
             task().hints.append(value);
         else if (key == "then")

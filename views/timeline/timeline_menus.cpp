@@ -1,11 +1,11 @@
 #include "views/timeline/timeline_menus.h"
 
+#include "core/data/real_values.h"
+#include "core/debugger/options.h"
 #include "core/debugger/replanning.h"
 #include "views/document/places.h"
 #include "views/drawing/words.h"
 
-#include "core/data/real_values.h"
-#include "core/debugger/options.h"
 #include <QApplication>
 #include <QInputDialog>
 #include <QMenu>

@@ -1,11 +1,11 @@
 #include "core/debugger/workspace/vetting.h"
 
 #include "core/base/words.h"
+#include "core/debugger/options.h"
 #include "core/interpreter/interpreter.h"
 #include "core/ir/assembly.h"
 #include "core/ir/validation.h"
 
-#include "core/debugger/options.h"
 #include <algorithm>
 #include <cmath>
 
