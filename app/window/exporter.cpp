@@ -54,6 +54,18 @@ void Exporter::exportResult() {
 }
 
 void Exporter::askWhereToExport() {
+    const auto isRefused = [](const PassResult& result) { return result.ending == Ending::Refused; };
+    const auto refused = std::ranges::find_if(_document.results(), isRefused);
+    if (!_document.isAtEnd() || refused == _document.results().end())
+        return askForFile();
+    QMessageBox* box = _dialogs.messageBox(qt(refused->name()) + " has not done its work", qt(refused->refusal));
+    const QPushButton* anyway = box->addButton("Export without it", QMessageBox::DestructiveRole);
+    box->setDefaultButton(box->addButton(QMessageBox::Cancel));
+    connect(anyway, &QPushButton::clicked, this, &Exporter::askForFile, Qt::QueuedConnection);
+    box->open();
+}
+
+void Exporter::askForFile() {
     QFileDialog* dialog = _dialogs.modelSaveDialog("Export the model", _document, exportEnding);
     connect(dialog, &QFileDialog::fileSelected, this, &Exporter::exportTo);
     dialog->open();

@@ -20,6 +20,7 @@ public:
 private:
     void exportResult();
     void askWhereToExport();
+    void askForFile();
     void copyWorkspaceCommand();
     void exportTo(const QString& path);
     void confirm(const QString& path, const Shared<PreparedExport>& prepared);

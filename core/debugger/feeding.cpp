@@ -4,6 +4,7 @@
 #include "core/data/real_values.h"
 #include "core/formats/disk.h"
 #include "core/ir/elements.h"
+#include "core/verify/loss_trial.h"
 
 #include <algorithm>
 
@@ -35,21 +36,27 @@ LoadedFeed load(const Model& model, const DataFiles& files, LargeBatches batches
     SampleStream stream(model, files, batches);
     LoadedFeed loaded{.samples = files.inputs.empty() ? 0 : stream.count(), .notices = stream.notices()};
     std::map<ValueId, Conversions> conversions;
-    for (std::size_t index = 0; index < loaded.samples && (index == 0 || !conversions.empty()); ++index) {
+    bool hasGoodSample = false;
+    for (std::size_t index = 0; index < loaded.samples && (!hasGoodSample || !conversions.empty()); ++index) {
         if (stop.stop_requested())
             fail("it was cancelled");
+        Feed tensors;
         for (const auto& entry : stream.next().arrays) {
             const auto& [input, array] = entry;
             const Result<Converted> converted = capture([&] { return convertFor(model[entry.first], entry.second); });
             if (!converted)
                 throw Failure(errorInFile(files.inputs.at(input), converted.error()));
-            loaded.tensors.emplace(input, converted->tensor);
+            tensors.emplace(input, converted->tensor);
             if (array.type.element != model[input].type.element &&
                 !(isFloat(array.type.element) && isFloat(model[input].type.element))) {
                 Conversions& made = conversions[input];
                 made = {array.type.element, made.values + array.count(), made.clipped + converted->clipped};
             }
         }
+        // Steps are checked on this sample, and NaN would hide what they do.
+        if (!hasGoodSample && (index == 0 || isFiniteThroughout(tensors)))
+            loaded.tensors = std::move(tensors);
+        hasGoodSample = hasGoodSample || isFiniteThroughout(loaded.tensors);
     }
     for (const auto& [input, made] : conversions)
         noteConversions(loaded, model[input], files.inputs.at(input), made);

@@ -155,7 +155,7 @@ void toggleStep(Debugger& debugger, StepNumber number) {
 }
 
 void widen(Debugger& debugger, const Widening& widening) {
-    const bool wasAtResult = debugger.showsResult();
+    const bool wasAtResult = debugger.isAtEnd();
     Plan plan = debugger.plan();
     for (const Step* step : widening.steps) {
         plan.options.skip.erase(step->number);

@@ -11,6 +11,20 @@ bool isPartOfConversion(const Model& model, const Node& node) {
     return info(node.op).family == Family::Conversion || (node.op == Op::Add && before && model[before].op == Op::Cast);
 }
 
+/// These nodes share the tensors in which a node loses most.
+std::vector<NodeId> neighboursOf(const Model& model, const Node& node, LossPlace place) {
+    std::vector<NodeId> neighbours;
+    if (place == LossPlace::InResult)
+        for (const ValueId result : node.results)
+            for (const Use& use : model.uses(result))
+                neighbours.push_back(use.node);
+    if (place == LossPlace::InInput)
+        for (const ValueId operand : node.operands)
+            if (operand && model.producer(operand))
+                neighbours.push_back(model.producer(operand));
+    return neighbours;
+}
+
 } // namespace
 
 bool canBeWidened(const Step& step, WiderType type, const Model& model) {
@@ -29,24 +43,24 @@ Widening Widening::of(const TensorLoss& loss, WiderType type, std::span<const St
     for (const Step* step : steps)
         if (!step->isEdit() && step->rule()->wider)
             quantizing[step->root] = step;
-    if (loss.onlyAmplifies() || !quantizing.contains(loss.node) || !canBeWidened(*quantizing[loss.node], type, model))
+    if (loss.place == LossPlace::Earlier || !quantizing.contains(loss.node) ||
+        !canBeWidened(*quantizing[loss.node], type, model))
         return {type};
 
     Widening widening{type, {quantizing[loss.node]}};
     std::set<NodeId> seen{loss.node};
-    for (std::vector<NodeId> pending(loss.isLostInResult ? 1 : 0, loss.node); !pending.empty();) {
+    std::vector<NodeId> pending{loss.node};
+    while (!pending.empty()) {
         const Node& node = model[pending.back()];
         pending.pop_back();
-        for (const ValueId result : node.results) {
-            for (const Use& use : model.uses(result)) {
-                if (!seen.insert(use.node).second)
-                    continue;
-                const Step* step = quantizing.contains(use.node) ? quantizing[use.node] : nullptr;
-                if (step && !step->isSkipped && canBeWidened(*step, type, model))
-                    widening.steps.push_back(step);
-                if (step ? info(model[use.node].op).keepsScale() : isPartOfConversion(model, model[use.node]))
-                    pending.push_back(use.node);
-            }
+        for (const NodeId next : neighboursOf(model, node, loss.place)) {
+            if (!seen.insert(next).second)
+                continue;
+            const Step* step = quantizing.contains(next) ? quantizing[next] : nullptr;
+            if (step && !step->isSkipped && canBeWidened(*step, type, model))
+                widening.steps.push_back(step);
+            if (step ? info(model[next].op).keepsScale() : isPartOfConversion(model, model[next]))
+                pending.push_back(next);
         }
     }
     std::ranges::sort(widening.steps, {}, &Step::number);

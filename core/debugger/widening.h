@@ -13,8 +13,8 @@ struct Widening {
     /// There are none if the run has not quantized the operator, if that cannot have the type, or if it would not help.
     std::vector<const Step*> steps;
 
-    /// The steps have made the model. If the operator's loss is in its result, its readers are widened too, since
-    /// they would round that result again.
+    /// The steps have made the model. The operator's readers or those before it are widened too, if the loss is in
+    /// the tensor between them.
     static Widening of(const TensorLoss& loss, WiderType type, std::span<const Step* const> steps, const Model& model);
 
     /// These are the words of a command that do the same.

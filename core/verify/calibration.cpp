@@ -4,6 +4,7 @@
 #include "core/data/real_values.h"
 #include "core/ir/elements.h"
 #include "core/ops/op.h"
+#include "core/verify/loss_trial.h"
 #include "core/verify/pairing.h"
 #include "core/verify/stream_run.h"
 
@@ -59,15 +60,10 @@ private:
     std::size_t _rows = 0;
 };
 
-bool isFiniteThroughout(const Tensor& array) {
-    return !isFloat(array.type.element) ||
-           std::ranges::all_of(Tensor(asFloats(array)).as<float>(), [](float number) { return std::isfinite(number); });
-}
-
 class Observer {
 public:
     Observer(const Model& model, const Workload& workload, const Budget& budget)
-        : _model(model), _workload(workload),
+        : _model(model), _workload(workload), _stop(budget.stop),
           _program(runnablePartOf(Pairing::ofRun(model, model, model.mainGraph())).first),
           _run(model, model.mainGraph(), _program, budget) {}
 
@@ -104,16 +100,20 @@ private:
 
     void take(SampleStream::Sample sample) {
         sample.arrays.insert(_workload.feed.begin(), _workload.feed.end());
-        if (!std::ranges::all_of(sample.arrays, [](const auto& entry) { return isFiniteThroughout(entry.second); })) {
+        if (!isFiniteThroughout(sample.arrays)) {
             _spoilt.push_back(sample.origin);
             return;
         }
         const Shape& shape = sample.arrays.begin()->second.shape();
         _examples += shape.size() > 1 ? static_cast<std::size_t>(shape.front()) : 1;
-        _run.invoke(sample.arrays, [&](ValueId id, const Tensor& tensor) {
+        const auto tally = [&](ValueId id, const Tensor& tensor) {
             if (holdsRealValues(_model[id]))
                 _tallies.try_emplace(id, _model[id]).first->second.add(asFloats(tensor).as<float>());
-        });
+        };
+        // What comes before an operator that Graphstep cannot run is worth having.
+        const Result<void> ran = capture([&] { _run.invoke(sample.arrays, tally); });
+        if (!ran && (ran.error().kind != ErrorKind::Unsupported || _stop.stop_requested()))
+            orFail(ran);
     }
 
     std::vector<std::string> warningsAbout(const Calibration& calibration) const {
@@ -153,6 +153,7 @@ private:
 
     const Model& _model;
     const Workload& _workload;
+    std::stop_token _stop;
     Program _program;
     StreamRun _run;
     std::map<ValueId, Tally> _tallies;

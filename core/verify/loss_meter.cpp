@@ -156,33 +156,32 @@ std::optional<std::string> LossMeter::blameWeights(ValueId id, double aloneSnr) 
     return std::nullopt;
 }
 
-bool LossMeter::losesMostInResult(ValueId id) const {
-    constexpr double largeShare = 0.4;
-    const Watched& watched = _watched.at(id);
-    const Energies& own = watched.region ? watched.alone : watched.alongRun;
-    return Grid::of(_second[storedFormOf(_pairing, id)]) && watched.storage->energies().noise >= largeShare * own.noise;
-}
-
-std::string LossMeter::findCause(ValueId id) const {
+LossMeter::Cause LossMeter::findCause(ValueId id) const {
     const Watched& watched = _watched.at(id);
     if (!_second.producer(id))
-        return watched.storage->explain("the input");
+        return {LossPlace::InResult, watched.storage->explain("the input")};
     const Energies& own = watched.region ? watched.alone : watched.alongRun;
-    if (losesMostInResult(id))
-        return watched.storage->explain("its result");
+    constexpr double muchQuieter = 10;
+    if (own.decibels() > watched.alongRun.decibels() + muchQuieter)
+        return {LossPlace::Earlier, "it amplifies the noise that its inputs have already"};
+    constexpr double largeShare = 0.4;
+    if (Grid::of(_second[storedFormOf(_pairing, id)]) && watched.storage->energies().noise >= largeShare * own.noise)
+        return {LossPlace::InResult, watched.storage->explain("its result")};
     if (std::optional<std::string> weights = blameWeights(id, own.decibels()))
-        return std::move(*weights);
+        return {LossPlace::Inside, std::move(*weights)};
 
     const auto storedDecibels = [&](ValueId source) {
         const std::optional<StorageLoss>& storage = _watched.at(source).storage;
         return storage ? storage->energies().decibels() : exactDecibels;
     };
     const auto worst = std::ranges::min_element(watched.sources, {}, storedDecibels);
-    if (worst != watched.sources.end() && storedDecibels(*worst) < exactDecibels)
-        return _watched.at(*worst).storage->explain("its input " + inQuotes(shortenText(_second[*worst].name, 48)));
-    if (const ValueId old = watched.counterpart; Grid::of(_pairing.first[old]) && !Grid::of(_second[id]))
-        return "it no longer rounds and saturates as its integers did";
-    return "it rounds inside, or computes something else";
+    if (worst != watched.sources.end() && storedDecibels(*worst) < exactDecibels) {
+        const std::string subject = "its input " + inQuotes(shortenText(_second[*worst].name, 48));
+        return {LossPlace::InInput, _watched.at(*worst).storage->explain(subject)};
+    }
+    if (Grid::of(_pairing.first[watched.counterpart]) && !Grid::of(_second[id]))
+        return {LossPlace::Inside, "it no longer rounds as its integers did"};
+    return {LossPlace::Inside, "it rounds inside, or computes something else"};
 }
 
 std::vector<TensorLoss> LossMeter::losses() const {
@@ -199,9 +198,11 @@ std::vector<TensorLoss> LossMeter::losses() const {
         loss.drop = std::max((given < exactDecibels ? given : decibelsOfExactInput) - std::max(loss.snr, 0.0), 0.0);
         if (watched.region && loss.snr < faintestNotableNoise)
             loss.alone = watched.alone.decibels();
-        if (loss.drop >= leastNotableDrop && loss.snr < faintestNotableNoise)
-            loss.cause = loss.onlyAmplifies() ? "it amplifies the noise that its inputs have already" : findCause(id);
-        loss.isLostInResult = losesMostInResult(id);
+        if (loss.drop >= leastNotableDrop && loss.snr < faintestNotableNoise) {
+            Cause cause = findCause(id);
+            loss.cause = std::move(cause.words);
+            loss.place = cause.place;
+        }
         losses.push_back(std::move(loss));
     }
     return losses;

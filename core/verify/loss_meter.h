@@ -29,12 +29,16 @@ private:
         std::vector<ValueId> sources;
     };
 
+    struct Cause {
+        LossPlace place;
+        std::string words;
+    };
+
     void watch(ValueId id);
     void findRegion(ValueId id, Watched& watched) const;
     void runAlone(Watched& watched, const Feed& reals, const Feed& ofFirst) const;
     std::optional<std::string> blameWeights(ValueId id, double aloneSnr) const;
-    bool losesMostInResult(ValueId id) const;
-    std::string findCause(ValueId id) const;
+    Cause findCause(ValueId id) const;
 
     const Pairing& _pairing;
     const Model& _second;

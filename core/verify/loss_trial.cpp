@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace gs {
 namespace {
@@ -15,13 +16,14 @@ constexpr std::size_t invocationsOfLossTrial = 3;
 /// Noise up to this part of a result's range is what eight bits and a few roundings leave, however faint the signal.
 constexpr double partOfRangeForRounding = 1.0 / 64;
 
-/// The result is the input itself, or what the program quantizes it to.
-const Value& storageOfInput(const Program& program, Program::Register input) {
+/// The result is the grid of the output itself, or of what the program dequantizes it from.
+std::optional<Grid> gridOfOutput(const Program& program, std::size_t index) {
+    const Program::Register output = program.outputs()[index];
     for (const Program::Instruction& instruction : program.instructions())
-        if (instruction.node->op == Op::Quantize && !Grid::of(*program[input].value) &&
-            instruction.operands == std::vector{input} && instruction.results.size() == 1)
-            return *program[instruction.results[0]].value;
-    return *program[input].value;
+        if (instruction.node->op == Op::Dequantize && instruction.results == std::vector{output} &&
+            instruction.operands.size() == 1)
+            return Grid::of(*program[instruction.operands[0]].value);
+    return Grid::of(*program[output].value);
 }
 
 Tensor clampedTo(const Tensor& reals, float least, float most) {
@@ -90,8 +92,7 @@ private:
         return &program == &_experiment.after && alias != _experiment.aliases.end() ? alias->second : program[place].id;
     }
 
-    /// An input is rounded and clipped once, as the original stores it. Where nothing may be lost, that is also done
-    /// as the rewritten program stores it.
+    /// An input is rounded and clipped once, as the original stores it.
     Tensor findInput(const Program& program, Program::Register place) {
         const ValueId id = idInOriginal(program, place);
         const Value* stored = &storageOfInput(program, place);
@@ -102,8 +103,6 @@ private:
 
         if (!_feed.contains(id))
             return drawLikely(_original, _random, twin && !Grid::of(*stored) ? *twin : *stored);
-        if (twin && !_fidelity.isLossy() && Grid::of(*twin))
-            stored = twin;
         return convertFor(*stored, _feed.at(id)).tensor;
     }
 
@@ -121,8 +120,8 @@ private:
     void add(std::size_t index, const Tensor& expected, const Tensor& actual) {
         if (!holdsNumbers(expected.type.element) || !holdsNumbers(actual.type.element))
             failUnsupported("the results hold no numbers to compare");
-        const std::optional<Grid> oldGrid = Grid::of(expected.type.element, expected.quantization());
-        const std::optional<Grid> newGrid = Grid::of(actual.type.element, actual.quantization());
+        const std::optional<Grid> oldGrid = gridOfOutput(_experiment.before, index);
+        const std::optional<Grid> newGrid = gridOfOutput(_experiment.after, index);
         Tensor before = asFloats(expected);
         Tensor after = asFloats(actual);
 
@@ -195,8 +194,25 @@ private:
 
 } // namespace
 
+bool isFiniteThroughout(const Feed& sample) {
+    return std::ranges::all_of(sample | std::views::values, [](const Tensor& array) {
+        const auto isFinite = [](float number) { return std::isfinite(number); };
+        return !isFloat(array.type.element) || std::ranges::all_of(Tensor(asFloats(array)).as<float>(), isFinite);
+    });
+}
+
+const Value& storageOfInput(const Program& program, Program::Register input) {
+    for (const Program::Instruction& instruction : program.instructions())
+        if (instruction.node->op == Op::Quantize && !Grid::of(*program[input].value) &&
+            instruction.operands == std::vector{input} && instruction.results.size() == 1)
+            return *program[instruction.results[0]].value;
+    return *program[input].value;
+}
+
 Verdict measureLoss(const Experiment& experiment, const Fidelity& fidelity, Clipping clipping, const Budget& budget,
                     const Feed& feed, const Interpreter::Observer& observeAfter) {
+    if (!isFiniteThroughout(feed))
+        return Verdict::notChecked("the data gives it NaN or an infinity");
     const Result<Verdict> verdict =
         capture([&] { return LossTrial(experiment, fidelity, clipping, budget, feed).run(observeAfter); });
     return verdict ? *verdict : Verdict::notChecked(verdict.error().message);

@@ -40,18 +40,15 @@ std::string formatDecibels(double decibels) {
     return decibels >= exactDecibels ? "exact" : fmt::format("{:.1f} dB", std::abs(decibels) < 0.05 ? 0 : decibels);
 }
 
-bool TensorLoss::onlyAmplifies() const {
-    constexpr double muchQuieter = 10;
-    return alone && *alone > snr + muchQuieter;
-}
-
 std::vector<const TensorLoss*> Measurements::worstTensors(std::size_t most) const {
     std::vector<const TensorLoss*> worst;
     for (const TensorLoss& tensor : tensors)
         if (!tensor.cause.empty())
             worst.push_back(&tensor);
     // The noise that an operator amplifies is made elsewhere, and can only be mended there.
-    const auto blame = [](const TensorLoss* loss) { return loss->onlyAmplifies() ? loss->drop / 2 : loss->drop; };
+    const auto blame = [](const TensorLoss* loss) {
+        return loss->place == LossPlace::Earlier ? loss->drop / 2 : loss->drop;
+    };
     std::ranges::stable_sort(worst, std::greater(), blame);
     worst.resize(std::min(worst.size(), most));
     return worst;

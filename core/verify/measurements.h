@@ -26,6 +26,17 @@ struct Energies {
 /// The result reads "23.4 dB", or "exact".
 std::string formatDecibels(double decibels);
 
+/// The LossPlace is where an operator loses most, and so says what would need a wider type.
+enum class LossPlace : std::uint8_t {
+    Inside,
+    /// The operator's readers would round its result again.
+    InResult,
+    /// The operators before it have stored too little of its input.
+    InInput,
+    /// The operator only amplifies noise that is made elsewhere.
+    Earlier,
+};
+
 /// A TensorLoss says how far one tensor of the second model is from its counterpart in the first.
 struct TensorLoss {
     /// The name is not safe to print as it is.
@@ -43,12 +54,7 @@ struct TensorLoss {
     std::optional<double> alone;
     /// The cause is a guess, in words that are safe to print. It is empty where little is lost.
     std::string cause;
-    /// If this is set, most is lost where the result is stored, so a wider type helps only if its readers take that
-    /// too.
-    bool isLostInResult = false;
-
-    /// Such an operator adds little noise of its own, so a wider type for it would not help.
-    bool onlyAmplifies() const;
+    LossPlace place = LossPlace::Inside;
 };
 
 /// TopOne counts the rows of a classifier's scores by their highest.

@@ -4,6 +4,7 @@
 #include "core/formats/disk.h"
 #include "core/ir/elements.h"
 #include "core/verify/loss_meter.h"
+#include "core/verify/loss_trial.h"
 #include "core/verify/stream_run.h"
 
 #include <algorithm>
@@ -70,7 +71,11 @@ public:
         for (; _measurements.samples < count; ++_measurements.samples) {
             if (_workload.progress && count > 1 && _workload.isReal())
                 _workload.progress(_measurements.samples, count);
-            const double work = runSample(stream ? stream->next() : SampleStream::Sample{_workload.feed});
+            SampleStream::Sample sample = stream ? stream->next() : SampleStream::Sample{_workload.feed};
+            const bool isLastChance = !_verdict && _measurements.samples + 1 == count;
+            if (!isLastChance && !isFiniteThroughout(sample.arrays) && onlySecondRoundsInputs())
+                continue;
+            const double work = runSample(std::move(sample));
             if (!_workload.isReal())
                 count = std::clamp<std::size_t>(static_cast<std::size_t>(workForMadeUpSamples / work),
                                                 _verdict->holds() && !_judge ? 2 : 1, mostMadeUpSamples);
@@ -81,10 +86,23 @@ public:
 private:
     using Tensors = std::vector<Tensor>;
 
+    bool onlySecondRoundsInputs() const {
+        const auto rounds = [](const Program& program) {
+            return std::ranges::any_of(program.inputs(), [&](Program::Register input) {
+                return Grid::of(storageOfInput(program, input)).has_value();
+            });
+        };
+        return rounds(_part.second) && !rounds(_part.first);
+    }
+
     /// A made-up input lies on the grid of whichever model has one, so that none of it is clipped.
-    Tensor makeUp(const Program::Cell& input) {
+    Tensor makeUp(Program::Register place) {
+        const Program::Cell& input = _part.first[place];
         const Value* twin = _twinInputs.contains(input.id) ? _twinInputs.at(input.id) : nullptr;
         Value narrower = twin && Grid::of(*twin) && !Grid::of(*input.value) ? *twin : *input.value;
+        // A Quantize behind a float input shows the range for which the model is made.
+        if (!_judge && !Grid::of(narrower))
+            narrower = storageOfInput(_part.first, place);
         narrower.type.shape = mostPrecise(input.value->type.shape, twin ? twin->type.shape : std::nullopt);
         Interpreter interpreter(_options.budget);
         if (!_verdict || !_verdict->holds())
@@ -107,7 +125,7 @@ private:
             const Program::Cell& input = _part.first[place];
             // An exact check gains by a state that is made up. A loss would be overstated by it.
             if (!sample.arrays.contains(input.id) && (_judge || !_original.carries(input.id)))
-                sample.arrays[input.id] = makeUp(input);
+                sample.arrays[input.id] = makeUp(place);
             if (sample.arrays.contains(input.id))
                 feed[input.id] = convertFor(*input.value, sample.arrays[input.id]).tensor;
         }

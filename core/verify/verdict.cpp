@@ -44,8 +44,10 @@ std::optional<std::string> alarmAbout(const Verdict& verdict) {
     constexpr double leastUsefulSnr = 10;
     if (!verdict.approximates() || verdict.snr >= leastUsefulSnr)
         return std::nullopt;
-    return fmt::format("At {}, little of the results is left. Keep the operators that lose most in a wider type.",
-                       formatDecibels(verdict.snr.value_or(0)));
+    const bool isMadeUp = verdict.measurements && verdict.measurements->files.empty();
+    return fmt::format("At {}, little of the results is left. {}", formatDecibels(verdict.snr.value_or(0)),
+                       isMadeUp ? "The inputs were made up, so measure it on real data."
+                                : "Keep the operators that lose most in a wider type.");
 }
 
 std::string positionOf(std::size_t index, const Shape& shape) {

@@ -35,6 +35,14 @@ bool isLayerWithBias(NodeRef node) {
     return integerFormOf(node.op()) && integerFormOf(node.op())->resultScale == ResultScale::OfLayer;
 }
 
+/// A kernel that only moves stored numbers does so even where its result has another scale.
+bool ignoresScales(NodeRef node) {
+    const std::optional<Storage> from = Storage::of(*node.input());
+    const auto differs = [&](ValueRef result) { return Storage::of(*result) != from; };
+    return info(node.op()).keepsScale() && !node.is(Op::Concatenation) && from && !from->isFloat() &&
+           std::ranges::any_of(node.results(), differs);
+}
+
 /// The kernel takes a bias to have the scale of the sums, whatever the file says.
 OrMiss<Floats> realBiasOf(NodeRef layer) {
     const ValueRef bias = layer[biasSlotOf(layer)];
@@ -144,7 +152,8 @@ Outcome dequantizeOperator(NodeRef node, Unrounding& unrounding, Builder& builde
     const bool isCastOfReals = node.is(Op::Cast) && givesIntegers && Storage::of(*node.input());
     if (node.is(Op::FullyConnected) && node[attr::weightsFormat] != 0)
         return miss(node, "its weights are shuffled or sparse");
-    if (info(node.op()).effect != Effect::Pure || (info(node.op()).family == Family::Conversion && !isCastOfReals))
+    if (info(node.op()).effect != Effect::Pure || ignoresScales(node) ||
+        (info(node.op()).family == Family::Conversion && !isCastOfReals))
         return miss(node, "what it does to stored numbers may not be what it does to real ones");
     std::vector<std::optional<Storage>> storages;
     for (const ValueRef result : results) {

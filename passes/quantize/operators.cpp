@@ -59,6 +59,7 @@ public:
         _element = element.value_or(isInCell && takesShorts(_node.op()) ? ElementType::Int16 : ElementType::Int8);
         _builder.labelRole(_node, fmt::format("into {}", info(_element).name));
         GS_CHECK(isWorthwhile());
+        GS_CHECK(hasFineEnoughTable());
 
         if (_node.is(Op::ReadVariable))
             return retypeVariable(_node, allottedTo(_node.result()), _builder);
@@ -127,6 +128,19 @@ private:
         if (computes || std::ranges::any_of(operands, [&](ValueRef one) { return allotmentOf(one).meetsArithmetic; }))
             return {};
         return unrelated(_node, "only floats come to it and leave it");
+    }
+
+    /// The table of an i16 kernel has a point for each 128 steps, and its first line starts at the pole of these two.
+    OrMiss<void> hasFineEnoughTable() const {
+        constexpr float stepsPerLine = 128;
+        if (_element != ElementType::Int16 || !_node.is(Op::Log, Op::Rsqrt) || isConstant(_node.input()))
+            return {};
+        const ValueRef input = _node.input();
+        const float least = std::ranges::min(_calibration.observed.at(calibratedIdOf(input)).least);
+        if (least < stepsPerLine * storageAtHand(input).value_or(allottedTo(input)).scale)
+            return miss(_node, "its table in i16 is too coarse for inputs as small as {:.2g}, so it stays in float",
+                        least);
+        return {};
     }
 
     /// The result is the storage in which the operand is there already, if the kernel takes that.
@@ -249,7 +263,8 @@ private:
 };
 
 Outcome quantizeOperator(NodeRef node, Builder& builder, std::optional<ElementType> element) {
-    if (!builder.settings().calibration || builder.settings().calibration->allotted.empty())
+    const Shared<Calibration>& calibration = builder.settings().calibration;
+    if (!calibration || (calibration->allotted.empty() && !calibration->observed.empty()))
         return unrelated(node, "its ranges are known only once the pass has calibrated on real data");
     GS_CHECK(isQuantizable(node, builder.model()));
     return Quantizer(node, builder).run(element);
@@ -289,7 +304,9 @@ const Rule operatorIntoInt16{
     .law = "f(x) ≈ dequantize(f(quantize(x))), in i16 with weights of i8",
     .propose = [](NodeRef node, Builder& builder) { return quantizeOperator(node, builder, ElementType::Int16); },
     .example = quantizationExample,
-    .guards = quantizationGuards + Guards{"there is no {HardSwish} in i16, so it stays in float"},
+    .guards = quantizationGuards +
+              Guards{"there is no {HardSwish} in i16, so it stays in float",
+                     "its table in i16 is too coarse for inputs as small as {0.001}, so it stays in float"},
     .handlesState = true,
     .fidelity = {Fidelity::Kind::Lossy, 12},
     .calibrate = calibrateRanges,

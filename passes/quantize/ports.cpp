@@ -85,6 +85,8 @@ std::optional<Wish> wishFor(const Model& model, ValueId port, const PortTypes& t
         wish = {ofState->element, ofState};
     else if (wish.element == known.element)
         wish.storage = known;
+    else if (info(own->element).bits == 8 && info(wish.element).bits == 8)
+        wish.storage = own->shiftedTo(wish.element);
     else if (info(known.element).bits == 8)
         wish.storage = wish.element == ElementType::Int16 ? Storage{wish.element, known.scale / 128}
                                                           : known.shiftedTo(wish.element);
@@ -167,6 +169,23 @@ void retypeOutput(ValueRef port, const Storage& wanted, Builder& builder) {
         convertInto(port, inner, builder);
 }
 
+void retypeInput(ValueRef port, const Storage& wanted, Builder& builder) {
+    const Storage before = Storage::of(*port).value();
+    const Storage inner = innerStorageOf(builder.model(), port.id());
+    if (!inner.isFloat() && !wanted.isFloat() && wanted.range().covers(inner.range()))
+        builder.noteHarmlessClipping();
+    if (inner != before || before.isFloat())
+        return Retyping(port, wanted, builder, Retyping::Ports::Change).serveReaders();
+
+    // A Quantize among the readers would round otherwise if it took the new type directly.
+    const ValueRef asBefore =
+        builder.declare(fmt::format("{}_{}", port->name, info(before.element).name), before.declare(port->type.shape));
+    for (const NodeRef reader : port.users())
+        builder.reconnect(reader, port, asBefore);
+    builder.retype(port, wanted.element, wanted.quantization());
+    convertInto(asBefore, port, builder);
+}
+
 Outcome retypePort(NodeRef node, Builder& builder, Fidelity::Kind fidelity) {
     const Model& model = builder.model();
     for (const ValueId port : builder.settings().portTypes.empty() ? std::vector<ValueId>() : outerPortsOf(model)) {
@@ -182,7 +201,7 @@ Outcome retypePort(NodeRef node, Builder& builder, Fidelity::Kind fidelity) {
         if (producer)
             retypeOutput(builder.ref(port), wanted, builder);
         else
-            Retyping(builder.ref(port), wanted, builder, Retyping::Ports::Change).serveReaders();
+            retypeInput(builder.ref(port), wanted, builder);
         return builder.finish();
     }
     return unrelated(node, "no port of it is to get another type in this way");
@@ -192,8 +211,8 @@ const Rule retypePortExactly{
     .name = "retype-port",
     .law = "a port holds the same real numbers in another type",
     .propose = [](NodeRef node, Builder& builder) { return retypePort(node, builder, Fidelity::Kind::SameRealValues); },
-    .example = R"(graph main(x: u8[2,3] quant(scale=0.5, zero_point=100)) -> (y) {
-  y: u8[2,3] quant(scale=0.5, zero_point=0) = RELU(x)
+    .example = R"(graph main(x: u8[20,3] quant(scale=0.5, zero_point=100)) -> (y) {
+  y: u8[20,3] quant(scale=0.5, zero_point=0) = RELU(x)
 })",
     .guards = {"no port of it is to get another type in this way"},
     .handlesState = true,

@@ -60,7 +60,9 @@ ValueRef Unrounding::floatsOf(ValueRef integers) {
     if (_saturation == Saturation::Dropped)
         return floats;
 
-    Interval possible = floats == source ? boundsOf(source) : Storage::of(*source).value().range();
+    // What comes before is only looked at, and must not become part of the step's check.
+    PatchOverlay aside(_builder.model(), source->graph);
+    Interval possible = floats == source ? boundsOf({aside, source.id()}) : Storage::of(*source).value().range();
     for (const Storage& storage : passed) {
         floats = heldTo(storage, floats, possible);
         possible = possible.within(storage.range());

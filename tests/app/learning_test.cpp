@@ -45,7 +45,7 @@ private Q_SLOTS:
     }
 
     void eachTaskIsOpenAtItsStartAndMetByItsSolution() {
-        QCOMPARE(learn::loadCourse(registry()).size(), 10U);
+        QCOMPARE(learn::loadCourse(registry()).size(), 11U);
         _ui->clickButton("1. Reading a graph");
         for (const learn::Lesson& lesson : learn::loadCourse(registry())) {
             QCOMPARE(panel().lesson()->title, lesson.title);

@@ -35,7 +35,7 @@ std::string faultUnder(const Model& model, std::span<const Pass* const> passes) 
         if (!result.bugs.empty())
             return result.bugs[0];
     }
-    runner.checkWholeModel(model, {});
+    runner.checkWholeModel(model);
     if (std::string fault = patches.empty() ? "" : faultInSaving(rewritten); !fault.empty())
         return "after the passes: " + fault;
     for (auto patch = patches.rbegin(); patch != patches.rend(); ++patch)

@@ -118,10 +118,11 @@ class WrongRulesTest : public QObject {
     }
 
     static void judge(const Verdict& verdict, const std::string& name, Tally& tally) {
-        // In their examples, these change no result: the counter is not read, the axis has size 1, and the scale is 1.
-        static const std::set<std::string> harmless{"loop-into-iterations, an axis or bound off by one in int_1",
-                                                    "lower-pack, a wrong axis at y",
-                                                    "merge-norms, another operator at y/scaled"};
+        // In their examples, these change no result: the counter is not read, the axis has size 1, and the factor is
+        // ±1.
+        static const std::set<std::string> harmless{
+            "loop-into-iterations, an axis or bound off by one in int_1", "lower-pack, a wrong axis at y",
+            "merge-norms, another operator at y/scaled", "neg-into-mul, another operator at y"};
         if (harmless.contains(name))
             return;
         ++tally.planted;

@@ -60,7 +60,7 @@ std::vector<const Step*> wholeRun(const Document& document) {
 
 /// Its readers get int16 too, as they do from the link in the Summary.
 void giveInt16(Document& document, const QStringList& words) {
-    const TensorLoss loss{.node = nodeCalled(document, words[0]), .isLostInResult = true};
+    const TensorLoss loss{.node = nodeCalled(document, words[0]), .place = LossPlace::InResult};
     const Widening widening =
         Widening::of(loss, WiderType::Int16, document.steps(StepNumber::None, document.position()), document.model());
     if (widening.steps.empty())

@@ -15,6 +15,10 @@ StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new Q
         "Step through the rewrites that fit a model to its device, with the numbers checked at every step.", "pitch");
     pitch->setWordWrap(true);
     pitch->setMaximumWidth(480);
+    // In a row of its own, the label is asked for its height at the width that it gets.
+    auto* pitchRow = new QHBoxLayout;
+    pitchRow->addWidget(pitch, 1);
+    pitchRow->addStretch();
     auto* open = new QPushButton("Open a model…");
     open->setObjectName("primary");
     connect(open, &QPushButton::clicked, this, &StartPage::openWanted);
@@ -34,7 +38,7 @@ StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new Q
     auto* column = new QVBoxLayout;
     column->setSpacing(10);
     column->addWidget(plainLabel("Graphstep", "title"));
-    column->addWidget(pitch);
+    column->addLayout(pitchRow);
     column->addSpacing(8);
     column->addLayout(opening);
     column->addSpacing(8);

@@ -87,6 +87,8 @@ inline constexpr std::optional<Colouring> lastOf<Colouring> = colourings.back().
 template <>
 inline constexpr std::optional<Remedy> lastOf<Remedy> = Remedy::GiveData;
 template <>
+inline constexpr std::optional<LossPlace> lastOf<LossPlace> = LossPlace::Earlier;
+template <>
 inline constexpr std::optional<Folding::Others> lastOf<Folding::Others> = Folding::Others::Closed;
 
 void fields(auto& field, Symbol& self) {
@@ -207,7 +209,7 @@ void fields(auto& field, TensorLoss& self) {
     field("drop", self.drop);
     field("alone", self.alone);
     field("cause", Printable{self.cause});
-    field("is_lost_in_result", self.isLostInResult);
+    field("place", self.place);
 }
 
 void fields(auto& field, TopOne& self) {
