@@ -139,7 +139,8 @@ private Q_SLOTS:
         writeFile(labels,
                   joinPieces(orFail(npy::write({{ElementType::Int32, Shape{1}}, Bytes::from(std::vector{2})}))));
         const QString line = "graphstep " + projectPath(spotter) +
-                             " --apply-passes cleanup --state io --disable-rules merge-clamps --skip 2,3 " +
+                             " --apply-passes cleanup,retype-ports --state io --allow-loss --port-type f32 "
+                             "--disable-rules merge-clamps --skip 2,3 " +
                              "--apply 9=fuse-activation@y --feed " + data + " " +
                              QString(checking).replace("LABELS", labels);
         std::vector<std::string> words;

@@ -129,7 +129,7 @@ private Q_SLOTS:
         const auto causeOf = [](const Verdict& verdict) { return verdict.measurements->worstTensors(1).at(0)->cause; };
         GS_CONTAINS(causeOf(measureMul(0.5 / 127.5)), "clipping: 50% of the values");
         GS_CONTAINS(causeOf(measureMul(0.5)), "few levels in use");
-        GS_CONTAINS(causeOf(measureMul(1, 30)), "unequal channels: the widest of its input \"m\" is 30 times");
+        GS_CONTAINS(causeOf(measureMul(1, 30)), "unequal channels: the widest of its result is 30 times");
     }
 
     void manyChangesOfPrecisionAreSummedUp() {

@@ -32,10 +32,34 @@ class PropertiesTest : public QObject {
         return "";
     }
 
+    /// These need neither data nor leave, and change no result.
+    static std::vector<const Pass*> exactPasses() {
+        const auto changesTypes = [](const Rule* rule) {
+            return !rule->fidelity.isExact() && rule->fidelity.whyItNeedsLeave.empty();
+        };
+        std::vector<const Pass*> passes(registry().catalog().begin(), registry().catalog().end());
+        std::erase_if(passes, [&](const Pass* pass) { return std::ranges::any_of(pass->rules, changesTypes); });
+        return passes;
+    }
+
+    static std::string faultInRun(Run run, const Model& original) {
+        if (!std::ranges::all_of(run.passes, [](const PassResult& pass) { return pass.ending == Ending::NothingLeft; }))
+            return "a pass did not come to its end";
+        for (const PassResult& pass : run.passes)
+            if (!pass.bugs.empty())
+                return pass.bugs[0];
+        if (std::string fault = faultIn(run.model) + faultIn(savedAndRead(run.model, Format::TFLite)); !fault.empty())
+            return fault;
+        for (auto step = run.steps.rbegin(); step != run.steps.rend(); ++step)
+            run.model.revert(step->patch);
+        return run.model == original ? faultIn(run.model) : "undo does not restore the model";
+    }
+
     std::string brokenProperty(const Model& original, Random& random) {
+        const std::vector<const Pass*> passes = exactPasses();
         std::vector<const Pass*> pipeline;
         for (std::uint64_t count = random.below(5); count > 0; --count)
-            pipeline.push_back(registry().catalog()[random.below(registry().catalog().size())]);
+            pipeline.push_back(passes[random.below(passes.size())]);
         pipeline.push_back(&passNamed("cleanup"));
         Run run = runPasses(original, pipeline, {.state = static_cast<State>(random.below(3))});
 
@@ -47,20 +71,11 @@ class PropertiesTest : public QObject {
         }
         if (!run.verdict.agrees() && run.verdict.reason.find("rounding alone") == std::string::npos)
             return "the whole model: " + toString(run.verdict);
-        if (!std::ranges::all_of(run.passes, [](const PassResult& pass) { return pass.ending == Ending::NothingLeft; }))
-            return "a pass did not come to its end";
-        for (const PassResult& pass : run.passes)
-            if (!pass.bugs.empty())
-                return pass.bugs[0];
         if (std::string broken = brokenPromiseAboutTransposes(original); !broken.empty())
             return broken;
-        if (std::string fault = faultIn(run.model) + faultIn(savedAndRead(run.model, Format::TFLite)); !fault.empty())
-            return fault;
         if (const Run again = runPasses(run.model, pipelineOf("cleanup"), {.verifies = false}); !again.steps.empty())
             return fmt::format("a second cleanup applies {}", again.steps[0].rule()->name);
-        for (auto step = run.steps.rbegin(); step != run.steps.rend(); ++step)
-            run.model.revert(step->patch);
-        return run.model == original ? faultIn(run.model) : "undo does not restore the model";
+        return faultInRun(std::move(run), original);
     }
 
     void tryGraphs(const std::function<std::string(Random&)>& draw, int seeds) {
@@ -87,6 +102,24 @@ private Q_SLOTS:
         tryGraphs(randomGraph, _seeds);
         // The graphs are worth something only while rules fire in them.
         QVERIFY2(_rulesSeen.size() >= 30, std::to_string(_rulesSeen.size()).c_str());
+    }
+
+    /// Any mixture of types must be a sound model, and come back to float.
+    void holdThroughQuantizing() {
+        int poor = 0;
+        for (int seed = 0; seed < _seeds / 5; ++seed) {
+            Random random(static_cast<std::uint64_t>(seed));
+            const std::string text = randomGraph(random);
+            const Model original = modelOf(text);
+            const RunOptions options{.skip = {StepNumber{2 + random.below(8)}}, .feed = drawLikelyFeed(original)};
+            const char* passes = seed % 3 == 0 ? "quantize-int16,dequantize" : "quantize,cleanup,dequantize";
+            Run run = runPasses(original, pipelineOf(passes), options);
+            poor += run.verdict.fails() || run.verdict.snr.value_or(exactDecibels) < 15 ? 1 : 0;
+            const std::string fault = faultInRun(std::move(run), original);
+            QVERIFY2(fault.empty(), fmt::format("seed {}: {}\n{}", seed, fault, text).c_str());
+        }
+        // Some graphs take the difference of near numbers, which eight bits do not survive.
+        QVERIFY2(poor * 100 <= _seeds, std::to_string(poor).c_str());
     }
 
     void holdWithChannelsFirst_data() {

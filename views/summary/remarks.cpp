@@ -171,6 +171,7 @@ private:
         if (!noise)
             return;
         const std::vector<const TensorLoss*> worst = noise->worstTensors(3);
+        const TensorLoss* most = worst.empty() ? nullptr : std::ranges::max(worst, {}, &TensorLoss::drop);
         for (const TensorLoss* loss : worst) {
             const Shared<Node>& node = _document.model().find(loss->node);
             const auto show = [&diagramModel = _diagramModel, id = loss->node] {
@@ -181,7 +182,7 @@ private:
             _page.paragraph(
                 _page.link((node ? qt(titleOf(*node)) : "The input") + ' ' + _document.shortName(loss->name, 24),
                            show) +
-                qt(fmt::format(" loses {}{}. ", formatDecibels(loss->drop), loss == worst[0] ? ", the most" : "")) +
+                qt(fmt::format(" loses {}{}. ", formatDecibels(loss->drop), loss == most ? ", the most" : "")) +
                 sentence(loss->cause) + wideningLinks(*loss));
         }
         for (const std::string& fact : noise->describe())
