@@ -168,7 +168,7 @@ private:
     }
 
     Outcome dropClamp(ValueRef clamped) {
-        _builder.labelRole(_node, "enforced by the scale");
+        _builder.labelRole(_node, "into the scale");
         const Retyping retyping(_node.result(), clamped, _builder);
         _builder.erase(_node);
         retyping.serveReaders();

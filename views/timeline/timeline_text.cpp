@@ -44,9 +44,15 @@ QString summaryOfStep(const Step& step) {
     return step.isByHand ? "by hand" : "";
 }
 
+/// A pass that quantizes has one rule for all operators, so what it does to each says more than its name.
+QString titleOfStep(const Step& step) {
+    const bool quantizes = !step.isEdit() && step.rule()->wider && step.roles.contains(step.root);
+    return qt(quantizes ? step.roles.at(step.root) : step.name());
+}
+
 TimelineText stepText(const Step& step) {
     return {.number = QString::number(toCount(step.number)),
-            .title = qt(step.name()),
+            .title = titleOfStep(step),
             .summary = summaryOfStep(step),
             .verdict = step.isSkipped ? std::nullopt : std::optional(step.verdict),
             .name = step.subject};
