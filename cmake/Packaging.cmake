@@ -15,7 +15,7 @@ install(FILES ${desktop}/graphstep.bash DESTINATION ${data}/bash-completion/comp
 install(FILES ${desktop}/graphstep.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _graphstep)
 install(FILES resources/icons/graphstep.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
 install(FILES resources/icons/graphstep.png DESTINATION ${data}/icons/hicolor/128x128/apps)
-install(DIRECTORY resources/lessons resources/samples DESTINATION ${data}/graphstep)
+install(DIRECTORY resources/lessons resources/samples resources/targets DESTINATION ${data}/graphstep)
 install(DIRECTORY docs DESTINATION ${data}/doc/graphstep)
 install(FILES README.md LICENSE DESTINATION ${data}/doc/graphstep)
 install(FILES LICENSE DESTINATION ${data}/doc/graphstep RENAME copyright)

@@ -5,10 +5,10 @@ target_link_libraries(gs_ir PRIVATE Eigen3::Eigen)
 
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/schemas/*.fbs)
 foreach(name attributes circle compression tflite)
-    add_custom_command(OUTPUT ${name}_schema.cpp DEPENDS ${schemas} ${PROJECT_SOURCE_DIR}/cmake/EmbedSchema.cmake
+    add_custom_command(OUTPUT ${name}_schema.cpp DEPENDS ${schemas} ${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake
         COMMAND ${FLATC} --binary --schema --no-warnings ${PROJECT_SOURCE_DIR}/resources/schemas/${name}.fbs
         COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${name}.bfbs -DOUTPUT=${name}_schema.cpp
-                -P ${PROJECT_SOURCE_DIR}/cmake/EmbedSchema.cmake)
+                -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake)
     list(APPEND compiled_schemas ${name}_schema.cpp)
 endforeach()
 add_library(gs_schemas STATIC ${compiled_schemas})
@@ -42,10 +42,23 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     graphstep_product(multiplyWithAvx2 -mavx2 -mfma)
 endif()
 
+graphstep_folder(expressions USES gs_formats)
+
+set(target_names tflite tflite-micro ethos-u55)
+set(target_identifiers tfliteTarget tfliteMicroTarget ethosU55Target)
+foreach(name identifier IN ZIP_LISTS target_names target_identifiers)
+    set(source ${PROJECT_SOURCE_DIR}/resources/targets/${name}.gstarget)
+    add_custom_command(OUTPUT ${identifier}.cpp DEPENDS ${source} ${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake
+        COMMAND ${CMAKE_COMMAND} -DNAME=${identifier} -DINPUT=${source} -DOUTPUT=${identifier}.cpp
+                -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake)
+    target_sources(gs_schemas PRIVATE ${identifier}.cpp)
+endforeach()
+graphstep_folder(target USES gs_expressions gs_interpreter)
+
 graphstep_folder(data USES gs_formats gs_interpreter)
 graphstep_folder(verify USES gs_data)
 target_link_libraries(gs_verify PRIVATE Eigen3::Eigen)
-graphstep_folder(rewrite USES gs_verify)
+graphstep_folder(rewrite USES gs_target gs_verify)
 graphstep_folder(language USES gs_formats gs_rewrite)
 graphstep_folder(edit USES gs_formats gs_rewrite)
 graphstep_folder(diff USES gs_formats gs_verify)

@@ -60,7 +60,24 @@ Rules dequantizationRules();
 Rules quantizedLayerRules();
 Rules portRules();
 
-// This is defined in lower_tf/.
+// These are defined in lower_tf/.
+Rules branchRules();
+Rules dropoutRules();
+Rules fakeQuantRules();
 Rules loweringRules();
+
+// These are defined in fit/.
+Rules declarationRules();
+Rules movementRules();
+Rules rankRules();
+Rules layerSpellingRules();
+Rules formulaRules();
+Rules approximationRules();
+Rules signedByteRules();
+Rules tableRules();
+Rules floatFallbackRules();
+
+// This is defined in memory/.
+Rules reorderingRules();
 
 } // namespace gs::passes

@@ -20,7 +20,7 @@ target_compile_definitions(gs_test_support PUBLIC
 # One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
 set(suites
     app/command_line app/debugger app/editing app/figures app/file_tasks app/framing app/learning app/manual
-    app/monkey app/names app/navigation app/quantizing app/real_data app/result app/window app/workspace
+    app/monkey app/names app/navigation app/quantizing app/real_data app/result app/targets app/window app/workspace
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
     core/input_shapes core/interpreter core/language core/model core/npy core/precision core/quick_checks
     core/text_form core/verdicts core/versions core/weights

@@ -68,6 +68,7 @@ public:
         readPipeline(command);
         command.forbidden = listOf("forbid");
         command.prints = has("print");
+        command.summarizes = has("summary");
         command.asksForWindow = has("gui");
         command.requiresChecked = has("require-checked");
         command.run.largeBatches = command.resultFolder ? LargeBatches::KeepWhole : LargeBatches::Split;
@@ -161,7 +162,8 @@ private:
                 orFail(option.parse(value, _registry, run));
         if (const auto last = singleValueOf("stop-after"))
             run.stopAfter = orFail(parseStepNumber("stop-after", *last, 0));
-        run.ports = {valuesOf("inputs"), valuesOf("outputs"), valuesOf("rename"), valuesOf("channels-last")};
+        run.ports = {valuesOf("inputs"),        valuesOf("outputs"),        valuesOf("rename"),
+                     valuesOf("channels-last"), singleValueOf("signature"), valuesOf("pin")};
     }
 
     /// An item of the list is `PASS` or `PASS:N`.
@@ -215,9 +217,12 @@ private:
             if (has(flag) && !has("render"))
                 fail("--{} needs --render", flag);
         exclude("diff", {"apply-passes", "rules", "apply", "explain", "output", "print", "run", "forbid", "inputs",
-                         "outputs", "rename", "channels-last", "port-type", "save-workspace"});
+                         "outputs", "rename", "channels-last", "port-type", "save-workspace", "signature", "pin",
+                         "target", "strip", "summary"});
         exclude("gui", {"explain", "print", "run", "render", "forbid", "report", "save-reproducer", "require-checked",
-                        "save-workspace"});
+                        "save-workspace", "summary"});
+        if (has("strip") && !has("output") && !has("gui") && !has("save-workspace"))
+            fail("--strip needs -o");
         for (const char* flag : {"require-checked", "min-snr", "labels"})
             exclude(flag, {"no-verify"});
         if (command.prints && command.reportsToStandardOutput())
@@ -240,7 +245,8 @@ private:
 
 bool Command::needsWindow() const {
     const bool rewrites = !run.plan.pipeline.empty() || !run.ports.empty();
-    const bool examines = other || explained || prints || !forbidden.empty() || run.plan.options.leastSnr;
+    const bool examines = other || explained || prints || summarizes || run.plan.options.target || !forbidden.empty() ||
+                          run.plan.options.leastSnr;
     const bool writes = output || picture || workspace || report || resultFolder;
     return !reply && (asksForWindow || !(rewrites || examines || writes));
 }

@@ -23,6 +23,7 @@ struct Command {
     bool requiresChecked = false;
 
     bool prints = false;
+    bool summarizes = false;
     bool asksForWindow = false;
     std::optional<std::filesystem::path> output;
     std::optional<std::filesystem::path> picture;

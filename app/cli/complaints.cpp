@@ -42,7 +42,10 @@ std::vector<std::string> complaintsAbout(const RunReport& report, const Command&
     for (const ForbiddenPlace& place : report.forbidden)
         complaints.push_back(
             fmt::format("a forbidden {} remains at {}: {}", place.operatorName, inQuotes(place.node), place.reason));
-    for (const auto& file : {command.picture, command.output})
+    if (report.target && !report.target->fits())
+        complaints.push_back(fmt::format("the model does not fit {}, in {}", report.target->target->name,
+                                         formatCount(report.target->problems.size(), "place")));
+    for (const auto& file : {command.colouring == Colouring::Target ? std::nullopt : command.picture, command.output})
         if (!complaints.empty() && file)
             complaints.push_back(fmt::format("{} was not written", printablePath(*file)));
     return complaints;

@@ -3,6 +3,7 @@
 #include "app/cli/comparing.h"
 #include "app/cli/complaints.h"
 #include "app/cli/narrator.h"
+#include "app/cli/overview.h"
 #include "app/cli/rendering.h"
 #include "app/cli/running.h"
 #include "app/cli/summary.h"
@@ -37,6 +38,12 @@ public:
         if (_command.explained)
             explainPass(*_command.explained);
         _report.forbidden = forbidden.placesIn(_model, _registry, options().ruleSettings());
+        if (_command.summarizes)
+            _console.lines(describeModel(_model));
+        if (options().target) {
+            _report.target = reportOnTarget(_model, provenance(), _registry, options().ruleSettings());
+            _console.lines(describeFit(*_report.target, _model));
+        }
 
         // These help to find a fault, and so are written even if a check fails.
         if (_command.report)
@@ -50,6 +57,9 @@ public:
         const std::vector<std::string> complaints = complaintsAbout(_report, _command, options());
         for (const std::string& complaint : complaints)
             _console.complain(complaint);
+        // A picture of what does not fit is wanted most where something does not.
+        if (!complaints.empty() && _command.picture && _command.colouring == Colouring::Target)
+            draw();
         if (!complaints.empty())
             return ExitStatus::CheckFailed;
         writeResults();
@@ -59,6 +69,7 @@ public:
 private:
     const Model& original() const { return *_opened.original; }
     const RunOptions& options() const { return _resolved.plan.options; }
+    Provenance provenance() const { return _report.steps.empty() ? Provenance::AsOpened : Provenance::Rewritten; }
 
     void open() {
         _opened = orFail(workspace::open(*_command.model, _registry));
@@ -207,20 +218,24 @@ private:
             patches.push_back(&step.patch);
         const Patch whole = composePatches(patches);
         const auto noise = [this] { return measureNoise(original(), _model, options()); };
-        render(_command, {_model, patches.empty() ? nullptr : &whole, noise, _opened.viewpoint}, _console);
+        render(_command,
+               {_model, patches.empty() ? nullptr : &whole, noise, _opened.viewpoint,
+                _report.target ? share(*_report.target) : nullptr},
+               _console);
     }
 
     void save(const std::filesystem::path& path) {
-        const Provenance provenance = _report.steps.empty() ? Provenance::AsOpened : Provenance::Rewritten;
-        const Result<Saved> saved = exportModel(_model, orFail(formatFor(path)), provenance);
+        const Result<Saved> saved = exportModel(_model, orFail(formatFor(path)), provenance(), options(), path);
         if (!saved)
             fail("{}: cannot be saved as {}: {}", printablePath(*_command.model), printablePath(path),
                  saved.error().message);
-        orFail(saveAtomically(path, saved->pieces));
+        orFail(saveExport(path, *saved));
         tell(path, saved->notices);
         _console.line(fmt::format("Wrote {}: {}, {}", printablePath(path), formatCount(_model.nodeCount(), "operator"),
                                   formatCount(totalSize(saved->pieces), "byte")));
-        if (provenance == Provenance::AsOpened)
+        if (saved->header)
+            _console.line("Wrote " + printablePath(std::filesystem::path(path).replace_extension(".h")));
+        if (provenance() == Provenance::AsOpened)
             return;
         if (const std::optional<std::string> growth = describeGrowth(original(), *saved, orFail(formatFor(path))))
             _console.line(*growth);

@@ -7,15 +7,18 @@ namespace {
 
 constexpr auto taskFlags = std::to_array<Flag>({
     {"apply-passes", "LIST", "Run these passes, separated by commas, in this order. PASS:N ends one after N steps."},
-    {"output", "OUT", "Save the model. .tflite, .circle or .gsir picks the format.", "o"},
+    {"output", "OUT", "Save the model. .tflite, .circle, .gsir or .cc picks the format.", "o"},
     {"print", "", "Print the model as text, with large constants abbreviated."},
+    {"summary", "", "Print the ports, the signatures, the operators with their versions, and the costs."},
     {"explain", "PASS", "Show each place where the pass applies or nearly does, with the reason."},
     {"diff", "OTHER", "Show how another model differs in structure, weights and results."},
     {"render", "OUT", "Draw the model, or the diff of a run or a comparison: .svg, .png, .pdf or .dot."},
-    {"colour-by", "WHAT", "Colour the picture by family, type, multiply-adds, weights, memory or noise."},
+    {"colour-by", "WHAT", "Colour the picture by family, type, multiply-adds, weights, memory, noise or target."},
     {"graph", "NAME", "Draw this graph, and not the main one. It may also be a signature's key, or a number."},
     {"gui", "", "Open the run in the window."},
     {"run", "DIR", "Run the model, and write DIR/output_0.npy and so on."},
+    {"signature", "KEY", "Keep only this signature, as the main graph."},
+    {"pin", "NAME=VALUE", "Make an input a constant: a number, or a .npy file. May be repeated."},
     {"inputs", "NAME[=1x490],...", "Cut the graph so that it begins at these tensors, or fix an input's shape."},
     {"outputs", "NAME,...", "Cut the graph so that it ends at these tensors."},
     {"rename", "OLD=NEW", "Rename a tensor, and its entries in signatures. May be repeated."},
@@ -44,6 +47,7 @@ Usage:
   graphstep MODEL -o OUT                        save again, or convert
   graphstep MODEL --print                       show the model as text
   graphstep MODEL --explain PASS                say where a pass applies, and why not elsewhere
+  graphstep MODEL --target NAME                 say whether it runs on a board, and in how much memory
   graphstep A --diff B                          compare two models
   graphstep MODEL --render OUT                  draw a picture
 

@@ -44,6 +44,9 @@ views::Stage stageFor(const Command& command, const PictureSource& source) {
     views::Stage stage{.isSplit = true, .colouring = command.colouring};
     if (!stage.colouring && source.viewpoint && source.viewpoint->colouring != Colouring::Family)
         stage.colouring = source.viewpoint->colouring;
+    stage.fit = source.fit;
+    if (command.colouring == Colouring::Target && !stage.fit)
+        fail("--colour-by target needs --target");
     if (stage.colouring != Colouring::Noise)
         return stage;
     const Result<Shared<Measurements>> noise =
@@ -58,7 +61,7 @@ views::Stage stageFor(const Command& command, const PictureSource& source) {
 views::Panes plainPanes(const views::Subject& subject, const views::Stage& stage) {
     views::Diagram diagram = makeDiagram(subject);
     if (stage.colouring)
-        views::Shading(subject, *stage.colouring, stage.noise.get()).applyTo(diagram);
+        views::Shading(subject, *stage.colouring, stage.noise.get(), stage.fit.get()).applyTo(diagram);
     return {share(std::move(diagram))};
 }
 

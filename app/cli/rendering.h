@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "core/debugger/target_report.h"
 #include "core/debugger/viewpoint.h"
 
 namespace gs::cli {
@@ -15,6 +16,8 @@ struct PictureSource {
     std::function<Result<Shared<Measurements>>()> measureNoise;
     /// A workspace's view decides what the command leaves open.
     std::optional<Viewpoint> viewpoint;
+    /// This is null unless a target is chosen.
+    Shared<TargetReport> fit;
 };
 
 /// This throws a Failure if the picture cannot be written.

@@ -15,7 +15,8 @@
 namespace gs::app {
 
 Actions::Actions(QMainWindow& window, Targets targets)
-    : _window(window), _to(targets), _document(targets.diagramModel.document()), _toolBar(new ToolBar) {
+    : _window(window), _to(targets), _document(targets.diagramModel.document()), _toolBar(new ToolBar),
+      _targetMenu(new TargetMenu(targets.diagramModel, targets.dialogs, &window)) {
     window.addToolBar(_toolBar);
     buildFileMenu();
     buildEditMenu();
@@ -27,6 +28,7 @@ Actions::Actions(QMainWindow& window, Targets targets)
     connect(&_document, &views::Document::moved, this, &Actions::refresh);
     connect(&_document, &views::Document::progressed, this, &Actions::refresh);
     connect(&_to.fileTasks, &FileTasks::activityChanged, this, &Actions::refresh);
+    connect(&_to.editing, &views::Editing::targetWanted, this, [this] { _targetMenu->popup(QCursor::pos()); });
     refresh();
 }
 
@@ -109,6 +111,8 @@ void Actions::addExporting(QMenu& menu) {
         return _showsRun() && _document.showsChange() && !step->isSkipped && !step->isEdit();
     };
     _export = add(menu, {"&Export…", {{"Ctrl+E"}}, _showsRun, [this] { _to.exporter.askToExport(); }});
+    addCheck(menu, {"S&trip names from exports", {}, _showsRun, [this] { replan::toggleStripping(_document); }},
+             [this] { return _document.isLoaded() && _document.plan().options.strips; });
     add(menu, {"Export p&icture…", {}, _isLoaded, [this] { _to.extractor.askForPicture(); }});
     _copyCommand =
         add(menu, {"Copy as co&mmand", {{"Ctrl+Shift+C"}}, _showsRun, [this] { _to.exporter.copyCommand(); }});
@@ -208,6 +212,7 @@ void Actions::buildPassesMenu() {
         views::fillWithCatalog(*menu->addMenu("&Add a pass"), _document);
         menu->addAction("&Load rules…", &_to.ruleFiles, &RuleFiles::askToLoad);
         menu->addSeparator();
+        menu->addMenu(_targetMenu);
         views::fillWithPortTypes(*menu->addMenu("&Port types"), _document);
         QAction* loss = menu->addAction("Allow rules that l&ose accuracy", [this] { replan::toggleLoss(_document); });
         loss->setCheckable(true);

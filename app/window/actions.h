@@ -5,6 +5,7 @@
 #include "app/window/extractor.h"
 #include "app/window/opener.h"
 #include "app/window/rule_files.h"
+#include "app/window/target_menu.h"
 #include "app/window/tool_bar.h"
 #include "views/canvas/diagram_model.h"
 #include "views/document/trail.h"
@@ -35,6 +36,7 @@ public:
 
     QAction& exportAction() const { return *_export; }
     QAction& copyCommandAction() const { return *_copyCommand; }
+    TargetMenu& targetMenu() const { return *_targetMenu; }
 
     /// This lets the View menu show and hide the panel.
     void addPanel(QDockWidget& dock);
@@ -88,6 +90,7 @@ private:
     views::Document& _document;
     views::Trail _trail{_document};
     ToolBar* _toolBar;
+    TargetMenu* _targetMenu;
     QAction* _export = nullptr;
     QAction* _copyCommand = nullptr;
     QMenu* _viewMenu = nullptr;

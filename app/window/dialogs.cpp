@@ -36,7 +36,8 @@ QFileDialog* Dialogs::modelOpenDialog(const QString& title) {
     QString patterns;
     for (const FileFormat& format : fileFormats())
         for (const std::string_view extension : format.extensions)
-            patterns += '*' + qt(extension) + ' ';
+            if (!format.isOnlyWritten)
+                patterns += '*' + qt(extension) + ' ';
     return openDialog(title, {"Models and workspaces (" + patterns + '*' + workspace::suffix + ')', "All files (*)"});
 }
 

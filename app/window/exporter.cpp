@@ -77,8 +77,10 @@ void Exporter::exportTo(const QString& path) {
     if (!format)
         return _dialogs.complain(headline, format.error());
 
-    const auto work = [this, path, request = _document.requestExport(*format)](
-                          const std::stop_token& stop) -> Result<FileTasks::Delivery> {
+    ExportRequest request = _document.requestExport(*format);
+    request.path = pathOf(path);
+    const auto work = [this, path,
+                       request = std::move(request)](const std::stop_token& stop) -> Result<FileTasks::Delivery> {
         GS_TRY(prepared, prepareExport(request, stop));
         return [this, path, original = request.original, ready = share(std::move(prepared))] {
             if (ready->finishingSteps > 0 && _document.original() == original)
@@ -94,7 +96,7 @@ void Exporter::confirm(const QString& path, const Shared<PreparedExport>& prepar
     const std::optional<std::string> shortfall = shortfallOf(prepared->verdict, prepared->plan.options.leastSnr);
     const bool differs = failed || prepared->verdict.fails();
     if (!differs && !shortfall)
-        return write(path, prepared);
+        return confirmMisfits(path, prepared);
 
     QString headline = "The whole model is not as accurate as you ask";
     if (failed)
@@ -109,13 +111,26 @@ void Exporter::confirm(const QString& path, const Shared<PreparedExport>& prepar
     const QString insistence = failed ? QString("Export with step %1").arg(toCount(failed->number)) : "Export anyway";
     QPushButton* anyway = box->addButton(insistence, QMessageBox::DestructiveRole);
     box->setDefaultButton(box->addButton(QMessageBox::Cancel));
+    connect(anyway, &QPushButton::clicked, this, [=, this] { confirmMisfits(path, prepared); });
+    box->open();
+}
+
+void Exporter::confirmMisfits(const QString& path, const Shared<PreparedExport>& prepared) {
+    const std::vector<Misfit>& misfits = prepared->misfits;
+    if (misfits.empty())
+        return write(path, prepared);
+    QMessageBox* box = _dialogs.messageBox("The model does not fit " + qt(prepared->plan.options.target->name),
+                                           views::sentence(misfits[0].reason) + "\n\nProblems lists " +
+                                               qt(formatCount(misfits.size(), "place")) + '.');
+    QPushButton* anyway = box->addButton("Export anyway", QMessageBox::DestructiveRole);
+    box->setDefaultButton(box->addButton(QMessageBox::Cancel));
     connect(anyway, &QPushButton::clicked, this, [=, this] { write(path, prepared); });
     box->open();
 }
 
 void Exporter::write(const QString& path, const Shared<PreparedExport>& prepared) {
     const auto work = [=, this](const std::stop_token& stop) -> Result<FileTasks::Delivery> {
-        GS_CHECK(saveAtomically(pathOf(path), prepared->saved.pieces, stop));
+        GS_CHECK(saveExport(pathOf(path), prepared->saved, stop));
         return [=, this] { announce(path, *prepared); };
     };
     _fileTasks.add({FileTasks::Effect::Writes, "Writing " + fileNameOf(path), "The model was not exported", work});

@@ -24,6 +24,7 @@ private:
     void copyWorkspaceCommand();
     void exportTo(const QString& path);
     void confirm(const QString& path, const Shared<PreparedExport>& prepared);
+    void confirmMisfits(const QString& path, const Shared<PreparedExport>& prepared);
     void write(const QString& path, const Shared<PreparedExport>& prepared);
     void announce(const QString& path, const PreparedExport& prepared);
     void saveReproducerIn(const QString& folder);

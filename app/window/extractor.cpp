@@ -43,7 +43,7 @@ void Extractor::askToSaveModel(const Shared<Model>& model) {
     connect(dialog, &QFileDialog::fileSelected, this, [this, model](const QString& path) {
         save(path, [path, model] {
             return formatFor(pathOf(path)).and_then([&](Format format) {
-                return exportModel(*model, format, Provenance::Rewritten);
+                return exportModel(*model, format, Provenance::Rewritten, {}, pathOf(path));
             });
         });
     });
@@ -68,7 +68,7 @@ void Extractor::save(const QString& path, std::function<Result<Saved>()> make) {
     const auto work = [path, announce,
                        make = std::move(make)](const std::stop_token& stop) -> Result<FileTasks::Delivery> {
         GS_TRY(saved, make());
-        GS_CHECK(saveAtomically(pathOf(path), saved.pieces, stop));
+        GS_CHECK(saveExport(pathOf(path), saved, stop));
         return std::bind_front(announce, saved.notices);
     };
     _fileTasks.add({FileTasks::Effect::Writes, "Writing " + name, name + " was not written", work});

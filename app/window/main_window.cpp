@@ -3,6 +3,7 @@
 #include "app/window/status_bar.h"
 #include "core/language/rule_file.h"
 
+#include "core/target/target_file.h"
 #include "views/canvas/graph_view.h"
 #include "views/inspector/inspector.h"
 #include "views/panels/breadcrumb.h"
@@ -193,6 +194,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
         _opener.loadInputData(paths);
     else if (_document.isLoaded() && paths.value(0).endsWith(language::suffix, Qt::CaseInsensitive))
         _ruleFiles.load(paths[0]);
+    else if (_document.isLoaded() && paths.value(0).endsWith(targetSuffix, Qt::CaseInsensitive))
+        _actions.targetMenu().choose(pathOf(paths[0]).string());
     else if (paths.value(0).endsWith(learn::suffix, Qt::CaseInsensitive))
         _classroom.startFromFile(paths[0]);
     else if (!paths.empty())

@@ -58,7 +58,7 @@ void ToolBar::addDropDown(const QString& caption, QMenu& menu) {
                 button->setText(caption + ": " + action->iconText());
         };
         showIfChecked();
-        connect(action, &QAction::toggled, button, showIfChecked);
+        connect(action, &QAction::changed, button, showIfChecked);
     }
     addWidget(button);
 }

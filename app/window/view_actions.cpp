@@ -14,6 +14,7 @@ void Actions::buildViewMenu() {
     const auto showAllChanges = [this] { _document.showSpan(StepNumber::None, _document.position()); };
     _viewMenu = _window.menuBar()->addMenu("&View");
     _toolBar->addStretch();
+    _toolBar->addDropDown("Target", *_targetMenu);
     addColourings();
     _viewMenu->addSeparator();
     addModes();

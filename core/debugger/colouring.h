@@ -7,7 +7,7 @@
 namespace gs {
 
 /// The Colouring is what the colours of a graph's cards tell. Workspaces store these numbers.
-enum class Colouring : std::uint8_t { Family, Type, MultiplyAdds, Weights, Memory, Noise };
+enum class Colouring : std::uint8_t { Family, Type, MultiplyAdds, Weights, Memory, Noise, Target };
 
 struct ColouringInfo {
     Colouring id;
@@ -23,6 +23,7 @@ inline constexpr auto colourings = std::to_array<ColouringInfo>({
     {Colouring::Weights, "weights", "Weights"},
     {Colouring::Memory, "memory", "Memory"},
     {Colouring::Noise, "noise", "Noise"},
+    {Colouring::Target, "target", "Target"},
 });
 
 inline const ColouringInfo& info(Colouring colouring) {

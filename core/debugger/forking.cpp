@@ -8,7 +8,8 @@ namespace {
 /// This tells whether the two agree on all the options that the rule heeds.
 bool areAlikeFor(const Rule& rule, const RunOptions& old, const RunOptions& changed) {
     const bool haveSameData = old.feed == changed.feed && old.dataSet.inputs == changed.dataSet.inputs;
-    return (!rule.handlesState || old.state == changed.state) && (!rule.calibrate || haveSameData) &&
+    return old.target == changed.target && (!rule.handlesState || old.state == changed.state) &&
+           (!rule.calibrate || haveSameData) &&
            (rule.fidelity.whyItNeedsLeave.empty() || old.allowsLoss == changed.allowsLoss);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/formats/disk.h"
+#include "core/target/target_file.h"
 
 #include <algorithm>
 #include <charconv>
@@ -112,6 +113,25 @@ Values spellPortTypes(const Plan& plan, const Model& /*original*/) {
     return types;
 }
 
+Result<void> parseTargetOption(std::string_view value, const PassRegistry& /*registry*/, RunRequest& request) {
+    GS_TRY(target, openTarget(std::string(value)));
+    request.plan.options.target = target;
+    return {};
+}
+
+Values spellTarget(const Plan& plan, const Model& /*original*/) {
+    return plan.options.target ? Values{plan.options.target->origin} : Values();
+}
+
+Result<void> parseStrip(std::string_view /*value*/, const PassRegistry& /*registry*/, RunRequest& request) {
+    request.plan.options.strips = true;
+    return {};
+}
+
+Values spellStrip(const Plan& plan, const Model& /*original*/) {
+    return plan.options.strips ? Values{""} : Values();
+}
+
 /// The file is read once the model is there.
 Result<void> parseFeed(std::string_view value, const PassRegistry& /*registry*/, RunRequest& request) {
     request.feeds.emplace_back(value);
@@ -183,6 +203,11 @@ std::span<const RunOption> runOptionTable() {
          "Let passes use their rules that lose accuracy.", parseAllowLoss, spellAllowLoss},
         {&RunOptions::portTypes, Steps, "port_types", "port-type", Repeated, "[NAME=]TYPE",
          "Make a port, or all ports, f32, i8, u8 or i16. May be repeated.", parsePortType, spellPortTypes},
+        {&RunOptions::target, Steps, "target", "target", Single, "NAME|FILE",
+         "Fail unless the result fits tflite, tflite-micro, ethos-u55 or a .gstarget file.", parseTargetOption,
+         spellTarget},
+        {&RunOptions::strips, Export, "strips", "strip", Switch, "", "Save without inner names and debug data.",
+         parseStrip, spellStrip},
         {&RunOptions::disabled, Steps, "disabled", "disable-rules", List, "LIST", "Run the passes without these rules.",
          parseDisabledRule, spellDisabledRules},
         {&RunOptions::skip, Steps, "skip", "skip", List, "N,...", "Leave these steps out.", parseSkip, spellSkips},

@@ -17,13 +17,14 @@ struct RunOption {
         /// The flag has one value, and may be given again.
         Repeated,
     };
-    /// An option changes which steps are made, or only how they are judged.
-    enum class Changes : std::uint8_t { Steps, Verdicts };
+    /// An option changes which steps are made, only how they are judged, or only what is written of them.
+    enum class Changes : std::uint8_t { Steps, Verdicts, Export };
 
     template <class... Types>
     using MemberOfOneOf = std::variant<Types RunOptions::*...>;
-    using Member = MemberOfOneOf<bool, std::optional<double>, std::optional<State>, std::set<StepNumber>,
-                                 std::set<const Rule*>, std::map<StepNumber, HandStep>, Feed, DataFiles, PortTypes>;
+    using Member =
+        MemberOfOneOf<bool, std::optional<double>, std::optional<State>, std::set<StepNumber>, std::set<const Rule*>,
+                      std::map<StepNumber, HandStep>, Feed, DataFiles, PortTypes, ChosenTarget>;
 
     Member member;
     Changes changes;

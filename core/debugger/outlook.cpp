@@ -2,8 +2,8 @@
 
 #include "core/debugger/export.h"
 #include "core/formats/files.h"
-#include "core/ops/costs.h"
 #include "core/ops/dialect.h"
+#include "core/target/costs.h"
 
 namespace gs {
 std::vector<edit::Problem> findUnloweredOperators(const Model& model) {

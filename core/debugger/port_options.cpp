@@ -2,6 +2,8 @@
 
 #include "core/base/words.h"
 #include "core/edit/edits.h"
+#include "core/formats/disk.h"
+#include "core/formats/npy.h"
 #include "core/formats/text/snippets.h"
 
 #include <algorithm>
@@ -14,6 +16,10 @@ public:
     explicit PortEditor(Model& model) : _model(model), _main(model.mainGraph()) {}
 
     Edits run(const PortOptions& options) {
+        if (options.signature)
+            take("signature", edit::keepSignature(_model, *options.signature));
+        for (const std::string& assignment : options.pins)
+            pin(assignment);
         const std::vector<ValueId> inputs = tensorsIn("inputs", options.inputs);
         const std::vector<ValueId> outputs = tensorsIn("outputs", options.outputs);
         if (!inputs.empty() || !outputs.empty())
@@ -130,14 +136,30 @@ private:
         take("channels-last", edit::putChannelsLast(_model, _main, ports));
     }
 
-    void rename(const std::string& renaming) {
-        std::size_t equals = renaming.rfind('=');
+    /// The result is the tensor before the equals sign, and the text behind it.
+    std::pair<ValueId, std::string> splitAssignment(const char* option, const char* form,
+                                                    const std::string& text) const {
+        std::size_t equals = text.rfind('=');
         if (equals == std::string::npos)
-            fail("--rename takes OLD=NEW, not {}", inQuotes(renaming));
-        while (equals > renaming.find('=') && findTensors(renaming.substr(0, equals)).empty())
-            equals = renaming.rfind('=', equals - 1);
-        take("rename",
-             edit::rename(_model, tensorNamed("rename", renaming.substr(0, equals)), renaming.substr(equals + 1)));
+            fail("--{} takes {}, not {}", option, form, inQuotes(text));
+        while (equals > text.find('=') && findTensors(text.substr(0, equals)).empty())
+            equals = text.rfind('=', equals - 1);
+        return {tensorNamed(option, text.substr(0, equals)), text.substr(equals + 1)};
+    }
+
+    void rename(const std::string& assignment) {
+        const auto [tensor, name] = splitAssignment("rename", "OLD=NEW", assignment);
+        take("rename", edit::rename(_model, tensor, name));
+    }
+
+    void pin(const std::string& assignment) {
+        const auto [tensor, value] = splitAssignment("pin", "NAME=VALUE", assignment);
+        if (!hasSuffix(value, ".npy"))
+            return take("pin", edit::pin(_model, tensor, value));
+        const Result<npy::Array> array = npy::read(orFail(readFile(value, limits::sampleBytes)));
+        if (!array)
+            throw Failure(errorInFile(value, array.error()));
+        take("pin", edit::pin(_model, tensor, Tensor{array->type, array->data}));
     }
 
     Model& _model;

@@ -4,16 +4,19 @@
 
 namespace gs {
 
-/// These are the values of --inputs, --outputs, --rename and --channels-last as they were typed, since only the model
-/// tells where a name ends.
+/// These are the values of --inputs, --outputs, --rename, --channels-last, --signature and --pin as they were typed,
+/// since only the model tells where a name ends.
 struct PortOptions {
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
     std::vector<std::string> renamings;
     /// An empty list of names stands for all ports that have their channels first.
     std::vector<std::string> turnings;
+    std::optional<std::string> signature;
+    std::vector<std::string> pins;
 
-    bool empty() const { return inputs.empty() && outputs.empty() && renamings.empty() && turnings.empty(); }
+    bool operator==(const PortOptions&) const = default;
+    bool empty() const { return *this == PortOptions(); }
 };
 
 /// This makes the edits that the options ask for, and applies them to the model.

@@ -50,13 +50,17 @@ const Pass& PassRegistry::addToCatalog(Pass pass) {
     const Pass& added = _builtIns.emplace_back(std::move(pass));
     _catalog.push_back(&added);
     for (const Rule* rule : added.rules)
-        if (finishesUnrolling(*rule) || added.role == Pass::Role::Finishing)
+        if ((finishesUnrolling(*rule) && added.role != Pass::Role::Fitting) || added.role == Pass::Role::Finishing)
             _finishing.rules.push_back(rule);
     return added;
 }
 
 const Pass& PassRegistry::portsPass() const {
     return **std::ranges::find(_catalog, Pass::Role::Ports, &Pass::role);
+}
+
+const Pass& PassRegistry::fittingPass() const {
+    return **std::ranges::find(_catalog, Pass::Role::Fitting, &Pass::role);
 }
 
 std::vector<const Pass*> PassRegistry::withCatalog(std::span<const Pass* const> own) const {
@@ -96,9 +100,10 @@ std::vector<const Pass*> PassRegistry::suggestPasses(const Model& model) const {
     bool needsCleanup = false;
     bool needsLowering = false;
     for (const Pass* pass : _catalog) {
-        const bool isWanted = pass->role == Cleanup ? needsCleanup
-                                                    : pass->role != OnRequest && pass->role != Ports &&
-                                                          !needsLowering && hasSomethingToSay(*pass, model);
+        const bool isWanted = pass->role == Cleanup
+                                  ? needsCleanup
+                                  : pass->role != OnRequest && pass->role != Ports && pass->role != Fitting &&
+                                        !needsLowering && hasSomethingToSay(*pass, model);
         if (!isWanted)
             continue;
         suggested.push_back(pass);

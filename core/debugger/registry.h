@@ -21,9 +21,10 @@ public:
 
     /// This pass has no rules. It holds the steps that are made by hand where there is no other pass.
     const Pass& byHandPass() const { return _byHand; }
-    /// This pass turns the cells and iterations of a half-done unrolling into operators that files have.
-    /// The catalog must have such a pass.
+    // The catalog must have a pass in each of these two roles.
     const Pass& portsPass() const;
+    const Pass& fittingPass() const;
+    /// This pass turns the cells and iterations of a half-done unrolling into operators that files have.
     const Pass& finishingPass() const { return _finishing; }
 
     // These two look among the user's `own` passes first. An error suggests the nearest name.

@@ -39,6 +39,13 @@ std::set<const Rule*> carryOverDisabled(const std::set<const Rule*>& disabled, c
     return carried;
 }
 
+void changeAndStayAtEnd(Debugger& debugger, Plan plan, const std::string& label) {
+    const bool wasAtResult = debugger.showsResult();
+    debugger.changePlan(std::move(plan), label);
+    if (wasAtResult)
+        debugger.showResult();
+}
+
 bool takesStepsByHand(const PipelineEntry& entry) {
     return entry.isEnabled && !entry.mostSteps && entry.pass();
 }
@@ -118,6 +125,20 @@ void toggleLoss(Debugger& debugger) {
     Plan plan = debugger.plan();
     plan.options.allowsLoss = !plan.options.allowsLoss;
     debugger.changePlan(plan, plan.options.allowsLoss ? "With lossy rules" : "Without lossy rules");
+}
+
+void chooseTarget(Debugger& debugger, ChosenTarget target) {
+    Plan plan = debugger.plan();
+    const std::string label = target ? "For " + shortenText(target->name, 40) : "Without a target";
+    plan.options.target = std::move(target);
+    changeAndStayAtEnd(debugger, std::move(plan), label);
+}
+
+void toggleStripping(Debugger& debugger) {
+    Plan plan = debugger.plan();
+    plan.options.strips = !plan.options.strips;
+    const char* label = plan.options.strips ? "Stripped for export" : "With names for export";
+    changeAndStayAtEnd(debugger, std::move(plan), label);
 }
 
 void choosePortType(Debugger& debugger, const std::string& name, std::optional<ElementType> element) {

@@ -17,6 +17,8 @@ void limitPass(Debugger& debugger, std::size_t index, std::optional<std::size_t>
 void toggleRule(Debugger& debugger, const Rule& rule);
 void chooseState(Debugger& debugger, std::optional<State> state);
 void toggleLoss(Debugger& debugger);
+void chooseTarget(Debugger& debugger, ChosenTarget target);
+void toggleStripping(Debugger& debugger);
 /// The empty name stands for all ports. Without a type, the port stays as the passes leave it.
 void choosePortType(Debugger& debugger, const std::string& name, std::optional<ElementType> element);
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace gs {
 namespace {
@@ -86,6 +87,22 @@ Json passEntry(const PassResult& pass) {
     return entry;
 }
 
+Json targetEntry(const TargetReport& report) {
+    const auto whole = [](double bytes) { return std::llround(std::min(bytes, 1e18)); };
+    Json entry{{"name", report.target->name},
+               {"fits", report.fits()},
+               {"arena_bytes", whole(report.arena.usedBytes())},
+               {"activation_bytes", whole(report.arena.plannedBytes)},
+               {"needed_bytes", whole(report.arena.neededBytes())},
+               {"problems", Json::array()}};
+    for (const TargetProblem& problem : report.problems)
+        entry["problems"].push_back({{"operator", problem.operatorName},
+                                     {"node", problem.nodeName},
+                                     {"reason", problem.reason},
+                                     {"remedy", withFlagFor(problem.remedy, problem.advice)}});
+    return entry;
+}
+
 Json emptyReport(std::initializer_list<const char*> lists) {
     Json report{{"version", reportVersion}, {"graphstep", GRAPHSTEP_VERSION}};
     for (const char* list : lists)
@@ -124,6 +141,8 @@ std::string toJson(const RunReport& report) {
     }
     for (const ForbiddenPlace& place : report.forbidden)
         json["forbidden"].push_back({{"operator", place.operatorName}, {"node", place.node}, {"reason", place.reason}});
+    if (report.target)
+        json["target"] = targetEntry(*report.target);
     json["costs"] = costsEntry(report.costsBefore, report.costsAfter);
     json["state"] = report.state ? Json(toString(*report.state)) : Json();
     json["operators"] = {{"before", report.operatorsBefore}, {"after", report.operatorsAfter}};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/debugger/forbidden.h"
+#include "core/debugger/target_report.h"
 #include "core/diff/distinctions.h"
 #include "core/rewrite/step.h"
 
@@ -24,6 +25,7 @@ struct RunReport {
     /// This is the verdict on the whole model.
     Verdict verdict;
     std::vector<ForbiddenPlace> forbidden;
+    std::optional<TargetReport> target;
 };
 
 std::string toJson(const RunReport& report);

@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/edit/retyping.h"
 #include "core/formats/tflite/description.h"
+#include "core/interpreter/weights.h"
 #include "core/ir/validation.h"
 #include "core/ops/cone.h"
 #include "core/ops/dialect.h"
@@ -14,12 +15,28 @@
 namespace gs::edit {
 namespace {
 
-void follow(std::vector<Signature::Port>& entries, const Model& model, const std::vector<ValueId>& old,
-            const std::vector<ValueId>& now) {
+/// This tells whether one Quantize or Dequantize lies between the two tensors.
+bool areConversions(const Model& model, ValueId one, ValueId other) {
+    const auto converts = [&](ValueId from, ValueId to) {
+        const NodeId producer = model.find(to) ? model.producer(to) : NodeId();
+        return producer && convertsPrecision(model[producer]) && model[producer].operands[0] == from;
+    };
+    return converts(one, other) || converts(other, one);
+}
+
+/// A port that is the old one in another type takes over its entry.
+void follow(std::vector<Signature::Port>& entries, const Model& base, const Model& model,
+            const std::vector<ValueId>& old, const std::vector<ValueId>& now) {
+    std::vector<ValueId> heirs;
+    for (Signature::Port& entry : entries) {
+        const auto isHeir = [&](ValueId port) { return !has(old, port) && areConversions(base, entry.value, port); };
+        if (const auto heir = std::ranges::find_if(now, isHeir); heir != now.end() && !has(now, entry.value))
+            entry.value = heirs.emplace_back(*heir);
+    }
     std::erase_if(entries,
                   [&](const Signature::Port& entry) { return has(old, entry.value) && !has(now, entry.value); });
     for (const ValueId port : now) {
-        if (has(old, port))
+        if (has(old, port) || has(heirs, port))
             continue;
         std::string name = model[port].name.empty() ? "tensor" : model[port].name;
         while (std::ranges::count(entries, name, &Signature::Port::name) > 0)
@@ -87,6 +104,14 @@ GraphId Editor::add(Graph graph) {
     return id;
 }
 
+void Editor::clear(GraphId graph) {
+    change(graph, [](Graph& emptied) { emptied = {}; });
+    for (const NodeId id : std::set(_model.nodesOf(graph)))
+        remove(id);
+    for (const ValueId id : std::set(_model.valuesOf(graph)))
+        set(id, nullptr);
+}
+
 ValueId Editor::at(Socket socket) const {
     const std::vector<ValueId>& tensors = socket.node ? _model[socket.node].operands : _model[_graph].outputs;
     return socket.position < tensors.size() ? tensors[socket.position] : ValueId();
@@ -139,8 +164,8 @@ void Editor::followPorts(const Graph& old) {
     Manifest manifest = _model.manifest();
     for (Signature& signature : manifest.signatures) {
         if (signature.graph == _graph) {
-            follow(signature.inputs, _model, old.inputs, now.inputs);
-            follow(signature.outputs, _model, old.outputs, now.outputs);
+            follow(signature.inputs, _base, _model, old.inputs, now.inputs);
+            follow(signature.outputs, _base, _model, old.outputs, now.outputs);
         }
     }
     if (_graph == _model.mainGraph())

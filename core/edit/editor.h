@@ -29,6 +29,10 @@ public:
     ValueId add(Value value);
     GraphId add(Graph graph);
     void remove(NodeId id) { set(id, nullptr); }
+    /// The graph must be empty.
+    void remove(GraphId id) { set(id, nullptr); }
+    /// This takes all ports, nodes and tensors out of the graph.
+    void clear(GraphId graph);
 
     ValueId at(Socket socket) const;
     void connect(Socket socket, ValueId source);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/interpreter/tensor.h"
 #include "core/ir/model.h"
 #include "core/ops/op.h"
 #include "core/rewrite/edit.h"
@@ -63,6 +64,12 @@ Result<Edit> cut(const Model& model, GraphId graph, const std::vector<ValueId>& 
                  const std::vector<ValueId>& outputs);
 /// This cuts the node off, with all that lies before it or all that lies behind it, whichever is less.
 Result<Edit> cutOff(const Model& model, NodeId id);
+/// The signature's graph becomes the main one. All other signatures go, with the graphs that only they need.
+Result<Edit> keepSignature(const Model& model, std::string_view key);
+/// The input becomes a constant, and so may any other tensor that is no output. One number stands for all elements.
+Result<Edit> pin(const Model& model, ValueId tensor, const Tensor& numbers);
+/// The text is a number, true or false, or a list of them.
+Result<Edit> pin(const Model& model, ValueId tensor, std::string_view text);
 /// The size may be dynamic. This is refused if the model would mix the samples.
 Result<Edit> setBatchSize(const Model& model, GraphId graph, Dim size);
 using InputShapes = std::map<ValueId, Shape>;

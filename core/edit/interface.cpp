@@ -1,5 +1,8 @@
+#include "core/base/limits.h"
 #include "core/base/words.h"
+#include "core/data/real_values.h"
 #include "core/edit/editor.h"
+#include "core/formats/text/snippets.h"
 #include "core/ops/cone.h"
 #include "core/ops/excerpt.h"
 
@@ -43,6 +46,25 @@ void moveToPorts(Editor& editor, Graph ports, const std::vector<ValueId>& inputs
         return has(inputsIfNeeded, input) && model.uses(input).empty() && !has(ports.outputs, input);
     });
     editor.setPorts(ports.inputs, ports.outputs);
+}
+
+/// The result has the shape that the tensor is declared with, or else that of the numbers.
+Tensor filledTo(const Value& tensor, const Tensor& numbers) {
+    const std::optional<std::size_t> size = tensor.type.byteSize();
+    if (size && numbers.data.size() == *size)
+        return {tensor.type, numbers.data};
+    if (size && numbers.count() == 1 && *size <= limits::filledBytes) {
+        std::string repeated;
+        while (repeated.size() < *size)
+            repeated += numbers.data.view();
+        return {tensor.type, Bytes::from(std::move(repeated))};
+    }
+    if (!tensor.type.shape && numbers.count() == 1)
+        return {{tensor.type.element, Shape()}, numbers.data};
+    if (size || !refines(numbers.shape(), tensor.type.shape))
+        fail("{} is {}, and the numbers are {}", inQuotes(tensor.name), toString(tensor.type),
+             toString(numbers.shape()));
+    return numbers;
 }
 
 } // namespace
@@ -98,6 +120,32 @@ Result<Edit> cut(const Model& model, GraphId graph, const std::vector<ValueId>& 
         if (ports.inputs != old.inputs || ports.outputs != old.outputs)
             moveToPorts(editor, ports, unlisted, true);
     });
+}
+
+Result<Edit> pin(const Model& model, ValueId tensor, const Tensor& numbers) {
+    const Value& old = model[tensor];
+    return make(model, old.graph, EditKind::Pin, old.name, [&](Editor& editor) {
+        Graph ports = model[old.graph];
+        if (old.data || old.isVariable || has(ports.outputs, tensor))
+            fail("{} is a constant, a state or an output, and cannot be pinned", inQuotes(old.name));
+        const Tensor filled = filledTo(old, convertFor(old, numbers).tensor);
+        const ValueId standIn = model.producer(tensor) ? editor.detachFromProducer(tensor) : ValueId();
+        std::erase(ports.inputs, tensor);
+        editor.setPorts(ports.inputs, ports.outputs);
+        editor.change(tensor, [&](Value& value) {
+            value.type = filled.type;
+            value.data = filled.data;
+            value.details = {};
+        });
+        editor.removeIfUnused(standIn);
+    });
+}
+
+Result<Edit> pin(const Model& model, ValueId tensor, std::string_view text) {
+    const bool takesReals = holdsRealValues(model[tensor]);
+    const TensorType row{takesReals ? ElementType::Float32 : model[tensor].type.element, Shape{dynamicDim}};
+    GS_TRY(parsed, text::parseElements(text, row));
+    return pin(model, tensor, Tensor{parsed.first, parsed.second});
 }
 
 Result<Edit> cutOff(const Model& model, NodeId id) {

@@ -6,7 +6,7 @@
 namespace gs {
 
 /// Workspaces store these numbers, so new formats go at the end.
-enum class Format : std::uint8_t { TFLite, Circle, Text, GraphDef };
+enum class Format : std::uint8_t { TFLite, Circle, Text, GraphDef, CArray };
 
 /// Notices are things that the user should know although nothing failed, one sentence each.
 using Notices = std::vector<std::string>;
@@ -20,6 +20,8 @@ struct Opened {
 struct Saved {
     Pieces pieces;
     Notices notices;
+    /// Only a C array has this second file.
+    std::optional<Bytes> header;
 };
 
 } // namespace gs

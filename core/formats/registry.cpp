@@ -35,6 +35,10 @@ Result<Saved> writeTextForm(const Model& model) {
     return Saved{text::print(model, text::Detail::Exact), {}};
 }
 
+Result<Opened> refuseCArray(const Bytes& /*content*/) {
+    return error("Graphstep writes C arrays, but does not read them. Open the .tflite file that it was made of");
+}
+
 } // namespace
 
 /// Content is shown to the formats in this order.
@@ -67,6 +71,13 @@ std::span<const FileFormat> fileFormats() {
          .read = readTextForm,
          .write = writeTextForm,
          .holdsUnrolledParts = true},
+        {.id = Format::CArray,
+         .title = "C array",
+         .extensions = {".cc", ".cpp"},
+         .identifies = [](std::string_view /*content*/) { return false; },
+         .read = refuseCArray,
+         .write = writeFlatbuffer<Format::TFLite>,
+         .isOnlyWritten = true},
     };
     return formats;
 }

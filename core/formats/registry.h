@@ -18,12 +18,14 @@ struct FileFormat {
     /// This tells whether content without an identifier may well have this format. It is null if there is no telling.
     bool (*resembles)(std::string_view content) = nullptr;
     Result<Opened> (*read)(const Bytes& content);
-    /// The writer is null for a format that Graphstep only reads.
+    /// The writer is null for a format that Graphstep only reads. That of a C array gives the bytes of the array.
     Result<Saved> (*write)(const Model& model) = nullptr;
     /// If this is set, the format has operators for the cells and iterations of an unrolling that is half done.
     bool holdsUnrolledParts = false;
     /// If this is set, a file often leaves the shapes of its inputs open, and the user is asked for them.
     bool mayLackShapes = false;
+    /// If this is set, the reader only says so.
+    bool isOnlyWritten = false;
     /// A larger file with one of the extensions is refused before it is read.
     std::size_t mostBytes = limits::fileBytes;
 };

@@ -5,31 +5,6 @@
 namespace gs::language {
 namespace {
 
-bool relates(double a, Relation relation, double b) {
-    switch (relation) {
-    case Relation::Equal: return a == b;
-    case Relation::Unequal: return a != b;
-    case Relation::Less: return a < b;
-    case Relation::AtMost: return a <= b;
-    case Relation::Greater: return a > b;
-    default: return a >= b;
-    }
-}
-
-/// One number is compared with each of a list. Two lists differ if they do anywhere.
-bool holds(const Evaluation& left, Relation relation, const Evaluation& right) {
-    if (left.word || right.word)
-        return left.word == right.word ? relation == Relation::Equal : relation == Relation::Unequal;
-    if (left.isList() && right.isList())
-        return relation == Relation::Unequal ? left.numbers != right.numbers
-                                             : std::ranges::equal(left.numbers, right.numbers, [&](double a, double b) {
-                                                   return relates(a, relation, b);
-                                               });
-    return std::ranges::all_of(left.isList() ? left.numbers : right.numbers, [&](double each) {
-        return left.isList() ? relates(each, relation, right.numbers[0]) : relates(left.numbers[0], relation, each);
-    });
-}
-
 /// The result is empty if the condition holds. Otherwise it is what there is to say, which may be nothing.
 std::optional<std::string> whyNotAt(const Condition& condition, const Bindings& bindings, std::size_t index,
                                     const Model& model) {

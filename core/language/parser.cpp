@@ -1,7 +1,8 @@
+#include "core/expressions/parser.h"
 #include "core/base/limits.h"
 #include "core/formats/text/scope.h"
 #include "core/ir/assembly.h"
-#include "core/language/expression_parser.h"
+#include "core/language/syntax.h"
 #include "core/ops/inference.h"
 
 #include <algorithm>
@@ -26,7 +27,7 @@ public:
         parseMatch();
         while (_lexer.accept("where")) {
             do
-                _rule.conditions.push_back(parseCondition());
+                _rule.conditions.push_back(expressionParser().parseCondition());
             while (_lexer.accept(","));
         }
         if (!_lexer.sees("replace"))
@@ -147,10 +148,11 @@ private:
         return blank;
     }
 
-    Expression parseExpression() {
+    ExpressionParser expressionParser() {
         const ExpressionParser::Names names{[this] { return readAskedAbout(); },
-                                            [this] { return parseBlank(Part::Replacement); }};
-        return ExpressionParser(_lexer, _literals, names).parse();
+                                            [this] { return parseBlank(Part::Replacement); },
+                                            [this](const Blank& blank) { return membersFor(blank); }};
+        return {_lexer, _literals, names};
     }
 
     /// Only a statement for each tensor of a list can ask about those tensors.
@@ -219,7 +221,7 @@ private:
     void parseConstant(Statement& statement, const Token& name, Part part) {
         const bool hasType = _lexer.sees(Token::Kind::Word) && _lexer.peekSecond().text != "(";
         if (part == Part::Replacement && !hasType) {
-            Expression expression = parseExpression();
+            Expression expression = expressionParser().parse();
             expectNoLists(expression.questions(), name);
             statement.source = std::move(expression);
             return;
@@ -273,7 +275,8 @@ private:
             _lexer.failAt(name, field.error().message);
         _lexer.expect("=");
         const Token start = _lexer.peek();
-        Expression given = part == Part::Match && _lexer.sees("$") ? Expression{parseBlank(part)} : parseExpression();
+        Expression given =
+            part == Part::Match && _lexer.sees("$") ? Expression{parseBlank(part)} : expressionParser().parse();
         if (const auto* plain = given.as<Attribute>()) {
             Result<Attribute> value = conform(**field, *plain);
             if (!value)
@@ -288,23 +291,6 @@ private:
             _lexer.failAt(name, fmt::format("{} is given twice", name.text));
     }
 
-    /// A mistyped word would only make the condition false everywhere.
-    void expectComparable(const Expression& term, const Expression& other, const Token& place) const {
-        const auto* literal = term.as<Attribute>();
-        const bool asksForElement = other.as<Question>() && other.as<Question>()->property == Property::Dtype;
-        const Symbol* word = literal ? literal->as<Symbol>() : nullptr;
-        if (!literal || (!word && !asksForElement))
-            return;
-        std::vector<std::string_view> known;
-        if (asksForElement)
-            std::ranges::transform(elementTypes(), std::back_inserter(known), &ElementInfo::name);
-        else if (const auto* blank = other.as<Blank>())
-            known = membersFor(*blank);
-        if (!word || std::ranges::count(known, word->name) == 0)
-            _lexer.failAt(place, fmt::format("this is nothing that the other side can be.{}",
-                                             word ? suggestion(word->name, known) : ""));
-    }
-
     std::vector<std::string_view> membersFor(const Blank& blank) const {
         std::vector<std::string_view> members;
         for (const Statement& statement : _rule.match)
@@ -314,28 +300,6 @@ private:
                         choices && given.as<Blank>() && given.as<Blank>()->name == blank.name)
                         std::ranges::transform(choices->members, std::back_inserter(members), &EnumSpec::Member::name);
         return members;
-    }
-
-    Condition parseCondition() {
-        static constexpr auto marks = std::to_array<std::string_view>({"==", "!=", "<", "<=", ">", ">="});
-        const Token start = _lexer.peek();
-        const bool isNegated = _lexer.accept("not");
-        Condition condition{parseExpression(), Relation::Equal, {Attribute(!isNegated)}};
-        if (const auto* question = condition.left.as<Question>(); !question || question->property > Property::Static) {
-            const auto* const mark = std::ranges::find(marks, _lexer.peek().text);
-            if (isNegated)
-                _lexer.failAt(start, "not goes before constant, one_use, output or static");
-            if (mark == marks.end())
-                _lexer.failExpecting("a comparison, such as ==");
-            condition.relation = static_cast<Relation>(mark - marks.begin());
-            _lexer.take();
-            const Token second = _lexer.peek();
-            condition.right = parseExpression();
-            expectComparable(condition.left, condition.right, start);
-            expectComparable(condition.right, condition.left, second);
-        }
-        condition.text = printable(std::string_view(start.text.begin(), _lexer.last().text.end()));
-        return condition;
     }
 
     text::Lexer& _lexer;

@@ -4,16 +4,6 @@
 
 namespace gs::language {
 
-std::vector<Question> Expression::questions() const {
-    if (const auto* question = as<Question>())
-        return {*question};
-    std::vector<Question> all;
-    if (const auto* calculation = as<Calculation>())
-        for (const Expression& operand : calculation->operands)
-            std::ranges::copy(operand.questions(), std::back_inserter(all));
-    return all;
-}
-
 const Statement* WrittenRule::definitionOf(Variable variable) const {
     const auto found = std::ranges::find_if(match, [&](const Statement& statement) {
         return std::ranges::count(statement.results, variable, &Declaration::variable) > 0;

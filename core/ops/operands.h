@@ -58,6 +58,10 @@ namespace topK {
 constexpr Slot input{0}, count{1};
 }
 
+namespace fakeQuant {
+constexpr Slot input{0}, min{1}, max{2};
+}
+
 namespace reshape {
 constexpr Slot input{0}, shape{1};
 }

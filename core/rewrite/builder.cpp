@@ -29,6 +29,7 @@ Draft::Draft(Op op, std::span<const ValueRef> operands) {
 }
 
 Draft::Draft(const Node& foreign, std::span<const ValueRef> operands) : _node(foreign), _isForeign(true) {
+    _node.operands.resize(operands.size());
     std::ranges::transform(operands, _node.operands.begin(), &ValueRef::id);
 }
 
@@ -57,6 +58,11 @@ Draft& Draft::retyped() {
     for (const std::string_view option :
          {attr::asymmetricInputs.name, attr::biasType.name, attr::powerOfTwoScales.name})
         _node.attributes.erase(option);
+    return *this;
+}
+
+Draft& Draft::unversioned() {
+    _node.version.reset();
     return *this;
 }
 
@@ -326,6 +332,12 @@ void Builder::assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> re
 
 void Builder::erase(NodeRef node) {
     _overlay.change(node.id(), nullptr);
+}
+
+void Builder::reschedule(NodeRef node, Order order) {
+    Node moved = _overlay.view()[node.id()];
+    moved.order = order;
+    _overlay.change(node.id(), share(std::move(moved)));
 }
 
 Outcome Builder::replace(NodeRef node, const Draft& draft) {

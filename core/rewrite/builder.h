@@ -30,6 +30,8 @@ public:
     /// The copy computes in other types than its original, so it loses the version and the options that went with
     /// those.
     Draft& retyped();
+    /// The copy gets the lowest version that can do its job.
+    Draft& unversioned();
 
 private:
     friend class Builder;
@@ -105,6 +107,8 @@ public:
     /// This redirects many values, with a Reshape that changes nothing where a port leaves no other way.
     void assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> replacements);
     void erase(NodeRef node);
+    /// The node stays as it is, but runs at another time.
+    void reschedule(NodeRef node, Order order);
 
     Outcome replace(NodeRef node, const Draft& draft);
     Outcome replace(NodeRef node, ValueRef value);

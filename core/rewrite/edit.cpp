@@ -27,8 +27,10 @@ constexpr auto editWords = std::to_array<EditWords>({
     {"cut", "Keeps what it takes to compute these outputs from these inputs."},
     {"set-batch", "Does for each sample of another batch what the model did for one."},
     {"channels-last", "Turns inputs and outputs from channels first to channels last."},
+    {"keep-signature", "Keeps one signature as the main graph, and drops all others."},
+    {"pin", "Makes an input a constant."},
 });
-static_assert(editWords.size() == static_cast<std::size_t>(EditKind::ChannelsLast) + 1);
+static_assert(editWords.size() == static_cast<std::size_t>(EditKind::Pin) + 1);
 
 } // namespace
 

@@ -20,6 +20,8 @@ enum class EditKind : std::uint8_t {
     Cut,
     SetBatch,
     ChannelsLast,
+    KeepSignature,
+    Pin,
 };
 
 /// The name, such as "set-attribute", stands where a rule's name would: in the timeline, reports and workspaces.

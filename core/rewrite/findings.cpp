@@ -28,12 +28,14 @@ std::map<NodeId, int> neighboursOf(const Model& model, NodeId node) {
     return distances;
 }
 
-std::vector<const Rule*> distinctRulesOf(std::span<const Pass* const> passes) {
-    std::vector<const Rule*> rules;
+/// Each rule comes with the first pass that has it. Those for a whole graph concern no node.
+std::vector<std::pair<const Rule*, const Pass*>> distinctRulesOf(std::span<const Pass* const> passes) {
+    std::vector<std::pair<const Rule*, const Pass*>> rules;
+    std::set<const Rule*> seen;
     for (const Pass* pass : passes)
         for (const Rule* rule : pass->rules)
-            if (std::ranges::count(rules, rule) == 0)
-                rules.push_back(rule);
+            if (!rule->isForWholeGraph && seen.insert(rule).second)
+                rules.emplace_back(rule, pass);
     return rules;
 }
 
@@ -50,6 +52,8 @@ bool concernsNode(const Rule& rule, const Answer& answer, NodeId node, int dista
 /// The result is empty if the place is no longer a case for the rule.
 std::optional<Missed> askAgain(const Missed& missed, const Model& model, const RuleSettings& settings) {
     const Miss cleared{missed.root, "a later step has cleared the way, so the pass would apply if it ran again"};
+    if (missed.pass->leavesAlone(model, missed.root, settings) && !missed.rule->isForWholeGraph)
+        return std::nullopt;
     const Miss now = propose(*missed.rule, model, missed.root, settings).whyNot().value_or(cleared);
     if (!now.isNear)
         return std::nullopt;
@@ -58,13 +62,14 @@ std::optional<Missed> askAgain(const Missed& missed, const Model& model, const R
 
 } // namespace
 
-std::vector<Finding> findAllPlaces(const Model& model, std::span<const Rule* const> rules, const RuleSettings& settings,
+std::vector<Finding> findAllPlaces(const Model& model, const Pass& pass, const RuleSettings& settings,
                                    const std::stop_token& stop) {
     std::vector<Finding> findings;
     for (const GraphId graph : model.graphs()) {
         for (const NodeId id : schedule(model, graph)) {
-            for (const Rule* rule : rules) {
-                if (!rule->startsFrom(model[id].op) || stop.stop_requested())
+            const bool isLeftAlone = pass.leavesAlone(model, id, settings);
+            for (const Rule* rule : pass.rules) {
+                if (!rule->startsFrom(model[id].op) || (isLeftAlone && !rule->isForWholeGraph) || stop.stop_requested())
                     continue;
                 std::optional<Miss> miss = propose(*rule, model, id, settings).whyNot();
                 if (!miss || miss->isNear)
@@ -79,9 +84,9 @@ std::vector<Finding> findingsAround(const Model& model, NodeId node, std::span<c
                                     const RuleSettings& settings) {
     const std::map<NodeId, int> neighbours = neighboursOf(model, node);
     std::vector<Finding> findings;
-    for (const Rule* rule : distinctRulesOf(passes)) {
+    for (const auto& [rule, pass] : distinctRulesOf(passes)) {
         for (const auto& [root, distance] : neighbours) {
-            if (!rule->startsFrom(model[root].op))
+            if (!rule->startsFrom(model[root].op) || pass->leavesAlone(model, root, settings))
                 continue;
             const Answer answer = propose(*rule, model, root, settings);
             if (concernsNode(*rule, answer, node, distance))

@@ -15,8 +15,8 @@ struct Finding {
     std::optional<Miss> miss;
 };
 
-/// This finds each place where one of the rules applies or nearly does, in the model as it is.
-std::vector<Finding> findAllPlaces(const Model& model, std::span<const Rule* const> rules, const RuleSettings& settings,
+/// This finds each place where one of the pass's rules applies or nearly does, in the model as it is.
+std::vector<Finding> findAllPlaces(const Model& model, const Pass& pass, const RuleSettings& settings,
                                    const std::stop_token& stop = {});
 
 /// This asks each rule that could concern the node, whether it starts from the node or from one nearby.

@@ -48,6 +48,9 @@ struct RunOptions {
     std::set<const Rule*> disabled;
     bool allowsLoss = false;
     PortTypes portTypes;
+    ChosenTarget target;
+    /// An export then leaves out inner names and debug data.
+    bool strips = false;
     bool verifies = true;
     std::optional<double> tolerance;
     /// The feed is the user's data for inputs of the main graph. Of a data set, it is the first sample.
@@ -65,7 +68,7 @@ struct RunOptions {
 
     CheckOptions checkOptions() const { return {tolerance, budget}; }
 
-    RuleSettings ruleSettings() const { return {state, growthBudget, allowsLoss, portTypes}; }
+    RuleSettings ruleSettings() const { return {state, growthBudget, allowsLoss, portTypes, target}; }
     Workload workloadFor(const Model& model, SampleProgress progress) const;
 
     void forgetData() {

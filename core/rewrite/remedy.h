@@ -6,7 +6,18 @@ namespace gs {
 
 /// A Remedy is what the user can do about a miss. The window offers it as a link, and the shell names its flag.
 /// Workspaces store these numbers, so new remedies go at the end.
-enum class Remedy : std::uint8_t { None, Cut, GiveInputShapes, ChooseState, Bypass, ChannelsLast, AllowLoss, GiveData };
+enum class Remedy : std::uint8_t {
+    None,
+    Cut,
+    GiveInputShapes,
+    ChooseState,
+    Bypass,
+    ChannelsLast,
+    AllowLoss,
+    GiveData,
+    ChooseTarget,
+    RetypePorts
+};
 
 /// The result is the reason, followed by the flag that mends it if there is one.
 inline std::string withFlagFor(Remedy remedy, const std::string& reason) {
@@ -18,6 +29,8 @@ inline std::string withFlagFor(Remedy remedy, const std::string& reason) {
     case Remedy::ChannelsLast: return reason + ". Put them last, with --channels-last";
     case Remedy::AllowLoss: return reason + ". Accept that with --allow-loss";
     case Remedy::GiveData: return reason + ". Give some with --feed";
+    case Remedy::ChooseTarget: return reason + ". Give one with --target";
+    case Remedy::RetypePorts: return reason + ". Give the ports integers with --port-type i8";
     case Remedy::None: break;
     }
     return reason;

@@ -2,6 +2,7 @@
 
 #include "core/ops/effects.h"
 #include "core/rewrite/builder.h"
+#include "core/target/fit.h"
 
 #include <algorithm>
 
@@ -20,6 +21,25 @@ std::optional<Miss> whyRuleIsNotAsked(const Rule& rule, const Model& model, Node
     if (model[node.graph].details.has("deprecated_data_format"))
         return Miss{root, "its graph has the channels first", !rule.roots.empty()};
     return std::nullopt;
+}
+
+/// A rewrite may leave what the target refuses, but must not take the model further from it. To quantize is always a
+/// step towards a target that has refused the floats.
+std::optional<Miss> whyTargetForbids(const Rewrite& rewrite, const Model& model, NodeId root, const Target& target) {
+    const std::optional<NewRefusal> made = refusalAfter(rewrite, model, target);
+    if (!made)
+        return std::nullopt;
+    for (const Change<Node>& change : rewrite.patch.nodes) {
+        if (!change.before || rewrite.footprint.bystanders.contains(change.id))
+            continue;
+        const std::optional<Refusal> old = refusalInModel(model, *change.before, target);
+        const bool isQuantized =
+            change.after && change.after->op == change.before->op && awaitsQuantizing(model, *change.before, target);
+        if (old && (old->kind >= made->refusal.kind || isQuantized))
+            return std::nullopt;
+    }
+    return Miss{root,
+                fmt::format("the target would refuse the {} that it makes: {}", made->title, made->refusal.reason)};
 }
 
 bool matchesPattern(std::string_view pattern, std::string_view text) {
@@ -86,6 +106,26 @@ std::optional<Miss> Answer::whyNot() const {
     return miss() ? std::optional(*miss()) : std::nullopt;
 }
 
+bool Pass::leavesAlone(const Model& model, NodeId node, const RuleSettings& settings) const {
+    const ChosenTarget& target = settings.target;
+    return role == Role::Fitting &&
+           (!target || !refusalInModel(model, model[node], *target) || awaitsQuantizing(model, model[node], *target));
+}
+
+std::optional<NewRefusal> refusalAfter(const Rewrite& rewrite, const Model& model, const Target& target) {
+    const Overlay after(model, rewrite.patch, Side::After);
+    std::optional<NewRefusal> gravest;
+    for (const Change<Node>& change : rewrite.patch.nodes) {
+        if (!change.after || rewrite.footprint.bystanders.contains(change.id) ||
+            info(change.after->op).has(Trait::UnrolledPart))
+            continue;
+        std::optional<Refusal> refusal = target.refusalOf(after, *change.after);
+        if (refusal && (!gravest || refusal->kind > gravest->refusal.kind))
+            gravest = {titleOf(*change.after), std::move(*refusal)};
+    }
+    return gravest;
+}
+
 Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings) {
     if (std::optional<Miss> common = whyRuleIsNotAsked(rule, model, root))
         return std::move(*common);
@@ -96,6 +136,9 @@ Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSett
         const bool lacksLeave = !rule.fidelity.whyItNeedsLeave.empty() && !settings.allowsLoss;
         if (lacksLeave && (outcome || outcome.error().remedy != Remedy::None))
             return Miss{root, rule.fidelity.whyItNeedsLeave, true, Remedy::AllowLoss};
+        if (outcome && settings.target)
+            if (std::optional<Miss> forbidden = whyTargetForbids(*outcome, model, root, *settings.target))
+                return std::move(*forbidden);
         return outcome ? Answer(std::move(*outcome)) : Answer(std::move(outcome.error()));
     } catch (const Failure& failure) {
         // The model is at fault: a node that the rule looked into is malformed, or too little is known of it.

@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/rewrite/refs.h"
 #include "core/rewrite/remedy.h"
+#include "core/target/target.h"
 #include "core/verify/calibration.h"
 #include "core/verify/step_check.h"
 
@@ -30,6 +31,7 @@ struct RuleSettings {
     GrowthBudget growthBudget;
     bool allowsLoss = false;
     PortTypes portTypes;
+    ChosenTarget target;
     /// The calibration is null until a pass has made one.
     Shared<Calibration> calibration;
 };
@@ -134,6 +136,8 @@ struct Rule {
     bool handlesState = false;
     /// The cleanup tries such a rule before all others, which would only rewrite what it removes.
     bool goesFirstInCleanup = false;
+    /// Such a rule starts from one node of a graph only to rewrite all of it, whatever a target says of that node.
+    bool isForWholeGraph = false;
     /// The law does not hold for these extreme inputs, as in "inputs whose exp overflows". A check that finds only
     /// such a difference says so beside its agreement.
     std::string exception;
@@ -168,6 +172,8 @@ struct Pass {
         Finishing,
         /// The pass gives the ports the types that are asked for, and so comes behind the others.
         Ports,
+        /// The pass rewrites only what the target refuses.
+        Fitting,
     };
 
     std::string name;
@@ -178,6 +184,9 @@ struct Pass {
     Bytes source;
     /// This is where the source was read, if it came from a file of its own.
     std::string file;
+
+    /// This tells whether only the pass's rules for a whole graph are asked about the node.
+    bool leavesAlone(const Model& model, NodeId node, const RuleSettings& settings) const;
 };
 
 /// A RuleBug is a Defect that a rule raised. The rule makes no step there, and the user hears of it as a bug.
@@ -205,6 +214,14 @@ public:
 private:
     std::variant<Rewrite, Miss, RuleBug> _value;
 };
+
+/// A NewRefusal is what a target says of an operator that a rewrite would put in.
+struct NewRefusal {
+    std::string title;
+    Refusal refusal;
+};
+/// The result is the gravest such. Cells and iterations do not count, since they never stay.
+std::optional<NewRefusal> refusalAfter(const Rewrite& rewrite, const Model& model, const Target& target);
 
 /// This asks the rule, and changes nothing.
 Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings = {});

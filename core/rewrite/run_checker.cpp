@@ -14,11 +14,13 @@
 namespace gs {
 namespace {
 
-/// Most edits may change the results. These two promise what becomes of them.
+/// Most edits may change the results. These promise what becomes of them.
 auto checkFor(EditKind kind) {
     switch (kind) {
     case EditKind::SetBatch: return checkNewBatch;
     case EditKind::ChannelsLast: return checkTurnedPorts;
+    case EditKind::KeepSignature: return checkKeptSignature;
+    case EditKind::Pin: return checkPinnedInput;
     default: return checkEdit;
     }
 }
@@ -159,7 +161,7 @@ std::optional<Verdict> RunChecker::measureEdits(const Model& original, const Sam
     const auto isLossy = [](const Stretch& stretch) { return stretch.fidelity == Fidelity::Kind::Lossy; };
     const bool hasLoss = std::ranges::any_of(_stretches, isLossy);
     const bool takesSameInputs = std::ranges::all_of(_model[_model.mainGraph()].inputs, [&](ValueId input) {
-        return original.find(input) && !original.producer(input) &&
+        return original.find(input) && original[input].graph == original.mainGraph() && !original.producer(input) &&
                original[input].type.shape == _model[input].type.shape &&
                (hasLoss || original[input].type == _model[input].type);
     });

@@ -29,11 +29,16 @@ public:
         : _runner(runner), _entry(entry), _listen(listen), _result(result),
           _stages(stagesOf(*entry.pass(), runner._options.disabled)), _stage(_stages.begin()) {
         restartSearch();
-        if (!entry.pass()->source.empty())
+        if (!entry.pass()->source.empty() || entry.pass()->role == Pass::Role::Fitting)
             _watchdog.emplace(runner._model);
     }
 
     Ending run(Recorded recorded) {
+        if (_entry.pass()->role == Pass::Role::Fitting && !_runner._options.target && recorded.steps.empty()) {
+            _result.refusal = fmt::format("{} cannot run: no target is chosen", _entry.name());
+            _result.remedy = Remedy::ChooseTarget;
+            return Ending::Refused;
+        }
         std::optional<Ending> ending;
         for (auto step = recorded.steps.begin(); step != recorded.steps.end() && !ending; ++step)
             ending = repeatStep(*step);
@@ -187,7 +192,7 @@ private:
     std::vector<Stage>::const_iterator _stage;
     Calibrator _calibratedWith = nullptr;
     std::optional<Stepper> _stepper;
-    /// Only a user's pass has a watchdog.
+    /// Only a user's rules, or a user's target, can make a pass go round in circles.
     std::optional<Watchdog> _watchdog;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/ops/costs.h"
 #include "core/rewrite/edit.h"
 #include "core/rewrite/rule.h"
+#include "core/target/costs.h"
 
 namespace gs {
 

@@ -61,8 +61,9 @@ void Stepper::enqueueAll() {
 }
 
 std::optional<Proposal> Stepper::askRulesAt(NodeId id, const RuleSettings& settings) {
+    const bool isLeftAlone = _pass.leavesAlone(_model, id, settings);
     for (const Rule* rule : rulesFor(_model[id].op)) {
-        if (_skipped.contains({rule, id}))
+        if (_skipped.contains({rule, id}) || (isLeftAlone && !rule->isForWholeGraph))
             continue;
         Answer answer = propose(*rule, _model, id, settings);
         const auto mayJoin = [&](NodeId sibling) { return !_skipped.contains({rule, sibling}); };

@@ -136,6 +136,36 @@ Verdict checkNewBatch(const Model& before, const Model& after, const CheckOption
     return checkEntries(after, experimentOn, Resets::No, {options.tolerance, budgetFor(after, options.budget)}, feed);
 }
 
+Verdict checkKeptSignature(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed) {
+    const Signature& kept = after.manifest().signatures.at(0);
+    const GraphId old = std::ranges::find(before.manifest().signatures, kept.key, &Signature::key)->graph;
+    if (old == kept.graph)
+        return checkEdit(before, after, options, feed);
+    const auto experimentOn = [&](GraphId graph) {
+        Experiment experiment{Program::ofGraph(before, old), Program::ofGraph(after, graph)};
+        for (std::size_t index = 0; index < after[graph].inputs.size(); ++index)
+            experiment.aliases[after[graph].inputs[index]] = before[old].inputs.at(index);
+        return experiment;
+    };
+    return checkEntries(after, experimentOn, Resets::No, {options.tolerance, budgetFor(after, options.budget)}, {});
+}
+
+Verdict checkPinnedInput(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed) {
+    Patch pinning;
+    for (const GraphId graph : entriesOf(after)) {
+        for (const ValueId id : after.valuesOf(graph)) {
+            if (!after[id].data || !before.find(id) || before[id].data)
+                continue;
+            pinning.values.push_back({id, before.find(id), after.find(id)});
+            if (const NodeId producer = before.producer(id))
+                pinning.nodes.push_back({producer, before.find(producer), nullptr});
+        }
+    }
+    Model pinned = before;
+    pinned.apply(pinning);
+    return checkEdit(pinned, after, options, feed);
+}
+
 Verdict checkTurnedPorts(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed) {
     Model wrapped = before;
     for (const GraphId graph : entriesOf(after)) {

@@ -15,4 +15,10 @@ Verdict checkNewBatch(const Model& before, const Model& after, const CheckOption
 /// This checks that the model does with channels last what it did with channels first. A difference is a fault.
 Verdict checkTurnedPorts(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed);
 
+/// The new main graph must compute what the graph of its signature did.
+Verdict checkKeptSignature(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed);
+
+/// The model must compute what it did where the input had the constant's numbers.
+Verdict checkPinnedInput(const Model& before, const Model& after, const CheckOptions& options, const Feed& feed);
+
 } // namespace gs

@@ -63,7 +63,7 @@ void StepCheck::findComparedValues() {
     for (const Change<Value>& change : _patch.values) {
         if (!change.after)
             removed.insert(change.id);
-        else if (change.before)
+        else if (change.before && change.before->graph == _footprint.graph)
             pairs.emplace(change.id, change.id);
     }
     for (const Change<Node>& change : _patch.nodes) {
@@ -112,6 +112,9 @@ bool StepCheck::canTake(const Feed& known) const {
 Verdict StepCheck::finish(const Model& after, const CheckOptions& options, Feed& known) const {
     if (_onlyRemovesUnusedNodes)
         return Verdict::same("nothing reads what it removes");
+    const bool keepsGraphs = _patch.nodes.empty() && _patch.values.empty() && _patch.graphs.empty();
+    if (keepsGraphs && _patch.manifest && _patch.manifest->before->signatures == _patch.manifest->after->signatures)
+        return Verdict::same("it changes only how the file is stored");
     if (!_before)
         return Verdict::notChecked(_before.error().message);
     std::vector<ValueId> outputs = _comparedAfter;

@@ -98,7 +98,7 @@ Outcome FoldSite::replaceWith(Draft folded, Builder& builder) const {
         oldResult = reshape.result();
     }
     if (!fusesActivation)
-        last = activationOf(norm.activation(), builder.addLike(oldResult, last));
+        last = activationOf(norm.activation(), builder.addLike(oldResult, last), builder);
     return builder.replace(norm, last);
 }
 

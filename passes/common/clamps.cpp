@@ -54,7 +54,9 @@ OrMiss<Clamping> asClamping(NodeRef node) {
     return unrelated(node, "it does not clamp to one constant f32");
 }
 
-Draft activationOf(Activation activation, ValueRef input) {
+Draft activationOf(Activation activation, ValueRef input, Builder& builder) {
+    if (activation == Activation::ReluN1To1)
+        return Draft(Op::Add, {input, builder.scalar(0)}).set(attr::activation, activation);
     for (const auto& [op, itsActivation] : activationOperators)
         if (itsActivation == activation)
             return {op, {input}};

@@ -25,7 +25,8 @@ struct Clamping {
 
 OrMiss<Clamping> asClamping(NodeRef node);
 
-/// The result is the operator that applies the activation on its own. There is none for NONE.
-Draft activationOf(Activation activation, ValueRef input);
+/// The result is the operator that applies the activation on its own. There is none for NONE. TFLite Micro
+/// lacks the one for RELU_N1_TO_1, so that is an Add of zero, into which it is fused.
+Draft activationOf(Activation activation, ValueRef input, Builder& builder);
 
 } // namespace gs::passes

@@ -1,6 +1,7 @@
 #include "passes/common/weights.h"
 
 #include "core/interpreter/kernels/loops.h"
+#include "core/ir/elements.h"
 
 #include <algorithm>
 
@@ -42,12 +43,24 @@ void giveShape(Value& constant, const Shape& shape) {
 
 template <class T>
 std::vector<T> pickEach(const std::vector<T>& items, const Ints& positions) {
-    if (items.size() != positions.size())
+    if (items.size() < 2)
         return items;
     std::vector<T> picked;
+    picked.reserve(positions.size());
     for (const Dim position : positions)
-        picked.push_back(items[position]);
+        picked.push_back(items.at(position));
     return picked;
+}
+
+/// Only weights of one byte have a zero point.
+char byteOfZero(const Value& constant) {
+    const Ints& zeroPoints = constant.quantization.zeroPoint;
+    if (zeroPoints.empty() || isFloat(constant.type.element))
+        return 0;
+    if (std::ranges::count(zeroPoints, zeroPoints[0]) != std::ssize(zeroPoints) ||
+        (zeroPoints[0] != 0 && widthOf(constant.type.element) > 1))
+        fail("its weights have no one byte that stands for zero");
+    return static_cast<char>(zeroPoints[0]);
 }
 
 } // namespace
@@ -114,21 +127,25 @@ ValueRef transposedWeights(ValueRef weights, const Permutation& order, Builder& 
     return changeStored(weights, "transposed", transpose, builder);
 }
 
-ValueRef shuffledWeights(ValueRef weights, std::size_t axis, const Ints& positions, Builder& builder) {
-    const auto shuffle = [&](Value& constant) {
-        const std::size_t run = widthOf(constant.type.element) * kernels::stridesOf(*constant.type.shape)[axis];
+ValueRef pickedWeights(ValueRef weights, std::size_t axis, const Ints& positions, Builder& builder) {
+    const auto pick = [&](Value& constant) {
+        Shape& shape = *constant.type.shape;
+        const std::size_t run = widthOf(constant.type.element) * kernels::stridesOf(shape)[axis];
         const std::string_view from = constant.data->view();
+        const bool needsZeros = std::ranges::count(positions, zeroWeight) > 0;
+        const std::string zeros(needsZeros ? run : 0, needsZeros ? byteOfZero(constant) : '\0');
         std::string to;
         to.reserve(from.size());
-        for (std::size_t start = 0; start < from.size(); start += run * positions.size())
+        for (std::size_t start = 0; start < from.size(); start += run * shape[axis])
             for (const Dim position : positions)
-                to.append(from.substr(start + position * run, run));
+                to.append(position == zeroWeight ? std::string_view(zeros) : from.substr(start + position * run, run));
         constant.data = Bytes::from(std::move(to));
+        shape[axis] = std::ssize(positions);
         Quantization& scales = constant.quantization;
-        if (scales.scale.size() > 1 && axisIn(scales.axis, constant.type.shape->size()) == axis)
-            scales = {pickEach(scales.scale, positions), pickEach(scales.zeroPoint, positions), scales.axis};
+        if (scales.scale.size() > 1 && (shape.size() == 1 || axisIn(scales.axis, shape.size()) == axis))
+            scales = {pickEach(scales.scale, positions), pickEach(scales.zeroPoint, positions), static_cast<Dim>(axis)};
     };
-    return changeStored(weights, "shuffled", shuffle, builder);
+    return changeStored(weights, "shuffled", pick, builder);
 }
 
 Shape withoutLeadingOnes(Shape shape) {

@@ -26,8 +26,10 @@ inline const Guards movableWeightsGuards{
 ValueRef reshapedWeights(ValueRef weights, const Shape& shape, Builder& builder);
 /// If the order has more axes than the weights, they are broadcast, and the result has no leading ones.
 ValueRef transposedWeights(ValueRef weights, const Permutation& order, Builder& builder);
-/// Index `i` along the axis gets what was at `positions[i]`.
-ValueRef shuffledWeights(ValueRef weights, std::size_t axis, const Ints& positions, Builder& builder);
+/// This position stands for zeros, along an axis that has no scales of its own.
+constexpr Dim zeroWeight = -1;
+/// Index `i` along the axis gets what was at `positions[i]`. There may be more or fewer of those than before.
+ValueRef pickedWeights(ValueRef weights, std::size_t axis, const Ints& positions, Builder& builder);
 
 /// This drops axes of size 1 from the front, which broadcasting puts back.
 Shape withoutLeadingOnes(Shape shape);

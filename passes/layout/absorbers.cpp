@@ -121,7 +121,7 @@ Outcome intoNextDense(NodeRef node, Builder& builder) {
         GS_TRY(flatten, reshapeTo(builder, rows, moves.back().resultShape));
         rows = builder.addLike(dense.input(), flatten.standFor(builder.ref(moves.back().node)));
     }
-    const ValueRef weights = shuffledWeights(dense[fullyConnected::weights], 1, inverseOf(*positions), builder);
+    const ValueRef weights = pickedWeights(dense[fullyConnected::weights], 1, inverseOf(*positions), builder);
     return builder.replace(dense, Draft(dense).set(fullyConnected::input, rows).set(fullyConnected::weights, weights));
 }
 

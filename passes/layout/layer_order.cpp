@@ -14,9 +14,9 @@ OrMiss<Draft> withShuffledChannels(NodeRef layer, const Ints& positions, Builder
         GS_CHECK(hasMovableWeights(layer, bias, "bias", builder.model()));
         const auto axis = std::ranges::max_element(bias.shape()) - bias.shape().begin();
         if (sizeOf(bias.shape()) > 1)
-            shuffled.set(conv2d::bias, shuffledWeights(bias, axis, positions, builder));
+            shuffled.set(conv2d::bias, pickedWeights(bias, axis, positions, builder));
     }
-    return shuffled.set(conv2d::filter, shuffledWeights(filter, 0, positions, builder));
+    return shuffled.set(conv2d::filter, pickedWeights(filter, 0, positions, builder));
 }
 
 } // namespace gs::passes

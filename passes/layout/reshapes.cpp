@@ -134,8 +134,9 @@ Outcome keepReducedAxes(NodeRef node, Builder& builder) {
     return builder.replace(node, Draft(reduction).set(attr::keepDims, true));
 }
 
-Outcome packInstead(NodeRef concat, Builder& builder) {
-    const auto parts = concat.operands();
+} // namespace
+
+OrMiss<Draft> packOfRows(NodeRef concat, const std::vector<ValueRef>& parts, Builder& builder) {
     const auto isReshaped = [](ValueRef part) { return onlyReshapes(part.producer()) && part.hasStaticShape(); };
     if (parts.size() < 2 || !std::ranges::all_of(parts, isReshaped) || concat.activation() != Activation::None)
         return unrelated(concat, "its parts do not all come from reshapes");
@@ -154,8 +155,14 @@ Outcome packInstead(NodeRef concat, Builder& builder) {
     GS_CHECK(isOutermostConcat(concat, builder));
     if (!isPackable(concat.result().element()))
         return miss(concat, "not every runtime can pack {}", info(concat.result().element()).name);
-    return builder.replace(
-        concat, Draft(Op::Pack, rows).set(attr::valuesCount, std::ssize(rows)).set(attr::axis, static_cast<Dim>(axis)));
+    return Draft(Op::Pack, rows).set(attr::valuesCount, std::ssize(rows)).set(attr::axis, static_cast<Dim>(axis));
+}
+
+namespace {
+
+Outcome packInstead(NodeRef concat, Builder& builder) {
+    GS_TRY(pack, packOfRows(concat, concat.operands(), builder));
+    return builder.replace(concat, pack);
 }
 
 const Rule sameShape{

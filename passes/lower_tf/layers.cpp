@@ -5,6 +5,7 @@
 #include "core/ops/tensorflow/attributes.h"
 #include "passes/common/guards.h"
 #include "passes/common/images.h"
+#include "passes/common/weights.h"
 #include "passes/lower_tf/lowering.h"
 
 #include <algorithm>
@@ -20,6 +21,8 @@ ValueRef withAxisFirst(ValueRef value, std::ptrdiff_t axis, Builder& builder) {
     const Dim run = sizeOf(std::span(shape).subspan(axis + 1));
     for (Ints* each : {&shape, &order})
         std::rotate(each->begin(), each->begin() + axis, each->begin() + axis + 1);
+    if (!value.isConstant() && storedWeightsOf(builder.model(), value.id()))
+        return transposedWeights(value, order, builder);
     if (!value.isConstant())
         return builder.add(Draft(Op::Transpose, {value, builder.integers(order)}), "transposed");
     const Tensor tensor = tensorOf(*value);
@@ -37,6 +40,9 @@ OrMiss<ValueRef> depthwiseFilter(ValueRef filter, Builder& builder) {
     const Shape shape{1, filter.shape()[0], filter.shape()[1], filter.shape()[2] * filter.shape()[3]};
     if (filter.isConstant())
         return builder.constant(filter->name + "/merged", Tensor{{ElementType::Float32, shape}, *filter->data});
+    if (const ValueId stored = storedWeightsOf(builder.model(), filter.id());
+        stored && (builder.model()[stored].quantization.scale.size() == 1 || filter.shape()[2] == 1))
+        return reshapedWeights(filter, shape, builder);
     GS_TRY(reshaped, reshapeTo(builder, filter, shape));
     return builder.add(reshaped, "filter");
 }

@@ -39,6 +39,8 @@ Outcome einsum(NodeRef node, Builder& builder);
 
 // These are defined in slices.cpp.
 Outcome stridedSlice(NodeRef node, Builder& builder);
+/// TFLite Micro has no ExpandDims for indices, so those get a Reshape where one will do.
+Draft withNewAxis(ValueRef input, Dim axis, Builder& builder);
 
 // These are defined in layers.cpp.
 Outcome convolution(NodeRef node, Builder& builder);

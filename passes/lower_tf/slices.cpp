@@ -1,6 +1,7 @@
 // TFLite's STRIDED_SLICE takes an ellipsis and new axes too, but its kernel misplaces the other masks beside them.
 
 #include "core/ops/infer/geometry.h"
+#include "passes/common/guards.h"
 #include "passes/lower_tf/lowering.h"
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 namespace gs::passes::lowering {
 namespace {
 
-/// With one entry for each of the input's first axes.
+/// It has an entry for each of the input's axes, or none.
 struct PlainSlice {
     Ints begin, end, strides;
     std::int64_t beginMask = 0, endMask = 0, shrinkMask = 0;
@@ -46,6 +47,9 @@ PlainSlice spellOutEllipsis(const Operation& slice) {
                       masks.shrink.has(entry));
         }
     }
+    // TFLite Micro needs bounds for every axis.
+    while (!plain.begin.empty() && plain.begin.size() < slice.shape(stridedSlice::input).size())
+        plain.add(0, 0, 1, true, true, false);
     return plain;
 }
 
@@ -73,18 +77,32 @@ Draft sliceWith(std::span<const ValueRef> operands, std::int64_t beginMask, std:
 
 } // namespace
 
+Draft withNewAxis(ValueRef input, Dim axis, Builder& builder) {
+    if (input.element() != ElementType::Float32) {
+        Shape shape = input.shape();
+        shape.insert(shape.begin() + static_cast<Dim>(axisIn(axis, shape.size() + 1)), 1);
+        if (const OrMiss<Draft> reshape = reshapeTo(builder, input, shape))
+            return *reshape;
+    }
+    return {Op::ExpandDims, {input, builder.integer(axis)}};
+}
+
 Outcome stridedSlice(NodeRef node, Builder& builder) {
     if (node.result().element() == ElementType::Float32 &&
         std::ranges::count(node.result()->type.shape.value_or(Shape()), 0) > 0)
         return miss(node, "it takes no element at all, which XNNPACK gets wrong");
     std::vector<ValueRef> operands = node.operands();
-    if (node[attr::ellipsisMask] == 0 && node[attr::newAxisMask] == 0) {
+    const bool hasConstantBounds =
+        std::all_of(operands.begin() + 1, operands.end(), std::mem_fn(&ValueRef::isConstant));
+    const bool needsMoreBounds =
+        hasConstantBounds && sizeOf(operands[stridedSlice::begin].shape()) < std::ssize(node.input().shape());
+    if (node[attr::ellipsisMask] == 0 && node[attr::newAxisMask] == 0 && !needsMoreBounds) {
         for (ValueRef& bound : std::span(operands).subspan(1))
             bound = asIndices(withinInt32(bound, builder), builder);
         return finishAs(
             node, sliceWith(operands, node[attr::beginMask], node[attr::endMask], node[attr::shrinkAxisMask]), builder);
     }
-    if (!std::all_of(operands.begin() + 1, operands.end(), std::mem_fn(&ValueRef::isConstant)))
+    if (!hasConstantBounds)
         return miss(node, "it has an ellipsis or a new axis, and bounds that are computed while the model runs");
     const PlainSlice plain = spellOutEllipsis(node.operation());
     std::optional<Draft> last;
@@ -93,7 +111,7 @@ Outcome stridedSlice(NodeRef node, Builder& builder) {
                                     builder.integers(plain.strides)},
                          plain.beginMask, plain.endMask, plain.shrinkMask);
     for (const Dim axis : plain.newAxes)
-        last = Draft(Op::ExpandDims, {last ? builder.add(*last, "sliced") : operands[0], builder.integer(axis)});
+        last = withNewAxis(last ? builder.add(*last, "sliced") : operands[0], axis, builder);
     return last ? finishAs(node, *last, builder) : alias(node, builder);
 }
 

@@ -4,6 +4,7 @@
 #include "core/ops/permutation.h"
 #include "core/ops/tensorflow/attributes.h"
 #include "passes/common/guards.h"
+#include "passes/common/joining.h"
 #include "passes/lower_tf/lowering.h"
 
 #include <algorithm>
@@ -83,7 +84,13 @@ Outcome becomeTwin(NodeRef node, Builder& builder) {
     if (reducesNothing || (node.is(Op::TfAddN) && node->operands.size() == 1))
         return alias(node, builder);
 
+    if (node.is(Op::TfExpandDims) && node[expandDims::axis].isConstant() &&
+        node.input().element() != ElementType::Float32)
+        return finishAs(node, withNewAxis(node.input(), axisOf(node.operation()), builder), builder);
+
     const std::vector<ValueRef> operands = translateOperands(node, builder);
+    if (node.is(Op::TfConcatV2) && operands.size() > widestPortableConcat)
+        return finishAs(node, joinParts(operands, axisOf(node.operation()), builder), builder);
     Draft draft(info(node.op()).twin, operands);
     translateAttributes(node, draft);
     if (node.is(Op::TfBatchMatMul, Op::TfBatchMatMulV2) && node[attr::adjointX])

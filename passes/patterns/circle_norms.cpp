@@ -73,7 +73,7 @@ Outcome replaceByNorm(NodeRef node, const Draft& norm, Builder& builder) {
     builder.labelLeftovers("fused");
     if (node.activation() == Activation::None)
         return builder.replace(node, norm);
-    return builder.replace(node, activationOf(node.activation(), builder.add(norm, "norm")));
+    return builder.replace(node, activationOf(node.activation(), builder.add(norm, "norm"), builder));
 }
 
 Outcome fuseRmsNorm(NodeRef node, Builder& builder) {

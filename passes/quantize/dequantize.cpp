@@ -121,7 +121,8 @@ OrMiss<Draft> draftInFloat(NodeRef node, Unrounding& unrounding, Builder& builde
     const bool canFuse = node.has(Trait::FusesActivation) && node.activation() <= Activation::Relu;
     if (implied == Activation::None || (node.activation() != Activation::None && !canFuse))
         return draft;
-    return canFuse ? draft.set(attr::activation, implied) : activationOf(implied, builder.add(draft, "unclamped"));
+    return canFuse ? draft.set(attr::activation, implied)
+                   : activationOf(implied, builder.add(draft, "unclamped"), builder);
 }
 
 bool isRoundTrip(NodeRef dequantize, const Model& model) {

@@ -48,15 +48,18 @@ OrMiss<Floats> finiteNumbersOf(NodeRef node, Slot slot, const Model& model) {
 }
 
 OrMiss<IntegerLayer> quantizeLayer(NodeRef layer, ValueRef input, const Floats& means, const Storage& result,
-                                   Builder& builder) {
+                                   Builder& builder, const TrainedNumbers& trained) {
     const Slot biasSlot = biasSlotOf(layer);
     GS_TRY(layout, FilterLayout::of(layer));
     GS_TRY(weights, finiteNumbersOf(layer, conv2d::filter, builder.model()));
     GS_TRY(bias, layer[biasSlot] ? finiteNumbersOf(layer, biasSlot, builder.model()) : Floats());
     bias.resize(layout.outputs());
+    std::ranges::transform(trained.addedBias, bias, bias.begin(), std::plus());
 
     const Storage taken = Storage::of(*input).value();
-    const Floats scales = scalesOfFilter(layout, weights, bias, taken, result);
+    Floats scales = scalesOfFilter(layout, weights, bias, taken, result);
+    for (std::size_t output = 0; output < scales.size() && !trained.scales.empty(); ++output)
+        scales[output] = std::max(scales[output], trained.scales[output % trained.scales.size()]);
     // Each output of a transposed convolution meets only some of the weights, so no one correction suits them all.
     Floats inputMeans(layout.inputs());
     if (!layer.is(Op::TransposeConv) && !means.empty() && layout.inputs() % means.size() == 0)

@@ -11,10 +11,17 @@ struct IntegerLayer {
     float scaleOfSums;
 };
 
+/// TrainedNumbers are what a graph that was trained for quantization has beside a layer. Each list may be empty.
+struct TrainedNumbers {
+    /// The weights lie on the steps of these scales already. There is one, or one for each output.
+    Floats scales;
+    Floats addedBias;
+};
+
 /// The layer gets that input, weights of i8 with a scale for each output, and a bias that makes up for what rounding
 /// the weights does to the mean of each output. `means` are those of the input's channels.
 OrMiss<IntegerLayer> quantizeLayer(NodeRef layer, ValueRef input, const Floats& means, const Storage& result,
-                                   Builder& builder);
+                                   Builder& builder, const TrainedNumbers& trained = {});
 
 inline const Guards integerLayerGuards =
     Guards{"it needs a constant as its {weights}; fold-constants or expand-weights may make one"} + filterLayoutGuards;

@@ -100,7 +100,7 @@ ValueRef addActivated(Builder& builder, GruActivation activation, const Draft& s
     if (activation == GruActivation::Sigmoid)
         return builder.add({Op::Logistic, {input}}, name);
     if (activation != GruActivation::HardSigmoid)
-        return builder.add(activationOf(static_cast<Activation>(activation), input), name);
+        return builder.add(activationOf(static_cast<Activation>(activation), input, builder), name);
     const ValueRef sloped = builder.add({Op::Mul, {input, builder.scalar(0.2F)}}, name + "_sloped");
     const ValueRef raised = builder.add(
         Draft(Op::Add, {sloped, builder.scalar(0.5F)}).set(attr::activation, Activation::Relu), name + "_raised");

@@ -33,7 +33,8 @@ public:
             sum = add({Op::Add, {sum, add({Op::Mul, {state, peephole}}, name + "_peek")}}, name + "_peeked");
         if (_cell[lstmCell::layerNorms + lstm::forgetGate])
             sum = normalizeGate(sum, gate, name);
-        return add(gate == CellGate ? activationOf(_cell[attr::cellActivation], sum) : Draft(Op::Logistic, {sum}),
+        return add(gate == CellGate ? activationOf(_cell[attr::cellActivation], sum, _builder)
+                                    : Draft(Op::Logistic, {sum}),
                    name);
     }
 
@@ -89,7 +90,7 @@ Outcome expandLstmCell(NodeRef cell, Builder& builder) {
         builder.define(cell.result(1), gates.clipTo({Op::Add, {kept, written}}, cell[attr::cellClip], "state"));
 
     const ValueRef o = gates(OutputGate, c);
-    Draft h(Op::Mul, {o, builder.add(activationOf(cell[attr::cellActivation], c), "activated")});
+    Draft h(Op::Mul, {o, builder.add(activationOf(cell[attr::cellActivation], c, builder), "activated")});
     if (cell[lstmCell::projection])
         h = gates.clipTo({Op::FullyConnected,
                           {builder.add(h, "unprojected"), cell[lstmCell::projection], cell[lstmCell::projectionBias]}},

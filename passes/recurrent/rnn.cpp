@@ -71,8 +71,8 @@ Outcome expandRnnCell(NodeRef cell, Builder& builder) {
     const Draft sum(Op::Add, {builder.add({Op::FullyConnected, {cell[input], cell[weights], cell[bias]}}, "from_x"),
                               builder.add({Op::FullyConnected, {cell[h], cell[recurrentWeights], {}}}, "from_h")});
     const Activation activation = cell[attr::cellActivation];
-    return builder.replace(cell,
-                           activation == Activation::None ? sum : activationOf(activation, builder.add(sum, "sum")));
+    return builder.replace(
+        cell, activation == Activation::None ? sum : activationOf(activation, builder.add(sum, "sum"), builder));
 }
 
 const Rule rnnIntoCells{

@@ -15,6 +15,16 @@ ValueRef initialStateOf(const States::Variable& variable, const Shape& shape, Bu
     return zeros(builder, "initial_" + variable.name, shape, variable.storage);
 }
 
+/// The result is a CallOnce that runs before the layer, and is alone in running its graph. It may be absent.
+NodeRef initializationBefore(NodeRef layer, Builder& builder) {
+    const Model& model = builder.model();
+    for (const NodeId id : model.nodesOf(layer->graph))
+        if (const Node& node = model[id];
+            node.op == Op::CallOnce && node.order < layer->order && model.callers(get(node, attr::initializer)) == 1)
+            return builder.ref(id);
+    return {};
+}
+
 } // namespace
 
 OrMiss<void> retireVariable(NodeRef layer, Builder& builder, ValueRef variable) {
@@ -73,21 +83,28 @@ OrMiss<States> States::of(NodeRef layer, Builder& builder, const TimeAxis& time,
 
 ValueRef States::handle(const std::string& name, const std::string& sharedName) {
     const Value declared{.type = {ElementType::Resource, Shape{}}};
-    return _builder->addMany(Draft(Op::VarHandle, {}).set(attr::sharedName, sharedName), {name}, {&declared, 1})[0];
+    return _builder->addMany(Draft(Op::VarHandle, {}).set(attr::container, "").set(attr::sharedName, sharedName),
+                             {name}, {&declared, 1})[0];
 }
 
 void States::readResources(const std::vector<Variable>& variables, const std::vector<Shape>& shapes) {
     // A variable goes by the name of the constant that it starts as, which no other tensor has.
     std::vector<std::string> sharedNames;
-    const GraphId initializer = _builder->addGraph(_builder->scopeName("initialize"), [&] {
+    const auto initialize = [&] {
         for (std::size_t index = 0; index < variables.size(); ++index) {
             const ValueRef first = initialStateOf(variables[index], shapes[index], *_builder);
             sharedNames.push_back(first->name);
             _builder->addMany(
                 Draft(Op::AssignVariable, {handle("initialize/" + variables[index].name, first->name), first}), {});
         }
-    });
-    _builder->addMany(Draft(Op::CallOnce, {}).set(attr::initializer, initializer), {});
+    };
+    // Micro's tools expect one graph that initializes all variables.
+    if (const NodeRef earlier = initializationBefore(_builder->root(), *_builder)) {
+        _builder->inGraph(earlier[attr::initializer], initialize);
+    } else {
+        const GraphId initializer = _builder->addGraph(_builder->scopeName("initialize"), initialize);
+        _builder->addMany(Draft(Op::CallOnce, {}).set(attr::initializer, initializer), {});
+    }
     for (std::size_t index = 0; index < variables.size(); ++index) {
         const Value declared = variables[index].storage.declare(shapes[index]);
         _homes.push_back(handle(variables[index].name + "_variable", sharedNames[index]));

@@ -68,7 +68,12 @@ Outcome mergeTwoClamps(NodeRef node, Builder& builder) {
     GS_CHECK(isLikeActivation(node, later.input, builder));
     builder.labelRole(source, "first clamp");
     builder.labelRole(node, "second clamp");
-    return builder.replace(node, activationOf(*both, earlier.input));
+    // This activation has no operator of its own that a later step could fuse.
+    if (const NodeRef producer = earlier.input.producer();
+        both == Activation::ReluN1To1 && producer.has(Trait::FusesActivation) &&
+        producer.activation() == Activation::None && usedOnce(producer))
+        return builder.replace(node, Draft(producer).set(attr::activation, *both));
+    return builder.replace(node, activationOf(*both, earlier.input, builder));
 }
 
 std::optional<Clamp> rangeOfResult(NodeRef node) {

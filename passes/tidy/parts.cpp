@@ -4,6 +4,7 @@
 
 #include "core/ops/infer/geometry.h"
 #include "passes/common/guards.h"
+#include "passes/common/joining.h"
 #include "passes/rules.h"
 
 #include <algorithm>
@@ -144,6 +145,13 @@ Outcome flatten(NodeRef concat, Builder& builder) {
     }
     if (!hasOpened)
         return unrelated(concat, "its parts are joined along another axis");
+    // A Pack takes any number, in every runtime.
+    if (parts.size() > widestPortableConcat)
+        if (const OrMiss<Draft> pack = packOfRows(concat, parts, builder))
+            return builder.replace(concat, *pack);
+    if (parts.size() > std::max(widestPortableConcat, concat->operands.size()) && !builder.settings().target)
+        return unrelated(concat, "it would have {} operands, and TFLite Micro takes {}", parts.size(),
+                         widestPortableConcat);
     return replaceByParts(concat, builder, parts, axis);
 }
 
@@ -214,9 +222,10 @@ const Rule flattenConcats{
   inner = CONCATENATION(a, b)
   y = CONCATENATION(inner, c)
 })",
-    .guards = Guards{"none of its parts is a Concatenation for it alone", "what reads its result is rewritten first",
-                     "its parts are joined along another axis"} +
-              scaleGuards + redirectGuards,
+    .guards =
+        Guards{"none of its parts is a Concatenation for it alone", "what reads its result is rewritten first",
+               "its parts are joined along another axis", "it would have {12} operands, and TFLite Micro takes 10"} +
+        scaleGuards + redirectGuards,
 };
 
 } // namespace

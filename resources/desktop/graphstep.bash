@@ -4,7 +4,8 @@ _graphstep() {
     case $previous in
     --apply-passes | --explain) words=$("$program" --list-passes | sed -n 's/^\([a-z][^ ]*\) .*/\1/p') ;;
     --disable-rules) words=$("$program" --list-passes | sed -n 's/^ \+\([^ ]*\) .*/\1/p') ;;
-    --colour-by) words='family type multiply-adds weights memory noise' ;;
+    --colour-by) words='family type multiply-adds weights memory noise target' ;;
+    --target) words='tflite tflite-micro ethos-u55' ;;
     --state) words='reset keep io' ;;
     *)
         [[ $word == -* ]] || return 0

@@ -11,7 +11,8 @@ case $words[CURRENT-1] in
     items=(${(f)"$($words[1] --list-passes | sed -n 's/^ \+\([^ ]*\) .*/\1/p')"})
     _values -s , rule $items
     ;;
---colour-by) _values colouring family type multiply-adds weights memory noise ;;
+--colour-by) _values colouring family type multiply-adds weights memory noise target ;;
+--target) _alternative 'targets:target:(tflite tflite-micro ethos-u55)' 'files:file:_files -g "*.gstarget"' ;;
 --state) _values state reset keep io ;;
 *)
     items=(${(f)"$($words[1] --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\)\( [^ ]\+\)\?  \+/\2:/p')"})

@@ -301,7 +301,7 @@ private Q_SLOTS:
         row("three.npy -o old.tflite", "three.npy: this is not a TFLite");
         row("sample.gsir --apply-passes fold-batchnrom -o old.tflite", "Did you mean fold-batchnorm?");
         row("sample.gsir --apply-passes unroll-lstm --disable-rules lstm-cell-into-gates -o old.tflite", "LSTM_CELL");
-        row("sample.gsir -o out.onnx", "must end in .tflite, .circle or .gsir");
+        row("sample.gsir -o out.onnx", "must end in .tflite, .circle, .gsir or .cc");
         row("sample.gsir -o nowhere/out.tflite", "nowhere/out.tflite: cannot be written");
         row("sample.gsir --apply-passes cleanup --state forget", "--state is reset, keep or io");
         row("sample.gsir --apply-passes cleanup --forbid CONV", "which is no operator");

@@ -138,13 +138,13 @@ private Q_SLOTS:
         const QString labels = _ui->scratchFile("labels.npy");
         writeFile(labels,
                   joinPieces(orFail(npy::write({{ElementType::Int32, Shape{1}}, Bytes::from(std::vector{2})}))));
-        const QString line = "graphstep " + projectPath(spotter) +
-                             " --apply-passes cleanup,retype-ports --state io --allow-loss --port-type f32 "
-                             "--disable-rules merge-clamps --skip 2,3 " +
-                             "--apply 9=fuse-activation@y --feed " + data + " " +
-                             QString(checking).replace("LABELS", labels);
+        const QString line =
+            "graphstep " + projectPath(spotter) +
+            " --apply-passes cleanup,retype-ports --state io --allow-loss --port-type f32 --target tflite --strip "
+            "--disable-rules merge-clamps --skip 2,3 " +
+            "--apply 9=fuse-activation@y --feed " + data + " " + QString(checking).replace("LABELS", labels);
         std::vector<std::string> words;
-        for (const QString& word : line.split(' '))
+        for (const QString& word : (line + " -o out.tflite").split(' '))
             words.push_back(word.toStdString());
         const cli::Command command = orFail(cli::parseCommand(words, registry()));
         const Workspace opened = orFail(openForRequest(*command.model, command.run, registry()));

@@ -89,6 +89,7 @@ private Q_SLOTS:
                 QVERIFY2(match.captured(2).isEmpty() || QString(contentsOf(target))
                                                             .toLower()
                                                             .remove('\'')
+                                                            .remove('?')
                                                             .replace(' ', '-')
                                                             .contains("#-" + match.captured(2) + '\n'),
                          qPrintable(page + match.captured()));

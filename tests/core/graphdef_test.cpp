@@ -74,7 +74,8 @@ private Q_SLOTS:
 
         const Run run = runPasses(model, pipelineOf("lower-tf"));
         for (const Step& step : run.steps)
-            QVERIFY2(step.verdict.agrees(), toString(step.verdict).c_str());
+            QVERIFY2(step.verdict.agrees() || (step.fidelity().isLossy() && step.verdict.approximates()),
+                     toString(step.verdict).c_str());
         verifyResults(savedAndRead(run.model, Format::TFLite), values);
     }
 

@@ -38,7 +38,10 @@ class PropertiesTest : public QObject {
             return !rule->fidelity.isExact() && rule->fidelity.whyItNeedsLeave.empty();
         };
         std::vector<const Pass*> passes(registry().catalog().begin(), registry().catalog().end());
-        std::erase_if(passes, [&](const Pass* pass) { return std::ranges::any_of(pass->rules, changesTypes); });
+        std::erase_if(passes, [&](const Pass* pass) {
+            return pass->role == Pass::Role::Fitting ||
+                   (pass->role != Pass::Role::Lowering && std::ranges::any_of(pass->rules, changesTypes));
+        });
         return passes;
     }
 

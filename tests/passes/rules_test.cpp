@@ -47,7 +47,7 @@ class RulesTest : public QObject {
             return fidelity.isLossy() ? verdict.approximates() && verdict.snr > 25 : verdict.agrees();
         };
         for (const Step& step : run.steps)
-            if (rule.name != "unused-result")
+            if (rule.name != "unused-result" && rule.name != "store-weights-inside")
                 QVERIFY2(keepsPromise(step.verdict, step.fidelity()), toString(step.verdict).c_str());
         QVERIFY2(keepsPromise(run.verdict, rule.fidelity), toString(run.verdict).c_str());
         QCOMPARE(faultIn(run.model), "");
@@ -110,6 +110,7 @@ private Q_SLOTS:
         // `propose` gives these for any rule.
         const Guards common{"the {Add} is malformed: {why}", "it reads or writes a variable, and so must stay as it is",
                             "its graph has the channels first",
+                            "the target would refuse the {Gelu} that it makes: {why}",
                             "a shape or an index that it needs is known only when the model runs"};
         QStringList unlisted;
         for (const RuleCase& one : _cases) {

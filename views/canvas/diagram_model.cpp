@@ -45,6 +45,10 @@ DiagramModel::DiagramModel(FindingsCache& findingsCache, Analyses& analyses, Sea
         if (_colouring == Colouring::Noise)
             outdate();
     });
+    connect(&analyses, &Analyses::fitChanged, this, [this] {
+        if (_colouring == Colouring::Target)
+            outdate();
+    });
     connect(&_document.selectionModel(), &SelectionModel::graphChanged, this, &DiagramModel::outdate);
     connect(&_document.selectionModel(), &SelectionModel::revealed, this, &DiagramModel::revealSelection);
     connect(&_document.selectionModel(), &SelectionModel::selectionChanged, this, &DiagramModel::showCounterparts);
@@ -130,7 +134,7 @@ void DiagramModel::outdate() {
 }
 
 Stage DiagramModel::stage() {
-    Stage stage{.isSplit = _mode == ViewMode::SideBySide, .colouring = _colouring};
+    Stage stage{.isSplit = _mode == ViewMode::SideBySide, .colouring = _colouring, .fit = _analyses.fit()};
     const bool showsOneStep = _document.showsChange() && !_document.showsSpan() && !_document.comparison();
     // Whoever has zoomed far out wants to see where a change is, and not to read it.
     if (showsOneStep && _mode != ViewMode::Graph && !_showsWholeGraph &&

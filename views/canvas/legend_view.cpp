@@ -21,6 +21,8 @@ void LegendView::arrange() {
         _legend.title =
             noise && !*noise ? "No noise is measured: " + qt(noise->error().message) : "Measuring the noise…";
     }
+    if (_legend.colouring == Colouring::Target && !_diagramModel.document().plan().options.target)
+        _legend.title = "No target is chosen";
     QStringList words{_legend.title};
     for (const auto& [level, label] : _legend.entries)
         words.append(label);

@@ -2,6 +2,7 @@
 
 #include "core/debugger/colouring.h"
 #include "core/debugger/workspace/workspace_file.h"
+#include "core/target/target_file.h"
 #include "core/verify/model_check.h"
 
 namespace gs::views {
@@ -12,17 +13,57 @@ Analyses::Analyses(Document& document)
           Q_EMIT finished();
       }),
       _profile([this] { Q_EMIT finished(); }), _outlook([this] { Q_EMIT finished(); }),
-      _operatorCosts([this] { Q_EMIT finished(); }) {
+      _operatorCosts([this] { Q_EMIT finished(); }), _fit([this] {
+          Q_EMIT fitChanged();
+          Q_EMIT finished();
+      }),
+      _arena([this] { Q_EMIT finished(); }) {
     connect(&document, &Document::moved, this, [this] {
         _noise.forget();
         _profile.forget();
         _outlook.forget();
         _operatorCosts.forget();
+        _arena.forget();
+        judgeFit();
     });
 }
 
 bool Analyses::isWorking() const {
-    return _noise.isWorking() || _profile.isWorking() || _outlook.isWorking() || _operatorCosts.isWorking();
+    return _noise.isWorking() || _profile.isWorking() || _outlook.isWorking() || _operatorCosts.isWorking() ||
+           _fit.isWorking() || _arena.isWorking();
+}
+
+Provenance Analyses::provenance() const {
+    return _document.currentStep() ? Provenance::Rewritten : Provenance::AsOpened;
+}
+
+void Analyses::judgeFit() {
+    const bool wasKnown = fit() != nullptr;
+    _fit.forget();
+    if (wasKnown)
+        Q_EMIT fitChanged();
+    if (!_document.plan().options.target)
+        return;
+    _fit.get({}, [this] {
+        return [model = _document.snapshot(), from = provenance(), &registry = _document.registry(),
+                settings = _document.plan().options.ruleSettings()](const std::stop_token& /*stop*/) {
+            return Result<Shared<TargetReport>>(share(reportOnTarget(*model, from, registry, settings)));
+        };
+    });
+}
+
+const Target& Analyses::arenaTarget() const {
+    const ChosenTarget& chosen = _document.plan().options.target;
+    return chosen ? *chosen : microTarget();
+}
+
+const Result<Arena>* Analyses::arena() {
+    return _arena.get({}, [this] {
+        return [model = _document.snapshot(), from = provenance(),
+                target = arenaTarget()](const std::stop_token& /*stop*/) {
+            return Result<Arena>(planArena(withStoredShapes(*model, Format::TFLite, from), target));
+        };
+    });
 }
 
 Shared<Measurements> Analyses::noiseOfVerdict() const {

@@ -23,9 +23,11 @@ void FindingsCache::ask() {
     Q_EMIT changed();
 
     if (_isAsking && selection.pass) {
-        const std::span rules = plan.pipeline[*selection.pass].rules();
+        const Pass* pass = plan.pipeline[*selection.pass].pass();
         _job.start([=, this, model = _document.snapshot()](const Job::Link& link) {
-            link.post([this, found = findAllPlaces(*model, rules, settings, link.stop())] { take(found); });
+            const std::vector<Finding> found =
+                pass ? findAllPlaces(*model, *pass, settings, link.stop()) : std::vector<Finding>();
+            link.post([this, found] { take(found); });
         });
     } else if (_isAsking) {
         std::vector<const Pass*> passes = _document.registry().catalog();

@@ -168,11 +168,15 @@ void addHistory(Page& page, InspectorContext& context) {
     page.row("at any " + qtName(info(node.op).title, 20), breakpointLink(page, document, {node.op}));
 }
 
-void addCosts(Page& page, const Costs& before, const Costs* after) {
+void addCosts(Page& page, const Costs& before, const Costs* after, const TargetReport* fit) {
     page.heading("Costs");
-    for (const CostKind& kind : costKinds)
-        page.row(qt(kind.title).toLower(),
-                 beforeAndAfter(qt(toString(before, kind)), after ? qt(toString(*after, kind)) : "…"));
+    for (const CostKind& kind : costKinds) {
+        if (fit && kind.amount == &Costs::peakActivationBytes)
+            page.row("arena", qt(fit->describeArena()));
+        else
+            page.row(qt(kind.title).toLower(),
+                     beforeAndAfter(qt(toString(before, kind)), after ? qt(toString(*after, kind)) : "…"));
+    }
 }
 
 Markup beforeAndAfter(const QString& before, const QString& after) {

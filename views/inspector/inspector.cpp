@@ -25,6 +25,7 @@ Inspector::Inspector(FindingsCache& findingsCache, Editing& editing)
             outdate();
     });
     connect(&editing.diagramModel().problems(), &Problems::changed, this, &Inspector::outdate);
+    connect(&editing.diagramModel().analyses(), &Analyses::fitChanged, this, &Inspector::outdate);
     connect(&editing.diagramModel().analyses(), &Analyses::finished, this, [this] {
         if (_document.selection())
             outdate();

@@ -27,6 +27,10 @@ void addSignatures(Page& page, Describer& describer, const std::vector<Signature
                         describer.linkTo(port.value, qtName(port.name, 24));
             page.remark(names + (ports->size() > 12 ? ", …" : ""));
         }
+        if (signatures.size() > 1 && describer.canEdit())
+            page.remark(describer.editable("Keep only this one", [key = signature.key](Editing& editing) {
+                editing.attempt(edit::keepSignature(editing.model(), key));
+            }));
     });
 }
 
@@ -90,6 +94,8 @@ void describeModel(Page& page, InspectorContext& context) {
     addCosts(page, document.originalCosts(),
              document.currentStep() || comparison ? context.statistics.costsOf(document.snapshot())
                                                   : &document.originalCosts());
+    if (const Shared<TargetReport> fit = context.diagramModel.analyses().fit())
+        page.row("arena", qt(fit->describeArena()));
     if (model.graphs().size() > 1)
         describer.addList("Graphs", model.graphs(), [&](GraphId id, std::size_t) {
             page.row(describer.linkTo(id), qt(formatCount(model.nodesOf(id).size(), "operator")));

@@ -67,6 +67,10 @@ Markup remedyLinks(Page& page, Editing& editing, Remedy remedy, NodeId culprit) 
     case Remedy::ChannelsLast: return link("Put them last", [&editing] { turnPortsAndRunAgain(editing); });
     case Remedy::AllowLoss: return link("Allow the loss", [&editing] { allowLossAndRunAgain(editing); });
     case Remedy::GiveData: return link("Load data…", [&editing] { Q_EMIT editing.inputDataWanted(); });
+    case Remedy::ChooseTarget: return link("Choose one…", [&editing] { Q_EMIT editing.targetWanted(); });
+    case Remedy::RetypePorts:
+        return link("Give the ports i8",
+                    [&editing] { replan::choosePortType(editing.diagramModel().document(), "", ElementType::Int8); });
     case Remedy::None: break;
     }
     return {};

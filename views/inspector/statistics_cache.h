@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/interpreter/weights.h"
-#include "core/ops/costs.h"
+#include "core/target/costs.h"
 #include "views/document/job.h"
 
 #include <QTimer>

@@ -111,7 +111,7 @@ void describeTensor(Page& page, InspectorContext& context) {
     const ValueId id = context.diagramModel.document().selection().tensor;
     const Value& value = view[id];
     page.title(kindOf(view, id), qtName(value.name));
-    describer.addCommands({EditCommand::Rename, EditCommand::MakeInput, EditCommand::MakeOutput,
+    describer.addCommands({EditCommand::Rename, EditCommand::MakeInput, EditCommand::MakeOutput, EditCommand::Pin,
                            EditCommand::MovePortEarlier, EditCommand::MovePortLater, EditCommand::Delete});
     describer.addTracing();
     page.row("type", describer.editable(typeLabel(value.type), [id](Editing& editing) { askForType(editing, id); }));

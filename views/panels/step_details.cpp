@@ -3,8 +3,8 @@
 #include "views/panels/difference_table.h"
 #include "views/panels/icons.h"
 #include "views/panels/labels.h"
+#include "views/panels/memory_page.h"
 #include "views/panels/noise_page.h"
-#include "views/panels/plots.h"
 #include "views/panels/problem_list.h"
 #include "views/panels/text_diff.h"
 
@@ -42,8 +42,9 @@ StepDetails::StepDetails(Analyses& analyses, Problems& problems, QWidget* summar
     addTab(rulePage, "Rule");
     setTabVisible(addTab(table, "Results"), false);
     setTabVisible(addTab(noise, "Noise"), false);
-    addTab(makeMemoryPlot(analyses), "Memory");
-    addTab(new ProblemList(_document, problems), "Problems");
+    addTab(makeMemoryPage(analyses), "Memory");
+    auto* problemList = new ProblemList(analyses, problems);
+    addTab(problemList, "Problems");
     setCurrentIndex(static_cast<int>(_chosen));
     addFolding();
 
@@ -62,6 +63,15 @@ StepDetails::StepDetails(Analyses& analyses, Problems& problems, QWidget* summar
     for (const auto signal : {&Document::moved, &Document::checked, &Document::progressed})
         connect(&_document, signal, this, [=, this] { followDifference(*table, *results); });
     connect(&problems, &Problems::changed, this, [this, &problems] { followProblems(problems); });
+    connect(problemList, &ProblemList::refreshed, this, [this, problemList] {
+        const std::size_t count = problemList->placeCount();
+        setTabText(static_cast<int>(Tab::Problems), count == 0 ? "Problems" : QString("Problems (%1)").arg(count));
+    });
+    // The first word on a new target is news.
+    connect(&analyses, &Analyses::fitChanged, this, [this, &analyses, told = ChosenTarget()]() mutable {
+        if (analyses.fit() && std::exchange(told, analyses.fit()->target) != analyses.fit()->target)
+            present(Tab::Summary);
+    });
 }
 
 void StepDetails::addFolding() {
@@ -153,9 +163,7 @@ void StepDetails::followDifference(QTableView& table, DifferenceTable& results) 
 }
 
 void StepDetails::followProblems(const Problems& problems) {
-    const std::size_t count = problems.all().size();
-    setTabText(static_cast<int>(Tab::Problems), count == 0 ? "Problems" : QString("Problems (%1)").arg(count));
-    if (count == 0)
+    if (problems.all().empty())
         withdraw(Tab::Problems);
     else if (_document.showsChange())
         present(Tab::Problems);

@@ -5,6 +5,7 @@
 #include "views/drawing/theme.h"
 #include "views/drawing/words.h"
 #include "views/inspector/remedies.h"
+#include "views/summary/fit_remarks.h"
 
 namespace gs::views {
 namespace {
@@ -34,6 +35,7 @@ public:
                             link("Go to the result", [&document = _document] { document.showResult(); }));
         const Result<Outlook>* outlook = _diagramModel.analyses().outlook();
         addBlockers(outlook && *outlook ? (*outlook)->refusal : "");
+        addFitRemarks(_page, _editing);
         if (_document.isAtEnd())
             addMisses(true);
         addWorstLosses();
@@ -65,10 +67,11 @@ private:
     void addRefusalsAndWarnings() {
         for (const PassResult& result : _document.results()) {
             if (!result.refusal.empty())
-                _page.paragraph(
-                    Markup("✕ " + qt(result.refusal) + (result.refusal.ends_with('.') ? "" : "."))
-                        .withColour(theme().removed.strong) +
-                    (result.remedy == Remedy::GiveData ? remedyLinks(_page, _editing, result.remedy, {}) : Markup()));
+                _page.paragraph(Markup("✕ " + qt(result.refusal) + (result.refusal.ends_with('.') ? "" : "."))
+                                    .withColour(theme().removed.strong) +
+                                (result.remedy == Remedy::GiveData || result.remedy == Remedy::ChooseTarget
+                                     ? remedyLinks(_page, _editing, result.remedy, {})
+                                     : Markup()));
             for (const std::string& warning : result.warnings)
                 _page.paragraph(Markup("! ").bold().withColour(theme().changed.strong) + qt(warning));
         }
@@ -142,6 +145,9 @@ private:
         std::vector<const Missed*> firsts;
         std::map<std::string_view, std::set<NodeId>> culprits;
         for (const PassResult& result : _document.results()) {
+            // What is left for the target to refuse has its own remarks.
+            if (result.name() == _document.registry().fittingPass().name)
+                continue;
             for (const Missed& miss : result.misses) {
                 if (miss.blocksExport != blocksExport || !_document.model().find(miss.culprit))
                     continue;

@@ -103,7 +103,7 @@ void Summary::writeCosts(Page& page) {
         return;
     const bool isOriginal = !document.currentStep() && !document.comparison();
     addCosts(page, document.originalCosts(),
-             isOriginal ? &document.originalCosts() : _statistics.costsOf(document.snapshot()));
+             isOriginal ? &document.originalCosts() : _statistics.costsOf(document.snapshot()), _analyses.fit().get());
     const Result<Outlook>* outlook = _analyses.outlook();
     if (!outlook || !*outlook)
         return page.row("file", outlook ? "unknown" : "…");

@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/debugger/options.h"
 #include "core/debugger/workspace/migration.h"
+#include "core/target/target_file.h"
 
 // These functions say what a workspace file has of each struct, and under which key. Writing and reading share them, so
 // they cannot part. Keys, and the orders of enums and variants, are the format: docs/workspaces.md says how it may
@@ -71,7 +72,7 @@ inline constexpr std::optional<Format> lastOf<Format> = Format::GraphDef;
 template <>
 inline constexpr std::optional<ElementType> lastOf<ElementType> = ElementType::Unknown;
 template <>
-inline constexpr std::optional<EditKind> lastOf<EditKind> = EditKind::ChannelsLast;
+inline constexpr std::optional<EditKind> lastOf<EditKind> = EditKind::Pin;
 template <>
 inline constexpr std::optional<State> lastOf<State> = State::Io;
 template <>
@@ -85,7 +86,7 @@ inline constexpr std::optional<ViewMode> lastOf<ViewMode> = ViewMode::Graph;
 template <>
 inline constexpr std::optional<Colouring> lastOf<Colouring> = colourings.back().id;
 template <>
-inline constexpr std::optional<Remedy> lastOf<Remedy> = Remedy::GiveData;
+inline constexpr std::optional<Remedy> lastOf<Remedy> = Remedy::RetypePorts;
 template <>
 inline constexpr std::optional<LossPlace> lastOf<LossPlace> = LossPlace::Earlier;
 template <>
@@ -365,6 +366,17 @@ void fields(auto& field, HandStep& self) {
     field("node", self.node);
 }
 
+/// A built-in target is stored by its name alone, and a user's with the texts of its files.
+void fields(auto& field, ChosenTarget& self) {
+    std::string origin = self ? self->origin : "";
+    std::map<std::string, std::string> texts = self ? self->texts : std::map<std::string, std::string>();
+    field("origin", origin);
+    field("texts", texts);
+    if constexpr (isReading<decltype(field)>)
+        if (!origin.empty())
+            self = orFail(restoreTarget(origin, texts));
+}
+
 void fields(auto& field, Plan& self) {
     field("pipeline", self.pipeline);
     for (const RunOption& option : runOptionTable())
@@ -377,6 +389,7 @@ void fields(auto& field, Costs& self) {
     field("weight_bytes", self.weightBytes);
     field("peak_activation_bytes", self.peakActivationBytes);
     field("is_lower_bound", self.isLowerBound);
+    field("is_planned", self.isPlanned);
 }
 
 void fields(auto& field, Missed& self) {

@@ -3,6 +3,7 @@
 #include "core/interpreter/kernels/loops.h"
 #include "core/interpreter/weights.h"
 #include "core/ir/elements.h"
+#include "core/ops/nudged_range.h"
 
 #include <algorithm>
 
@@ -74,17 +75,25 @@ void dequantize(Call& call) {
     }
 }
 
-/// The range is nudged so that zero is one of its steps.
 void fakeQuantize(Call& call) {
-    const float firstStep = call[attr::narrowRange] ? 1 : 0;
-    const float lastStep = std::exp2(static_cast<float>(call[attr::numBits])) - 1;
-    const float scale = (call[attr::max] - call[attr::min]) / (lastStep - firstStep);
-    const float zeroPoint = std::round(std::fmin(std::fmax(firstStep - call[attr::min] / scale, firstStep), lastStep));
-    const Range<float> range{(firstStep - zeroPoint) * scale, (lastStep - zeroPoint) * scale};
-    const auto input = call.in<float>(unary::input);
-    std::ranges::transform(input, call.out<float>().begin(), [&](float value) {
-        return std::round((range.clamp(value) - range.least) * (1 / scale)) * scale + range.least;
-    });
+    const NudgedRange range(call[attr::min], call[attr::max], call[attr::numBits], call[attr::narrowRange]);
+    std::ranges::transform(call.in<float>(unary::input), call.out<float>().begin(),
+                           [&](float real) { return range.rounded(real); });
+}
+
+void fakeQuantizeByOperands(Call& call) {
+    const auto input = call.in<float>(fakeQuant::input);
+    const auto least = call.in<float>(fakeQuant::min);
+    const auto most = call.in<float>(fakeQuant::max);
+    if (least.empty() || least.size() != most.size() || input.size() % least.size() != 0)
+        fail("its ranges do not fit its channels");
+    std::vector<NudgedRange> ranges;
+    ranges.reserve(least.size());
+    for (std::size_t channel = 0; channel < least.size(); ++channel)
+        ranges.emplace_back(least[channel], most[channel], call[attr::numBits], call[attr::narrowRange]);
+    const auto output = call.out<float>();
+    for (std::size_t index = 0; index < input.size(); ++index)
+        output[index] = ranges[index % ranges.size()].rounded(input[index]);
 }
 
 } // namespace
@@ -94,6 +103,8 @@ void addConversions(KernelTable& table) {
         {Op::Cast, cast},
         {Op::Dequantize, dequantize},
         {Op::FakeQuant, fakeQuantize},
+        {Op::TfFakeQuantWithMinMaxVars, fakeQuantizeByOperands},
+        {Op::TfFakeQuantWithMinMaxVarsPerChannel, fakeQuantizeByOperands},
     });
 }
 

@@ -122,6 +122,10 @@ def cases() -> list[tuple[str, dict[str, Any]]]:
         ("DepthToSpace SpaceToDepth", {"input": Fed(1, 2, 2, 8), "block_size": 2}),
         ("ReverseV2", {"tensor": x, "axis": ints([-1])}),
         ("BroadcastTo", {"input": Fed(2, 1), "shape": np.array([2, 2, 3], np.int64)}),
+        ("FakeQuantWithMinMaxArgs", {"inputs": x, "min": -5.0, "max": 3.3}),
+        ("FakeQuantWithMinMaxVars", {"inputs": x, "min": np.float32(-1), "max": np.float32(6.2), "num_bits": 5}),
+        ("FakeQuantWithMinMaxVarsPerChannel", {"inputs": weights(4, 2), "min": np.float32([-0.9, -0.3]),
+                                               "max": np.float32([0.9, 0.7]), "narrow_range": True}),
     ]
     return [(name, arguments) for names, arguments in groups for name in names.split()]
 

@@ -150,6 +150,9 @@ void Editing::addPortCommands() {
                 return tensor() && std::ranges::count(model()[model()[tensor()].graph].*list, tensor()) == 0;
             });
     }
+    add(
+        EditCommand::Pin, "Pin it to a &value…", Qt::SHIFT | Qt::Key_P, [this] { askForPinnedValue(*this, tensor()); },
+        [this] { return selectedPort() == PortKind::Input; });
     for (const auto& [command, text, key, by] :
          {std::tuple(EditCommand::MovePortEarlier, "Move the port &earlier", Qt::Key_Up, -1),
           {EditCommand::MovePortLater, "Move the port &later", Qt::Key_Down, 1}})

@@ -22,6 +22,7 @@ enum class EditCommand : std::uint8_t {
     Extract,
     MakeInput,
     MakeOutput,
+    Pin,
     MovePortEarlier,
     MovePortLater,
     SetBatchSize,
@@ -58,6 +59,7 @@ Q_SIGNALS:
     void placeWanted(QPoint& place);
     void valuesFileWanted(gs::ValueId constant);
     void inputDataWanted();
+    void targetWanted();
     void extracted(const gs::Shared<gs::Model>& model);
 
 private:

@@ -260,6 +260,12 @@ void askForValues(Editing& editing, ValueId constant) {
                });
 }
 
+void askForPinnedValue(Editing& editing, ValueId input) {
+    const Model& model = editing.model();
+    askForText(editing, "The value that it always has", model[input].type.element == ElementType::Bool ? "false" : "1",
+               [&model, input](const std::string& typed) { return edit::pin(model, input, std::string_view(typed)); });
+}
+
 void askForBatchSize(Editing& editing) {
     const Model& model = editing.model();
     const GraphId graph = editing.diagramModel().document().shownGraph();

@@ -26,6 +26,7 @@ void askForScale(Editing& editing, ValueId tensor);
 void askForZeroPoint(Editing& editing, ValueId tensor);
 void askForQuantizedAxis(Editing& editing, ValueId tensor);
 void askForValues(Editing& editing, ValueId constant);
+void askForPinnedValue(Editing& editing, ValueId input);
 void askForBatchSize(Editing& editing);
 
 /// The names read like "filter". If the node can take one more operand, that is named too, as in "values 2".

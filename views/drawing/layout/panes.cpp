@@ -30,7 +30,7 @@ public:
                         std::ranges::count_if(_whole.boxes, [](const Box& box) { return !box.before || !box.after; }),
                         mostHoles)) {
         if (stage.colouring)
-            _shading.emplace(subject, *stage.colouring, stage.noise.get());
+            _shading.emplace(subject, *stage.colouring, stage.noise.get(), stage.fit.get());
     }
 
     Panes run() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debugger/target_report.h"
 #include "views/drawing/layout/placer.h"
 #include "views/drawing/layout/shading.h"
 
@@ -26,6 +27,7 @@ struct Stage {
     /// Without this, there is no legend, and the cards have the colours of their families.
     std::optional<Colouring> colouring;
     Shared<Measurements> noise;
+    Shared<TargetReport> fit;
 };
 
 Panes layOutPanes(Subject subject, const Stage& stage, Placer& placer, const std::stop_token& stop = {});

@@ -1,6 +1,6 @@
 #include "views/drawing/layout/shading.h"
 
-#include "core/ops/costs.h"
+#include "core/target/costs.h"
 #include "views/drawing/words.h"
 
 #include <algorithm>
@@ -16,6 +16,9 @@ static_assert(familyTitles.size() == static_cast<std::size_t>(Family::Opaque) + 
 /// One good int8 layer keeps about 40 dB, and under 18 dB few bits are left.
 constexpr std::array noiseThresholds{36.0, 28.0, 18.0};
 
+constexpr std::uint8_t mendableLevel = 2;
+constexpr std::uint8_t refusedLevel = 3;
+
 Legend legendOfFamilies(const Diagram& diagram) {
     Legend legend;
     for (const Card& card : diagram.cards)
@@ -27,10 +30,16 @@ Legend legendOfFamilies(const Diagram& diagram) {
 
 } // namespace
 
-Shading::Shading(const Subject& subject, Colouring colouring, const Measurements* noise)
-    : _colouring(colouring), _noise(noise) {
+Shading::Shading(const Subject& subject, Colouring colouring, const Measurements* noise, const TargetReport* fit)
+    : _colouring(colouring), _noise(noise), _fit(fit) {
     if (colouring == Colouring::Family)
         return;
+    if (colouring == Colouring::Target) {
+        for (const TargetProblem& problem : fit ? std::span(fit->problems) : std::span<const TargetProblem>())
+            if (problem.node)
+                _after.emplace_back(problem.node, problem.pass ? mendableLevel : refusedLevel);
+        return;
+    }
     if (colouring == Colouring::Noise) {
         _thresholds = noiseThresholds;
         for (const TensorLoss& tensor : noise ? std::span(noise->tensors) : std::span<const TensorLoss>())
@@ -72,7 +81,8 @@ Shading::Figures Shading::figuresOf(const Model& model, GraphId graph) const {
 double Shading::combine(double one, double other) const {
     switch (_colouring) {
     case Colouring::Noise: return std::min(one, other);
-    case Colouring::Memory: return std::max(one, other);
+    case Colouring::Memory:
+    case Colouring::Target: return std::max(one, other);
     case Colouring::Type: return other;
     default: return one + other;
     }
@@ -82,13 +92,14 @@ QString Shading::labelOf(double figure) const {
     switch (_colouring) {
     case Colouring::Type: return qt(info(static_cast<ElementType>(figure)).name);
     case Colouring::Noise: return qt(formatDecibels(figure));
+    case Colouring::Target: return "refused";
     case Colouring::MultiplyAdds: return qt(formatAmount(figure));
     default: return qt(formatBytes(figure));
     }
 }
 
 Shade Shading::shadeOf(double figure) const {
-    if (_colouring == Colouring::Type)
+    if (_colouring == Colouring::Type || _colouring == Colouring::Target)
         return {static_cast<std::uint8_t>(figure), labelOf(figure)};
     const auto reaches = [&](double threshold) {
         return _colouring == Colouring::Noise ? figure < threshold : figure >= threshold;
@@ -105,8 +116,9 @@ Indexed<BoxId, Shade> Shading::shadesOf(const Diagram& diagram, const Figures& f
         if (!id)
             continue;
         const Box& box = diagram.boxes[id];
-        // A node that only unpacks weights adds those to their reader, and nothing else.
-        if (box.block || box.node == node || box.replaced == node || _colouring == Colouring::Weights)
+        // A node that only unpacks weights gives those to their reader, or its refusal, and nothing else.
+        if (box.block || box.node == node || box.replaced == node || _colouring == Colouring::Weights ||
+            _colouring == Colouring::Target)
             combined[id] = combined[id] ? combine(*combined[id], figure) : figure;
     }
     Indexed<BoxId, Shade> shades;
@@ -140,12 +152,22 @@ Legend Shading::legendOfLevels() const {
     return legend;
 }
 
+Legend Shading::legendOfFit() const {
+    if (!_fit)
+        return {Colouring::Target};
+    return {Colouring::Target,
+            qtName(_fit->target->name, 24),
+            {{0, "accepted"}, {mendableLevel, "refused, but a pass helps"}, {refusedLevel, "refused"}}};
+}
+
 void Shading::applyTo(Diagram& diagram) const {
     if (_colouring == Colouring::Family) {
         diagram.legend = legendOfFamilies(diagram);
         return;
     }
-    diagram.legend = _colouring == Colouring::Type ? legendOfTypes() : legendOfLevels();
+    diagram.legend = _colouring == Colouring::Type     ? legendOfTypes()
+                     : _colouring == Colouring::Target ? legendOfFit()
+                                                       : legendOfLevels();
     diagram.shadesAfter = shadesOf(diagram, _after);
     if (diagram.hasBothSides)
         diagram.shadesBefore = shadesOf(diagram, _before);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debugger/target_report.h"
 #include "views/drawing/layout/diagram.h"
 
 namespace gs::views {
@@ -7,8 +8,8 @@ namespace gs::views {
 /// A Shading works out a colouring's figure for each operator, and gives diagrams their shades and their legend.
 class Shading {
 public:
-    /// The noise is that of the subject's model. It may be null.
-    Shading(const Subject& subject, Colouring colouring, const Measurements* noise);
+    /// The noise and the fit are those of the subject's model. Each may be null.
+    Shading(const Subject& subject, Colouring colouring, const Measurements* noise, const TargetReport* fit);
 
     void applyTo(Diagram& diagram) const;
 
@@ -23,9 +24,11 @@ private:
     QString labelOf(double figure) const;
     Legend legendOfTypes() const;
     Legend legendOfLevels() const;
+    Legend legendOfFit() const;
 
     Colouring _colouring;
     const Measurements* _noise;
+    const TargetReport* _fit;
     Figures _before;
     Figures _after;
     /// A figure is one level darker for each of these that it reaches.

@@ -1,4 +1,4 @@
-#include "core/language/expression_parser.h"
+#include "core/expressions/parser.h"
 
 #include "core/base/limits.h"
 #include "core/base/words.h"
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace gs::language {
+namespace gs::expressions {
 namespace {
 
 using Kind = Calculation::Kind;
@@ -29,7 +29,47 @@ bool isNegatedTerm(const Token& token) {
 } // namespace
 
 Expression ExpressionParser::parse() {
+    _factors = 0;
     return parseSum();
+}
+
+/// A mistyped word would only make the condition false everywhere.
+void ExpressionParser::expectComparable(const Expression& term, const Expression& other, const Token& place) const {
+    const auto* literal = term.as<Attribute>();
+    const bool asksForElement = other.as<Question>() && other.as<Question>()->property == Property::Dtype;
+    const Symbol* word = literal ? literal->as<Symbol>() : nullptr;
+    if (!literal || (!word && !asksForElement))
+        return;
+    std::vector<std::string_view> known;
+    if (asksForElement)
+        std::ranges::transform(elementTypes(), std::back_inserter(known), &ElementInfo::name);
+    else if (const auto* blank = other.as<Blank>())
+        known = _names.membersOf(*blank);
+    if (!word || std::ranges::count(known, word->name) == 0)
+        _lexer.failAt(place, fmt::format("this is nothing that the other side can be.{}",
+                                         word ? suggestion(word->name, known) : ""));
+}
+
+Condition ExpressionParser::parseCondition() {
+    static constexpr auto marks = std::to_array<std::string_view>({"==", "!=", "<", "<=", ">", ">="});
+    const Token start = _lexer.peek();
+    const bool isNegated = _lexer.accept("not");
+    Condition condition{parse(), Relation::Equal, {Attribute(!isNegated)}};
+    if (const auto* question = condition.left.as<Question>(); !question || question->property > Property::Sparse) {
+        const auto* const mark = std::ranges::find(marks, _lexer.peek().text);
+        if (isNegated)
+            _lexer.failAt(start, "not goes before constant, one_use, output, static, given or sparse");
+        if (mark == marks.end())
+            _lexer.failExpecting("a comparison, such as ==");
+        condition.relation = static_cast<Relation>(mark - marks.begin());
+        _lexer.take();
+        const Token second = _lexer.peek();
+        condition.right = parse();
+        expectComparable(condition.left, condition.right, start);
+        expectComparable(condition.right, condition.left, second);
+    }
+    condition.text = printable(std::string_view(start.text.begin(), _lexer.last().text.end()));
+    return condition;
 }
 
 bool ExpressionParser::acceptOperator(char mark) {
@@ -123,4 +163,4 @@ Question ExpressionParser::parseQuestion() {
     return question;
 }
 
-} // namespace gs::language
+} // namespace gs::expressions

@@ -1,7 +1,6 @@
-#include "core/debugger/stored_shapes.h"
+#include "core/target/stored_shapes.h"
 
 #include "core/formats/tflite/tensor.h"
-#include "core/interpreter/shape_trace.h"
 #include "core/ops/cone.h"
 
 #include <algorithm>
@@ -9,7 +8,6 @@
 namespace gs {
 namespace {
 
-/// To store a shape for a port of unknown rank would change the model's interface.
 bool hasOpenShape(const Model& model, ValueId id) {
     const Value& value = model[id];
     return !value.data && (value.type.shape ? !isStatic(*value.type.shape) : !model.isPort(id));
@@ -17,21 +15,28 @@ bool hasOpenShape(const Model& model, ValueId id) {
 
 } // namespace
 
-Patch trueStoredShapes(const Model& model) {
+ShapeTrace traceAtStoredSizes(const Model& model) {
+    ShapeTrace trace(model);
+    for (const GraphId entry : entriesOf(model)) {
+        for (const ValueId id : model.valuesOf(entry))
+            if (hasOpenShape(model, id) && model[id].type.shape && !model.producer(id) && !model.isCalled(entry))
+                trace.give(id, tflite::storedShapeOf(model[id]));
+        trace.visit(entry);
+    }
+    return trace;
+}
+
+Patch trueStoredShapes(const Model& model, UnrankedOutputs outputs) {
     std::vector<ValueId> open;
     for (const GraphId graph : model.graphs())
-        std::ranges::copy_if(model.valuesOf(graph), std::back_inserter(open),
-                             [&](ValueId id) { return hasOpenShape(model, id); });
+        std::ranges::copy_if(model.valuesOf(graph), std::back_inserter(open), [&](ValueId id) {
+            return hasOpenShape(model, id) || (outputs == UnrankedOutputs::GetShapes && !model[id].type.shape &&
+                                               (model.producer(id) || model.isCalled(graph)));
+        });
     if (open.empty())
         return {};
 
-    ShapeTrace trace(model);
-    for (const ValueId id : open)
-        if (model[id].type.shape && !model.producer(id) && !model.isCalled(model[id].graph))
-            trace.give(id, tflite::storedShapeOf(model[id]));
-    for (const GraphId entry : entriesOf(model))
-        trace.visit(entry);
-
+    const ShapeTrace trace = traceAtStoredSizes(model);
     Patch patch;
     for (const ValueId id : open) {
         const Shape* traced = trace.shapeOf(id);

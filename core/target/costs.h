@@ -17,6 +17,8 @@ struct Costs {
     double peakActivationBytes = 0;
     /// This is set if a dynamic dimension counted as 1, a loop as one trip, or a custom operator as no work.
     bool isLowerBound = false;
+    /// If this is set, the peak is that of the file's own memory plan.
+    bool isPlanned = false;
 };
 
 Costs costsOf(const Model& model);

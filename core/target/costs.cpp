@@ -1,8 +1,10 @@
-#include "core/ops/costs.h"
+#include "core/target/costs.h"
 
 #include "core/ops/dialect.h"
 #include "core/ops/schedule.h"
+#include "core/target/arena.h"
 
+#include <cmath>
 #include <unordered_map>
 
 namespace gs {
@@ -21,16 +23,23 @@ public:
                     costs.weightBytes += static_cast<double>(data->size());
         costs.operators = static_cast<double>(_model.nodeCount());
         costs.isLowerBound = _isLowerBound;
+        costs.isPlanned = hasOfflinePlan(_model);
+        if (costs.isPlanned)
+            costs.peakActivationBytes = planArena(_model).plannedBytes;
         return costs;
     }
 
     std::vector<OperatorCosts> byOperator(GraphId graph) {
         std::vector<OperatorCosts> operators;
         measureGraph(graph, &operators);
-        for (OperatorCosts& costs : operators)
+        // A plan may let tensors that are live together share their memory.
+        const double most = hasOfflinePlan(_model) ? planArena(_model).plannedBytes : HUGE_VAL;
+        for (OperatorCosts& costs : operators) {
+            costs.liveBytes = std::min(costs.liveBytes, most);
             for (const ValueId operand : _model[costs.node].operands)
                 if (operand && _model[operand].data)
                     costs.weightBytes += static_cast<double>(_model[operand].data->size());
+        }
         return operators;
     }
 
@@ -185,7 +194,8 @@ std::string toString(const Costs& costs, const CostKind& kind) {
     const double amount = costs.*kind.amount;
     if (kind.amount == &Costs::operators)
         return fmt::format("{:.0f}", amount);
-    const bool isExact = !costs.isLowerBound || kind.amount == &Costs::weightBytes;
+    const bool isExact = !costs.isLowerBound || kind.amount == &Costs::weightBytes ||
+                         (costs.isPlanned && kind.amount == &Costs::peakActivationBytes);
     return (isExact ? "" : "≥ ") + (kind.isBytes ? formatBytes(amount) : formatAmount(amount));
 }
 
