@@ -45,6 +45,8 @@ private:
         const Node& node = _model[misfit.node];
         if (needsLowering(node.op))
             return byPass(dialectOf(node).loweringPass(), "lowers it, or says why it cannot");
+        if (node.op == Op::Custom)
+            return {.advice = "no rule mends this", .remedy = Remedy::Cut};
         if (!awaitsQuantizing(_model, node, *_settings.target))
             return adviceOfRules(misfit.node);
         if (node.op == Op::Quantize || node.op == Op::Dequantize)

@@ -76,7 +76,9 @@ std::optional<std::string> Watchdog::watch(const Step& step) {
     if (const auto [earlier, isNew] = _seen.try_emplace(_graph, _rules.size()); !isNew)
         return fmt::format("{} would go round for ever: step {} leads back to a graph that was there before.",
                            rulesSince(earlier->second), toCount(step.number));
-    if (--_stepsLeft.try_emplace({step.graph, root->before->order}, stepsPerPlace).first->second < 0)
+    // A built-in rule may well make thousands of steps in one place, as an unrolling does.
+    if (step.rule()->home &&
+        --_stepsLeft.try_emplace({step.graph, root->before->order}, stepsPerPlace).first->second < 0)
         return fmt::format("{} would go on for ever: after {} steps, what is put in still matches again.",
                            rulesSince(_rules.size() - stepsPerNode), _rules.size());
     return std::nullopt;

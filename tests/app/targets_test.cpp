@@ -180,6 +180,17 @@ private Q_SLOTS:
         QCOMPARE(graphstep("kept.tflite --target tflite-micro").status, 0);
     }
 
+    void aLongLayerIsUnrolledToItsEnd() {
+        writeFile(at("long.gsir"), R"(graph main(x: f32[1,300,2]) -> (y) {
+            w = const f32[2,2] random(1)
+            b = const f32[2] random(2)
+            h = var f32[1,2]
+            y = UNIDIRECTIONAL_SEQUENCE_RNN(x, w, w, b, h) fused_activation_function=TANH
+        })");
+        const Ended ended = graphstep("long.gsir --target tflite-micro --apply-passes fit-target --no-verify");
+        QVERIFY2(ended.status == 0, qPrintable(ended.err));
+    }
+
     void aSignatureIsKeptAndAnInputPinned() {
         writeFile(at("two.gsir"), R"(graph first(a: f32[2]) -> (b) {
             b = TANH(a)
