@@ -5,8 +5,9 @@
 namespace gs::passes {
 namespace {
 
-/// What is refused for another limit is left to the next rule, and a Reshape may yet cancel against its neighbour.
-OrMiss<void> helps(const Rewrite& rewrite, NodeRef root, const Model& model, const Target& target) {
+/// A Reshape that breaks a limit may yet cancel against its neighbour.
+OrMiss<void> helps(const Rewrite& rewrite, NodeRef root, const Model& model, const Target& target,
+                   Leftovers leftovers) {
     const std::optional<Refusal> before = target.refusalOf(model, model[root.id()]);
     const auto isFloat32 = [&](ValueId id) { return id && model[id].type.element == ElementType::Float32; };
     const bool readsFloats = std::ranges::any_of(model[root.id()].operands, isFloat32);
@@ -20,7 +21,8 @@ OrMiss<void> helps(const Rewrite& rewrite, NodeRef root, const Model& model, con
             readsFloats)
             continue;
         const bool isAsBefore = refusal && before && refusal->reason == before->reason;
-        if (refusal && (refusal->kind != Refusal::Kind::Limit || (isAsBefore && change.after->op != Op::Reshape)))
+        const bool mustGo = isAsBefore || leftovers == Leftovers::None;
+        if (refusal && (refusal->kind != Refusal::Kind::Limit || (mustGo && change.after->op != Op::Reshape)))
             return tl::unexpected(Miss{root.id(),
                                        fmt::format("the target would refuse the {} that it makes: {}",
                                                    titleOf(*change.after), refusal->reason),
@@ -31,12 +33,12 @@ OrMiss<void> helps(const Rewrite& rewrite, NodeRef root, const Model& model, con
 
 } // namespace
 
-Rules onlyWhereTheyHelp(Rules rules) {
+Rules onlyWhereTheyHelp(Rules rules, Leftovers leftovers) {
     for (Rule& rule : rules) {
-        rule.propose = [propose = std::move(rule.propose)](NodeRef root, Builder& builder) -> Outcome {
+        rule.propose = [leftovers, propose = std::move(rule.propose)](NodeRef root, Builder& builder) -> Outcome {
             GS_TRY(rewrite, propose(root, builder));
             if (const ChosenTarget& target = builder.settings().target)
-                GS_CHECK(helps(rewrite, root, builder.model(), *target));
+                GS_CHECK(helps(rewrite, root, builder.model(), *target, leftovers));
             return rewrite;
         };
     }

@@ -6,8 +6,11 @@
 // The pass fit-target asks its rules only about what the target refuses. These functions are for all of them.
 namespace gs::passes {
 
+/// Leftovers are new operators that break another of the target's limits. The next rule may mend those.
+enum class Leftovers : bool { Allowed, None };
+
 /// The rules decline where the target would lack what they make, or would refuse it for the same reason as before.
-Rules onlyWhereTheyHelp(Rules rules);
+Rules onlyWhereTheyHelp(Rules rules, Leftovers leftovers = Leftovers::Allowed);
 
 /// Such a rule waits for the user's leave.
 inline const Fidelity lossyFit{Fidelity::Kind::Lossy, 12, "its rewrite for the target loses some accuracy"};

@@ -253,7 +253,11 @@ const Rule matMulIntoCentredLayers{
 } // namespace
 
 Rules layerSpellingRules() {
-    return onlyWhereTheyHelp({splitGroups, spreadFilter, denseIntoConv, matMulIntoLayers, matMulIntoCentredLayers});
+    Rules rules = onlyWhereTheyHelp({splitGroups, spreadFilter, denseIntoConv});
+    // No rule can make weights of what the model computes, for a target that needs constants.
+    std::ranges::move(onlyWhereTheyHelp({matMulIntoLayers, matMulIntoCentredLayers}, Leftovers::None),
+                      std::back_inserter(rules));
+    return rules;
 }
 
 } // namespace gs::passes
