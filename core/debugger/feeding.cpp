@@ -31,6 +31,18 @@ void noteConversions(LoadedFeed& loaded, const Value& input, const std::string& 
                         printablePath(file), info(made.from).name, inQuotes(input.name)));
 }
 
+DataFiles withAbsolutePaths(const DataFiles& files, std::size_t samples) {
+    DataFiles absolute;
+    for (const auto& [input, path] : files.inputs) {
+        if (std::error_code ignored; samples > 1 && fs::is_other(path, ignored))
+            fail("{}: a data set is read more than once, and so cannot come from a pipe", printablePath(path));
+        absolute.inputs[input] = fs::absolute(path).lexically_normal();
+    }
+    if (!files.labels.empty())
+        absolute.labels = fs::absolute(files.labels).lexically_normal();
+    return absolute;
+}
+
 /// Samples that must be converted are all read now, so that a fault shows before any work is done.
 LoadedFeed load(const Model& model, const DataFiles& files, LargeBatches batches, const std::stop_token& stop = {}) {
     SampleStream stream(model, files, batches);
@@ -60,14 +72,7 @@ LoadedFeed load(const Model& model, const DataFiles& files, LargeBatches batches
     }
     for (const auto& [input, made] : conversions)
         noteConversions(loaded, model[input], files.inputs.at(input), made);
-
-    for (const auto& [input, path] : files.inputs) {
-        if (std::error_code ignored; loaded.samples > 1 && fs::is_other(path, ignored))
-            fail("{}: a data set is read more than once, and so cannot come from a pipe", printablePath(path));
-        loaded.files.inputs[input] = fs::absolute(path).lexically_normal();
-    }
-    if (!files.labels.empty())
-        loaded.files.labels = fs::absolute(files.labels).lexically_normal();
+    loaded.files = withAbsolutePaths(files, loaded.samples);
     return loaded;
 }
 

@@ -236,9 +236,8 @@ void RunOption::merge(RunOptions& options, const RunOptions& wanted) const {
     if (isSameIn(wanted, RunOptions()))
         return;
     const auto mergeField = [&](auto field) {
-        if constexpr (std::is_same_v<decltype(field), PortTypes RunOptions::*>)
-            options.*field = wanted.*field;
-        else if constexpr (requires { (options.*field).begin(); })
+        constexpr bool isReplacedWhole = std::is_same_v<decltype(field), PortTypes RunOptions::*>;
+        if constexpr (!isReplacedWhole && requires { (options.*field).begin(); })
             (options.*field).insert((wanted.*field).begin(), (wanted.*field).end());
         else
             options.*field = wanted.*field;

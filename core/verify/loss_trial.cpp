@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 namespace gs {
 namespace {
@@ -195,7 +194,8 @@ private:
 } // namespace
 
 bool isFiniteThroughout(const Feed& sample) {
-    return std::ranges::all_of(sample | std::views::values, [](const Tensor& array) {
+    return std::ranges::all_of(sample, [](const auto& entry) {
+        const Tensor& array = entry.second;
         const auto isFinite = [](float number) { return std::isfinite(number); };
         return !isFloat(array.type.element) || std::ranges::all_of(Tensor(asFloats(array)).as<float>(), isFinite);
     });

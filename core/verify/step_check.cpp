@@ -26,6 +26,11 @@ Precision precisionOf(const Program& before, const Program& after) {
     return precision;
 }
 
+template <class Entity>
+bool wasIn(const Change<Entity>& change, GraphId graph) {
+    return change.before && change.before->graph == graph;
+}
+
 bool holdsState(const Program& program) {
     return std::ranges::any_of(program.cells(), [](const Program::Cell& cell) { return cell.value->isVariable; });
 }
@@ -63,11 +68,11 @@ void StepCheck::findComparedValues() {
     for (const Change<Value>& change : _patch.values) {
         if (!change.after)
             removed.insert(change.id);
-        else if (change.before && change.before->graph == _footprint.graph)
+        else if (wasIn(change, _footprint.graph))
             pairs.emplace(change.id, change.id);
     }
     for (const Change<Node>& change : _patch.nodes) {
-        if (!change.before || change.before->graph != _footprint.graph)
+        if (!wasIn(change, _footprint.graph))
             continue;
         const Node& old = *change.before;
         if (!_footprint.bystanders.contains(change.id)) {

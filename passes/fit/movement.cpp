@@ -93,6 +93,22 @@ Outcome splitWithoutEmptyParts(NodeRef node, Builder& builder) {
     return builder.finishWithoutRoot();
 }
 
+Outcome padFirst(NodeRef node, Builder& builder) {
+    const Ints margins = node[blocks::margins].isConstant() ? node.operation().integers(blocks::margins) : Ints();
+    if (margins == Ints(margins.size()))
+        return unrelated(node, "it has no constant margins to add");
+    const auto pairs = [&](const char* name, const std::vector<std::int32_t>& numbers) {
+        return builder.constant(builder.scopeName(name),
+                                Tensor{{ElementType::Int32, Shape{std::ssize(numbers) / 2, 2}}, Bytes::from(numbers)});
+    };
+    // The margins are for the axes behind the batch.
+    std::vector<std::int32_t> paddings(2 * node.input().shape().size());
+    std::ranges::transform(margins, paddings.begin() + 2, saturateIndex);
+    const ValueRef padded = builder.add({Op::Pad, {node.input(), pairs("paddings", paddings)}}, "padded");
+    const ValueRef none = pairs("no_margins", std::vector<std::int32_t>(margins.size()));
+    return builder.replace(node, Draft(node).set(blocks::input, padded).set(blocks::margins, none));
+}
+
 Outcome selectWithBroadcasting(NodeRef node, Builder& builder) {
     ValueRef condition = node[choice::condition];
     // A Select lines a vector of conditions up with the first axis, and a SelectV2 with the last.
@@ -154,6 +170,19 @@ const Rule dropEmptySplits{
     .guards = Guards{"it has no empty part that nothing reads"} + fixedShapeGuards,
 };
 
+const Rule padBeforeBlocks{
+    .name = "pad-before-blocks",
+    .law = "space_to_batch(x, margins) = space_to_batch(pad(x, margins))",
+    .roots = {Op::SpaceToBatchND},
+    .propose = padFirst,
+    .example = R"(graph main(x: f32[1,3,4,2]) -> (y) {
+  block = const i32[2] [2, 2]
+  margins = const i32[2,2] [1, 0, 0, 2]
+  y = SPACE_TO_BATCH_ND(x, block, margins)
+})",
+    .guards = {"it has no constant margins to add"},
+};
+
 const Rule intoReshape{
     .name = "axes-by-reshape",
     .law = "expand_dims(x) = reshape(x);  squeeze(x) = reshape(x)",
@@ -180,7 +209,7 @@ const Rule selectIntoSelectV2{
 
 Rules movementRules() {
     return onlyWhereTheyHelp(
-        {splitConcat, tileIntoConcat, plainSlice, dropEmptySplits, intoReshape, selectIntoSelectV2});
+        {splitConcat, tileIntoConcat, plainSlice, dropEmptySplits, padBeforeBlocks, intoReshape, selectIntoSelectV2});
 }
 
 } // namespace gs::passes

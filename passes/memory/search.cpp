@@ -250,8 +250,10 @@ std::vector<NodeId> orderWithLowPeak(const Model& model, GraphId graph) {
     if (present.empty())
         return {};
     const auto peakOf = [&](const Sequence& order) { return std::ranges::max(workshop.liveBytes(order)); };
-    const Sequence best = std::ranges::min(
-        {present, withLowerPeaks(workshop, present), withLowerPeaks(workshop, workshop.depthFirstOrder())}, {}, peakOf);
+    Sequence best = present;
+    for (const Sequence& start : {present, workshop.depthFirstOrder()})
+        if (Sequence found = withLowerPeaks(workshop, start); peakOf(found) < peakOf(best))
+            best = std::move(found);
     std::vector<NodeId> nodes(best.size());
     std::ranges::transform(best, nodes.begin(), [&](TaskId id) { return workshop[id].node; });
     return nodes;

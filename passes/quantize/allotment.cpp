@@ -7,7 +7,6 @@
 #include "passes/quantize/forms.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace gs::passes {
 namespace {
@@ -95,7 +94,7 @@ private:
         Intervals heeded;
         for (const ValueId output : _model[_model.mainGraph()].outputs)
             heeded[output] = allNumbers;
-        for (const NodeId id : _nodes | std::views::reverse) {
+        for (const NodeId id : std::vector(_nodes.rbegin(), _nodes.rend())) {
             Interval ofResults;
             for (const ValueId result : _model[id].results)
                 ofResults = ofResults.joinedWith(intervalOr(heeded, result, {}));

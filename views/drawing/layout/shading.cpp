@@ -19,6 +19,14 @@ constexpr std::array noiseThresholds{36.0, 28.0, 18.0};
 constexpr std::uint8_t mendableLevel = 2;
 constexpr std::uint8_t refusedLevel = 3;
 
+std::vector<std::pair<NodeId, double>> levelsOfMisfits(const TargetReport* fit) {
+    std::vector<std::pair<NodeId, double>> levels;
+    for (const TargetProblem& problem : fit ? std::span(fit->problems) : std::span<const TargetProblem>())
+        if (problem.node)
+            levels.emplace_back(problem.node, problem.pass ? mendableLevel : refusedLevel);
+    return levels;
+}
+
 Legend legendOfFamilies(const Diagram& diagram) {
     Legend legend;
     for (const Card& card : diagram.cards)
@@ -35,9 +43,7 @@ Shading::Shading(const Subject& subject, Colouring colouring, const Measurements
     if (colouring == Colouring::Family)
         return;
     if (colouring == Colouring::Target) {
-        for (const TargetProblem& problem : fit ? std::span(fit->problems) : std::span<const TargetProblem>())
-            if (problem.node)
-                _after.emplace_back(problem.node, problem.pass ? mendableLevel : refusedLevel);
+        _after = levelsOfMisfits(fit);
         return;
     }
     if (colouring == Colouring::Noise) {
