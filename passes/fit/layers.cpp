@@ -244,7 +244,7 @@ const Rule matMulIntoCentredLayers{
     .propose = centreAndMultiply,
     .example =
         R"(graph main(a: i8[8,3] quant(scale=0.02, zero_point=3), b: i8[5,3] quant(scale=0.01, zero_point=-20)) -> (y) {
-  y: i8[8,5] quant(scale=0.04, zero_point=0) = BATCH_MATMUL(a, b) adj_y=true
+  y: i8[8,5] quant(scale=0.01, zero_point=0) = BATCH_MATMUL(a, b) adj_y=true
 })",
     .guards = Guards{"its right side has no zero point"} + productGuards,
     .fidelity = {Fidelity::Kind::Lossy, 20, lossyFit.whyItNeedsLeave},
