@@ -24,7 +24,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME graphstep)
 set(CPACK_PACKAGE_CONTACT "The Graphstep authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "graph editor and pass debugger for neural networks")
-set(CPACK_PACKAGE_DESCRIPTION "Graphstep draws TFLite, Circle and frozen TensorFlow models, steps through
+set(CPACK_PACKAGE_DESCRIPTION "Graphstep draws TFLite, Circle, ONNX and frozen TensorFlow models, steps through
 the rewrites that fit them to a device, checks the numbers of each, and exports.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -20,7 +20,9 @@ add_library(gs_protos STATIC ${proto_sources})
 target_include_directories(gs_protos SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gs_protos PUBLIC protobuf::libprotobuf)
 
-graphstep_folder(formats USES gs_ops gs_protos PkgConfig::xxhash PkgConfig::zip)
+graphstep_folder(formats USES gs_interpreter gs_protos PkgConfig::xxhash PkgConfig::zip)
+target_link_libraries(gs_formats PRIVATE ${ONNX_PROTO})
+target_compile_definitions(gs_formats PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx)
 
 # The matrix product is compiled for each instruction set that we choose among at run time. Renaming Eigen's namespace
 # keeps the linker from mixing up their inline functions.

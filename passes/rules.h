@@ -66,6 +66,12 @@ Rules dropoutRules();
 Rules fakeQuantRules();
 Rules loweringRules();
 
+// These are defined in lower_onnx/.
+Rules onnxFoldingRules();
+Rules onnxControlRules();
+Rules onnxQuantizationRules();
+Rules onnxLoweringRules();
+
 // These are defined in fit/.
 Rules declarationRules();
 Rules movementRules();

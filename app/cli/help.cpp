@@ -7,7 +7,7 @@ namespace {
 
 constexpr auto taskFlags = std::to_array<Flag>({
     {"apply-passes", "LIST", "Run these passes, separated by commas, in this order. PASS:N ends one after N steps."},
-    {"output", "OUT", "Save the model. .tflite, .circle, .gsir or .cc picks the format.", "o"},
+    {"output", "OUT", "Save the model. .tflite, .circle, .onnx, .gsir or .cc picks the format.", "o"},
     {"print", "", "Print the model as text, with large constants abbreviated."},
     {"summary", "", "Print the ports, the signatures, the operators with their versions, and the costs."},
     {"explain", "PASS", "Show each place where the pass applies or nearly does, with the reason."},
@@ -39,7 +39,7 @@ constexpr auto closingFlags = std::to_array<Flag>({
 });
 
 constexpr std::string_view usage =
-    R"(Graphstep draws a TFLite, Circle or frozen TensorFlow model, steps through its rewrites, and checks each one.
+    R"(Graphstep draws a TFLite, Circle, ONNX or frozen TensorFlow model, and checks each step of its rewriting.
 
 Usage:
   graphstep [MODEL]                             open the window

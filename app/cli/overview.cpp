@@ -1,6 +1,7 @@
 #include "app/cli/overview.h"
 
 #include "core/base/words.h"
+#include "core/formats/as_read.h"
 #include "core/ops/dialect.h"
 
 namespace gs::cli {
@@ -9,7 +10,7 @@ namespace {
 std::string describePort(const Value& port) {
     const Quantization& given = port.quantization;
     const bool hasOneScale = given.scale.size() == 1 && given.zeroPoint.size() == 1;
-    return fmt::format("  {}  {}{}", inQuotes(port.name), toString(port.type),
+    return fmt::format("  {}  {}{}", inQuotes(port.name), asRead::typeWithNames(port),
                        hasOneScale ? fmt::format(", scale {}, zero point {}", given.scale[0], given.zeroPoint[0]) : "");
 }
 

@@ -19,10 +19,10 @@ constexpr std::size_t nesting = 64;
 constexpr std::size_t structureBytes = 768 * mebibyte;
 /// All `random(…)` constants of one text file share this limit.
 constexpr std::size_t randomBytes = 256 * mebibyte;
-/// This limit covers the constants of a GraphDef that list only some of their values.
+/// This limit covers the constants of a GraphDef or an ONNX file that list only some of their values.
 constexpr std::size_t filledBytes = 512 * mebibyte;
 /// Protobuf cannot address more than this.
-constexpr std::size_t graphDefBytes = 2047 * mebibyte;
+constexpr std::size_t protobufBytes = 2047 * mebibyte;
 
 /// A data set may have any size, but one of its samples is held whole.
 constexpr std::size_t sampleBytes = 2048 * mebibyte;

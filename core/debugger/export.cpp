@@ -30,6 +30,9 @@ const Pass* finishingPassFor(Format format, const PassRegistry& registry) {
 }
 
 Model withStoredShapes(Model model, Format format, Provenance provenance) {
+    // Only TFLite and Circle store a shape beside the declared one.
+    if (info(format).onlyDialect)
+        return model;
     if (provenance == Provenance::Rewritten || (format != Format::Text && hasNewOperators(model)))
         model.apply(trueStoredShapes(model));
     return model;

@@ -6,8 +6,11 @@
 #include "core/target/costs.h"
 
 namespace gs {
+
 std::vector<edit::Problem> findUnloweredOperators(const Model& model) {
     std::vector<edit::Problem> found;
+    if (info(usualFormatFor(model, Format::TFLite)).onlyDialect)
+        return found;
     for (const GraphId graph : model.graphs())
         for (const NodeId id : model.nodesOf(graph))
             if (needsLowering(model[id].op))
@@ -18,7 +21,7 @@ std::vector<edit::Problem> findUnloweredOperators(const Model& model) {
 
 Outlook outlookOf(const Model& original, const Model& model, Format format) {
     Outlook outlook{.unused = edit::findNewlyUnused(model, original)};
-    if (const Result<Saved> saved = exportModel(original, format, Provenance::AsOpened))
+    if (const Result<Saved> saved = exportModel(original, usualFormatFor(original, format), Provenance::AsOpened))
         outlook.originalBytes = totalSize(saved->pieces);
     // An export would finish those first.
     if (hasUnrolledParts(model))

@@ -5,7 +5,7 @@
 
 namespace gs {
 
-/// The result has the operators that no runtime's file can hold, with the reason.
+/// The result has the operators that no runtime's file can hold beside the others, with the reason.
 std::vector<edit::Problem> findUnloweredOperators(const Model& model);
 
 /// An Outlook is what exporting a model would give.

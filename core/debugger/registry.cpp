@@ -50,7 +50,8 @@ const Pass& PassRegistry::addToCatalog(Pass pass) {
     const Pass& added = _builtIns.emplace_back(std::move(pass));
     _catalog.push_back(&added);
     for (const Rule* rule : added.rules)
-        if ((finishesUnrolling(*rule) && added.role != Pass::Role::Fitting) || added.role == Pass::Role::Finishing)
+        if ((finishesUnrolling(*rule) || added.role == Pass::Role::Finishing) &&
+            std::ranges::count(_finishing.rules, rule) == 0)
             _finishing.rules.push_back(rule);
     return added;
 }

@@ -45,9 +45,10 @@ Feed inputsFor(const Excerpt& excerpt, const Model& before, const Step& step, co
 
 /// The result is the name of the file. Only the text form holds cells.
 Result<std::filesystem::path> saveRegion(const std::filesystem::path& folder, const Model& region) {
-    const Result<Saved> binary = writeModel(region, Format::TFLite);
+    const Format format = usualFormatFor(region, Format::TFLite);
+    const Result<Saved> binary = writeModel(region, format);
     GS_TRY(saved, binary ? binary : writeModel(region, Format::Text));
-    const std::filesystem::path name = binary ? "region.tflite" : "region.gsir";
+    const std::filesystem::path name = fmt::format("region{}", info(binary ? format : Format::Text).extensions[0]);
     GS_CHECK(saveAtomically(folder / name, saved.pieces));
     return name;
 }

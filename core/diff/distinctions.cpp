@@ -7,6 +7,7 @@
 #include "core/formats/text/text.h"
 #include "core/formats/tflite/trailer.h"
 #include "core/interpreter/weights.h"
+#include "core/ops/attributes.h"
 #include "core/ops/op.h"
 #include "core/ops/schedule.h"
 
@@ -194,6 +195,14 @@ private:
                 add(kind, subject(_first[olds[index]]), "is gone");
     }
 
+    /// The graphs among the attributes of an unknown operator are compared by themselves.
+    static Record foreignValuesOf(const Node& node) {
+        const Record* given = node.details.get<Record>(foreignAttributes);
+        Record values = given ? *given : Record();
+        values.changeEachLeaf([](Attribute& leaf) { leaf = leaf.as<GraphId>() ? GraphId() : leaf; });
+        return values;
+    }
+
     Changes attributeChanges(const Node& old, const Node& now) const {
         Changes changes;
         Record translated = now.attributes;
@@ -224,6 +233,8 @@ private:
         };
         if (options(old) != options(now))
             changes.push_back({"has other custom options"});
+        if (foreignValuesOf(old) != foreignValuesOf(now))
+            changes.push_back({"has other attributes"});
         return changes;
     }
 

@@ -4,6 +4,7 @@
 #include "core/edit/retyping.h"
 #include "core/formats/tflite/description.h"
 #include "core/interpreter/weights.h"
+#include "core/ir/elements.h"
 #include "core/ir/validation.h"
 #include "core/ops/cone.h"
 #include "core/ops/dialect.h"
@@ -224,7 +225,51 @@ void Editor::removeOrphans() {
     }
 }
 
+/// A model that could be saved in its own dialect should stay one.
+void Editor::respellNewNodes() {
+    const Node* leader = leadingNodeOf(_base, _graph);
+    if (!leader || !needsLowering(leader->op))
+        return;
+    const Dialect& dialect = dialectOf(*leader);
+    for (const NodeId id : std::set(_model.nodesOf(_graph))) {
+        if (_base.find(id))
+            continue;
+        Node node = _model[id];
+        if (const auto respelling =
+                capture([&] { return dialect.respell(Operation(_model, node)); }).value_or(std::nullopt)) {
+            node.op = respelling->op;
+            node.attributes = respelling->attributes;
+            node.operands.resize(respelling->operandCount);
+            node.version.reset();
+        }
+        if (&dialectOf(node) != &dialect)
+            continue;
+        node.version = node.version ? node.version : leader->version;
+        for (const Slot slot : IdRange<Slot>{node.operands.size()})
+            if (info(node.op).holdsGeometry(slot))
+                node.operands[slot] = withElement(node.operands[slot], dialect.indexElement());
+        set(id, share(std::move(node)));
+    }
+}
+
+/// Only a constant of i32 is converted.
+ValueId Editor::withElement(ValueId id, ElementType element) {
+    if (!id || !_model[id].isPlainConstant() || _model[id].type.element != ElementType::Int32 ||
+        element == ElementType::Int32)
+        return id;
+    Value converted = _model[id];
+    const Tensor narrow = tensorOf(converted);
+    std::string data;
+    for (const std::int64_t number : narrow.as<std::int32_t>())
+        appendNumber(data, element, number);
+    converted.type.element = element;
+    converted.data = Bytes::from(std::move(data));
+    return add(std::move(converted));
+}
+
 Edit Editor::finish(EditKind kind, std::string subject) {
+    if (_base.find(_graph))
+        respellNewNodes();
     inferTypes();
     removeOrphans();
     std::vector<const Patch*> patches(_patches.size());

@@ -57,6 +57,8 @@ private:
     void set(GraphId id, Shared<Graph> graph);
     void apply(Patch patch);
     void inferTypes();
+    void respellNewNodes();
+    ValueId withElement(ValueId id, ElementType element);
     void removeOrphans();
     void followPorts(const Graph& old);
 

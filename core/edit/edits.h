@@ -31,7 +31,7 @@ Result<Edit> disconnect(const Model& model, Socket socket);
 Result<Edit> connectConstant(const Model& model, Socket socket);
 
 // These edits add operators.
-bool canBeInserted(Op op);
+bool canBeInserted(Op op, const Model& model, GraphId graph);
 /// The operator goes between the tensor and that reader, or all its readers if none is given. At first, it does as
 /// little as it can.
 Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Socket> reader = {});

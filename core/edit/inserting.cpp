@@ -69,15 +69,32 @@ std::optional<Value> neutralWeights(Op op, std::string_view parameter, Dim chann
     return std::nullopt;
 }
 
+/// These operands have a number for each channel, or a filter, in a dialect whose channels come first.
+std::optional<Value> neutralChannelsFirst(std::string_view parameter, const Value& input) {
+    Shape shape = input.type.shape.value_or(Shape{});
+    if (shape.size() < 2 || input.type.element != ElementType::Float32)
+        return std::nullopt;
+    const Dim channels = shape[1];
+    if (parameter != "filter")
+        return uniformConstant(ElementType::Float32, {channels}, parameter == "scale" || parameter == "variance");
+    std::ranges::fill(shape, 1);
+    shape[0] = shape[1] = channels;
+    return filledConstant(ElementType::Float32, shape,
+                          [&](std::int64_t index) { return index % (channels + 1) == 0 ? 1 : 0; });
+}
+
 /// With this constant, the operator leaves its input as it is, as far as it can. The result is empty if none is known.
 std::optional<Value> neutralOperand(Op op, std::string_view parameter, const Value& input) {
     if (parameter == "rhs" || parameter == "alpha") {
-        const bool isOneNeutral = op == Op::Mul || op == Op::Div || op == Op::Pow || op == Op::PRelu;
+        const Op twin = info(op).twin;
+        const bool isOneNeutral = twin == Op::Mul || twin == Op::Div || twin == Op::Pow || twin == Op::PRelu;
         Value operand = uniformConstant(input.type.element, {}, isOneNeutral ? 1 : 0);
         if (!input.quantization.scale.empty())
             operand.quantization = {{1}, {0}};
         return operand;
     }
+    if (info(op).dialect->channelOrder(Node{.op = op}) == ChannelOrder::First)
+        return neutralChannelsFirst(parameter, input);
     const Shape shape = input.type.shape.value_or(Shape{});
     if (std::optional<Value> geometry = neutralGeometry(op, parameter, shape))
         return geometry;
@@ -86,7 +103,7 @@ std::optional<Value> neutralOperand(Op op, std::string_view parameter, const Val
     return neutralWeights(op, parameter, shape.empty() ? 1 : shape.back());
 }
 
-/// The schema's defaults are zeros, which no runtime takes.
+/// TFLite's defaults are zeros, which no runtime takes. Another dialect has usable ones, or none.
 void giveUsableAttributes(Node& node) {
     const Record usable{{"stride_h", std::int64_t{1}},
                         {"stride_w", std::int64_t{1}},
@@ -101,9 +118,14 @@ void giveUsableAttributes(Node& node) {
                         {"out_type", Symbol{"INT32"}},
                         {"output_type", Symbol{"INT32"}},
                         {"keep_num_dims", true}};
-    for (const auto& [name, value] : usable)
-        if (const TableSpec* options = info(node.op).options; options && options->find(name))
+    const Record required{{"kernel_shape", Ints{1, 1}}, {"blocksize", std::int64_t{2}},  {"axis", std::int64_t{0}},
+                          {"size", std::int64_t{1}},    {"num_groups", std::int64_t{1}}, {"to", Symbol{"FLOAT32"}}};
+    const TableSpec* options = info(node.op).options;
+    for (const auto& [name, value] : needsLowering(node.op) ? required : usable) {
+        const FieldSpec* field = options ? options->find(name) : nullptr;
+        if (field && (!needsLowering(node.op) || !field->defaultValue()))
             orFail(gs::setAttribute(node, name, value));
+    }
 }
 
 Value firstResultOf(Op op, const Value& input) {
@@ -133,20 +155,29 @@ std::vector<ValueId> makeOperands(Editor& editor, Op op, ValueId input, const st
     for (const Parameter& parameter : info(op).operands) {
         if (operands.size() == info(op).dataSlot())
             operands.push_back(input);
+        else if (needsLowering(op) && parameter.arity != Parameter::Arity::One)
+            operands.emplace_back();
         else if (const std::optional<Value> neutral = neutralOperand(op, parameter.name, editor.model()[input]))
             operands.push_back(addNamed(editor, *neutral, fmt::format("{}/{}", scope, parameter.name)));
         else
             operands.emplace_back();
     }
+    // Old operator sets count an omitted operand at the end as one too many.
+    while (needsLowering(op) && !operands.back() &&
+           info(op).operands[operands.size() - 1].arity != Parameter::Arity::One)
+        operands.pop_back();
     return operands;
 }
 
 } // namespace
 
-bool canBeInserted(Op op) {
+bool canBeInserted(Op op, const Model& model, GraphId graph) {
     const OpInfo& row = info(op);
-    return tflite::codeOf(op) && row.effect == Effect::Pure && row.family != Family::Recurrent &&
-           !row.operands.empty() && row.results.size() == 1 && !row.name.starts_with("STABLEHLO");
+    const Node* leader = leadingNodeOf(model, graph);
+    const bool hasOwnDialect = leader && needsLowering(leader->op) && dialectOf(*leader).canBeSaved();
+    const bool isInDialect = hasOwnDialect ? row.dialect == &dialectOf(*leader) : tflite::codeOf(op).has_value();
+    return isInDialect && row.effect == Effect::Pure && row.family != Family::Recurrent && !row.operands.empty() &&
+           row.results.size() == 1 && !row.name.starts_with("STABLEHLO");
 }
 
 Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Socket> reader) {

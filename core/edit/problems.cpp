@@ -4,6 +4,7 @@
 #include "core/edit/editor.h"
 #include "core/edit/retyping.h"
 #include "core/ir/elements.h"
+#include "core/ops/dialect.h"
 #include "core/ops/effects.h"
 #include "core/ops/inference.h"
 #include "core/ops/schedule.h"
@@ -80,16 +81,20 @@ void checkPassed(const Model& model, std::span<const ValueId> passed, std::span<
     if (passed.size() != ports.size())
         fail("it passes {} where its graph has {}", formatCount(passed.size(), "tensor"), ports.size());
     for (std::size_t index = 0; index < passed.size(); ++index)
-        if (!passed[index] || !compatible(model[passed[index]].type, model[ports[index]].type))
+        if (passed[index] && !compatible(model[passed[index]].type, model[ports[index]].type))
             fail("its graph has {} as {}, which does not go with {}", inQuotes(model[ports[index]].name),
-                 toString(model[ports[index]].type), passed[index] ? toString(model[passed[index]].type) : "nothing");
+                 toString(model[ports[index]].type), toString(model[passed[index]].type));
 }
 
 void checkBodies(const Model& model, const Node& node) {
-    for (const GraphId body : calledGraphs(node)) {
-        checkPassed(model, std::span(node.operands).subspan(node.op == Op::If ? 1 : 0), model[body].inputs);
-        if (node.op != Op::While || body != get(node, attr::loopCondition))
-            checkPassed(model, node.results, model[body].outputs);
+    const std::vector<Parameter>& parameters = info(node.op).operands;
+    for (std::size_t index = 0; index < node.operands.size(); ++index)
+        if (!node.operands[index] &&
+            parameters[std::min(index, parameters.size() - 1)].arity != Parameter::Arity::Optional)
+            fail("it passes nothing as its {}", parameterName(parameters, index));
+    for (const auto& [graph, arguments, results] : dialectOf(node).invocations(node, model)) {
+        checkPassed(model, arguments, model[graph].inputs);
+        checkPassed(model, results, model[graph].outputs);
     }
 }
 

@@ -6,18 +6,19 @@ namespace gs {
 namespace {
 
 Result<Opened> readAs(const FileFormat& format, const Bytes& content, const std::filesystem::path& name) {
-    return format.read(content).map_error([&](const Error& cause) { return errorInFile(name, cause); });
+    return format.read(content, name).map_error([&](const Error& cause) { return errorInFile(name, cause); });
 }
 
 /// Old TFLite files have no identifier, so content that nothing else claims is tried as a flatbuffer.
 Result<Opened> readAsFlatbuffer(const FileFormat& format, const Bytes& content, const std::filesystem::path& name) {
-    if (Result<Opened> opened = format.read(content))
+    if (Result<Opened> opened = format.read(content, name))
         return opened;
     if (content.size() < 8)
         return error("{}: the file ends at byte {}, inside its header. It may be an incomplete download.",
                      printablePath(name), content.size());
-    return error("{}: this is not a TFLite, Circle, GraphDef or .gsir model: bytes 4 to 7 are neither TFL3 nor CIR0",
-                 printablePath(name));
+    return error(
+        "{}: this is not a TFLite, Circle, ONNX, GraphDef or .gsir model: bytes 4 to 7 are neither TFL3 nor CIR0",
+        printablePath(name));
 }
 
 } // namespace

@@ -3,16 +3,6 @@
 #include "core/formats/disk.h"
 
 namespace gs {
-namespace {
-
-/// A ModelProto starts with field 1, a small version number, and goes on with one of its next few fields.
-bool startsLikeOnnx(std::string_view content) {
-    constexpr std::string_view followingTags = "\x12\x1a\x22\x28\x32\x3a\x42";
-    return content.size() > 2 && content[0] == '\x08' && content[1] > 0 && content[1] < 32 &&
-           followingTags.find(content[2]) != std::string_view::npos;
-}
-
-} // namespace
 
 std::optional<std::string_view> explainForeign(std::string_view content, const std::filesystem::path& name) {
     const bool isZip = content.starts_with("PK\3\4");
@@ -24,8 +14,10 @@ std::optional<std::string_view> explainForeign(std::string_view content, const s
     if (content.starts_with("\x08\x01\x12") || content.starts_with("saved_model_schema_version") ||
         content.starts_with("meta_graphs"))
         return savedModelAdvice;
-    if (startsLikeOnnx(content) || hasSuffix(name, ".onnx"))
-        return "this is an ONNX model. Convert it to TFLite or Circle first.";
+    if (content.size() >= 8 && content.substr(4, 4) == "ORTM")
+        return "this is in onnxruntime's own format. Open the .onnx file that it was made of.";
+    if (isZip && content.find("/data.pkl") != std::string_view::npos)
+        return "this is a PyTorch file. Export it with torch.onnx.export first.";
     if (content.starts_with("\x1f\x8b"))
         return "this is a gzip file. Unpack it first, with gunzip, or with tar if it is an archive.";
     // A bundle may have padding in front, which aligns the models in it.

@@ -6,7 +6,7 @@
 namespace gs {
 
 /// Workspaces store these numbers, so new formats go at the end.
-enum class Format : std::uint8_t { TFLite, Circle, Text, GraphDef, CArray };
+enum class Format : std::uint8_t { TFLite, Circle, Text, GraphDef, CArray, Onnx };
 
 /// Notices are things that the user should know although nothing failed, one sentence each.
 using Notices = std::vector<std::string>;

@@ -2,9 +2,11 @@
 
 #include "core/formats/disk.h"
 #include "core/formats/graphdef/graphdef.h"
+#include "core/formats/onnx/onnx.h"
 #include "core/formats/text/text.h"
 #include "core/formats/tflite/flavour.h"
 #include "core/formats/tflite/tflite.h"
+#include "core/ops/onnx/dialect.h"
 
 #include <algorithm>
 
@@ -17,7 +19,7 @@ bool hasIdentifier(std::string_view content) {
 }
 
 template <Format format>
-Result<Opened> readFlatbuffer(const Bytes& content) {
+Result<Opened> readFlatbuffer(const Bytes& content, const std::filesystem::path& /*path*/) {
     return tflite::read(content, format);
 }
 
@@ -26,7 +28,11 @@ Result<Saved> writeFlatbuffer(const Model& model) {
     return tflite::write(model, format);
 }
 
-Result<Opened> readTextForm(const Bytes& content) {
+Result<Opened> readGraphDef(const Bytes& content, const std::filesystem::path& /*path*/) {
+    return graphdef::read(content);
+}
+
+Result<Opened> readTextForm(const Bytes& content, const std::filesystem::path& /*path*/) {
     GS_TRY(model, text::parse(content.view()));
     return Opened{std::move(model), Format::Text, {}};
 }
@@ -35,7 +41,7 @@ Result<Saved> writeTextForm(const Model& model) {
     return Saved{text::print(model, text::Detail::Exact), {}};
 }
 
-Result<Opened> refuseCArray(const Bytes& /*content*/) {
+Result<Opened> refuseCArray(const Bytes& /*content*/, const std::filesystem::path& /*path*/) {
     return error("Graphstep writes C arrays, but does not read them. Open the .tflite file that it was made of");
 }
 
@@ -61,9 +67,19 @@ std::span<const FileFormat> fileFormats() {
          .extensions = {".pb", ".pbtxt"},
          .identifies = graphdef::looksLikeText,
          .resembles = graphdef::looksLikeBinary,
-         .read = graphdef::read,
+         .read = readGraphDef,
          .mayLackShapes = true,
-         .mostBytes = limits::graphDefBytes},
+         .mostBytes = limits::protobufBytes},
+        {.id = Format::Onnx,
+         .title = "ONNX",
+         .extensions = {".onnx"},
+         .identifies = [](std::string_view /*content*/) { return false; },
+         .resembles = onnx::looksLikeModel,
+         .read = onnx::read,
+         .write = onnx::write,
+         .onlyDialect = &onnx::dialect(),
+         .mayLackShapes = true,
+         .mostBytes = limits::protobufBytes},
         {.id = Format::Text,
          .title = "Text form",
          .extensions = {".gsir"},
@@ -84,6 +100,16 @@ std::span<const FileFormat> fileFormats() {
 
 const FileFormat& info(Format format) {
     return *std::ranges::find(fileFormats(), format, &FileFormat::id);
+}
+
+Format usualFormatFor(const Model& model, Format source) {
+    const std::set<NodeId>& nodes = model.nodesOf(model.mainGraph());
+    for (const FileFormat& format : fileFormats()) {
+        const auto isHeld = [&](NodeId id) { return &dialectOf(model[id]) == format.onlyDialect; };
+        if (format.onlyDialect && (nodes.empty() ? format.id == source : std::ranges::all_of(nodes, isHeld)))
+            return format.id;
+    }
+    return source == Format::Circle ? Format::Circle : Format::TFLite;
 }
 
 const FileFormat* formatWithExtensionOf(const std::filesystem::path& path) {

@@ -40,8 +40,8 @@ Call::Call(Interpreter& interpreter, const Program& program, const Program::Inst
       _results(instruction.results.size()) {}
 
 std::vector<Tensor> Call::perform() {
-    if (dialect().channelOrder(node()) != ChannelOrder::Last)
-        failUnsupported("Graphstep cannot run {} with the channels first", operatorNameOf(node()));
+    if (!actsAs(node().op))
+        expectChannelsLast();
     _types = orFail(inferTypes(*this));
     if (_types.empty() ? info(node().op).family != Family::Control : _types[0].shape && !isStatic(*_types[0].shape))
         failUnsupported("Graphstep cannot tell the shape of the {}'s result", operatorNameOf(node()));
@@ -77,6 +77,47 @@ const Value& Call::operandValue(Slot operand) const {
 
 void Call::reject(ElementType element) const {
     failUnsupported("Graphstep cannot run {} on {}", operatorNameOf(node()), info(element).name);
+}
+
+void Call::expectChannelsLast() const {
+    if (dialect().channelOrder(node()) != ChannelOrder::Last)
+        failUnsupported("Graphstep cannot run {} with the channels first", operatorNameOf(node()));
+}
+
+std::vector<Tensor> Call::tensorsFrom(Slot first) const {
+    std::vector<Tensor> tensors;
+    for (const Slot operand : slots())
+        if (operand >= first)
+            tensors.push_back(tensor(operand));
+    return tensors;
+}
+
+Tensor Call::run(Op op, std::span<const Tensor* const> operands, Record attributes) const {
+    const GraphId graph(0);
+    Patch patch{.graphs = {{graph, nullptr, share(Graph())}}};
+    const auto declare = [&](TensorType type) {
+        const ValueId id(patch.values.size());
+        patch.values.push_back({id, nullptr, share(Value{.graph = graph, .type = std::move(type)})});
+        return id;
+    };
+    Node inner{.graph = graph, .op = op, .results = {ValueId(0)}, .attributes = std::move(attributes)};
+    std::vector<Operand> known;
+    std::vector<Tensor> inputs;
+    for (const Tensor* operand : operands) {
+        inner.operands.push_back(operand ? declare(operand->type) : ValueId());
+        known.push_back(operand ? Operand{&operand->type, &operand->data} : Operand());
+        if (operand)
+            inputs.push_back(*operand);
+    }
+    const Types types = orFail(inferTypes(Operation(inner, std::move(known))));
+    if (types.empty())
+        failUnsupported("Graphstep cannot tell the shape of the {}'s result", operatorNameOf(node()));
+    inner.results = {declare(types[0])};
+    patch.nodes.push_back({NodeId(0), nullptr, share(inner)});
+
+    Model model;
+    model.apply(patch);
+    return _interpreter.run(Program::ofNodes(model, {NodeId(0)}, inner.results), inputs).at(0);
 }
 
 void Call::expectPlain(Slot operand, ElementType expected) const {

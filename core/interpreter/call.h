@@ -49,6 +49,7 @@ public:
 
     Interpreter& interpreter() const { return _interpreter; }
     const Program& body(Key<GraphId> key) const { return _program.body((*this)[key]); }
+    const Program& body(GraphId graph) const { return _program.body(graph); }
     const Value& operandValue(Slot operand) const;
     /// The result is null unless the operand has a scale for each block.
     const Value* blockScalesOf(Slot operand) const {
@@ -57,8 +58,10 @@ public:
     const Value& resultValue(std::size_t result) const { return *_program[_instruction.results[result]].value; }
     const Value& intermediate(std::size_t index) const { return *_instruction.intermediates.at(index); }
     [[noreturn]] void reject(ElementType element) const;
+    void expectChannelsLast() const;
 
     const Tensor& tensor(Slot operand) const;
+    std::vector<Tensor> tensorsFrom(Slot first) const;
     /// The operand must hold plain numbers of that type, without a scale.
     template <class T>
     std::span<const T> in(Slot operand) const {
@@ -114,6 +117,13 @@ public:
         } else if (count > 0) {
             work(0, count);
         }
+    }
+
+    /// This runs another operator, in terms of which the call's own is defined. A null operand is an omitted one.
+    Tensor run(Op op, std::span<const Tensor* const> operands, Record attributes = {}) const;
+    template <std::same_as<Tensor>... Tensors>
+    Tensor run(Op op, const Tensors&... operands) const {
+        return run(op, std::array{&operands...});
     }
 
     void give(std::size_t result, Tensor tensor) { _results[result] = std::move(tensor); }

@@ -3,6 +3,7 @@
 #include "core/base/words.h"
 #include "core/interpreter/interpreter.h"
 #include "core/ir/elements.h"
+#include "core/ops/infer/geometry.h"
 #include "core/ops/inference.h"
 #include "core/ops/schedule.h"
 
@@ -107,9 +108,9 @@ ShapeTrace::Facts ShapeTrace::resultsOf(NodeId id) {
     const std::vector<GraphId> bodies = calledGraphs(node);
     if (node.op == Op::While && bodies.size() == 2)
         return throughLoop(node);
-    if (node.op == Op::If && bodies.size() == 2 && !node.operands.empty())
+    if (info(node.op).twin == Op::If && bodies.size() == 2 && !node.operands.empty())
         return throughBranches(node);
-    if ((node.op == Op::StablehloComposite || node.op == Op::Iteration) && bodies.size() == 1)
+    if ((info(node.op).twin == Op::StablehloComposite || node.op == Op::Iteration) && bodies.size() == 1)
         return enter(bodies[0], factsOf(node.operands));
 
     const Types types = orFail(inferTypes(operationOf(node)));
@@ -130,7 +131,7 @@ std::optional<ShapeTrace::Facts> ShapeTrace::compute(NodeId id, const Types& typ
         return std::nullopt;
     if (info(node.op).twin == Op::Shape && shapeOf(node.operands[0])) {
         std::string elements;
-        for (const Dim dim : *shapeOf(node.operands[0]))
+        for (const Dim dim : measuredSizesOf(operationOf(node)))
             appendNumber(elements, types[0].element, dim);
         return Facts{{types[0], Bytes::from(std::move(elements))}};
     }
@@ -177,10 +178,10 @@ ShapeTrace::Facts ShapeTrace::throughBranches(const Node& node) {
     const std::optional<bool> condition = truthOf(arguments.front().data);
     arguments.erase(arguments.begin());
     if (condition)
-        return enter(get(node, *condition ? attr::thenBranch : attr::elseBranch), arguments);
+        return enter(dialectOf(node).branch(node, *condition), arguments);
 
-    Facts results = enter(get(node, attr::thenBranch), arguments);
-    const Facts others = enter(get(node, attr::elseBranch), arguments);
+    Facts results = enter(dialectOf(node).branch(node, true), arguments);
+    const Facts others = enter(dialectOf(node).branch(node, false), arguments);
     results.resize(others.size());
     for (std::size_t index = 0; index < results.size(); ++index) {
         results[index].data.reset();

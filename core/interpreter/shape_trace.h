@@ -15,6 +15,8 @@ public:
     explicit ShapeTrace(const Model& model) : _model(model) {}
 
     void give(ValueId value, const Shape& shape);
+    /// What is known of the one tensor then holds for the other too.
+    void pass(ValueId from, ValueId to) { note({&to, 1}, factsOf({&from, 1})); }
     /// The node's operands must have been visited. The result is the conflict that the shapes run into, if any.
     std::optional<std::string> visit(NodeId id);
     void visit(GraphId graph);

@@ -53,6 +53,8 @@ Floats Weights::reals() const {
 }
 
 Tensor inWholeBytes(const Tensor& narrow) {
+    if (holdsNumbers(narrow.type.element))
+        return narrow;
     const bool isSigned = narrow.type.element != ElementType::UInt4;
     const int signBit = isSigned ? 1 << (info(narrow.type.element).bits - 1) : 0;
     std::vector<std::int8_t> elements = narrow.data.elements<std::int8_t>(narrow.count());

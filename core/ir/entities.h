@@ -12,6 +12,9 @@ namespace gs {
 /// The operator table in core/ops defines the members.
 enum class Op : std::int32_t;
 
+/// Under this key of its details, a reader keeps what only the writer of its own format needs. Other writers skip it.
+constexpr std::string_view asReadDetail = "as_read";
+
 /// An Order is a place in the file. Things with the same Order are sorted by id, which is the order they were made in.
 enum class Order : std::uint32_t { Last = std::numeric_limits<std::uint32_t>::max() };
 
@@ -48,7 +51,7 @@ struct Node {
     std::vector<ValueId> intermediates;
     /// Only the attributes that differ from their defaults are stored.
     Record attributes;
-    /// If this is unset, the node gets the lowest version that can do the job.
+    /// If this is unset, the node gets the lowest version that can do the job. In ONNX, it is the operator set.
     std::optional<std::int32_t> version;
     Order order = Order::Last;
     /// These are the positions of the file's operators that this node came from. They are kept only where metadata

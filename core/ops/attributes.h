@@ -78,6 +78,7 @@ constexpr Key<float> alpha{"alpha"};
 constexpr Key<float> beta{"beta"};
 constexpr Key<float> bias{"bias"};
 constexpr Key<std::int64_t> radius{"radius"};
+constexpr Key<std::string> equation{"equation"};
 constexpr Key<std::string> container{"container"};
 constexpr Key<std::string> sharedName{"shared_name"};
 constexpr Key<GraphId> body{"body"};
@@ -97,10 +98,14 @@ constexpr Key<ElementType> outType{"out_type"};
 constexpr Key<ElementType> outputType{"output_type"};
 } // namespace attr
 
+/// This key of a node's details holds the attributes of an operator that Graphstep does not know.
+constexpr std::string_view foreignAttributes = "attr";
+
 /// A number that the schema has no symbol for gives `Unknown`.
 ElementType elementIn(const Attribute& value);
 
 /// The result is the attribute or its default, and nothing for an operator that has no such attribute.
+/// An attribute without a default gives nothing where it is left out.
 template <class T>
 std::optional<T> find(const Node& node, Key<T> key) {
     const TableSpec* options = info(node.op).options;
@@ -108,6 +113,8 @@ std::optional<T> find(const Node& node, Key<T> key) {
     if (!field)
         return std::nullopt;
     const Attribute* stored = node.attributes.find(key.name);
+    if (!stored && field->lacksDefault)
+        return std::nullopt;
     if constexpr (std::is_same_v<T, ElementType>) {
         return elementIn(stored ? *stored : field->fromNumber(field->defaultInteger));
     } else if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {

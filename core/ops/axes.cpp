@@ -1,5 +1,6 @@
 #include "core/ops/axes.h"
 
+#include "core/ops/dialect.h"
 #include "core/ops/infer/functions.h"
 #include "core/ops/infer/geometry.h"
 
@@ -7,9 +8,6 @@
 
 namespace gs {
 namespace {
-
-using ResultAxis = std::optional<std::size_t>;
-using AxisRule = ResultAxis (*)(const Operation&, AxisQuestion);
 
 ResultAxis axisIf(bool passes, std::size_t axis) {
     return passes ? ResultAxis(axis) : std::nullopt;
@@ -152,15 +150,14 @@ ResultAxis ofRecurrent(const Operation& op, AxisQuestion asked) {
     return axisIf((isAboutData(op, asked) || rankOf(op, asked) == 3) && asked.axis == batch, inResult);
 }
 
-struct AxisRow {
-    AxisRule rule = nullptr;
-    AxisSpelling spelling = AxisSpelling::Fixed;
-};
-
 AxisRow axisRowOf(const Node& node) {
     using enum Op;
     using enum AxisSpelling;
+    if (const std::optional<AxisRow> own = dialectOf(node).axisRow(node))
+        return *own;
     const OpInfo& row = info(info(node.op).twin);
+    if (row.has(Trait::PerChannel))
+        return {onlyBatch};
     if (broadcastsOperands(node) && row.op != BatchMatMul)
         return {linedUpAtEnd, Unspoken};
     if (row.family == Family::Recurrent)
@@ -170,10 +167,10 @@ AxisRow axisRowOf(const Node& node) {
 
     static const std::vector<std::pair<AxisRow, std::vector<Op>>> table{
         {{linedUpAtStart, Unspoken},
-         {AddN, Cast, ComplexAbs, Dequantize, FakeQuant, Imag, Quantize, Real, Select, TfIdentity, ZerosLike}},
+         {AddN, Cast, ComplexAbs, Dequantize, FakeQuant, Imag, Quantize, Real, Select, Identity, ZerosLike}},
         {{onlyBatch},
          {AveragePool2D, Conv2D, Conv3D, DepthToSpace, DepthwiseConv2D, EmbeddingLookup, InstanceNorm, L2Pool2D,
-          MaxPool2D, RFFT2D, SpaceToDepth, TfFusedBatchNorm, TransposeConv}},
+          MaxPool2D, RFFT2D, SpaceToDepth, TransposeConv}},
         {{onlyBatch, Image}, {ResizeBilinear, ResizeNearestNeighbor}},
         {{allButLast, Last},
          {FullyConnected, L2Normalization, LocalResponseNormalization, LogSoftmax, RmsNorm, Softmax}},
@@ -209,7 +206,7 @@ AxisSpelling axisSpellingOf(const Node& node) {
 }
 
 std::optional<std::size_t> resultAxisOf(const Operation& op, AxisQuestion question) {
-    const AxisRule rule = axisRowOf(op.node()).rule;
+    const auto rule = axisRowOf(op.node()).rule;
     const ResultAxis axis = rule ? rule(op, question) : std::nullopt;
     // A malformed node may give any answer.
     return axis && *axis < question.resultRank ? axis : std::nullopt;

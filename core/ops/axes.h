@@ -37,6 +37,14 @@ enum class AxisSpelling : std::uint8_t {
     Image,
 };
 
+using ResultAxis = std::optional<std::size_t>;
+
+/// An AxisRow is all that is known of how an operator treats its axes.
+struct AxisRow {
+    ResultAxis (*rule)(const Operation&, AxisQuestion) = nullptr;
+    AxisSpelling spelling = AxisSpelling::Fixed;
+};
+
 AxisSpelling axisSpellingOf(const Node& node);
 
 /// This tells whether the operator repeats an operand along any axis where that has the size 1.

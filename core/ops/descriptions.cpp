@@ -1,16 +1,11 @@
 #include "core/ops/descriptions.h"
+#include "core/ops/dialect.h"
 
 #include <algorithm>
 
 namespace gs {
 namespace {
 
-struct Description {
-    Op op;
-    std::string_view sentence;
-};
-
-/// An operator without a row has the sentence of its twin.
 constexpr auto descriptions = std::to_array<Description>({
     {Op::Add, "Adds two tensors, element by element."},
     {Op::AddN, "Adds any number of tensors of one shape."},
@@ -181,33 +176,25 @@ constexpr auto descriptions = std::to_array<Description>({
     {Op::Multinomial, "Draws classes at random, by their scores."},
     {Op::StablehloComposite, "Stands for a graph, which a device may run in its own way."},
     {Op::Custom, "Is not built into TFLite. The application must bring its kernel."},
-    {Op::TfIdentity, "Passes a tensor on as it is."},
-    {Op::TfMatMul, "Multiplies two matrices."},
-    {Op::TfEinsum, "Multiplies tensors, and sums over the axes that its equation names."},
-    {Op::TfBiasAdd, "Adds a bias to each channel."},
-    {Op::TfFusedBatchNorm, "Scales and shifts each channel, by the statistics of the training."},
-    {Op::TfDivNoNan, "Divides, and gives 0 where the divisor is 0."},
-    {Op::TfReciprocal, "Gives 1 / x for each element."},
-    {Op::TfErf, "Takes the error function of each element."},
-    {Op::TfFakeQuantWithMinMaxVars, "Rounds floats as quantizing to a learnt range would, and leaves them floats."},
-    {Op::TfFakeQuantWithMinMaxVarsPerChannel,
-     "Rounds floats as quantizing would, with a learnt range for each channel."},
-    {Op::TfErfc, "Gives 1 − erf(x) for each element."},
-    {Op::TfSelu, "Is an Elu, scaled so that it keeps mean and variance."},
-    {Op::TfSoftplus, "Gives log(1 + exp(x)) for each element, as a smooth Relu."},
-    {Op::TfSoftsign, "Gives x / (1 + abs(x)) for each element."},
-    {Op::TfOnesLike, "Makes a tensor of ones, with the shape of another."},
-    {Op::TfDecodeWav, "Reads the samples out of a WAV file."},
-    {Op::TfAudioSpectrogram, "Gives the spectrum of each window of a sound."},
-    {Op::TfMfcc, "Turns a spectrogram into mel-frequency cepstral coefficients."},
+    {Op::Identity, "Passes a tensor on as it is."},
+    {Op::Einsum, "Multiplies tensors, and sums over the axes that its equation names."},
+    {Op::Erf, "Takes the error function of each element."},
+    {Op::Erfc, "Gives 1 − erf(x) for each element."},
 });
 
 } // namespace
 
+std::string_view sentenceFor(Op op, std::span<const Description> table) {
+    const auto row = std::ranges::find(table, op, &Description::op);
+    return row == table.end() ? std::string_view() : row->sentence;
+}
+
 std::string_view descriptionOf(Op op) {
     for (const Op candidate : {op, info(op).twin})
-        if (const auto* row = std::ranges::find(descriptions, candidate, &Description::op); row != descriptions.end())
-            return row->sentence;
+        for (const std::string_view sentence :
+             {info(candidate).dialect->description(candidate), sentenceFor(candidate, descriptions)})
+            if (!sentence.empty())
+                return sentence;
     return "Graphstep does not know what it computes, and keeps it as it is.";
 }
 

@@ -1,9 +1,25 @@
 #pragma once
 
+#include "core/ops/axes.h"
 #include "core/ops/infer/operation.h"
 #include "core/ops/parameters.h"
 
 namespace gs {
+
+/// An Invocation says what a node passes to one of its graphs, and takes from it. An empty id stands where a port of
+/// the graph has no tensor of the node as its counterpart.
+struct Invocation {
+    GraphId graph;
+    std::vector<ValueId> arguments;
+    std::vector<ValueId> results;
+};
+
+/// A Respelling is one of TFLite's operators in another dialect. It keeps the first so many operands.
+struct Respelling {
+    Op op{};
+    Record attributes;
+    std::size_t operandCount = 0;
+};
 
 /// A Dialect is a set of operators from one source, such as TFLite. It reads their attributes into neutral
 /// parameters, so that inference, kernels and costs need not ask whose operator a node has.
@@ -15,6 +31,10 @@ public:
     virtual std::string_view name() const = 0;
     /// This names the pass that turns the operators into TFLite's. It is empty if they need no such pass.
     virtual std::string_view loweringPass() const { return {}; }
+    /// This tells whether some format that Graphstep writes has the operators.
+    virtual bool canBeSaved() const { return true; }
+    /// The sentence says what the operator does. It is empty if that of its twin will do.
+    virtual std::string_view description(Op /*op*/) const { return {}; }
     /// This gives the lowest version of the operator that can do the node's job, in a dialect that has versions.
     virtual std::optional<std::int32_t> neededVersion(const Overlay& /*model*/, const Node& /*node*/) const {
         return std::nullopt;
@@ -22,6 +42,27 @@ public:
     /// This gives the title of a node whose operator is known only by the name in its custom code.
     virtual std::optional<std::string> customTitle(const Node& /*node*/) const { return std::nullopt; }
     virtual ChannelOrder channelOrder(const Node& /*node*/) const { return ChannelOrder::Last; }
+    /// This is empty if the node treats its axes as its twin does.
+    virtual std::optional<AxisRow> axisRow(const Node& /*node*/) const { return std::nullopt; }
+    /// The product of these sizes counts the multiply-adds. They are empty if the twin's formula holds.
+    virtual std::optional<Shape> productSizes(const Operation& /*op*/, const Shape& /*result*/) const {
+        return std::nullopt;
+    }
+    virtual std::vector<Invocation> invocations(const Node& node, const Model& model) const;
+    virtual GraphId branch(const Node& node, bool condition) const {
+        return get(node, condition ? attr::thenBranch : attr::elseBranch);
+    }
+    /// These are the axes whose sizes a Shape gives, from the first to behind the last.
+    virtual std::pair<Dim, Dim> measuredAxes(const Node& /*node*/, Dim rank) const { return {0, rank}; }
+    /// This operand spells the whole shape of the result, in an operator that computes it from its data.
+    virtual std::optional<Slot> resultShapeSlot(const Node& node) const;
+    /// The equation of an Einsum has an arrow, and no blanks.
+    virtual std::string equation(const Node& node) const { return get(node, attr::equation); }
+
+    /// An edit that adds sizes or axes gives them this type.
+    virtual ElementType indexElement() const { return ElementType::Int32; }
+    /// An edit spells what it adds with TFLite's operators. A dialect that can be saved takes those that it has too.
+    virtual std::optional<Respelling> respell(const Operation& /*op*/) const { return std::nullopt; }
 
     virtual FilterAxes filterAxes(const Node& node) const { lacks(node, "filter"); }
     /// The window of a pool has its size. That of a convolution does not, since the filter gives it.
@@ -43,6 +84,9 @@ private:
 inline const Dialect& dialectOf(const Node& node) {
     return *info(node.op).dialect;
 }
+
+/// The result is a node that stands for the graph's dialect: one that needs lowering, if there is any. It may be null.
+const Node* leadingNodeOf(const Model& model, GraphId graph);
 
 inline bool needsLowering(Op op) {
     return !info(op).dialect->loweringPass().empty();

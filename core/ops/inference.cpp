@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/words.h"
+#include "core/ops/dialect.h"
 
 #include <algorithm>
 
@@ -14,6 +15,13 @@ void checkCount(std::span<const Parameter> parameters, std::span<const ValueId> 
     for (std::size_t index = 0; index < parameters.size(); ++index)
         if (parameters[index].arity == Parameter::Arity::One && (index >= given.size() || !given[index]))
             fail("its {} {} is missing", noun, parameters[index].name);
+}
+
+/// A file that needs lowering declares no type for the result of an operator that Graphstep does not know.
+void expectKnownElements(const Operation& operation) {
+    for (const Slot slot : operation.slots())
+        if (operation.has(slot) && operation.element(slot) == ElementType::Unknown)
+            failNotKnownYet();
 }
 
 void checkResultShape(const TensorType& type) {
@@ -37,6 +45,8 @@ Result<Types> inferTypes(const Operation& operation) {
     const Node& node = operation.node();
     Result<Types> types = capture([&] {
         checkArity(node);
+        if (needsLowering(node.op))
+            expectKnownElements(operation);
         Types inferred = info(node.op).infer(operation);
         if (!inferred.empty() && inferred.size() != node.results.size())
             fail("it gives {}, but has {}", formatCount(inferred.size(), "result"), node.results.size());

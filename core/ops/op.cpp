@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 namespace gs {
 namespace {
@@ -46,7 +47,12 @@ constexpr auto ofGraphstep = std::to_array<OpRow>({
 #include "core/ops/graphstep/operators.def"
 });
 constexpr auto ofTensorFlow = std::to_array<OpRow>({
+#include "core/ops/onnx/dialect.h"
+#include "core/ops/onnx/inference.h"
 #include "core/ops/tensorflow/operators.def"
+});
+constexpr auto ofOnnx = std::to_array<OpRow>({
+#include "core/ops/onnx/operators.def"
 });
 
 #undef GS_OP
@@ -107,6 +113,7 @@ std::vector<OpInfo> makeTable() {
     addRows(table, tflite::dialect(), rows::ofTfLite);
     addRows(table, graphstep::dialect(), rows::ofGraphstep);
     addRows(table, tf::dialect(), rows::ofTensorFlow);
+    addRows(table, onnx::dialect(), rows::ofOnnx);
     std::ranges::sort(table, {}, &OpInfo::op);
     return table;
 }
@@ -147,11 +154,22 @@ bool isKnown(Op op) {
     return findRow(op) != nullptr;
 }
 
-std::optional<Op> operatorNamed(std::string_view name) {
+std::vector<Op> withUnsavedTwins(std::vector<Op> ops) {
     for (const OpInfo& row : operatorTable())
-        if (row.name == name)
-            return row.op;
-    return std::nullopt;
+        if (row.twin != row.op && !row.dialect->canBeSaved() && std::ranges::count(ops, row.twin) > 0)
+            ops.push_back(row.op);
+    return ops;
+}
+
+std::optional<Op> operatorNamed(std::string_view name) {
+    static const auto byName = [] {
+        std::unordered_map<std::string_view, Op> ops;
+        for (const OpInfo& row : operatorTable())
+            ops.emplace(row.name, row.op);
+        return ops;
+    }();
+    const auto found = byName.find(name);
+    return found == byName.end() ? std::nullopt : std::optional(found->second);
 }
 
 Result<Op> expectOperator(std::string_view name) {

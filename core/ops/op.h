@@ -14,6 +14,7 @@ enum class Op : std::int32_t {
 #ifndef Q_MOC_RUN
 #define GS_OP(identifier, number, ...) identifier = (number),
 #include "core/ops/graphstep/operators.def"
+#include "core/ops/onnx/operators.def"
 #include "core/ops/tensorflow/operators.def"
 #include "core/ops/tflite/operators.def"
 #undef GS_OP
@@ -71,6 +72,10 @@ enum class Trait : std::uint16_t {
     NeverRounds = 1 << 7,
     /// The result jumps where an operand crosses some number, so that rounding before it can change everything.
     Jumps = 1 << 8,
+    /// Each element of the result follows from that of the data, and from numbers that its channel has.
+    PerChannel = 1 << 9,
+    /// On a constant, the operator makes weights of what is smaller in the file.
+    ExpandsWeights = 1 << 10,
 };
 
 constexpr Trait operator|(Trait a, Trait b) {
@@ -141,6 +146,8 @@ std::span<const OpInfo> operatorTable();
 /// An operator that the table lacks gets an opaque row.
 const OpInfo& info(Op op);
 bool isKnown(Op op);
+/// The result has the operators, and their twins in the dialects that can only be lowered, and never be saved.
+std::vector<Op> withUnsavedTwins(std::vector<Op> ops);
 std::optional<Op> operatorNamed(std::string_view name);
 /// The error suggests the nearest name.
 Result<Op> expectOperator(std::string_view name);

@@ -101,6 +101,7 @@ FieldSpec readField(const reflection::Field& source, const std::deque<TableSpec>
         .table = isTable ? &tables[type.index()] : nullptr,
         .defaultInteger = source.default_integer(),
         .defaultFloat = static_cast<float>(source.default_real()),
+        .lacksDefault = source.optional() && flatbuffers::IsScalar(type.base_type()),
     };
 }
 
@@ -150,7 +151,7 @@ std::int64_t FieldSpec::toNumber(const Attribute& value) const {
 }
 
 std::optional<Attribute> FieldSpec::defaultValue() const {
-    if (!isScalar() || refers != Refers::ToNothing)
+    if (!isScalar() || lacksDefault || refers != Refers::ToNothing)
         return std::nullopt;
     return kind == Kind::Float ? Attribute(defaultFloat) : fromNumber(defaultInteger);
 }

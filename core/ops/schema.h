@@ -41,6 +41,8 @@ struct FieldSpec {
     const TableSpec* table = nullptr;
     std::int64_t defaultInteger = 0;
     float defaultFloat = 0;
+    /// Such a scalar means something else where it is left out.
+    bool lacksDefault = false;
 
     bool isScalar() const { return !isVector && kind <= Kind::Float; }
     bool isBytes() const { return isVector && kind == Kind::Integer && width == 1 && !isSigned; }

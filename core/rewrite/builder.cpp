@@ -53,7 +53,7 @@ Draft& Draft::standFor(NodeRef original) {
 }
 
 Draft& Draft::retyped() {
-    _node.version.reset();
+    unversioned();
     _node.intermediates.clear();
     for (const std::string_view option :
          {attr::asymmetricInputs.name, attr::biasType.name, attr::powerOfTwoScales.name})
@@ -327,6 +327,26 @@ void Builder::assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> re
             // The port has taken the replacement's place.
             std::ranges::replace(replacements, replacement, olds[index]);
         }
+    }
+}
+
+void Builder::takeOver(const std::vector<ValueRef>& olds, std::vector<ValueRef> replacements) {
+    for (std::size_t index = 0; index < olds.size(); ++index) {
+        const ValueRef old = olds[index];
+        const ValueRef made = replacements[index];
+        const NodeId source = _overlay.producer(made.id());
+        const bool isNew = !model().find(made.id()) && source;
+        if (made->type.shape && made->type.shape != old->type.shape && (isNew || old.isPinned()))
+            refine(old, made.shape());
+        if (!isNew) {
+            assign({old}, {made});
+        } else {
+            for (const NodeRef reader : usersOf(made))
+                rewire(reader.id(), &Node::operands, made.id(), old.id());
+            rewire(source, &Node::results, made.id(), old.id());
+        }
+        if (isNew || _overlay.producer(old.id()) == source)
+            std::ranges::replace(replacements, made, old);
     }
 }
 

@@ -15,6 +15,10 @@ public:
     /// This copies a node from another graph or from a written rule. If that does not fit, the input is at fault.
     Draft(const Node& foreign, std::span<const ValueRef> operands);
 
+    Op op() const { return _node.op; }
+    /// This is the operand that the operator table marks as the data.
+    ValueId data() const { return _node.operands.at(info(op()).dataSlot()); }
+
     Draft& set(Slot slot, ValueRef operand);
     template <class T>
     Draft& set(Key<T> key, std::type_identity_t<T> value) {
@@ -106,6 +110,9 @@ public:
     OrMiss<void> redirect(ValueRef old, ValueRef replacement);
     /// This redirects many values, with a Reshape that changes nothing where a port leaves no other way.
     void assign(const std::vector<ValueRef>& olds, std::vector<ValueRef> replacements);
+    /// The old values come out of what the patch has added to compute the new ones, and get their shapes. So they keep
+    /// their ids. Where that cannot be, this is `assign`.
+    void takeOver(const std::vector<ValueRef>& olds, std::vector<ValueRef> replacements);
     void erase(NodeRef node);
     /// The node stays as it is, but runs at another time.
     void reschedule(NodeRef node, Order order);

@@ -57,6 +57,8 @@ public:
     bool is(Ops... ops) const {
         return *this && ((peek().op == ops) || ...);
     }
+    /// This tells whether the node has that operator, or a twin of it.
+    bool actsAs(Op twin) const { return *this && info(op()).twin == twin; }
     bool has(Trait trait) const { return *this && info(op()).has(trait); }
     Op op() const { return peek().op; }
     std::string title() const { return titleOf(peek()); }

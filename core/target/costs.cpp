@@ -78,9 +78,24 @@ private:
         return slot < node.operands.size() ? node.operands[slot] : ValueId();
     }
 
+    std::optional<double> byOwnFormula(const Node& node, ValueId result) {
+        const Shape shape = result ? _model[result].type.shape.value_or(Shape{dynamicDim}) : Shape();
+        const std::optional<Shape> sizes = capture([&] {
+                                               return dialectOf(node).productSizes(Operation(_model, node), shape);
+                                           }).value_or(Shape{dynamicDim, 0});
+        if (!sizes)
+            return std::nullopt;
+        double product = 1;
+        for (const Dim size : *sizes)
+            product *= dimension(size);
+        return product;
+    }
+
     double multiplyAdds(const Node& node) {
         const OpInfo& row = info(node.op);
         const ValueId result = node.results.empty() ? ValueId() : node.results[0];
+        if (const std::optional<double> own = byOwnFormula(node, result))
+            return *own;
         const ValueId input = operandOf(node, row.dataSlot());
         const ValueId filter = operandOf(node, conv2d::filter);
         const auto along = [&](std::size_t FilterAxes::*axis) {
@@ -97,7 +112,7 @@ private:
             return elements(result) * extent(input, row.dialect->matrixProduct(node).transposesLeft ? -2 : -1);
         default: break;
         }
-        _isLowerBound |= row.family == Family::Opaque || node.op == Op::TfEinsum;
+        _isLowerBound |= row.family == Family::Opaque || row.twin == Op::Einsum;
         return row.family == Family::Recurrent ? recurrentMultiplyAdds(node) : 0;
     }
 

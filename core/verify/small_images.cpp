@@ -65,9 +65,10 @@ bool addOperator(Reach& reach, const Operation& op) {
     case Op::Dequantize:
     case Op::Quantize:
     case Op::Softmax:
-    case Op::TfFusedBatchNorm:
-    case Op::TfIdentity: return true;
-    default: return broadcastsOperands(op.node()) && !op.actsAs(Op::BroadcastTo) && !op.actsAs(Op::BatchMatMul);
+    case Op::Identity: return true;
+    case Op::BroadcastTo:
+    case Op::BatchMatMul: return false;
+    default: return broadcastsOperands(op.node()) || info(op.node().op).has(Trait::PerChannel);
     }
 }
 

@@ -8,6 +8,13 @@ namespace {
 
 using Dimensions = std::vector<Dimension>;
 
+bool isSmallConstant(const Value& constant) {
+    if (!constant.isPlainConstant() || constant.type.element != ElementType::Int64)
+        return constant.isPlainConstant();
+    const Tensor tensor = tensorOf(constant);
+    return std::ranges::all_of(tensor.as<std::int64_t>(), std::in_range<std::int32_t, std::int64_t>);
+}
+
 class Tracer {
 public:
     explicit Tracer(Builder& builder) : _builder(builder) {}
@@ -52,13 +59,42 @@ private:
             }
             return all;
         }
+        if (node.is(Op::SelectV2) && operands[choice::whenTrue] && operands[choice::whenFalse])
+            return chooseDimensions(node[choice::condition].producer(), *operands[choice::whenTrue],
+                                    *operands[choice::whenFalse]);
         if (operands.empty() || !operands[0])
             return std::nullopt;
-        if (node.is(Op::Add, Op::Mul) && operands[1] && node.activation() == Activation::None)
+        if (node.is(Op::Add, Op::Sub, Op::Mul, Op::Div) && operands[1] && node.activation() == Activation::None)
             return combineDimensions(*operands[0], node.op(), *operands[1]);
-        return onlyReshapes(node) || (node.is(Op::Cast) && node.input().element() == ElementType::Int32)
-                   ? operands[0]
-                   : pickDimensions(node, *operands[0]);
+        const bool keepsNumbers = node.is(Op::Cast) && std::ranges::all_of(*operands[0], fitsInt32);
+        return onlyReshapes(node) || keepsNumbers ? operands[0] : pickDimensions(node, *operands[0]);
+    }
+
+    static bool fitsInt32(const Dimension& one) { return !one.known || std::in_range<std::int32_t>(*one.known); }
+
+    /// PyTorch spells "-1 keeps a size" with an Equal and a Select. No dynamic size is negative.
+    std::optional<Dimensions> chooseDimensions(NodeRef test, const Dimensions& whenTrue, const Dimensions& whenFalse) {
+        const auto left = test.is(Op::Equal) ? trace(test[binary::lhs]) : std::nullopt;
+        const auto right = left ? trace(test[binary::rhs]) : std::nullopt;
+        if (!right || left->size() != whenFalse.size() || right->empty() || whenTrue.empty())
+            return std::nullopt;
+        Dimensions chosen(whenFalse.size());
+        for (std::size_t index = 0; index < chosen.size(); ++index) {
+            const Dimension& x = (*left)[index];
+            const std::optional<Dim> y = (*right)[index % right->size()].known;
+            if (y && (x.known || (x.of && *y < 0)))
+                chosen[index] = x.known == y ? whenTrue[index % whenTrue.size()] : whenFalse[index];
+        }
+        return chosen;
+    }
+
+    static Dim calculate(Dim a, Op op, Dim b) {
+        switch (op) {
+        case Op::Add: return a + b;
+        case Op::Sub: return a - b;
+        case Op::Mul: return a * b;
+        default: return a / b;
+        }
     }
 
     /// One of the two may be a single element.
@@ -70,9 +106,9 @@ private:
         for (std::size_t index = 0; index < result.size(); ++index) {
             const Dimension& x = a[index % a.size()];
             const Dimension& y = b[index % b.size()];
-            if (!isSmall(x) || !isSmall(y))
+            if (!isSmall(x) || !isSmall(y) || (op == Op::Div && y.known == 0))
                 continue;
-            const Dimension both{op == Op::Add ? *x.known + *y.known : *x.known * *y.known};
+            const Dimension both{calculate(*x.known, op, *y.known)};
             if (isSmall(both))
                 result[index] = both;
         }
@@ -121,6 +157,50 @@ private:
 
 std::optional<std::vector<Dimension>> traceDimensions(ValueRef value, Builder& builder) {
     return Tracer(builder).trace(value);
+}
+
+std::optional<Tensor> knownIndices(ValueRef value, Builder& builder) {
+    std::vector<std::int32_t> known;
+    if (value.isConstant() && value.element() == ElementType::Int64)
+        std::ranges::transform(tensorOf(*value).as<std::int64_t>(), std::back_inserter(known), saturateIndex);
+    else if (value.isConstant() && value.element() == ElementType::Int32)
+        return tensorOf(*value);
+    else
+        for (const Dimension& dimension : traceDimensions(value, builder).value_or(std::vector<Dimension>()))
+            if (dimension.known && std::in_range<std::int32_t>(*dimension.known))
+                known.push_back(static_cast<std::int32_t>(*dimension.known));
+    if (!value.hasStaticShape() || std::ssize(known) != sizeOf(value.shape()))
+        return std::nullopt;
+    return Tensor{{ElementType::Int32, value.shape()}, Bytes::from(std::move(known))};
+}
+
+ValueRef asIndices(ValueRef value, Builder& builder) {
+    if (value.isConstant() && value.element() == ElementType::Int32)
+        return value;
+    if (const std::optional<Tensor> known = knownIndices(value, builder))
+        return builder.constant(value->name + "/i32", *known);
+    if (value.element() == ElementType::Int32)
+        return value;
+    const Value narrow{.type = {ElementType::Int32, value.shape()}};
+    return builder.addMany(
+        Draft(Op::Cast, {value}).set(attr::castFrom, value.element()).set(attr::castTo, ElementType::Int32), {"i32"},
+        {&narrow, 1})[0];
+}
+
+bool comesFromShapes(ValueRef value, const Model& model) {
+    constexpr std::size_t mostValues = 256;
+    std::set<ValueId> seen;
+    for (std::vector pending{value.id()}; !pending.empty();) {
+        const ValueId id = pending.back();
+        pending.pop_back();
+        if (!id || !seen.insert(id).second)
+            continue;
+        if (model[id].data ? !isSmallConstant(model[id]) : !model.producer(id) || seen.size() > mostValues)
+            return false;
+        if (const NodeId source = model.producer(id); source && info(model[source].op).twin != Op::Shape)
+            pending.insert(pending.end(), model[source].operands.begin(), model[source].operands.end());
+    }
+    return true;
 }
 
 } // namespace gs::passes

@@ -16,4 +16,12 @@ struct Dimension {
 /// The result is empty if even their number is unknown.
 std::optional<std::vector<Dimension>> traceDimensions(ValueRef value, Builder& builder);
 
+/// The result has sizes, axes or their like as int32. It is empty unless all follow from constants and fixed shapes.
+std::optional<Tensor> knownIndices(ValueRef value, Builder& builder);
+/// This gives them as int32 in any case, and as a constant where they are known.
+ValueRef asIndices(ValueRef value, Builder& builder);
+
+/// This tells whether the value is computed from shapes and small constants alone, and so fits int32.
+bool comesFromShapes(ValueRef value, const Model& model);
+
 } // namespace gs::passes

@@ -48,9 +48,9 @@ OrMiss<void> isCopyable(NodeRef caller, const Model& model, GraphId graph) {
     return {};
 }
 
-Outcome replaceRootByCopy(GraphId graph, const Feed& computed, Builder& builder) {
+std::vector<ValueRef> copyGraph(GraphId graph, const std::vector<ValueRef>& operands, Builder& builder,
+                                const Feed& computed) {
     const Model& model = builder.model();
-    const std::vector<ValueRef> operands = builder.root().operands();
     std::map<ValueId, ValueRef> copies;
     for (std::size_t index = 0; index < operands.size(); ++index)
         copies[model[graph].inputs[index]] = operands[index];
@@ -79,7 +79,11 @@ Outcome replaceRootByCopy(GraphId graph, const Feed& computed, Builder& builder)
         for (std::size_t index = 0; index < results.size(); ++index)
             copies[node.results[index]] = results[index];
     }
-    builder.assign(builder.root().results(), copiesOf(model[graph].outputs));
+    return copiesOf(model[graph].outputs);
+}
+
+Outcome replaceRootByCopy(GraphId graph, const Feed& computed, Builder& builder) {
+    builder.assign(builder.root().results(), copyGraph(graph, builder.root().operands(), builder, computed));
     return builder.finishWithoutRoot();
 }
 

@@ -18,7 +18,10 @@ inline const Guards copyableGuards{
     "tensor {\"unwritten\"} of its body cannot be copied",
 };
 
-/// The root gives way to a copy of the graph. The values in `computed` become constants.
+/// This adds a copy of the graph's operators, and gives its outputs. The values in `computed` become constants.
+std::vector<ValueRef> copyGraph(GraphId graph, const std::vector<ValueRef>& operands, Builder& builder,
+                                const Feed& computed = {});
+/// The root gives way to such a copy.
 Outcome replaceRootByCopy(GraphId graph, const Feed& computed, Builder& builder);
 
 } // namespace gs::passes

@@ -41,6 +41,16 @@ void giveShape(Value& constant, const Shape& shape) {
     constant.type.shape = shape;
 }
 
+Bytes transposedData(const Value& constant, const Shape& shape, const Ints& strides) {
+    const std::size_t width = widthOf(constant.type.element);
+    const std::uint8_t* from = constant.data->data();
+    return Bytes::allocate(static_cast<std::size_t>(sizeOf(shape)) * width, [&](std::span<std::uint8_t> memory) {
+        kernels::walk<1>(shape, {strides}, [&, next = memory.data()](const auto& at) mutable {
+            next = std::copy_n(from + at[0] * width, width, next);
+        });
+    });
+}
+
 template <class T>
 std::vector<T> pickEach(const std::vector<T>& items, const Ints& positions) {
     if (items.size() < 2)
@@ -112,16 +122,11 @@ ValueRef transposedWeights(ValueRef weights, const Permutation& order, Builder& 
     const auto transpose = [&](Value& constant) {
         const Shape padded = paddedToRank(*constant.type.shape, order.size());
         const Shape shape = permuted(padded, order);
-        const std::size_t width = widthOf(constant.type.element);
-        const std::string_view from = constant.data->view();
-        std::string to;
-        to.reserve(from.size());
-        kernels::walk<1>(shape, {permuted(kernels::stridesOf(padded), order)},
-                         [&](const auto& at) { to.append(from.substr(at[0] * width, width)); });
+        if (needsTranspose(padded, order))
+            constant.data = transposedData(constant, shape, permuted(kernels::stridesOf(padded), order));
         giveShape(constant, padded);
         constant.quantization.axis = inverseOf(order)[constant.quantization.axis];
         constant.type.shape = shape;
-        constant.data = Bytes::from(std::move(to));
         giveShape(constant, isBroadcast ? withoutLeadingOnes(shape) : shape);
     };
     return changeStored(weights, "transposed", transpose, builder);

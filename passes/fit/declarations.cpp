@@ -70,21 +70,6 @@ Outcome nameEmptyContainer(NodeRef handle, Builder& builder) {
     return builder.replace(handle, Draft(handle).set(attr::container, "").standFor(handle));
 }
 
-/// The result is empty unless all its elements follow from constants and fixed shapes.
-std::optional<Tensor> knownIndices(ValueRef value, Builder& builder) {
-    std::vector<std::int32_t> known;
-    if (value.isConstant() && value.element() == ElementType::Int64) {
-        std::ranges::transform(tensorOf(*value).as<std::int64_t>(), std::back_inserter(known), saturateIndex);
-    } else {
-        for (const Dimension& dimension : traceDimensions(value, builder).value_or(std::vector<Dimension>()))
-            if (dimension.known)
-                known.push_back(saturateIndex(*dimension.known));
-    }
-    if (!value.hasStaticShape() || std::ssize(known) != sizeOf(value.shape()))
-        return std::nullopt;
-    return Tensor{{ElementType::Int32, value.shape()}, Bytes::from(std::move(known))};
-}
-
 Outcome fixGeometry(NodeRef node, Builder& builder) {
     const Model& model = builder.model();
     const std::vector<ValueId>& operands = model[node.id()].operands;

@@ -62,7 +62,7 @@ Outcome computeNow(NodeRef node, Builder& builder) {
     const std::vector<ValueId>& operands = model[node.id()].operands;
     if (operands.empty() || !std::ranges::all_of(operands, isConstant) || info(node.op()).effect != Effect::Pure)
         return unrelated(node, "it depends on more than constants");
-    if (node.is(Op::Dequantize))
+    if (node.has(Trait::ExpandsWeights))
         return unrelated(node, "it keeps weights small in the file; expand-weights undoes that");
     GS_CHECK(givesNoOutput(node));
     GS_TRY(size, sizeOfResults(node));

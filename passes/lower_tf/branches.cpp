@@ -3,7 +3,7 @@
 
 #include "core/base/words.h"
 #include "core/ops/schedule.h"
-#include "passes/lower_tf/frozen.h"
+#include "passes/common/frozen.h"
 #include "passes/rules.h"
 
 #include <algorithm>

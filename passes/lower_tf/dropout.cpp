@@ -1,8 +1,8 @@
 // A dropout draws u from [0, 1), and keeps an element where floor(keep + u) is 1, or where u >= rate. With keep = 1 or
 // rate = 0, that is everywhere.
 
+#include "passes/common/frozen.h"
 #include "passes/common/guards.h"
-#include "passes/lower_tf/frozen.h"
 #include "passes/rules.h"
 
 namespace gs::passes {
@@ -24,7 +24,7 @@ bool isNumber(ValueRef value, float number, Builder& builder) {
 ValueRef fullMaskOf(ValueRef drawn, Builder& builder) {
     const auto skip = [&](Op op, float number) {
         const NodeRef reader = onlyReaderOf(drawn);
-        const bool isThere = actsAs(reader, op) && reader.activation() == Activation::None &&
+        const bool isThere = reader.actsAs(op) && reader.activation() == Activation::None &&
                              isNumber(otherOperandOf(reader, drawn), number, builder);
         drawn = isThere ? reader.result() : drawn;
         return isThere;
@@ -33,19 +33,19 @@ ValueRef fullMaskOf(ValueRef drawn, Builder& builder) {
     skip(Op::Mul, 1);
     skip(Op::Add, 0);
     if (skip(Op::Add, 1))
-        return actsAs(onlyReaderOf(drawn), Op::Floor) ? onlyReaderOf(drawn).result() : ValueRef();
+        return onlyReaderOf(drawn).actsAs(Op::Floor) ? onlyReaderOf(drawn).result() : ValueRef();
     const NodeRef test = onlyReaderOf(drawn);
-    if (!actsAs(test, Op::GreaterEqual) || test[binary::lhs] != drawn || !isNumber(test[binary::rhs], 0, builder))
+    if (!test.actsAs(Op::GreaterEqual) || test[binary::lhs] != drawn || !isNumber(test[binary::rhs], 0, builder))
         return {};
     const NodeRef cast = onlyReaderOf(test.result());
-    return actsAs(cast, Op::Cast) ? cast.result() : test.result();
+    return cast.actsAs(Op::Cast) ? cast.result() : test.result();
 }
 
 /// The mask must not widen what it is applied to.
 bool hasShapeOfNoise(ValueRef kept, ValueRef noiseShape, Builder& builder) {
-    if (const NodeRef source = noiseShape.producer(); actsAs(source, Op::Shape)) {
+    if (const NodeRef source = noiseShape.producer(); source.actsAs(Op::Shape)) {
         const NodeRef scaling = kept.producer();
-        const bool isScaled = (actsAs(scaling, Op::Mul) || actsAs(scaling, Op::Div)) &&
+        const bool isScaled = (scaling.actsAs(Op::Mul) || scaling.actsAs(Op::Div)) &&
                               scaling[binary::lhs] == source.input() && scaling[binary::rhs]->type.shape == Shape();
         return kept == source.input() || isScaled;
     }
@@ -62,9 +62,9 @@ Outcome keepEverything(NodeRef random, Builder& builder) {
     const ValueRef mask = fullMaskOf(random.result(), builder);
     const NodeRef dropping = mask ? onlyReaderOf(mask) : NodeRef();
     ValueRef kept;
-    if (actsAs(dropping, Op::Mul) && dropping.activation() == Activation::None)
+    if (dropping.actsAs(Op::Mul) && dropping.activation() == Activation::None)
         kept = otherOperandOf(dropping, mask);
-    else if (actsAs(dropping, Op::SelectV2) && dropping[choice::condition] == mask &&
+    else if (dropping.actsAs(Op::SelectV2) && dropping[choice::condition] == mask &&
              isNumber(dropping[choice::whenFalse], 0, builder))
         kept = dropping[choice::whenTrue];
     if (!kept || !hasShapeOfNoise(kept, random.input(), builder))

@@ -2,12 +2,8 @@
 // an operator between two FakeQuants computes in i8.
 
 #include "core/ops/nudged_range.h"
-#include "passes/common/clamps.h"
-#include "passes/common/guards.h"
-#include "passes/common/weights.h"
-#include "passes/lower_tf/frozen.h"
-#include "passes/quantize/forms.h"
-#include "passes/quantize/layers.h"
+#include "passes/common/frozen.h"
+#include "passes/quantize/between_scales.h"
 #include "passes/rules.h"
 
 #include <algorithm>
@@ -59,96 +55,9 @@ ValueRef storeWeights(NodeRef node, const Tensor& reals, const std::vector<Nudge
     return builder.constant(node.input()->name + "_i8", std::move(weights));
 }
 
-/// An IntegerRewriter makes the operators before a FakeQuant again, in i8, back to the FakeQuants before those.
-class IntegerRewriter {
-public:
-    explicit IntegerRewriter(Builder& builder) : _builder(builder) {}
-
-    /// The result is empty if the value needs some operator in float.
-    std::optional<Draft> draftFor(ValueRef value, const Storage& storage) {
-        NodeRef node = value.producer();
-        Activation activation = Activation::None;
-        if (node.is(Op::Relu, Op::Relu6) && node.input().hasOneUse()) {
-            activation = node.is(Op::Relu) ? Activation::Relu : Activation::Relu6;
-            node = node.input().producer();
-        }
-        if (!node || !node.result().hasOneUse() || node.activation() != Activation::None)
-            return std::nullopt;
-        std::optional<Draft> draft = layerFor(node, storage);
-        draft = draft ? draft : arithmeticFor(node, storage);
-        if (draft && activation != Activation::None)
-            return node.has(Trait::FusesActivation) ? std::optional(draft->set(attr::activation, activation))
-                                                    : std::nullopt;
-        return draft;
-    }
-
-private:
-    /// Operators that keep the scale need no FakeQuant of their own.
-    ValueRef integersOf(ValueRef value) {
-        const NodeRef node = value.producer();
-        if (node.is(Op::Dequantize))
-            return node.input().element() == ElementType::Int8 && Storage::of(*node.input()) ? node.input()
-                                                                                             : ValueRef();
-        const bool keepsScale = node.is(Op::Reshape, Op::Squeeze, Op::ExpandDims, Op::Transpose, Op::Pad, Op::Slice,
-                                        Op::StridedSlice, Op::MaxPool2D, Op::AveragePool2D, Op::Mean);
-        const ValueRef input = keepsScale ? integersOf(node.input()) : ValueRef();
-        if (!input)
-            return {};
-        Value declared = Storage::of(*input)->declare(value->type.shape);
-        return _builder.addMany(Draft(node).retyped().set(unary::input, input), {"i8"}, {&declared, 1})[0];
-    }
-
-    std::optional<Draft> layerFor(NodeRef node, const Storage& storage) {
-        TrainedNumbers trained;
-        if (const std::optional<Floats> bias =
-                node.is(Op::Add) ? frozenFloatsOf(node[binary::rhs], _builder) : std::nullopt;
-            bias && node[binary::rhs].shape().size() == 1 && node[binary::lhs].hasOneUse()) {
-            trained.addedBias = *bias;
-            node = node[binary::lhs].producer();
-        }
-        if (!node.is(Op::Conv2D, Op::DepthwiseConv2D, Op::FullyConnected) || node.activation() != Activation::None ||
-            !node[conv2d::filter].producer().is(Op::Dequantize) ||
-            !storedWeightsOf(_builder.model(), node[conv2d::filter].id()))
-            return std::nullopt;
-        const Quantization& own = node[conv2d::filter].producer().input()->quantization;
-        const OrMiss<FilterLayout> layout = FilterLayout::of(node);
-        if (!layout || (!trained.addedBias.empty() && trained.addedBias.size() != layout->outputs()))
-            return std::nullopt;
-        // Kernels take no zero point, so weights that have one are rounded anew.
-        if (own.zeroPoint == Ints(own.scale.size()) && (own.scale.size() == 1 || own.axis == layout->outputAxis()))
-            trained.scales = own.scale;
-        const ValueRef input = integersOf(node.input());
-        if (!input)
-            return std::nullopt;
-        OrMiss<IntegerLayer> layer = quantizeLayer(node, input, {}, storage, _builder, trained);
-        return layer ? std::optional(std::move(layer->draft)) : std::nullopt;
-    }
-
-    std::optional<Draft> arithmeticFor(NodeRef node, const Storage& storage) {
-        if (!node.is(Op::Add, Op::Sub, Op::Mul, Op::Concatenation, Op::Mean))
-            return std::nullopt;
-        Draft draft(node);
-        draft.retyped();
-        for (const Slot slot : IdRange<Slot>{node.is(Op::Mean) ? 1 : node->operands.size()}) {
-            ValueRef operand = integersOf(node[slot]);
-            if (!operand)
-                return std::nullopt;
-            if (node.is(Op::Concatenation) && Storage::of(*operand) != storage)
-                operand = addStored(_builder, {Op::Quantize, {operand}}, "rescaled", storage);
-            draft.set(slot, operand);
-        }
-        return draft;
-    }
-
-    Builder& _builder;
-};
-
 ValueRef storeActivations(NodeRef node, const NudgedRange& range, Builder& builder) {
     const Storage storage{ElementType::Int8, range.scale, storedAs(range.zeroPoint, range)};
-    const std::optional<Draft> fused = IntegerRewriter(builder).draftFor(node.input(), storage);
-    const Value declared = storage.declare(node.input()->type.shape);
-    ValueRef stored =
-        builder.addMany(fused.value_or(Draft(Op::Quantize, {node.input()})), {"stored"}, {&declared, 1})[0];
+    ValueRef stored = computedBetweenScales(node.input(), storage, builder);
     const auto clamp = [&](Op op, const char* name, float bound) {
         const ValueRef constant = builder.constant(builder.scopeName(name), storage.store({}, {bound}));
         stored = addStored(builder, {op, {stored, constant}}, "clamped", storage);

@@ -18,7 +18,7 @@ std::size_t highestRankOf(Op op) {
         TfSquaredDifference, TfPow,     TfDivNoNan,     TfFloorDiv,   TfFloorMod,  TfEqual,  TfNotEqual, TfLess,
         TfLessEqual,         TfGreater, TfGreaterEqual, TfLogicalAnd, TfLogicalOr, TfSelect, TfSelectV2};
     const Op twin = info(op).twin;
-    if (twin == Reshape || twin == Shape || twin == TfIdentity)
+    if (twin == Reshape || twin == Shape || twin == Identity)
         return limits::rank;
     if (op == TfTranspose)
         return 6;
@@ -78,24 +78,6 @@ Guards fitGuardsOf(Op op, const Elements& elements) {
     if (!elements.empty())
         guards.emplace_back("it works on {f64}, and is lowered only for {" + namesOf(elements) + "}");
     return guards;
-}
-
-ValueRef asIndices(ValueRef value, Builder& builder) {
-    std::vector<std::int32_t> known;
-    if (value.isConstant() && value.element() == ElementType::Int64)
-        std::ranges::transform(tensorOf(*value).as<std::int64_t>(), std::back_inserter(known), saturateIndex);
-    else if (!value.isConstant())
-        for (const Dimension& dimension : traceDimensions(value, builder).value_or(std::vector<Dimension>()))
-            if (dimension.known && std::in_range<std::int32_t>(*dimension.known))
-                known.push_back(static_cast<std::int32_t>(*dimension.known));
-    if (std::ssize(known) == sizeOf(value.shape()))
-        return builder.constant(value->name + "/i32", Tensor{{ElementType::Int32, value.shape()}, Bytes::from(known)});
-    if (value.element() == ElementType::Int32)
-        return value;
-    const Value narrow{.type = {ElementType::Int32, value.shape()}};
-    return builder.addMany(
-        Draft(Op::Cast, {value}).set(attr::castFrom, value.element()).set(attr::castTo, ElementType::Int32), {"i32"},
-        {&narrow, 1})[0];
 }
 
 std::optional<Shape> tracedShape(ValueRef target, Builder& builder) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rewrite/builder.h"
+#include "passes/common/dimensions.h"
 
 /// These functions turn TensorFlow's operators into TFLite's.
 namespace gs::passes::lowering {
@@ -13,8 +14,6 @@ using Elements = std::vector<ElementType>;
 OrMiss<void> fitsTfLite(NodeRef node, const Elements& elements);
 /// These are the reasons that `fitsTfLite` and `finishAs` can give for this operator.
 Guards fitGuardsOf(Op op, const Elements& elements);
-/// This gives sizes, axes and their like as int32, and as a constant where they follow from static shapes.
-ValueRef asIndices(ValueRef value, Builder& builder);
 /// The result is what is known of a shape that is given as a tensor.
 std::optional<Shape> tracedShape(ValueRef target, Builder& builder);
 /// This puts the draft in the node's place. A GraphDef declares no types, so the results get the shapes that are known
@@ -33,8 +32,6 @@ Outcome softsign(NodeRef node, Builder& builder);
 Outcome reciprocal(NodeRef node, Builder& builder);
 Outcome divNoNan(NodeRef node, Builder& builder);
 Outcome onesLike(NodeRef node, Builder& builder);
-
-// These are defined in einsum.cpp.
 Outcome einsum(NodeRef node, Builder& builder);
 
 // These are defined in slices.cpp.

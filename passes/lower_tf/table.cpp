@@ -1,5 +1,6 @@
 // One rule for each of TensorFlow's operators, named after it.
 
+#include "passes/common/einsum.h"
 #include "passes/common/guards.h"
 #include "passes/lower_tf/lowering.h"
 #include "passes/rules.h"
@@ -176,11 +177,7 @@ Guards ownGuardsOf(Op op) {
     case TfFusedBatchNormV3:
         return {"it is in training mode, where it uses each batch's own mean. Freeze the model for inference",
                 "its statistics are read, which only training gives"};
-    case TfEinsum:
-        return Guards{"it is not a product of two float tensors", "it takes a diagonal, which no matrix product does",
-                      "it sums over an axis that only one operand has",
-                      "it has {4} batch axes, and BATCH_MATMUL takes up to {3}"} +
-               reshapeGuards;
+    case TfEinsum: return einsumGuards;
     case TfRealDiv: return {"it divides by zero, which gives infinity in TensorFlow and the largest float in TFLite"};
     case TfConcatV2:
     case TfGatherV2: return {"its axis is not a constant"};

@@ -105,7 +105,7 @@ Outcome dilateInstead(NodeRef gather, Builder& builder) {
 const Rule blocksIntoDilation{
     .name = "blocks-into-dilation",
     .law = "batch_to_space(conv(space_to_batch(x, d)), d) = conv(x), dilated by d",
-    .roots = {Op::BatchToSpaceND, Op::TfBatchToSpaceND},
+    .roots = withUnsavedTwins({Op::BatchToSpaceND}),
     .propose = dilateInstead,
     .example = R"(graph main(x: f32[1,5,6,2]) -> (y) {
   block = const i32[2] [2, 2]

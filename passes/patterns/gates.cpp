@@ -162,8 +162,8 @@ std::optional<Gated> asGelu(ValueRef gate, ValueRef x) {
     constexpr double slope = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
     constexpr double bend = 0.044715 * slope;
     constexpr auto gates = std::to_array<GeluGate>({
-        {Op::TfErf, 1, 2, {0, halfRoot}, false},
-        {Op::TfErfc, 0, 2, {0, -halfRoot}, false},
+        {Op::Erf, 1, 2, {0, halfRoot}, false},
+        {Op::Erfc, 0, 2, {0, -halfRoot}, false},
         {Op::Tanh, 1, 2, {0, slope, 0, bend}, true},
         {Op::Logistic, 0, 1, {0, 2 * slope, 0, 2 * bend}, true},
     });
@@ -208,14 +208,14 @@ const Guards gateGuards = Guards{"it is not a product of two tensors", "neither 
 const Rule productIntoGelu{
     .name = "product-into-gelu",
     .law = "x * (1 + erf(x / √2)) / 2 = gelu(x), and likewise with tanh for its approximation",
-    .roots = {Op::Mul, Op::Div, Op::TfMul},
+    .roots = withUnsavedTwins({Op::Mul, Op::Div}),
     .propose = fuseGatedProduct<asGelu>,
     .example = R"(graph main(x: f32[8]) -> (y) {
   half = const f32[] [0.5]
   k = const f32[] [-0.70710678]
   halved = MUL(half, x)
   scaled = MUL(x, k)
-  gate = tf.Erfc(scaled)
+  gate = ERFC(scaled)
   y = MUL(halved, gate)
 })",
     .guards = gateGuards,
@@ -224,7 +224,7 @@ const Rule productIntoGelu{
 const Rule productIntoHardSwish{
     .name = "product-into-hard-swish",
     .law = "x * relu6(x + 3) / 6 = hard_swish(x)",
-    .roots = {Op::Mul, Op::Div, Op::TfMul},
+    .roots = withUnsavedTwins({Op::Mul, Op::Div}),
     .propose = fuseGatedProduct<asHardSwish>,
     .example = R"(graph main(x: f32[8]) -> (y) {
   three = const f32[] [3]

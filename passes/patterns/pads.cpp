@@ -105,6 +105,12 @@ Outcome padIntoLayer(NodeRef node, Builder& builder) {
     return builder.replace(node, Draft(node).set(conv2d::input, input).set(attr::padding, Padding::Same));
 }
 
+std::vector<Op> paddingLayers() {
+    std::vector<Op> layers = withUnsavedTwins({Op::Conv2D, Op::DepthwiseConv2D});
+    layers.insert(layers.end(), {Op::MaxPool2D, Op::AveragePool2D});
+    return layers;
+}
+
 Outcome mergeTwoPads(NodeRef node, Builder& builder) {
     const NodeRef earlier = node.input().producer();
     if (!earlier.is(Op::Pad, Op::PadV2))
@@ -128,8 +134,7 @@ Outcome mergeTwoPads(NodeRef node, Builder& builder) {
 const Rule padIntoSame{
     .name = "pad-into-same",
     .law = "conv(pad(x), VALID) = conv(x, SAME), where SAME pads just so",
-    .roots = {Op::Conv2D, Op::DepthwiseConv2D, Op::MaxPool2D, Op::AveragePool2D, Op::TfConv2D,
-              Op::TfDepthwiseConv2dNative},
+    .roots = paddingLayers(),
     .propose = padIntoLayer,
     .example = R"(graph main(x: f32[1,4,4,2]) -> (y) {
   p = const i32[4,2] [0, 0, 0, 1, 0, 1, 0, 0]

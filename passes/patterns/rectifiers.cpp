@@ -226,10 +226,17 @@ Outcome fuseRectifier(NodeRef node, Builder& builder) {
                        builder);
 }
 
+/// A frozen graph spells a PRelu as a sum, which must be seen before its parts are lowered.
+std::vector<Op> rectifierRoots() {
+    std::vector<Op> roots = withUnsavedTwins({Op::Add});
+    roots.insert(roots.end(), {Op::Sub, Op::Mul, Op::Minimum, Op::Maximum, Op::Select, Op::SelectV2});
+    return roots;
+}
+
 const Rule halvesIntoPRelu{
     .name = "halves-into-prelu",
     .law = "relu(x) + a * min(x, 0) = prelu(x, a), in any spelling",
-    .roots = {Op::Add, Op::Sub, Op::Mul, Op::Minimum, Op::Maximum, Op::Select, Op::SelectV2, Op::TfAdd, Op::TfAddV2},
+    .roots = rectifierRoots(),
     .propose = fuseRectifier,
     .example = R"(graph main(x: f32[4,2]) -> (y) {
   half_slope = const f32[2] [0.125, -1]

@@ -2,7 +2,6 @@
 
 #include "core/ir/elements.h"
 #include "core/ops/dialect.h"
-#include "passes/lower_tf/lowering.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,7 +29,7 @@ std::optional<double> numberIn(ValueRef value) {
 } // namespace
 
 bool plainlyIs(NodeRef node, Op op) {
-    return node && info(node.op()).twin == op && node.activation() == Activation::None;
+    return node.actsAs(op) && node.activation() == Activation::None;
 }
 
 std::optional<Constant> constantIn(ValueRef value) {
@@ -142,7 +141,11 @@ Outcome replaceRoot(const Draft& draft, Builder& builder, double factor) {
     const Draft scaled =
         isAbout(factor, 1) ? draft
                            : Draft(Op::Mul, {builder.add(draft, "fused"), builder.scalar(static_cast<float>(factor))});
-    return needsLowering(root.op()) ? lowering::finishAs(root, scaled, builder) : builder.replace(root, scaled);
+    if (!needsLowering(root.op()))
+        return builder.replace(root, scaled);
+    // Such a root may have declared less of its shape than is known now.
+    builder.takeOver({root.result()}, {builder.add(scaled, "scaled")});
+    return builder.finishWithoutRoot();
 }
 
 } // namespace gs::passes

@@ -13,7 +13,7 @@ constexpr float largestWeight = 127;
 /// Each scale is as fine as the weights allow, but so coarse that the bias fits its type, and that the kernel can
 /// rescale the sums.
 Floats scalesOfFilter(const FilterLayout& layout, const Floats& weights, const Floats& bias, const Storage& input,
-                      const Storage& result) {
+                      const Storage& result, const Floats& trained) {
     // Accelerators keep 40 bits of a bias for i16. The other half of each range is for the sum.
     const float largestBias = input.element == ElementType::Int16 ? 0x1p38F : 0x1p30F;
     constexpr float leastRescaling = 0x1p-28F;
@@ -22,8 +22,9 @@ Floats scalesOfFilter(const FilterLayout& layout, const Floats& weights, const F
         scales[output] = std::max(scales[output], std::abs(weights[index]));
     });
     for (std::size_t output = 0; output < scales.size(); ++output)
-        scales[output] = std::max({scales[output] / largestWeight, std::abs(bias[output]) / largestBias / input.scale,
-                                   leastRescaling * result.scale / input.scale});
+        scales[output] =
+            std::max({trained.empty() ? scales[output] / largestWeight : trained[output % trained.size()],
+                      std::abs(bias[output]) / largestBias / input.scale, leastRescaling * result.scale / input.scale});
     return scales;
 }
 
@@ -57,9 +58,7 @@ OrMiss<IntegerLayer> quantizeLayer(NodeRef layer, ValueRef input, const Floats& 
     std::ranges::transform(trained.addedBias, bias, bias.begin(), std::plus());
 
     const Storage taken = Storage::of(*input).value();
-    Floats scales = scalesOfFilter(layout, weights, bias, taken, result);
-    for (std::size_t output = 0; output < scales.size() && !trained.scales.empty(); ++output)
-        scales[output] = std::max(scales[output], trained.scales[output % trained.scales.size()]);
+    const Floats scales = scalesOfFilter(layout, weights, bias, taken, result, trained.scales);
     // Each output of a transposed convolution meets only some of the weights, so no one correction suits them all.
     Floats inputMeans(layout.inputs());
     if (!layer.is(Op::TransposeConv) && !means.empty() && layout.inputs() % means.size() == 0)
@@ -70,7 +69,8 @@ OrMiss<IntegerLayer> quantizeLayer(NodeRef layer, ValueRef input, const Floats& 
     std::vector<double> corrected(bias.begin(), bias.end());
     layout.forEachWeight([&](std::size_t index, std::size_t output, std::size_t channel) {
         const float steps = weights[index] / scales[output];
-        stored[index] = static_cast<std::int8_t>(steps + std::copysign(0.5F, steps));
+        // Training may have used -128, which some kernels do not expect.
+        stored[index] = static_cast<std::int8_t>(std::max(steps, -largestWeight) + std::copysign(0.5F, steps));
         corrected[output] += (steps - static_cast<float>(stored[index])) * scales[output] * inputMeans[channel];
     });
 

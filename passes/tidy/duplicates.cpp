@@ -1,5 +1,6 @@
 // What is computed twice is computed once.
 
+#include "core/ops/dialect.h"
 #include "core/ops/infer/geometry.h"
 #include "passes/common/guards.h"
 #include "passes/rules.h"
@@ -23,7 +24,8 @@ bool computesTheSame(const Model& model, const Node& a, const Node& b) {
         return model[x].type == model[y].type && model[x].quantization.sameMeaning(model[y].quantization) &&
                !model[y].isVariable;
     };
-    return a.op == b.op &&
+    // Outside TFLite, what an operator means may depend on its version.
+    return a.op == b.op && (!needsLowering(a.op) || a.version == b.version) &&
            std::ranges::equal(a.operands, b.operands, [&](ValueId x, ValueId y) { return sameOperand(model, x, y); }) &&
            a.attributes == b.attributes && std::ranges::equal(a.results, b.results, sameResult) &&
            a.intermediates == b.intermediates && a.details.has("builtin_options") == b.details.has("builtin_options");

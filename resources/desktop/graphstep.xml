@@ -10,6 +10,10 @@
     <glob pattern="*.circle"/>
     <magic><match type="string" offset="4" value="CIR0"/></magic>
   </mime-type>
+  <mime-type type="application/x-onnx">
+    <comment>ONNX model</comment>
+    <glob pattern="*.onnx"/>
+  </mime-type>
   <mime-type type="application/x-graphstep-workspace">
     <comment>Graphstep workspace</comment>
     <glob pattern="*.graphstep"/>

@@ -84,7 +84,7 @@ private Q_SLOTS:
 
     void everyOperatorOfThePaletteCanBeInserted() {
         for (const OpInfo& row : operatorTable()) {
-            if (edit::canBeInserted(row.op)) {
+            if (edit::canBeInserted(row.op, _original, _original.mainGraph())) {
                 _model = _original;
                 make(edit::insert(_model, row.op, tensor("x")));
                 QCOMPARE(modelOf(textOf(_model)).nodeCount(), 4U);

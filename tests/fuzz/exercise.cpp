@@ -11,9 +11,11 @@ namespace {
 
 /// A writer may refuse, but what it writes must read again.
 std::string faultInSaving(const Model& model) {
-    for (const Format format : {Format::TFLite, Format::Text})
+    for (const Format format : {Format::TFLite, Format::Onnx, Format::Text})
         if (const Result<Saved> saved = writeModel(model, format))
-            if (const Result<Opened> read = readModel(joinPieces(saved->pieces), "saved"); !read)
+            if (const Result<Opened> read =
+                    readModel(joinPieces(saved->pieces), fmt::format("saved{}", info(format).extensions[0]));
+                !read)
                 return read.error().message;
     return {};
 }

@@ -114,11 +114,11 @@ const Result<TensorProfile>* Analyses::profileOf(ValueId tensor, Side side) {
 const Result<Outlook>* Analyses::outlook() {
     return _outlook.get({}, [this] {
         const bool isOriginalFile =
-            _document.source().format == Format::GraphDef && !workspace::hasWorkspaceSuffix(_document.file());
+            !info(_document.source().format).write && !workspace::hasWorkspaceSuffix(_document.file());
         return [original = _document.original(), model = _document.snapshot(), format = _document.exportFormat(),
                 file = isOriginalFile ? _document.file() : std::filesystem::path()](const std::stop_token& /*stop*/) {
             Outlook found = outlookOf(*original, *model, format);
-            // Graphstep does not write a GraphDef, so only the file knows its size.
+            // In a format that Graphstep does not write, only the file knows its size.
             std::error_code failure;
             if (const std::uintmax_t size = std::filesystem::file_size(file, failure); !failure)
                 found.originalBytes = size;

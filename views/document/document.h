@@ -2,6 +2,7 @@
 
 #include "core/base/short_names.h"
 #include "core/debugger/debugger.h"
+#include "core/formats/registry.h"
 #include "views/document/job.h"
 #include "views/document/selection_model.h"
 
@@ -30,7 +31,7 @@ public:
     QString shortName(std::string_view name, std::size_t most) const;
     const Shared<ShortNames>& shortNames() const { return _shortNames; }
     /// An export has this format unless the user picks another.
-    Format exportFormat() const { return source().format == Format::Circle ? Format::Circle : Format::TFLite; }
+    Format exportFormat() const { return usualFormatFor(model(), source().format); }
 
     SelectionModel& selectionModel() { return _selectionModel; }
     const Selection& selection() const { return _selectionModel.selection(); }

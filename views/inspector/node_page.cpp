@@ -1,9 +1,9 @@
+#include "core/formats/as_read.h"
 #include "core/formats/text/text.h"
 #include "core/ops/descriptions.h"
 #include "core/ops/dialect.h"
 #include "core/ops/inference.h"
 #include "core/ops/schedule.h"
-#include "core/ops/tensorflow/attributes.h"
 #include "views/canvas/editing/questions.h"
 #include "views/drawing/words.h"
 #include "views/inspector/advice.h"
@@ -35,7 +35,7 @@ void addAttributes(Page& page, Describer& describer, NodeId id) {
     const Node& node = describer.view()[id];
     const TableSpec* options = info(node.op).options;
     if ((options && !options->fields.empty()) || node.op == Op::Custom || node.details.has(edit::customOptions) ||
-        node.details.has(tf::foreignAttributes))
+        node.details.has(foreignAttributes))
         page.heading("Attributes");
     for (const FieldSpec& field : options ? std::span(options->fields) : std::span<const FieldSpec>())
         page.row(qt(field.name)
@@ -43,7 +43,7 @@ void addAttributes(Page& page, Describer& describer, NodeId id) {
                      .remove("_subgraph_index")
                      .replace('_', ' '),
                  valueOf(describer, id, field));
-    if (const auto* foreign = node.details.get<Record>(tf::foreignAttributes))
+    if (const auto* foreign = node.details.get<Record>(foreignAttributes))
         for (const auto& [name, value] : *foreign)
             page.row(qtName(name, 24), qtName(text::toString(describer.view(), value), 80));
     const std::vector<edit::CustomOption> named = edit::customOptionsOf(node);
@@ -67,6 +67,8 @@ QString indexAndVersionOf(const Document& document, const Overlay& view, NodeId 
     }
     if (const std::optional<std::int32_t> version = versionOf(view, view[id]))
         parts.append(QString("version %1").arg(*version));
+    if (const auto* name = asRead::get<std::string>(view[id].details, asRead::nameKey))
+        parts.append("named " + qtName(*name, 60));
     return capitalizeText(parts.join(" · "));
 }
 

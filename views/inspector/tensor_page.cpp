@@ -1,3 +1,4 @@
+#include "core/formats/as_read.h"
 #include "core/formats/npy.h"
 #include "core/formats/text/text.h"
 #include "views/canvas/editing/questions.h"
@@ -115,6 +116,8 @@ void describeTensor(Page& page, InspectorContext& context) {
                            EditCommand::MovePortEarlier, EditCommand::MovePortLater, EditCommand::Delete});
     describer.addTracing();
     page.row("type", describer.editable(typeLabel(value.type), [id](Editing& editing) { askForType(editing, id); }));
+    if (const std::string named = asRead::typeWithNames(value); named != toString(value.type))
+        page.row("declared", qtName(named, 80));
     if (const auto bytes = value.type.byteSize(); bytes && !value.data)
         page.row("size", sizeLabel(*bytes));
     if (const NodeId producer = describer.producerOf(id))

@@ -68,7 +68,7 @@ inline constexpr const char* poolOf<Calibration> = "calibrations";
 template <class Enum>
 constexpr std::optional<Enum> lastOf;
 template <>
-inline constexpr std::optional<Format> lastOf<Format> = Format::GraphDef;
+inline constexpr std::optional<Format> lastOf<Format> = Format::Onnx;
 template <>
 inline constexpr std::optional<ElementType> lastOf<ElementType> = ElementType::Unknown;
 template <>

@@ -82,8 +82,9 @@ private:
         for (std::size_t index = 0; index < shape.size(); ++index)
             if (shape[index] != dynamicDim)
                 sizes[index] = Size{shape[index]};
+        const auto [first, end] = dialectOf(_base[id]).measuredAxes(_base[id], std::ssize(shape));
         for (const Use& use : _base.uses(result))
-            setSizes(_editor, {use.node, use.operand}, sizes);
+            setSizes(_editor, {use.node, use.operand}, Sizes(sizes.begin() + first, sizes.begin() + end));
     }
 
     void adaptSizes(NodeId id) {
@@ -95,13 +96,13 @@ private:
             const std::size_t axis = _samples.axes.at(node.operands[unary::input]).axis;
             if (const auto entry = sliceLayoutOf(Operation(_model, node)).axes[axis].entry)
                 sliceWhole(id, *entry);
-        } else if (op == Op::TransposeConv || op == Op::BroadcastTo) {
+        } else if (const std::optional<Slot> slot = dialectOf(node).resultShapeSlot(node)) {
             const ValueId input = node.operands[info(node.op).dataSlot()];
             const std::size_t axis = _samples.axes.at(node.results[0]).axis;
             const Shape& shape = oldShapeOf(node.results[0]);
             Sizes sizes = isStatic(shape) ? sizesOf(shape) : Sizes(shape.size());
             sizes[axis] = sizeFor(id, quotientOf(shape[axis], _samples.batch), input);
-            setSizes(_editor, {id, *info(node.op).slotWith(Parameter::Role::Geometry)}, sizes, input);
+            setSizes(_editor, {id, *slot}, sizes, input);
         }
     }
 

@@ -242,8 +242,8 @@ private:
     }
 
     void throughBodies(const Node& node) {
-        const std::size_t first = node.op == Op::If ? branch::arguments : variadic::first;
-        if (node.op == Op::If && axisOf(node.operands[branch::condition]))
+        const std::size_t first = info(node.op).twin == Op::If ? branch::arguments : variadic::first;
+        if (info(node.op).twin == Op::If && axisOf(node.operands[branch::condition]))
             fail("each sample may take another branch");
         for (const GraphId id : calledGraphs(node)) {
             const Graph& body = _model[id];

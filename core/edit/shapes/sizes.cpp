@@ -1,6 +1,7 @@
 #include "core/edit/shapes/sizes.h"
 
 #include "core/ir/elements.h"
+#include "core/ops/dialect.h"
 #include "core/ops/infer/operation.h"
 
 namespace gs::edit {
@@ -30,8 +31,7 @@ public:
             _factors[index] = size.factor;
             _axes[index] = static_cast<Dim>(size.axis);
         }
-        if (!isAllZero(_kept))
-            _element = model[_old].type.element;
+        _element = isAllZero(_kept) ? dialectOf(model[_reader]).indexElement() : model[_old].type.element;
     }
 
     ValueId write(ValueId measured) {

@@ -91,9 +91,9 @@ bool looksLikeBinary(std::string_view content) {
 }
 
 proto::Graph decode(std::string_view content) {
-    if (content.size() > limits::graphDefBytes)
+    if (content.size() > limits::protobufBytes)
         fail("the file has {} bytes; the limit for a GraphDef is {} MiB", content.size(),
-             limits::graphDefBytes / limits::mebibyte);
+             limits::protobufBytes / limits::mebibyte);
     if (looksLikeText(content))
         return decodeText(withoutByteOrderMark(content));
     countNodes(content);

@@ -89,7 +89,7 @@ Node nodeOf(const proto::Node& source) {
             attributes.set(entry.key(), convertAttribute(entry.value()));
     Node opaque{.op = Op::TfUnknown, .customCode = source.op()};
     if (!attributes.empty())
-        opaque.details.set(tf::foreignAttributes, std::move(attributes));
+        opaque.details.set(foreignAttributes, std::move(attributes));
     return opaque;
 }
 

@@ -90,6 +90,7 @@ std::string Speller::details(Record record) {
                                      "debug_metadata_index", "builtin_options", "builtin_options_type",
                                      "builtin_options_2", "builtin_options_2_type", "mutating_variable_inputs"})
             record.erase(spelling);
+        record.erase(asReadDetail);
     }
     return record.empty() ? "" : " {" + fields(record) + "}";
 }

@@ -33,6 +33,7 @@ public:
         root.erase(circleFlavour.versionDetail);
         root.set("description", manifest.description);
 
+        root.erase(asReadDetail);
         root.erase("subgraphs");
         flat::Encoder::Children subgraphs{"subgraphs", {}};
         for (const Numbering::Subgraph& numbered : _numbering.subgraphs())
@@ -88,6 +89,7 @@ private:
             children[1].tables.push_back(add(operation(_model[id]), row, [&] { return describe(_model[id]); }));
         Record table = graph.details;
         table.erase(graphOriginDetail);
+        table.erase(asReadDetail);
         table.set("name", graph.name);
         table.set("inputs", _numbering.indicesOf(graph.inputs));
         table.set("outputs", _numbering.indicesOf(graph.outputs));

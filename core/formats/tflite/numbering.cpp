@@ -11,6 +11,10 @@ Numbering::Numbering(const Model& model)
     for (const GraphId graph : model.graphs()) {
         _graphIndices[graph.index()] = std::ssize(_subgraphs);
         _subgraphs.push_back({graph, schedule(model, graph), orderedValues(model, graph)});
+        // What another format's file holds without using it is of no use in this one.
+        std::erase_if(_subgraphs.back().tensors, [&](ValueId id) {
+            return model[id].details.has(asReadDetail) && model.needs(id) == 0 && !model.producer(id);
+        });
         if (_subgraphs.back().operators.size() != model.nodesOf(graph).size())
             fail("the operators of graph {} form a cycle", inQuotes(model[graph].name));
         std::int64_t index = 0;

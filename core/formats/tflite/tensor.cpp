@@ -92,6 +92,7 @@ Value liftTensor(Record tensor, bool isConstant) {
 
 Record lowerTensor(const Value& value) {
     Record tensor = value.details;
+    tensor.erase(asReadDetail);
     if (tensor.take<bool>("has_name") || !value.name.empty())
         tensor.set("name", value.name);
     if (value.type.element != ElementType::Unknown || !tensor.get<std::int64_t>("type"))

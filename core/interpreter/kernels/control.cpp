@@ -1,16 +1,9 @@
 #include "core/interpreter/call.h"
 #include "core/interpreter/kernels/kernels.h"
+#include "core/ops/dialect.h"
 
 namespace gs::kernels {
 namespace {
-
-std::vector<Tensor> operandsFrom(const Call& call, Slot first) {
-    std::vector<Tensor> tensors;
-    for (const Slot operand : call.slots())
-        if (operand >= first)
-            tensors.push_back(call.tensor(operand));
-    return tensors;
-}
 
 bool isTrue(std::span<const Tensor> condition) {
     if (condition.size() != 1 || condition[0].type.element != ElementType::Bool || condition[0].count() != 1)
@@ -18,17 +11,23 @@ bool isTrue(std::span<const Tensor> condition) {
     return condition[0].as<Flag>()[0] != 0;
 }
 
-void runBody(Call& call, Key<GraphId> body, Slot firstOperand = variadic::first) {
-    call.giveAll(call.interpreter().run(call.body(body), operandsFrom(call, firstOperand)));
+void runBody(Call& call, Key<GraphId> body) {
+    call.giveAll(call.interpreter().run(call.body(body), call.tensorsFrom(variadic::first)));
+}
+
+void runOnlyGraph(Call& call) {
+    const std::vector<GraphId> graphs = calledGraphs(call.node());
+    const GraphId only = graphs.empty() ? GraphId() : graphs[0];
+    call.giveAll(call.interpreter().run(call.body(only), call.tensorsFrom(variadic::first)));
 }
 
 void branch(Call& call) {
-    runBody(call, isTrue({&call.tensor(branch::condition), 1}) ? attr::thenBranch : attr::elseBranch,
-            branch::arguments);
+    const GraphId taken = call.dialect().branch(call.node(), isTrue({&call.tensor(branch::condition), 1}));
+    call.giveAll(call.interpreter().run(call.body(taken), call.tensorsFrom(branch::arguments)));
 }
 
 void loop(Call& call) {
-    std::vector<Tensor> values = operandsFrom(call, variadic::first);
+    std::vector<Tensor> values = call.tensorsFrom(variadic::first);
     while (isTrue(call.interpreter().run(call.body(attr::loopCondition), values)))
         values = call.interpreter().run(call.body(attr::loopBody), values);
     call.giveAll(std::move(values));
@@ -63,8 +62,8 @@ void addControl(KernelTable& table) {
     table.addForAnyElement({
         {Op::If, branch},
         {Op::While, loop},
-        {Op::Iteration, [](Call& call) { runBody(call, attr::body); }},
-        {Op::StablehloComposite, [](Call& call) { runBody(call, attr::decomposition); }},
+        {Op::Iteration, runOnlyGraph},
+        {Op::StablehloComposite, runOnlyGraph},
         {Op::CallOnce, callOnce},
         {Op::VarHandle, variableHandle},
         {Op::ReadVariable, readVariable},

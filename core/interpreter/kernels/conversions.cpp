@@ -34,6 +34,19 @@ void castTo(Call& call) {
         element = convertNumber<To>(numberAt(input.type.element, input.data, index++));
 }
 
+void castToOtherFloats(Call& call) {
+    const Tensor& input = call.tensor(unary::input);
+    const ElementType element = call.resultType().element;
+    const auto result = call.rawOut();
+    std::string elements;
+    for (std::size_t index = 0, count = input.count(); index < count; ++index) {
+        const double number = toDouble(numberAt(input.type.element, input.data, index));
+        if (!appendNumber(elements, element, number))
+            appendNumber(elements, element, std::copysign(HUGE_VAL, number));
+    }
+    std::ranges::copy(elements, result.begin());
+}
+
 void cast(Call& call) {
     if (!holdsNumbers(call.element(unary::input)))
         call.reject(call.element(unary::input));
@@ -46,6 +59,8 @@ void cast(Call& call) {
     case ElementType::Int32: return castTo<std::int32_t>(call);
     case ElementType::Int64: return castTo<std::int64_t>(call);
     case ElementType::Bool: return castTo<Flag>(call);
+    case ElementType::Float16:
+    case ElementType::Float64: return castToOtherFloats(call);
     default: return castTo<float>(call);
     }
 }
@@ -66,7 +81,7 @@ void dequantize(Call& call) {
         unifyDims(around.size, static_cast<Dim>(channels), "the number of scales");
         inner = static_cast<std::size_t>(around.inner);
     }
-    const Tensor input = holdsNumbers(element) ? call.tensor(unary::input) : inWholeBytes(call.tensor(unary::input));
+    const Tensor input = inWholeBytes(call.tensor(unary::input));
     for (std::size_t index = 0; float& real : call.out<float>()) {
         const std::size_t channel = channels == 1 ? 0 : index / inner % channels;
         const double stored = toDouble(numberAt(input.type.element, input.data, index++));
@@ -81,21 +96,6 @@ void fakeQuantize(Call& call) {
                            [&](float real) { return range.rounded(real); });
 }
 
-void fakeQuantizeByOperands(Call& call) {
-    const auto input = call.in<float>(fakeQuant::input);
-    const auto least = call.in<float>(fakeQuant::min);
-    const auto most = call.in<float>(fakeQuant::max);
-    if (least.empty() || least.size() != most.size() || input.size() % least.size() != 0)
-        fail("its ranges do not fit its channels");
-    std::vector<NudgedRange> ranges;
-    ranges.reserve(least.size());
-    for (std::size_t channel = 0; channel < least.size(); ++channel)
-        ranges.emplace_back(least[channel], most[channel], call[attr::numBits], call[attr::narrowRange]);
-    const auto output = call.out<float>();
-    for (std::size_t index = 0; index < input.size(); ++index)
-        output[index] = ranges[index % ranges.size()].rounded(input[index]);
-}
-
 } // namespace
 
 void addConversions(KernelTable& table) {
@@ -103,8 +103,6 @@ void addConversions(KernelTable& table) {
         {Op::Cast, cast},
         {Op::Dequantize, dequantize},
         {Op::FakeQuant, fakeQuantize},
-        {Op::TfFakeQuantWithMinMaxVars, fakeQuantizeByOperands},
-        {Op::TfFakeQuantWithMinMaxVarsPerChannel, fakeQuantizeByOperands},
     });
 }
 

@@ -27,6 +27,16 @@ void giveView(Call& call, std::size_t result, const Tensor& source, View view) {
     });
 }
 
+void giveStrided(Call& call, const std::vector<Stride>& strides) {
+    View view{{}, stridesOf(call.shape(slice::input))};
+    for (std::size_t axis = 0; const Stride& stride : strides) {
+        view.shape.push_back(stride.count);
+        view.start += stride.begin * view.strides[axis];
+        view.strides[axis++] *= stride.count > 1 ? stride.step : 1;
+    }
+    giveView(call, 0, call.tensor(slice::input), std::move(view));
+}
+
 std::uint8_t* copyMapped(const std::uint8_t* source, const Shape& sourceShape, const IndexMaps& maps,
                          std::span<const std::uint8_t> padding, std::uint8_t* target) {
     const Ints strides = stridesOf(sourceShape);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/interpreter/call.h"
+#include "core/ops/infer/geometry.h"
 
 // The kernels that only move data share these functions, which take elements of any width.
 
@@ -15,6 +16,9 @@ struct View {
 
 /// This makes the result from the view's elements in row-major order. A run of neighbours is shared, not copied.
 void giveView(Call& call, std::size_t result, const Tensor& source, View view);
+
+/// This makes the result from what one stride for each axis takes of the input.
+void giveStrided(Call& call, const std::vector<Stride>& strides);
 
 /// For each axis, a map gives the source index that each index of the result takes, or -1 for padding.
 using IndexMaps = std::vector<Ints>;

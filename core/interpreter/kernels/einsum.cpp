@@ -1,6 +1,6 @@
 // Einsum by its definition, so that it shares nothing with the matrix products that it is lowered to.
 
-#include "core/ops/tensorflow/einsum.h"
+#include "core/ops/einsum.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
 
@@ -48,7 +48,7 @@ void sumOfProducts(Call& call) {
 
 void addContractions(KernelTable& table) {
     table.add(ElementType::Float32, {
-                                        {Op::TfEinsum, sumOfProducts},
+                                        {Op::Einsum, sumOfProducts},
                                     });
 }
 

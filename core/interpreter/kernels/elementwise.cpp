@@ -1,23 +1,11 @@
 #include "core/interpreter/kernels/formulas.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/mapping.h"
-#include "core/ops/tensorflow/attributes.h"
 
 #include <algorithm>
 
 namespace gs::kernels {
 namespace {
-
-template <class Function>
-void mapFloats(Call& call, Function function) {
-    const auto input = call.in<float>(unary::input);
-    mapElements(call, input, call.out<float>(), function);
-}
-
-template <auto function>
-void unary(Call& call) {
-    mapFloats(call, function);
-}
 
 template <auto function>
 void unaryArithmetic(Call& call) {
@@ -99,10 +87,6 @@ void pickOne(Call& call) {
     });
 }
 
-float softplus(float x) {
-    return x > 32 ? x : std::log1p(std::exp(x));
-}
-
 void leakyRelu(Call& call) {
     mapFloats(call, [alpha = call[attr::alpha]](float x) { return x > 0 ? x : x * alpha; });
 }
@@ -165,47 +149,40 @@ void addElementwise(KernelTable& table) {
                   {Op::Abs, unaryArithmetic<magnitude>},
                   {Op::Square, unaryArithmetic<square>},
                   {Op::Sign, unaryArithmetic<[]<class T>(T a) { return static_cast<T>((a > 0) - (a < 0)); }>},
-                  {Op::TfOnesLike, unaryArithmetic<[]<class T>(T) { return T{1}; }>},
               });
-    table.add(
-        ElementType::Float32,
-        {
-            {Op::Pow, binary<[](float a, float b) { return std::pow(a, b); }>},
-            {Op::Atan2, binary<[](float y, float x) { return std::atan2(y, x); }>},
-            {Op::PRelu, binary<[](float x, float alpha) { return x >= 0 ? x : x * alpha; }>},
-            {Op::Sqrt, unary<[](float x) { return std::sqrt(x); }>},
-            {Op::Rsqrt, unary<[](float x) { return 1 / std::sqrt(x); }>},
-            {Op::Exp, unary<[](float x) { return std::exp(x); }>},
-            {Op::Log, unary<[](float x) { return std::log(x); }>},
-            {Op::Sin, unary<[](float x) { return std::sin(x); }>},
-            {Op::Cos, unary<[](float x) { return std::cos(x); }>},
-            {Op::Floor, unary<[](float x) { return std::floor(x); }>},
-            {Op::Ceil, unary<[](float x) { return std::ceil(x); }>},
-            {Op::Round, unary<[](float x) { return std::nearbyint(x); }>},
-            {Op::Tanh, unary<[](float x) { return std::tanh(x); }>},
-            {Op::Logistic, unary<formulas::logistic>},
-            {Op::Relu, unary<[](float x) { return Range<float>{.least = 0}.clamp(x); }>},
-            {Op::Relu6, unary<[](float x) {
-                 return Range<float>{0, 6}.clamp(x);
-             }>},
-            {Op::ReluN1To1, unary<[](float x) {
-                 return Range<float>{-1, 1}.clamp(x);
-             }>},
-            {Op::Relu0To1, unary<[](float x) {
-                 return Range<float>{0, 1}.clamp(x);
-             }>},
-            {Op::Elu, unary<formulas::elu>},
-            {Op::HardSwish, unary<[](float x) { return x * std::clamp(x + 3, 0.0F, 6.0F) / 6; }>},
-            {Op::LeakyRelu, leakyRelu},
-            {Op::Gelu, gelu},
-            {Op::TfSelu, unary<[](float x) { return tf::seluScale * (x < 0 ? tf::seluAlpha * std::expm1(x) : x); }>},
-            {Op::TfSoftplus, unary<softplus>},
-            {Op::TfSoftsign, unary<[](float x) { return x / (1 + std::abs(x)); }>},
-            {Op::TfReciprocal, unary<[](float x) { return 1 / x; }>},
-            {Op::TfErf, unary<[](float x) { return std::erf(x); }>},
-            {Op::TfErfc, unary<[](float x) { return std::erfc(x); }>},
-            {Op::TfDivNoNan, binary<[](float a, float b) { return b == 0 ? 0 : a / b; }>},
-        });
+    table.add(ElementType::Float32,
+              {
+                  {Op::Pow, binary<[](float a, float b) { return std::pow(a, b); }>},
+                  {Op::Atan2, binary<[](float y, float x) { return std::atan2(y, x); }>},
+                  {Op::PRelu, binary<[](float x, float alpha) { return x >= 0 ? x : x * alpha; }>},
+                  {Op::Sqrt, unary<[](float x) { return std::sqrt(x); }>},
+                  {Op::Rsqrt, unary<[](float x) { return 1 / std::sqrt(x); }>},
+                  {Op::Exp, unary<[](float x) { return std::exp(x); }>},
+                  {Op::Log, unary<[](float x) { return std::log(x); }>},
+                  {Op::Sin, unary<[](float x) { return std::sin(x); }>},
+                  {Op::Cos, unary<[](float x) { return std::cos(x); }>},
+                  {Op::Floor, unary<[](float x) { return std::floor(x); }>},
+                  {Op::Ceil, unary<[](float x) { return std::ceil(x); }>},
+                  {Op::Round, unary<[](float x) { return std::nearbyint(x); }>},
+                  {Op::Tanh, unary<[](float x) { return std::tanh(x); }>},
+                  {Op::Logistic, unary<formulas::logistic>},
+                  {Op::Relu, unary<[](float x) { return Range<float>{.least = 0}.clamp(x); }>},
+                  {Op::Relu6, unary<[](float x) {
+                       return Range<float>{0, 6}.clamp(x);
+                   }>},
+                  {Op::ReluN1To1, unary<[](float x) {
+                       return Range<float>{-1, 1}.clamp(x);
+                   }>},
+                  {Op::Relu0To1, unary<[](float x) {
+                       return Range<float>{0, 1}.clamp(x);
+                   }>},
+                  {Op::Elu, unary<formulas::elu>},
+                  {Op::HardSwish, unary<[](float x) { return x * std::clamp(x + 3, 0.0F, 6.0F) / 6; }>},
+                  {Op::LeakyRelu, leakyRelu},
+                  {Op::Gelu, gelu},
+                  {Op::Erf, unary<[](float x) { return std::erf(x); }>},
+                  {Op::Erfc, unary<[](float x) { return std::erfc(x); }>},
+              });
     table.addForAnyElement({
         {Op::Maximum, pickOne<larger>},
         {Op::Minimum, pickOne<smaller>},

@@ -14,6 +14,14 @@ inline float elu(float x) {
     return x < 0 ? std::expm1(x) : x;
 }
 
+inline float softplus(float x) {
+    return x > 32 ? x : std::log1p(std::exp(x));
+}
+
+inline float softsign(float x) {
+    return x / (1 + std::abs(x));
+}
+
 inline float gelu(float x) {
     return x / 2 * std::erfc(-x / std::numbers::sqrt2_v<float>);
 }

@@ -10,13 +10,7 @@ namespace {
 
 template <Selection (*select)(const Operation&)>
 void slice(Call& call) {
-    View view{{}, stridesOf(call.shape(slice::input))};
-    for (std::size_t axis = 0; const Stride& stride : select(call).strides) {
-        view.shape.push_back(stride.count);
-        view.start += stride.begin * view.strides[axis];
-        view.strides[axis++] *= stride.count > 1 ? stride.step : 1;
-    }
-    giveView(call, 0, call.tensor(slice::input), std::move(view));
+    giveStrided(call, select(call).strides);
 }
 
 void gather(Call& call) {

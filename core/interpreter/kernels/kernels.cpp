@@ -6,9 +6,15 @@ const KernelTable& KernelTable::builtIn() {
     static const KernelTable table = [] {
         using namespace kernels;
         KernelTable all;
-        for (const auto addFamily : {addElementwise, addConversions, addSparse, addReductions, addConvolutions,
-                                     addDense, addResizes, addContractions, addMovement, addIndexing, addRecurrent,
-                                     addControl, addNormalization, addScattering, addSequences, addSpectra})
+        for (const auto addFamily :
+             {addElementwise, addConversions, addSparse, addReductions, addConvolutions, addDense, addResizes,
+              addContractions, addMovement, addIndexing, addRecurrent, addControl, addNormalization, addScattering,
+              addSequences, addSpectra, addTensorFlow})
+            addFamily(all);
+        for (const auto addFamily :
+             {kernels::onnx::addControlFlow, kernels::onnx::addFormulas, kernels::onnx::addLayers,
+              kernels::onnx::addLookups, kernels::onnx::addMovers, kernels::onnx::addQuantization,
+              kernels::onnx::addRecurrentLayers, kernels::onnx::addResizing, kernels::onnx::addStatistics})
             addFamily(all);
         using namespace quantized;
         for (const auto addFamily :

@@ -72,6 +72,19 @@ void addNormalization(KernelTable& table);
 void addScattering(KernelTable& table);
 void addSequences(KernelTable& table);
 void addSpectra(KernelTable& table);
+void addTensorFlow(KernelTable& table);
+
+namespace onnx {
+void addControlFlow(KernelTable& table);
+void addFormulas(KernelTable& table);
+void addLayers(KernelTable& table);
+void addLookups(KernelTable& table);
+void addMovers(KernelTable& table);
+void addQuantization(KernelTable& table);
+void addRecurrentLayers(KernelTable& table);
+void addResizing(KernelTable& table);
+void addStatistics(KernelTable& table);
+} // namespace onnx
 
 namespace quantized {
 void addActivations(KernelTable& table);

@@ -12,6 +12,18 @@ void mapElements(const Call& call, std::span<const In> input, std::span<Out> res
     });
 }
 
+template <class Function>
+void mapFloats(Call& call, Function function) {
+    const auto input = call.in<float>(unary::input);
+    mapElements(call, input, call.out<float>(), function);
+}
+
+/// This is the kernel of a function of one float.
+template <auto function>
+void unary(Call& call) {
+    mapFloats(call, function);
+}
+
 /// A Broadcast sees a result as rows, along each of which an operand either goes along or stays at one element.
 class Broadcast {
 public:

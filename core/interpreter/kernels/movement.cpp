@@ -137,25 +137,23 @@ void pad(Call& call) {
 }
 
 void shapeOf(Call& call) {
+    const Shape sizes = measuredSizesOf(call);
     if (call.resultType().element == ElementType::Int64)
-        std::ranges::copy(call.shape(unary::input), call.out<std::int64_t>().begin());
+        std::ranges::copy(sizes, call.out<std::int64_t>().begin());
     else
-        std::ranges::copy(call.shape(unary::input), call.out<std::int32_t>().begin());
+        std::ranges::copy(sizes, call.out<std::int32_t>().begin());
 }
 
 } // namespace
 
 void addMovement(KernelTable& table) {
     table.addForAnyElement({
-        {Op::Reshape, reshape},     {Op::Squeeze, reshape},
-        {Op::ExpandDims, reshape},  {Op::TfIdentity, reshape},
-        {Op::Transpose, transpose}, {Op::BroadcastTo, broadcastTo},
-        {Op::Fill, fill},           {Op::ZerosLike, zerosLike},
-        {Op::Tile, tile},           {Op::ReverseV2, reverse},
-        {Op::Concatenation, join},  {Op::Pack, join},
-        {Op::Unpack, cut},          {Op::Split, cut},
-        {Op::SplitV, cut},          {Op::Pad, pad},
-        {Op::PadV2, pad},           {Op::MirrorPad, pad},
+        {Op::Reshape, reshape},   {Op::Squeeze, reshape},     {Op::ExpandDims, reshape},
+        {Op::Identity, reshape},  {Op::Transpose, transpose}, {Op::BroadcastTo, broadcastTo},
+        {Op::Fill, fill},         {Op::ZerosLike, zerosLike}, {Op::Tile, tile},
+        {Op::ReverseV2, reverse}, {Op::Concatenation, join},  {Op::Pack, join},
+        {Op::Unpack, cut},        {Op::Split, cut},           {Op::SplitV, cut},
+        {Op::Pad, pad},           {Op::PadV2, pad},           {Op::MirrorPad, pad},
         {Op::Shape, shapeOf},
     });
 }

@@ -119,7 +119,7 @@ void lookUpEmbeddings(Call& call) {
     const Floats& scales = table.quantization().scale;
     if (info(table.type.element).bits > 8 || (scales.size() != 1 && std::ssize(scales) != table.shape()[0]))
         call.reject(table.type.element);
-    const Tensor bytes = holdsNumbers(table.type.element) ? table : inWholeBytes(table);
+    const Tensor bytes = inWholeBytes(table);
     auto next = call.out<float>().begin();
     for (const Dim row : rows)
         for (const std::int8_t stored :

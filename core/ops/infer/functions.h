@@ -31,6 +31,9 @@ Types fullyConnected(const Operation& op);
 Types batchMatMul(const Operation& op);
 Types resize(const Operation& op);
 
+// This is defined in core/ops/einsum.cpp.
+Types einsum(const Operation& op);
+
 // These are defined in movement.cpp.
 Types reshape(const Operation& op);
 Types squeeze(const Operation& op);
@@ -84,5 +87,13 @@ Types sequenceGru(const Operation& op);
 Types circleGru(const Operation& op);
 Types gruCell(const Operation& op);
 Types rnnCell(const Operation& op);
+
+/// Some formats declare no types, so where sizes are computed while the model runs, at least the rank is told.
+template <Types (*exactly)(const Operation&)>
+Types ofInputsRank(const Operation& op) {
+    if (const std::optional<Types> types = ifKnown([&] { return exactly(op); }))
+        return *types;
+    return {{op.element(unary::input), Shape(op.shape(unary::input).size(), dynamicDim)}};
+}
 
 } // namespace gs::infer

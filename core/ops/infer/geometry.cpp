@@ -44,6 +44,12 @@ Window2D poolWindowOf(const Operation& op, const Shape& image) {
     return {slide(image[1], sliding.rows, sliding.padding), slide(image[2], sliding.columns, sliding.padding)};
 }
 
+Shape measuredSizesOf(const Operation& op) {
+    const Shape& shape = op.shape(unary::input);
+    const auto [first, end] = op.dialect().measuredAxes(op.node(), std::ssize(shape));
+    return {shape.begin() + first, shape.begin() + end};
+}
+
 std::size_t joinedCount(const Operation& op) {
     if (!info(op.node().op).has(Trait::AxisIsLastOperand))
         return op.operandCount();

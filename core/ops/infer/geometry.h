@@ -24,6 +24,9 @@ struct Stride {
     Dim count = 0;
 };
 
+/// This slices as Python slices a list. An absent end is the far one in the direction of the step.
+Stride pythonSlice(Dim size, std::optional<Dim> begin, std::optional<Dim> end, Dim step);
+
 struct Selection {
     /// There is one stride for each axis of the input.
     std::vector<Stride> strides;
@@ -48,6 +51,9 @@ Selection sliceSelection(const Operation& op);
 Selection stridedSliceSelection(const Operation& op);
 /// This counts the input's axes that the entries behind an ellipsis slice.
 std::size_t axesAfterEllipsis(const SliceMasks& masks, std::size_t ellipsis, std::size_t entryCount);
+
+/// These are the sizes that a Shape gives.
+Shape measuredSizesOf(const Operation& op);
 
 /// This counts the tensors that a Concatenation or a Pack joins, which leaves out an operand for the axis.
 std::size_t joinedCount(const Operation& op);

@@ -7,26 +7,6 @@
 namespace gs {
 namespace {
 
-/// This slices as Python slices a list. An absent end is the far one in the direction of the step.
-Stride pythonSlice(Dim size, std::optional<Dim> begin, std::optional<Dim> end, Dim step) {
-    if (step == 0)
-        fail("it has a stride of 0");
-    if (size == dynamicDim)
-        return {0, step, dynamicDim};
-    const bool isForward = step > 0;
-    const Dim least = isForward ? 0 : -1;
-    const Dim most = size + least;
-    const auto placeOf = [&](std::optional<Dim> index, Dim farEnd) {
-        if (!index)
-            return farEnd;
-        return std::clamp(*index < 0 ? *index + size : *index, least, most);
-    };
-    const Dim first = placeOf(begin, isForward ? least : most);
-    const Dim last = placeOf(end, isForward ? most : least);
-    const Dim distance = isForward ? last - first : first - last;
-    return {first, step, std::max<Dim>((distance + std::abs(step) - 1) / std::abs(step), 0)};
-}
-
 struct SliceBounds {
     Dim begin, end, step;
 };
@@ -65,6 +45,25 @@ Ints blockShape(const Operation& op) {
 }
 
 } // namespace
+
+Stride pythonSlice(Dim size, std::optional<Dim> begin, std::optional<Dim> end, Dim step) {
+    if (step == 0)
+        fail("it has a stride of 0");
+    if (size == dynamicDim)
+        return {0, step, dynamicDim};
+    const bool isForward = step > 0;
+    const Dim least = isForward ? 0 : -1;
+    const Dim most = size + least;
+    const auto placeOf = [&](std::optional<Dim> index, Dim farEnd) {
+        if (!index)
+            return farEnd;
+        return std::clamp(*index < 0 ? *index + size : *index, least, most);
+    };
+    const Dim first = placeOf(begin, isForward ? least : most);
+    const Dim last = placeOf(end, isForward ? most : least);
+    const Dim distance = isForward ? last - first : first - last;
+    return {first, step, std::max<Dim>((distance + std::abs(step) - 1) / std::abs(step), 0)};
+}
 
 Selection sliceSelection(const Operation& op) {
     const Shape& input = op.shape(slice::input);

@@ -42,19 +42,29 @@ const Bytes& Operation::data(Slot operand) const {
     return *_operands[operand].data;
 }
 
-Ints Operation::integers(Slot operand) const {
+Ints Operation::storedIntegers(Slot operand) const {
     const bool isWide = element(operand) == ElementType::Int64;
     if (!isWide && element(operand) != ElementType::Int32)
         fail("its {} must be i32 or i64, but is {}", name(operand), toString(type(operand)));
     const Bytes& bytes = data(operand);
     Ints values(static_cast<std::size_t>(sizeOf(shape(operand))));
-    for (std::size_t index = 0; index < values.size(); ++index) {
+    for (std::size_t index = 0; index < values.size(); ++index)
         values[index] = isWide ? bytes.load<std::int64_t>(index * 8) : bytes.load<std::int32_t>(index * 4);
-        if (isWide && actsAs(Op::StridedSlice))
-            values[index] = saturateIndex(values[index]);
-        if (!std::in_range<std::int32_t>(values[index]))
-            fail("its {} holds {}, which is out of range", name(operand), values[index]);
-    }
+    return values;
+}
+
+Ints Operation::bounds(Slot operand) const {
+    Ints values = storedIntegers(operand);
+    if (element(operand) == ElementType::Int64)
+        std::ranges::transform(values, values.begin(), saturateIndex);
+    return values;
+}
+
+Ints Operation::integers(Slot operand) const {
+    Ints values = actsAs(Op::StridedSlice) ? bounds(operand) : storedIntegers(operand);
+    for (const std::int64_t value : values)
+        if (!std::in_range<std::int32_t>(value))
+            fail("its {} holds {}, which is out of range", name(operand), value);
     return values;
 }
 

@@ -61,12 +61,16 @@ public:
     /// The operand must be int32 or int64, and its values must fit int32, as sizes and axes do.
     Ints integers(Slot operand) const;
     Ints integers(Slot operand, std::size_t count) const;
+    /// These are the bounds of a slice, which may be far beyond int32 to mean "to the end".
+    Ints bounds(Slot operand) const;
     std::int64_t integer(Slot operand) const { return integers(operand, 1)[0]; }
 
     /// This fails unless the operand, if it is given, can have this shape.
     void expectShape(Slot operand, const Shape& expected) const;
 
 private:
+    Ints storedIntegers(Slot operand) const;
+
     const Node* _node;
     std::vector<Operand> _operands;
 };

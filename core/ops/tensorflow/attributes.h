@@ -20,7 +20,6 @@ constexpr Key<bool> transposeA{"transpose_a"};
 constexpr Key<bool> transposeB{"transpose_b"};
 constexpr Key<std::int64_t> numSplit{"num_split"};
 constexpr Key<std::int64_t> depthRadius{"depth_radius"};
-constexpr Key<std::string> equation{"equation"};
 constexpr Key<ElementType> castTo{"DstT"};
 constexpr Key<ElementType> dtype{"dtype"};
 constexpr Key<std::int64_t> desiredChannels{"desired_channels"};
@@ -31,9 +30,6 @@ constexpr Key<std::int64_t> coefficientCount{"dct_coefficient_count"};
 
 constexpr float seluScale = 1.0507009873554805F;
 constexpr float seluAlpha = 1.6732632423543772F;
-
-/// This key of a node's details holds the attributes of an operator that Graphstep does not know.
-constexpr std::string_view foreignAttributes = "attr";
 
 namespace batchNorm {
 constexpr Slot input{0}, scale{1}, offset{2}, mean{3}, variance{4};

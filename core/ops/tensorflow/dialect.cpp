@@ -1,6 +1,7 @@
 #include "core/ops/tensorflow/dialect.h"
 
 #include "core/base/words.h"
+#include "core/ops/descriptions.h"
 #include "core/ops/tensorflow/attributes.h"
 
 #include <algorithm>
@@ -8,10 +9,30 @@
 namespace gs::tf {
 namespace {
 
+constexpr auto ownDescriptions = std::to_array<Description>({
+    {Op::TfMatMul, "Multiplies two matrices."},
+    {Op::TfBiasAdd, "Adds a bias to each channel."},
+    {Op::TfFusedBatchNorm, "Scales and shifts each channel, by the statistics of the training."},
+    {Op::TfDivNoNan, "Divides, and gives 0 where the divisor is 0."},
+    {Op::TfReciprocal, "Gives 1 / x for each element."},
+    {Op::TfFakeQuantWithMinMaxVars, "Rounds floats as quantizing to a learnt range would, and leaves them floats."},
+    {Op::TfFakeQuantWithMinMaxVarsPerChannel,
+     "Rounds floats as quantizing would, with a learnt range for each channel."},
+    {Op::TfSelu, "Is an Elu, scaled so that it keeps mean and variance."},
+    {Op::TfSoftplus, "Gives log(1 + exp(x)) for each element, as a smooth Relu."},
+    {Op::TfSoftsign, "Gives x / (1 + abs(x)) for each element."},
+    {Op::TfOnesLike, "Makes a tensor of ones, with the shape of another."},
+    {Op::TfDecodeWav, "Reads the samples out of a WAV file."},
+    {Op::TfAudioSpectrogram, "Gives the spectrum of each window of a sound."},
+    {Op::TfMfcc, "Turns a spectrogram into mel-frequency cepstral coefficients."},
+});
+
 class TensorFlowDialect final : public Dialect {
 public:
     std::string_view name() const override { return "TensorFlow"; }
     std::string_view loweringPass() const override { return "lower-tf"; }
+    bool canBeSaved() const override { return false; }
+    std::string_view description(Op op) const override { return sentenceFor(op, ownDescriptions); }
 
     std::optional<std::string> customTitle(const Node& node) const override {
         return node.op == Op::TfUnknown ? std::optional("tf." + shortenText(node.customCode)) : std::nullopt;

@@ -26,20 +26,9 @@ Types tfSpectrogram(const Operation& op);
 Types tfMfcc(const Operation& op);
 Types tfRandomUniform(const Operation& op);
 
-// This is defined in einsum.cpp.
-Types tfEinsum(const Operation& op);
-
 template <Types (*exactly)(const Operation&)>
 Types withChannelsLast(const Operation& op) {
     return op.dialect().channelOrder(op.node()) == ChannelOrder::Last ? exactly(op) : Types();
-}
-
-/// A GraphDef declares no types, so where sizes are computed while the model runs, at least the rank is told.
-template <Types (*exactly)(const Operation&)>
-Types ofInputsRank(const Operation& op) {
-    if (const std::optional<Types> types = ifKnown([&] { return exactly(op); }))
-        return *types;
-    return {{op.element(unary::input), Shape(op.shape(unary::input).size(), dynamicDim)}};
 }
 
 } // namespace gs::infer

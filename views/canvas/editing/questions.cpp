@@ -88,16 +88,16 @@ std::vector<std::string> operandNamesOf(const Node& node) {
 }
 
 void askForOperator(Editing& editing, ValueId tensor, std::optional<edit::Socket> reader) {
+    const Model& model = editing.model();
     std::vector<const OpInfo*> rows;
     for (const OpInfo& row : operatorTable())
-        if (edit::canBeInserted(row.op))
+        if (edit::canBeInserted(row.op, model, model[tensor].graph))
             rows.push_back(&row);
     std::ranges::sort(rows, {}, &OpInfo::title);
     std::vector<Prompt::Choice> choices;
     choices.reserve(rows.size());
     for (const OpInfo* row : rows)
-        choices.push_back({qt(row->title), qt(row->name)});
-    const Model& model = editing.model();
+        choices.push_back({qt(row->title), row->name == row->title ? "" : qt(row->name)});
     askForChoice(editing, "Insert an operator behind " + qtName(model[tensor].name, 40), choices,
                  [&model, rows, tensor, reader](std::size_t index) {
                      return edit::insert(model, rows[index]->op, tensor, reader);

@@ -1,9 +1,9 @@
-#include "core/ops/tensorflow/einsum.h"
+#include "core/ops/einsum.h"
 
 #include "core/base/limits.h"
 #include "core/base/words.h"
-#include "core/ops/tensorflow/attributes.h"
-#include "core/ops/tensorflow/inference.h"
+#include "core/ops/dialect.h"
+#include "core/ops/infer/functions.h"
 
 #include <algorithm>
 
@@ -45,7 +45,7 @@ Shape Contraction::shapeOf(const Labels& labels) const {
 }
 
 Contraction contractionOf(const Operation& op) {
-    const std::string equation = op[tf::equation];
+    const std::string equation = op.dialect().equation(op.node());
     const std::size_t arrow = equation.find("->");
     if (arrow == std::string::npos || op.operandCount() > 2 ||
         std::cmp_not_equal(std::ranges::count(equation.substr(0, arrow), ',') + 1, op.operandCount()))
@@ -79,7 +79,7 @@ Contraction contractionOf(const Operation& op) {
     return contraction;
 }
 
-Types infer::tfEinsum(const Operation& op) {
+Types infer::einsum(const Operation& op) {
     const Contraction contraction = contractionOf(op);
     return {{op.element(variadic::first), contraction.shapeOf(contraction.result)}};
 }

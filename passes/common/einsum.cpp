@@ -2,13 +2,13 @@
 //
 //     left[batch, rows, depth] × right[batch, depth, columns] = result[batch, rows, columns]
 
-#include "core/ops/tensorflow/einsum.h"
-#include "passes/common/guards.h"
-#include "passes/lower_tf/lowering.h"
+#include "passes/common/einsum.h"
+
+#include "core/ops/einsum.h"
 
 #include <algorithm>
 
-namespace gs::passes::lowering {
+namespace gs::passes {
 namespace {
 
 using Labels = Contraction::Labels;
@@ -18,7 +18,7 @@ struct Labelled {
     Labels labels;
 };
 
-struct Groups {
+struct AxisGroups {
     Labels batch, rows, depth, columns;
 };
 
@@ -26,7 +26,7 @@ bool hasLabel(const Labels& labels, char label) {
     return labels.find(label) != Labels::npos;
 }
 
-OrMiss<Groups> groupsOf(NodeRef node, const Labels& left, const Labels& right, const Labels& result) {
+OrMiss<AxisGroups> axisGroupsOf(NodeRef node, const Labels& left, const Labels& right, const Labels& result) {
     for (const Labels& labels : {left, right}) {
         for (const char label : labels) {
             if (std::ranges::count(labels, label) > 1)
@@ -35,7 +35,7 @@ OrMiss<Groups> groupsOf(NodeRef node, const Labels& left, const Labels& right, c
                 return miss(node, "it sums over an axis that only one operand has");
         }
     }
-    Groups groups;
+    AxisGroups groups;
     for (const char label : left) {
         if (!hasLabel(right, label))
             groups.rows += label;
@@ -76,13 +76,13 @@ OrMiss<ValueRef> arrangeAxes(const Labelled& operand, const Labels& kept, std::i
     return builder.add(reshape, "merged");
 }
 
-OrMiss<Draft> asDense(const Labelled& left, const Labelled& right, const Groups& groups, Builder& builder) {
+OrMiss<Draft> asDense(const Labelled& left, const Labelled& right, const AxisGroups& groups, Builder& builder) {
     GS_TRY(input, arrangeAxes(left, groups.rows, {groups.depth}, builder));
     GS_TRY(weights, arrangeAxes(right, {}, {groups.columns, groups.depth}, builder));
     return Draft(Op::FullyConnected, {input, weights}).set(attr::keepNumDims, groups.rows.size() != 1);
 }
 
-OrMiss<Draft> asBatched(const Labelled& left, const Labelled& right, const Groups& groups, Builder& builder) {
+OrMiss<Draft> asBatched(const Labelled& left, const Labelled& right, const AxisGroups& groups, Builder& builder) {
     const bool endsInDepth = !right.labels.empty() && hasLabel(groups.depth, right.labels.back());
     GS_TRY(x, arrangeAxes(left, groups.batch, {groups.rows, groups.depth}, builder));
     GS_TRY(y, endsInDepth ? arrangeAxes(right, groups.batch, {groups.columns, groups.depth}, builder)
@@ -92,7 +92,7 @@ OrMiss<Draft> asBatched(const Labelled& left, const Labelled& right, const Group
 
 } // namespace
 
-Outcome einsum(NodeRef node, Builder& builder) {
+OrMiss<Draft> spellEinsum(NodeRef node, Builder& builder) {
     constexpr std::size_t mostBatchAxes = 3;
     if (node->operands.size() != 2 || node[binary::rhs].element() != ElementType::Float32)
         return miss(node, "it is not a product of two float tensors");
@@ -103,7 +103,7 @@ Outcome einsum(NodeRef node, Builder& builder) {
     if (left.value.isConstant() || (!right.value.isConstant() && !contraction.result.empty() &&
                                     !hasLabel(right.labels, contraction.result.back())))
         std::swap(left, right);
-    GS_TRY(groups, groupsOf(node, left.labels, right.labels, contraction.result));
+    GS_TRY(groups, axisGroupsOf(node, left.labels, right.labels, contraction.result));
     if (groups.batch.size() > mostBatchAxes)
         return miss(node, "it has {} batch axes, and BATCH_MATMUL takes up to {}", groups.batch.size(), mostBatchAxes);
 
@@ -117,7 +117,7 @@ Outcome einsum(NodeRef node, Builder& builder) {
     }
     if (order != contraction.result)
         last = draftTranspose(builder.add(last, "unsorted"), order, contraction.result, builder);
-    return finishAs(node, last, builder);
+    return last;
 }
 
-} // namespace gs::passes::lowering
+} // namespace gs::passes

@@ -1,4 +1,4 @@
-#include "passes/lower_tf/frozen.h"
+#include "passes/common/frozen.h"
 
 #include "core/interpreter/interpreter.h"
 #include "core/interpreter/kernels/kernels.h"

@@ -5,15 +5,10 @@
 namespace gs::passes {
 
 /// A frozen graph keeps arithmetic on its constants. This computes a value that a few operators make of constants
-/// alone, in either dialect, and is empty for any other. They become part of the step's region.
+/// alone, in any dialect, and is empty for any other. They become part of the step's region.
 std::optional<Tensor> frozenValueOf(ValueRef value, Builder& builder);
 
 /// The result is empty unless the value is frozen, and of f32.
 std::optional<Floats> frozenFloatsOf(ValueRef value, Builder& builder);
-
-/// This tells whether the node has that operator of TFLite's, or one of TensorFlow's that becomes it.
-inline bool actsAs(NodeRef node, Op op) {
-    return node && info(node.op()).twin == op;
-}
 
 } // namespace gs::passes
