@@ -8,6 +8,7 @@ qt_add_resources(gs_window samples PREFIX / BASE ${resources}
     FILES ${resources}/icons/graphstep.png ${resources}/samples/keyword_spotter.gsir
           ${resources}/samples/vendor_int8.gsir ${resources}/samples/loudness.gsir ${resources}/samples/loudness_int8.gsir
           ${resources}/samples/gestures.gsir ${resources}/samples/gestures.npy
+          ${resources}/samples/shapes.onnx ${resources}/samples/shapes.npy
           ${resources}/samples/playground.gsir ${resources}/samples/playground.gsrule)
 
 add_executable(graphstep main.cpp)

@@ -20,16 +20,18 @@ target_compile_definitions(gs_test_support PUBLIC
 # One program for all suites. A file holds the suite of its name, and CTest runs each in a process of its own.
 set(suites
     app/command_line app/debugger app/editing app/figures app/file_tasks app/framing app/learning app/manual
-    app/monkey app/names app/navigation app/quantizing app/real_data app/result app/targets app/window app/workspace
+    app/monkey app/names app/navigation app/pytorch app/quantizing app/real_data app/result app/targets app/window
+    app/workspace
     core/bad_input core/binary_formats core/debugging core/diff core/edits core/graphdef
-    core/input_shapes core/interpreter core/language core/model core/npy core/precision core/quick_checks
+    core/input_shapes core/interpreter core/language core/model core/npy core/onnx core/precision core/quick_checks
     core/text_form core/verdicts core/versions core/weights
     passes/pipelines passes/properties passes/quantize passes/reference passes/rules passes/wrong_rules
     views/layout)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 add_executable(graphstep-tests main.cpp passes/random_graph.cpp passes/random_layouts.cpp support/driver.cpp support/random_edit.cpp
     support/victim.cpp ${sources})
-target_link_libraries(graphstep-tests PRIVATE gs_test_support gs_cli gs_exercise gs_window)
+target_link_libraries(graphstep-tests PRIVATE gs_test_support gs_cli gs_exercise gs_window ${ONNX_PROTO})
+target_compile_definitions(graphstep-tests PRIVATE ONNX_ML=1 ONNX_NAMESPACE=onnx)
 add_dependencies(graphstep-tests graphstep)
 if(GRAPHSTEP_SANITIZE STREQUAL "thread")
     target_sources(graphstep-tests PRIVATE support/thread_edges.cpp)

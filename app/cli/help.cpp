@@ -2,10 +2,12 @@
 
 #include "core/debugger/options.h"
 
+#include <algorithm>
+
 namespace gs::cli {
 namespace {
 
-constexpr auto taskFlags = std::to_array<Flag>({
+constexpr auto ownFlags = std::to_array<Flag>({
     {"apply-passes", "LIST", "Run these passes, separated by commas, in this order. PASS:N ends one after N steps."},
     {"output", "OUT", "Save the model. .tflite, .circle, .onnx, .gsir or .cc picks the format.", "o"},
     {"print", "", "Print the model as text, with large constants abbreviated."},
@@ -27,9 +29,6 @@ constexpr auto taskFlags = std::to_array<Flag>({
     {"save-reproducer", "DIR", "Save the step that differs, or else the last one, as a small model."},
     {"rules", "FILE.gsrule", "Add a pass of your own rules, named after the file. May be repeated."},
     {"stop-after", "N", "Stop after step N. Steps count from 1."},
-});
-
-constexpr auto closingFlags = std::to_array<Flag>({
     {"require-checked", "", "Fail if a step or the whole model could not be checked."},
     {"forbid", "OP,...", "Fail, naming each place, if one of these operators remains."},
     {"report", "FILE", "Write the run as JSON. With -, it goes to standard output."},
@@ -37,6 +36,23 @@ constexpr auto closingFlags = std::to_array<Flag>({
     {"help", "", "Show this text.", "h"},
     {"version", "", "Show the version."},
 });
+
+/// The help has the flags under the job that they serve.
+struct FlagGroup {
+    std::string_view job;
+    std::vector<std::string_view> flags;
+};
+
+const std::vector<FlagGroup> flagGroups{
+    {"Look at a model", {"summary", "print", "run", "diff", "render", "colour-by", "graph", "gui"}},
+    {"Cut and edit it", {"inputs", "outputs", "signature", "pin", "rename", "channels-last"}},
+    {"Rewrite it", {"apply-passes", "list-passes", "rules", "disable-rules", "state", "allow-loss"}},
+    {"Quantize it, and measure its accuracy", {"feed", "labels", "port-type", "min-snr"}},
+    {"Fit it to a board, and save it", {"target", "strip", "output", "save-workspace"}},
+    {"Find out why a rewrite fails", {"explain", "stop-after", "skip", "apply", "save-reproducer"}},
+    {"Guard a release", {"require-checked", "forbid", "tolerance", "no-verify", "report"}},
+    {"About Graphstep", {"help", "version"}},
+};
 
 constexpr std::string_view usage =
     R"(Graphstep draws a TFLite, Circle, ONNX or frozen TensorFlow model, and checks each step of its rewriting.
@@ -50,9 +66,12 @@ Usage:
   graphstep MODEL --target NAME                 say whether it runs on a board, and in how much memory
   graphstep A --diff B                          compare two models
   graphstep MODEL --render OUT                  draw a picture
-
-Options:
 )";
+
+std::string describeFlag(const Flag& flag) {
+    const std::string letter = flag.letter ? fmt::format("-{}, ", flag.letter) : "";
+    return fmt::format("  {:<26}  {}\n", fmt::format("{}--{} {}", letter, flag.name, flag.valueName), flag.help);
+}
 
 std::string describePass(const Pass& pass) {
     std::string text = fmt::format("{:<18} {}\n", pass.name, pass.summary);
@@ -66,18 +85,19 @@ std::string describePass(const Pass& pass) {
 } // namespace
 
 std::vector<Flag> allFlags() {
-    std::vector<Flag> flags(taskFlags.begin(), taskFlags.end());
+    std::vector<Flag> flags(ownFlags.begin(), ownFlags.end());
     for (const RunOption& option : runOptionTable())
         flags.push_back({option.flag, option.valueName, option.help});
-    flags.insert(flags.end(), closingFlags.begin(), closingFlags.end());
     return flags;
 }
 
 std::string helpText() {
     std::string text(usage);
-    for (const Flag& flag : allFlags()) {
-        const std::string letter = flag.letter ? fmt::format("-{}, ", flag.letter) : "";
-        text += fmt::format("  {:<26}  {}\n", fmt::format("{}--{} {}", letter, flag.name, flag.valueName), flag.help);
+    const std::vector<Flag> flags = allFlags();
+    for (const FlagGroup& group : flagGroups) {
+        text += fmt::format("\n{}:\n", group.job);
+        for (const std::string_view name : group.flags)
+            text += describeFlag(*std::ranges::find(flags, name, &Flag::name));
     }
     return text + "\nExit status: 0 success, 1 a check failed or the models differ, 2 wrong usage or unusable input.\n";
 }

@@ -16,7 +16,7 @@ struct Flag {
     }
 };
 
-/// The result has every flag, in the order of the help. Those of a run's options come from the debugger's table.
+/// The result has every flag. Those of a run's options come from the debugger's table.
 std::vector<Flag> allFlags();
 
 std::string helpText();

@@ -81,11 +81,19 @@ ValueRef power(Emitter& emit) {
 
 ValueRef remainder(Emitter& emit) {
     const ValueRef dividend = emit[binary::lhs];
+    const ValueRef divisor = emit[binary::rhs];
     if (!emit[key::hasSignOfDividend])
-        return emit.apply(Op::FloorMod, dividend, emit[binary::rhs]);
-    const auto magnitudeOf = [&](ValueRef x) { return emit.apply(Op::Maximum, x, emit.apply(Op::Neg, x)); };
-    const ValueRef size = emit.apply(Op::FloorMod, magnitudeOf(dividend), magnitudeOf(emit[binary::rhs]));
-    return emit.select(emit.apply(Op::Less, dividend, 0), emit.apply(Op::Neg, size), size);
+        return emit.apply(Op::FloorMod, dividend, divisor);
+    const auto isNegative = [&](ValueRef x) { return emit.apply(Op::Less, x, 0); };
+    if (isFloat(dividend.element())) {
+        const ValueRef size = emit.apply(Op::FloorMod, emit.apply(Op::Abs, dividend), emit.apply(Op::Abs, divisor));
+        return emit.select(isNegative(dividend), emit.apply(Op::Neg, size), size);
+    }
+    // The least integer has no magnitude.
+    const ValueRef floored = emit.apply(Op::FloorMod, dividend, divisor);
+    const ValueRef hasOtherSign = emit.apply(Op::NotEqual, isNegative(dividend), isNegative(divisor));
+    const ValueRef isOff = emit.apply(Op::LogicalAnd, hasOtherSign, emit.apply(Op::NotEqual, floored, 0));
+    return emit.select(isOff, emit.apply(Op::Sub, floored, divisor), floored);
 }
 
 /// With the bound first, Minimum and Maximum let NaN pass, as a Clip does.

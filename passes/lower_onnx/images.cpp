@@ -14,7 +14,7 @@ constexpr std::size_t imageRank = 4;
 /// A sequence is an image of one row.
 Window2D inTwoAxes(const std::vector<Window>& windows) {
     if (windows.size() > 2)
-        decline("its image has {} axes, and is lowered only for 1 or 2", windows.size());
+        decline("its image has {} axes, which is more than is lowered", windows.size());
     return {windows.size() == 1 ? Window{.steps = 1} : windows[0], windows.back()};
 }
 
@@ -172,6 +172,71 @@ ValueRef correctAverages(Emitter& emit, ValueRef averages, const Window2D& windo
                       emit.floats("counts", {1, window.rows.steps, window.columns.steps, 1}, std::move(factors)));
 }
 
+ValueRef pool(Emitter& emit, ValueRef image, const Window2D& window) {
+    if (window.rows.dilation * window.columns.dilation != 1)
+        decline("it is dilated, which no pool of TFLite's is");
+    const bool isAverage = emit.node.is(Op::OnnxAveragePool);
+    // SAME never counts the padding.
+    const bool mayUseSame = !isAverage || !emit[key::countsPadding];
+    const ValueRef filler =
+        isAverage ? ValueRef() : emit.builder.floats("lowest", {}, {std::numeric_limits<float>::lowest()});
+    Draft draft = draftSliding(emit, isAverage ? Op::AveragePool2D : Op::MaxPool2D, image, window, mayUseSame, filler);
+    const ValueRef result =
+        emit.add(draft.set(attr::filterH, window.rows.size).set(attr::filterW, window.columns.size));
+    const bool hasCountedPadding = isAverage && result.producer()[attr::padding] == Padding::Valid;
+    return hasCountedPadding ? correctAverages(emit, result, window, image.shape()) : result;
+}
+
+/// The result is [batch, frames, rows, columns, channels].
+ValueRef volumeOf(Emitter& emit) {
+    if (!isStatic(Shape(emit.input().shape().begin() + 1, emit.input().shape().end())))
+        declineUnlessFixed("the size of its image");
+    return toChannelsLast(emit, emit.input());
+}
+
+/// The layer takes the frames of all volumes as one batch of images.
+template <class Layer>
+ValueRef frameByFrame(Emitter& emit, ValueRef volume, Layer layer) {
+    const Shape shape = volume.shape();
+    const Shape frames{productOf(shape[0], shape[1]), shape[2], shape[3], shape[4]};
+    const ValueRef result = layer(emit.reshaped(volume, frames));
+    return emit.reshaped(result, Shape{shape[0], shape[1], result.shape()[1], result.shape()[2], result.shape()[3]});
+}
+
+/// Few runtimes have a convolution of three axes, but it is a sum of one of two for each frame of its filter.
+ValueRef convolveVolume(Emitter& emit, const std::vector<Window>& windows) {
+    const Window& along = windows[0];
+    std::vector<Margin> margins(imageRank + 1);
+    margins[1] = {along.paddingBefore, along.paddingAfter};
+    const ValueRef volume = emit.padded(volumeOf(emit), margins);
+    std::vector<Stride> strides(margins.size());
+    std::ranges::transform(volume.shape(), strides.begin(), [](Dim size) { return Stride{0, 1, size}; });
+    orDecline(emit.builder.affords(static_cast<double>(along.size) * imageRank));
+    ValueRef sum;
+    for (Dim tap = 0; tap < along.size; ++tap) {
+        strides[1] = {tap * along.dilation, along.stride, along.steps};
+        const ValueRef filter = emit.withoutAxes(emit.sliced(filterOf(emit), firstImageAxis, tap, 1), {firstImageAxis});
+        const ValueRef term = frameByFrame(emit, emit.sliced(volume, strides), [&](ValueRef frames) {
+            return convolve(emit, frames, filter, emit[key::group], {windows[1], windows[2]},
+                            sum ? ValueRef() : emit[conv2d::bias]);
+        });
+        sum = sum ? emit.apply(Op::Add, sum, term) : term;
+    }
+    return sum;
+}
+
+/// Each frame is pooled, and then the frames are, as the rows of an image.
+ValueRef poolVolume(Emitter& emit, const std::vector<Window>& windows) {
+    const ValueRef volume = frameByFrame(emit, volumeOf(emit), [&](ValueRef frames) {
+        return pool(emit, frames, {windows[1], windows[2]});
+    });
+    Shape shape = volume.shape();
+    const Dim pixels = shape[2] * shape[3];
+    const ValueRef rows = emit.reshaped(volume, Shape{shape[0], shape[1], pixels, shape[4]});
+    shape[1] = windows[0].steps;
+    return emit.reshaped(pool(emit, rows, {windows[0], {.steps = pixels}}), shape);
+}
+
 } // namespace
 
 ValueRef toChannelsLast(Emitter& emit, ValueRef image) {
@@ -185,9 +250,10 @@ ValueRef toChannelsFirst(Emitter& emit, ValueRef image, std::size_t rank) {
 }
 
 ValueRef convolution(Emitter& emit) {
-    const Window2D window = inTwoAxes(windowsOf(emit.operation));
-    const ValueRef result = convolve(emit, toChannelsLast(emit, emit.input()), filterOf(emit), emit[key::group], window,
-                                     emit[conv2d::bias]);
+    const std::vector<Window> windows = windowsOf(emit.operation);
+    const ValueRef result = windows.size() == 3 ? convolveVolume(emit, windows)
+                                                : convolve(emit, toChannelsLast(emit, emit.input()), filterOf(emit),
+                                                           emit[key::group], inTwoAxes(windows), emit[conv2d::bias]);
     return toChannelsFirst(emit, result, emit.input().shape().size());
 }
 
@@ -201,19 +267,9 @@ ValueRef transposedConvolution(Emitter& emit) {
 }
 
 ValueRef pooling(Emitter& emit) {
-    const Window2D window = inTwoAxes(windowsOf(emit.operation));
-    if (window.rows.dilation * window.columns.dilation != 1)
-        decline("it is dilated, which no pool of TFLite's is");
-    const ValueRef image = toChannelsLast(emit, emit.input());
-    const bool isAverage = emit.node.is(Op::OnnxAveragePool);
-    // SAME never counts the padding.
-    const bool mayUseSame = !isAverage || !emit[key::countsPadding];
-    Draft draft = draftSliding(emit, isAverage ? Op::AveragePool2D : Op::MaxPool2D, image, window, mayUseSame,
-                               isAverage ? ValueRef()
-                                         : emit.builder.floats("lowest", {}, {std::numeric_limits<float>::lowest()}));
-    ValueRef result = emit.add(draft.set(attr::filterH, window.rows.size).set(attr::filterW, window.columns.size));
-    if (isAverage && result.producer()[attr::padding] == Padding::Valid)
-        result = correctAverages(emit, result, window, image.shape());
+    const std::vector<Window> windows = windowsOf(emit.operation);
+    const ValueRef result = windows.size() == 3 ? poolVolume(emit, windows)
+                                                : pool(emit, toChannelsLast(emit, emit.input()), inTwoAxes(windows));
     return toChannelsFirst(emit, result, emit.input().shape().size());
 }
 

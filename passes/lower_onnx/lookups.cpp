@@ -3,20 +3,21 @@
 #include "passes/lower_onnx/lowering.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace gs::passes::onnx {
 namespace {
 
-bool isNeverNegative(ValueRef indices, const Model& model) {
-    ValueId id = indices.id();
-    while (model.producer(id)) {
-        const Node& source = model[model.producer(id)];
-        if (source.op == Op::ArgMax || source.op == Op::ArgMin || (source.op == Op::TopKV2 && id != source.results[0]))
-            return true;
-        if (source.op != Op::Cast && source.op != Op::Reshape && source.op != Op::Transpose && source.op != Op::Tile &&
-            source.op != Op::BroadcastTo && source.op != Op::StridedSlice)
+/// The step is checked together with the operators that this looks through.
+bool isNeverNegative(ValueRef indices) {
+    while (const NodeRef source = indices.producer()) {
+        if (source.is(Op::ArgMax, Op::ArgMin) || (source.is(Op::TopKV2) && indices != source.result()))
+            return bool{source.input()};
+        if (!source.is(Op::Cast, Op::Reshape, Op::ExpandDims, Op::Transpose, Op::Tile, Op::BroadcastTo,
+                       Op::StridedSlice) ||
+            info(indices.element()).bits < 32)
             return false;
-        id = source.operands[unary::input];
+        indices = source.input();
     }
     return false;
 }
@@ -44,7 +45,7 @@ ValueRef indicesFromFront(Emitter& emit, std::size_t first, std::size_t depth) {
     if (const std::optional<Ints> constant = constantFromFront(emit, first, depth))
         return emit.indices(*constant, given.shape());
     const ValueRef indices = asIndices(given, emit.builder);
-    if (isNeverNegative(given, emit.builder.model()))
+    if (isNeverNegative(given))
         return indices;
     const Extents extents = emit.extentsOf(emit.input());
     const auto begin = extents.begin() + static_cast<std::ptrdiff_t>(first);
@@ -168,6 +169,26 @@ ValueRef scatterBlocks(Emitter& emit) {
     const ValueRef updates =
         emit.reshaped(emit[slot::updates], Shape{static_cast<Dim>(indices->size() / depth), blockSize});
     return emit.reshaped(interleave(emit, old, updates, blockSourcesOf(*indices, blocks)), x.shape());
+}
+
+/// An index is compared with each place, as counted from the front and from the end.
+ValueRef marking(Emitter& emit) {
+    const std::optional<Dim> depth = ifKnown([&] { return depthOf(emit.operation); });
+    if (!depth)
+        declineUnlessFixed("its depth");
+    orDecline(emit.builder.affords(0, static_cast<double>(*depth) * sizeof(std::int32_t)));
+    const std::size_t rank = emit.input().shape().size() + 1;
+    const std::size_t axis = axisIn(emit[attr::axis], rank);
+    const ValueRef indices = emit.withUnitAxes(emit.cast(emit.input(), ElementType::Int64), {static_cast<Dim>(axis)});
+    const auto equalsPlacesFrom = [&](Dim first) {
+        Ints places(static_cast<std::size_t>(*depth));
+        std::iota(places.begin(), places.end(), first);
+        Shape shape{*depth};
+        shape.resize(rank - axis, 1);
+        return emit.apply(Op::Equal, indices, emit.cast(emit.indices(places, shape), ElementType::Int64));
+    };
+    const ValueRef isOn = emit.apply(Op::LogicalOr, equalsPlacesFrom(0), equalsPlacesFrom(-*depth));
+    return emit.select(isOn, emit.sliced(emit[slot::offAndOn], 0, 1, 1), emit.sliced(emit[slot::offAndOn], 0, 0, 1));
 }
 
 } // namespace gs::passes::onnx

@@ -39,7 +39,7 @@ std::string elementNames(std::span<const ElementType> elements) {
     return fmt::to_string(fmt::join(names, ", "));
 }
 
-/// ONNX's operator may tell more of a shape than those that stand for it.
+/// ONNX's operator, or the file, may tell more of a shape than the operators that stand for it.
 Values emitResults(const Lowering& lowering, Emitter& emit) {
     const Types expected = inferTypes(emit.operation).value_or(Types());
     Values results = lowering(emit);
@@ -50,7 +50,9 @@ Values emitResults(const Lowering& lowering, Emitter& emit) {
             result = emit.cast(result, expected[index].element);
         if (!compatible(result->type, expected[index]))
             raiseDefect("it would give {} in place of {}", toString(result->type), toString(expected[index]));
-        const std::optional<Shape> shape = mostPrecise(result->type.shape, expected[index].shape);
+        std::optional<Shape> shape = mostPrecise(result->type.shape, expected[index].shape);
+        if (const TensorType& declared = emit.node.result(index)->type; compatible({declared.element, shape}, declared))
+            shape = mostPrecise(shape, declared.shape);
         if (shape != result->type.shape && !emit.builder.model().find(result.id()))
             emit.builder.refine(result, *shape);
     }

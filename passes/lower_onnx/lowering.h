@@ -43,8 +43,9 @@ ValueRef shortTimeSpectrum(Emitter& emit);
 ValueRef toChannelsLast(Emitter& emit, ValueRef image);
 ValueRef toChannelsFirst(Emitter& emit, ValueRef image, std::size_t rank);
 
-// This is defined in resizes.cpp.
+// These are defined in resizes.cpp.
 ValueRef resizing(Emitter& emit);
+ValueRef gridSampling(Emitter& emit);
 
 // These are defined in products.cpp.
 ValueRef denseLayer(Emitter& emit);
@@ -86,6 +87,7 @@ ValueRef gatherSlices(Emitter& emit);
 ValueRef gatherElements(Emitter& emit);
 ValueRef gatherBlocks(Emitter& emit);
 ValueRef scatterBlocks(Emitter& emit);
+ValueRef marking(Emitter& emit);
 
 // This is defined in sequences.cpp.
 Values recurrence(Emitter& emit);

@@ -268,8 +268,11 @@ Rules onnxQuantizationRules() {
          .law = "dequantize(quantize(f(x))) ≈ dequantize(f(x) in i8), with the pair's scale",
          .roots = {Op::OnnxDequantizeLinear, Op::OnnxQuantizeLinear},
          .propose = pairIntoScale,
-         .example = exampleWithScales(
-             "f32[40,3]", "  q = onnx.QuantizeLinear(x, scale, zero)\n  y = onnx.DequantizeLinear(q, scale, zero)"),
+         .example = exampleWithScales("i8[40,3] quant(scale=0.007, zero_point=0)", R"(  real = DEQUANTIZE(x)
+  factors = const f32[3] [2, -1.5, 1]
+  product = MUL(real, factors)
+  q = onnx.QuantizeLinear(product, scale, zero)
+  y = onnx.DequantizeLinear(q, scale, zero))"),
          .guards = {"it is not half of a pair with one constant scale for bytes", graphGuard},
          .fidelity = {Fidelity::Kind::Lossy, 12}},
         {.name = "lower-onnx-dequantize-linear",

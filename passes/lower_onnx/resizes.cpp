@@ -1,4 +1,5 @@
 // A Resize becomes one of TFLite's where that takes the same pixels. Otherwise each axis is picked from, or multiplied.
+// A GridSample picks the pixels around each point, and mixes them.
 #include "core/ops/onnx/resampling.h"
 #include "passes/lower_onnx/lowering.h"
 
@@ -158,7 +159,65 @@ ValueRef resizeAlong(Emitter& emit, ValueRef x, std::size_t axis, const Resampli
     return emit.transposed(emit.add(Draft(mixing).set(attr::keepNumDims, true)), order);
 }
 
+/// These are the pixels before and behind the points of a grid along one axis, and how far the points are between them.
+struct Neighbours {
+    ValueRef before, behind, share;
+};
+
+/// Under `margin`, the image has one pixel of zeros around it, which stands for all that is outside.
+Neighbours neighboursAlong(Emitter& emit, Dim coordinate, Dim size, Dim margin) {
+    const auto extent = static_cast<double>(size);
+    ValueRef place = emit.apply(Op::Add, emit.sliced(emit[slot::grid], 3, coordinate, 1), 1);
+    place = emit[attr::alignCorners] ? emit.scaled(emit.scaled(place, 0.5), extent - 1)
+                                     : emit.scaled(emit.apply(Op::Sub, emit.scaled(place, extent), 1), 0.5);
+    const auto last = static_cast<double>(size - 1 + margin);
+    place = emit.apply(Op::Minimum, emit.apply(Op::Maximum, place, static_cast<double>(-margin)), last);
+    const auto indexOf = [&](ValueRef pixel) {
+        const ValueRef shifted = margin == 0 ? pixel : emit.apply(Op::Add, pixel, 1);
+        return emit.withoutAxes(emit.cast(shifted, ElementType::Int32), {3});
+    };
+    if (emit[key::interpolation] == Interpolation::Nearest)
+        return {indexOf(emit.apply(Op::Round, place))};
+    const ValueRef before = emit.apply(Op::Floor, place);
+    const ValueRef behind = emit.apply(Op::Minimum, emit.apply(Op::Add, before, 1), last);
+    return {indexOf(before), indexOf(behind), emit.apply(Op::Sub, place, before)};
+}
+
+/// `pick` gives the pixels at some indices.
+template <class Pick>
+ValueRef mixed(Emitter& emit, const Neighbours& neighbours, Pick pick) {
+    const ValueRef before = pick(neighbours.before);
+    if (!neighbours.share)
+        return before;
+    const ValueRef behind = emit.apply(Op::Mul, pick(neighbours.behind), neighbours.share);
+    const ValueRef rest = emit.apply(Op::Sub, emit.number(1), neighbours.share);
+    return emit.apply(Op::Add, emit.apply(Op::Mul, before, rest), behind);
+}
+
 } // namespace
+
+ValueRef gridSampling(Emitter& emit) {
+    const Shape shape = emit.input().shape();
+    if (shape.size() != 4 || emit[key::interpolation] == Interpolation::Cubic)
+        decline("it is lowered only for images of two axes, and not if it is cubic");
+    if (shape[2] < 1 || shape[3] < 1)
+        declineUnlessFixed("the size of its image");
+    const Dim margin = emit[key::outside] == Outside::Zeros ? 1 : 0;
+    const Dim width = shape[3] + 2 * margin;
+    const ValueRef image =
+        emit.padded(toChannelsLast(emit, emit.input()), {{}, {margin, margin}, {margin, margin}, {}});
+    const ValueRef pixels = emit.reshaped(
+        image, Extents{emit.extentOf(image, 0), (shape[2] + 2 * margin) * width, emit.extentOf(image, 3)});
+    const Neighbours columns = neighboursAlong(emit, 0, shape[3], margin);
+    const ValueRef result = mixed(emit, neighboursAlong(emit, 1, shape[2], margin), [&](ValueRef row) {
+        const ValueRef start = emit.apply(Op::Mul, row, static_cast<double>(width));
+        return mixed(emit, columns, [&](ValueRef column) {
+            const Draft draft(Op::Gather, {pixels, emit.apply(Op::Add, start, column)});
+            return emit.add(Draft(draft).set(attr::axis, 1).set(attr::batchDims, 1));
+        });
+    });
+    return toChannelsFirst(emit, result, shape.size());
+}
 
 ValueRef resizing(Emitter& emit) {
     const Resampling how = Resampling::of(*emit.node);

@@ -1,4 +1,5 @@
 // Operators that read a shape, or give one to their data.
+#include "core/ir/elements.h"
 #include "core/ops/axes.h"
 #include "core/ops/dialect.h"
 #include "core/ops/inference.h"
@@ -125,9 +126,19 @@ ValueRef filling(Emitter& emit) {
     return emit.add({Op::Fill, {asIndices(emit[fill::shape], emit.builder), value}}, shape);
 }
 
+/// A limit that lies behind the start gives nothing in ONNX, and an error in TFLite.
 ValueRef counting(Emitter& emit) {
     const auto scalarOf = [&](Slot operand) { return emit.reshaped(emit[operand], Shape{}); };
-    return emit.add({Op::Range, {scalarOf(range::start), scalarOf(range::limit), scalarOf(range::delta)}});
+    const ValueRef start = scalarOf(range::start);
+    const ValueRef delta = scalarOf(range::delta);
+    const auto limitedBy = [&](Op op) { return emit.apply(op, scalarOf(range::limit), start); };
+    if (const ValueRef given = emit.node[range::delta]; given.isConstant()) {
+        const bool rises = toDouble(numberAt(given.element(), *given->data, 0)) > 0;
+        return emit.add({Op::Range, {start, limitedBy(rises ? Op::Maximum : Op::Minimum), delta}});
+    }
+    const ValueRef limit =
+        emit.select(emit.apply(Op::Greater, delta, 0), limitedBy(Op::Maximum), limitedBy(Op::Minimum));
+    return emit.add({Op::Range, {start, limit, delta}});
 }
 
 ValueRef reshaping(Emitter& emit) {

@@ -178,7 +178,8 @@ ValueRef groupNorm(Emitter& emit) {
     const auto forEachChannel = [&](ValueRef numbers) {
         Ints positions;
         while (std::ssize(positions) < channels)
-            positions.push_back(std::ssize(positions) * (opsetOf(*emit.node) < 21 ? groups : channels) / channels);
+            positions.push_back(std::ssize(positions) *
+                                (opsetOf(*emit.node) < opsetOfChannelScales ? groups : channels) / channels);
         return emit.picked(numbers, 0, positions);
     };
     return scaledAndShifted(emit, emit.reshaped(unit, extents), forEachChannel(emit[norm::gamma]),

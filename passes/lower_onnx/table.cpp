@@ -45,7 +45,7 @@ constexpr std::string_view filter = "w = const f32[4,4,3,3] random(1)";
 
 std::vector<OperatorRow> layerRows() {
     using enum Op;
-    const Guards imageGuards{"its image has {3} axes, and is lowered only for 1 or 2"};
+    const Guards imageGuards{"its image has {4} axes, which is more than is lowered"};
     const Guards cellGuards{"it has the activation {Softsign} in a place where no cell has it",
                             "its sequences may have different lengths"};
     return {
@@ -90,6 +90,13 @@ std::vector<OperatorRow> layerRows() {
          "scales = const f32[4] [1, 1, 2, 1.5]",
          {"its result has a dimension of {0}"}},
         {{OnnxUpsample}, resizing, floats, "what an onnx.Resize becomes", "(x) scales=[1, 1, 2, 2]"},
+        {{OnnxGridSample},
+         gridSampling,
+         floats,
+         "a GATHER for each neighbour of a point, and their weighted sum",
+         "(x, grid)",
+         "grid = RESHAPE(x) new_shape=[1, 4, 8, 2]",
+         {"it is lowered only for images of two axes, and not if it is cubic"}},
         {{OnnxSTFT},
          shortTimeSpectrum,
          floats,
@@ -333,6 +340,12 @@ std::vector<OperatorRow> movementRows() {
          "(x, pairs)",
          pairs,
          {"it has a batch, and indices for more than one axis"}},
+        {{OnnxOneHot},
+         marking,
+         numbers,
+         "a choice between its two values, by a comparison with each place",
+         "(x, depth, values)",
+         "depth = const i64[] [3]\n  values = const f32[2] [0, 1]"},
         {{OnnxScatterND},
          scatterBlocks,
          numbersAndBools,
@@ -375,12 +388,17 @@ Rule ruleFor(Op op, const OperatorRow& row) {
     };
 }
 
+constexpr const char* noSequences =
+    "TFLite has no sequences of tensors. PyTorch's older exporter, with dynamo=False, seldom needs one";
+
 Outcome explainUnknown(NodeRef node, Builder& builder) {
     GS_CHECK(isInLoweredGraph(node, builder.model()));
     const Node& peeked = builder.model()[node.id()];
     const std::string& name = peeked.customCode;
     if (name == "onnx.DynamicQuantizeLinear" || name.ends_with("Integer") || name.ends_with("IntegerToFloat"))
         return miss(node, "it quantizes while the model runs. Lower the float model instead, and quantize that");
+    if (name.starts_with("onnx.") && name.find("Sequence") != std::string::npos && name != "onnx.ReverseSequence")
+        return miss(node, "{}", noSequences);
     if (name.starts_with("onnx.") && opsetOf(peeked) < oldestOpset)
         return miss(node, "its operator set is older than {}", oldestOpset);
     if (operatorNamed(name))
@@ -404,7 +422,7 @@ Rules onnxLoweringRules() {
         .roots = {Op::OnnxUnknown},
         .propose = explainUnknown,
         .guards = {graphGuard, "it quantizes while the model runs. Lower the float model instead, and quantize that",
-                   "its operator set is older than {7}",
+                   noSequences, "its operator set is older than {7}",
                    "it has an operand, a result or an attribute that Graphstep does not know",
                    "Graphstep does not know this operator"},
         .handlesState = true,

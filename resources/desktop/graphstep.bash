@@ -6,6 +6,7 @@ _graphstep() {
     --disable-rules) words=$("$program" --list-passes | sed -n 's/^ \+\([^ ]*\) .*/\1/p') ;;
     --colour-by) words='family type multiply-adds weights memory noise target' ;;
     --target) words='tflite tflite-micro ethos-u55' ;;
+    --port-type) words='f32 i8 u8 i16' ;;
     --state) words='reset keep io' ;;
     *)
         [[ $word == -* ]] || return 0

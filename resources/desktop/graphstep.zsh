@@ -13,6 +13,7 @@ case $words[CURRENT-1] in
     ;;
 --colour-by) _values colouring family type multiply-adds weights memory noise target ;;
 --target) _alternative 'targets:target:(tflite tflite-micro ethos-u55)' 'files:file:_files -g "*.gstarget"' ;;
+--port-type) _values type f32 i8 u8 i16 ;;
 --state) _values state reset keep io ;;
 *)
     items=(${(f)"$($words[1] --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\)\( [^ ]\+\)\?  \+/\2:/p')"})

@@ -1,3 +1,4 @@
+#include "app/cli/help.h"
 #include "core/formats/npy.h"
 #include "tests/support/models.h"
 #include "tests/support/shell.h"
@@ -284,7 +285,9 @@ private Q_SLOTS:
 
     void answers() {
         GS_CONTAINS(graphstep("--version").out, "graphstep " GRAPHSTEP_VERSION);
-        GS_CONTAINS(graphstep("--help").out, "--apply-passes LIST");
+        const QString help = graphstep("--help").out.section("Look at a model:", 1);
+        for (const cli::Flag& flag : cli::allFlags())
+            GS_CONTAINS(help, toQt(fmt::format("--{} {}", flag.name, flag.valueName)));
         GS_CONTAINS(graphstep("--list-passes").out, "mul-into-conv");
         GS_CONTAINS(graphstep("sub.gsir --print").out, "= SUB(a, b)");
     }
@@ -301,7 +304,7 @@ private Q_SLOTS:
         row("three.npy -o old.tflite", "three.npy: this is not a TFLite");
         row("sample.gsir --apply-passes fold-batchnrom -o old.tflite", "Did you mean fold-batchnorm?");
         row("sample.gsir --apply-passes unroll-lstm --disable-rules lstm-cell-into-gates -o old.tflite", "LSTM_CELL");
-        row("sample.gsir -o out.onnx", "must end in .tflite, .circle, .gsir or .cc");
+        row("sample.gsir -o out.h5", "must end in .tflite, .circle, .onnx, .gsir or .cc");
         row("sample.gsir -o nowhere/out.tflite", "nowhere/out.tflite: cannot be written");
         row("sample.gsir --apply-passes cleanup --state forget", "--state is reset, keep or io");
         row("sample.gsir --apply-passes cleanup --forbid CONV", "which is no operator");
@@ -421,4 +424,3 @@ GS_SUITE(CommandLineTest, "command_line");
 } // namespace gs::test
 
 #include "command_line_test.moc"
-#include "tests/support/shell.h"

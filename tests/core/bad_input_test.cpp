@@ -35,7 +35,8 @@ private Q_SLOTS:
         GS_CONTAINS(errorFor("version https://git-lfs.github.com/spec/v1\n"), "Git LFS pointer");
         GS_CONTAINS(errorFor("\x89HDF\r\n\x1a\n"), "Keras");
         GS_CONTAINS(errorFor("\x08\x07\x12\x07pytorch"), "ONNX");
-        GS_CONTAINS(errorFor("just some words"), "bad.tflite: this is not a TFLite, Circle, GraphDef or .gsir model");
+        GS_CONTAINS(errorFor("just some words"),
+                    "bad.tflite: this is not a TFLite, Circle, ONNX, GraphDef or .gsir model");
     }
 
     void brokenStructureIsNamed() {

@@ -101,7 +101,7 @@ private Q_SLOTS:
         const QByteArray graphs =
             contentsOf("tests/core/graphdef/recorded.cases") + contentsOf("tests/core/graphdef/idioms.cases");
         for (const OpInfo& row : operatorTable())
-            if (needsLowering(row.op) && hasKernel(row.op))
+            if (row.name.starts_with("tf.") && hasKernel(row.op))
                 QVERIFY2(graphs.contains(fmt::format("op: \"{}\"", row.name.substr(3)).c_str()),
                          std::string(row.name).c_str());
     }

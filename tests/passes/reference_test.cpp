@@ -1,10 +1,13 @@
 #include "core/formats/text/patch_lines.h"
+#include "core/interpreter/kernels/kernels.h"
+#include "core/ops/tflite/dialect.h"
+#include "core/target/target_file.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
 namespace gs::test {
 
-/// docs/passes.md is made from what the rules know of themselves.
+/// Two pages of the manual are made from what the rules, the operators and the targets know of themselves.
 class ReferenceTest : public QObject {
     Q_OBJECT
 
@@ -40,11 +43,24 @@ class ReferenceTest : public QObject {
         return "\nIt declines where:\n\n- " + guardsOf(rule).join("\n- ") + '\n';
     }
 
-    /// The many rules of a lowering are alike, and so get a row each.
+    /// The many rules of a lowering are alike, and so get a row each. The guards that most of them have stand once.
     static QString tableOn(const Pass& pass) {
-        QString table = "\n| Rule | Law | It declines where |\n|---|---|---|\n";
+        QStringList all;
         for (const Rule* rule : pass.rules)
-            table += toQt(fmt::format("| {} | `{}` | ", rule->name, rule->law)) + guardsOf(*rule).join("<br>") + " |\n";
+            all += guardsOf(*rule);
+        const auto isCommon = [&](const QString& guard) { return 2 * all.count(guard) > std::ssize(pass.rules); };
+        QStringList common;
+        std::ranges::copy_if(all, std::back_inserter(common), isCommon);
+        common.removeDuplicates();
+
+        QString table = common.empty() ? "" : "\nMost of its rules decline where:\n\n- " + common.join("\n- ") + '\n';
+        table += "\n| Rule | Law | It declines where |\n|---|---|---|\n";
+        for (const Rule* rule : pass.rules) {
+            QStringList own = guardsOf(*rule);
+            own.removeIf(isCommon);
+            const QString law = toQt(rule->law).replace('|', "\\|");
+            table += "| " + toQt(rule->name) + " | `" + law + "` | " + own.join("<br>") + " |\n";
+        }
         return table;
     }
 
@@ -82,14 +98,92 @@ accuracy, and its steps say how much. Only the unrollings and the changes of typ
         return page;
     }
 
-private Q_SLOTS:
-    void isCurrent() {
-        const QByteArray expected = reference().toUtf8();
-        if (qEnvironmentVariableIsSet("GRAPHSTEP_RENEW"))
-            writeFile(projectPath("docs/passes.md"), expected);
-        QVERIFY2(contentsOf("docs/passes.md") == expected,
-                 "docs/passes.md is out of date. Its top says how to renew it.");
+    static QString typesAcceptedBy(const Target& target, Op op) {
+        const auto kernel = target.kernels.find({op});
+        if (kernel == target.kernels.end())
+            return "";
+        QStringList types;
+        for (const ElementType element : kernel->second.elements)
+            types.append(toQt(std::string(info(element).name)));
+        return types.empty() ? "yes" : types.join(' ');
     }
+
+    static QString howItRuns(Op op) {
+        const auto isQuantized = [&](ElementType element) {
+            return KernelTable::builtIn().find(op, element, gs::Arithmetic::Quantized) != nullptr;
+        };
+        if (!hasKernel(op))
+            return "";
+        return isQuantized(ElementType::Int8) || isQuantized(ElementType::Int16) ? "yes, with an integer kernel"
+                                                                                 : "yes";
+    }
+
+    static QString tableOfBuiltIns() {
+        QString head = "| Operator | Graphstep runs it |";
+        std::vector<ChosenTarget> targets;
+        for (const std::string_view name : builtInTargetNames) {
+            head += toQt(fmt::format(" `{}` |", name));
+            targets.push_back(orFail(openTarget(std::string(name))));
+        }
+        QStringList rows;
+        for (const OpInfo& row : operatorTable()) {
+            if (!tflite::codeOf(row.op) || row.op == Op::Custom)
+                continue;
+            QStringList cells{toQt(std::string(row.name)), howItRuns(row.op)};
+            for (const ChosenTarget& target : targets)
+                cells.append(typesAcceptedBy(*target, row.op));
+            rows.append("| " + cells.join(" | ") + " |\n");
+        }
+        rows.sort();
+        return head + "\n|" + QString("---|").repeated(2 + std::ssize(targets)) + '\n' + rows.join("");
+    }
+
+    static QString tableOfLowered(std::string_view passName) {
+        const Pass& pass = passNamed(passName);
+        QStringList rows;
+        for (const OpInfo& row : operatorTable()) {
+            if (row.dialect->loweringPass() != passName || row.name.ends_with(".Unknown"))
+                continue;
+            // Folding works only on constants.
+            const auto lowers = [&](const Rule* rule) {
+                return rule->startsFrom(row.op) && rule->name != "fold-onnx-operator";
+            };
+            const bool isLowered = std::ranges::any_of(pass.rules, lowers);
+            rows.append(toQt(
+                fmt::format("| {} | {} | {} |\n", row.name, hasKernel(row.op) ? "yes" : "", isLowered ? "yes" : "")));
+        }
+        rows.sort();
+        return toQt(fmt::format("| Operator | Graphstep runs it | [`{0}`](passes.md#{0}) has a rule |\n|---|---|---|\n",
+                                passName)) +
+               rows.join("");
+    }
+
+    static QString operatorPage() {
+        return R"(# Operators
+
+A test makes this page from Graphstep's own tables. To renew it, run `GRAPHSTEP_RENEW=1 build/graphstep-tests reference`.
+
+Graphstep opens and draws any operator. It can check the numbers only of those that it runs. An empty cell means no.
+
+## TFLite and Circle
+
+The column of a [target](targets.md) has the element types that it accepts, or "yes" if it names none. A target may also
+limit ranks, sizes and options; `--target` tells for your model.
+
+)" + tableOfBuiltIns() +
+               "\n## ONNX\n\n" + tableOfLowered("lower-onnx") + "\n## TensorFlow\n\n" + tableOfLowered("lower-tf");
+    }
+
+    static void verifyPage(const QString& path, const QString& expected) {
+        if (qEnvironmentVariableIsSet("GRAPHSTEP_RENEW"))
+            writeFile(projectPath(path), expected.toUtf8());
+        QVERIFY2(contentsOf(path) == expected.toUtf8(),
+                 qPrintable(path + " is out of date. Its top says how to renew it."));
+    }
+
+private Q_SLOTS:
+    void thePassesAreCurrent() { verifyPage("docs/passes.md", reference()); }
+    void theOperatorsAreCurrent() { verifyPage("docs/operators.md", operatorPage()); }
 };
 GS_SUITE(ReferenceTest, "reference");
 

@@ -3,6 +3,8 @@
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
 
+#include <QRegularExpression>
+
 namespace gs::test {
 
 /// These tests try each rule on its example, and on the cases in `cases/`.
@@ -54,7 +56,7 @@ class RulesTest : public QObject {
         const Format format = operatorsOf(run.model).contains("_NORM ") || operatorsOf(run.model).endsWith("_NORM")
                                   ? Format::Circle
                                   : Format::TFLite;
-        if (!operatorsOf(run.model).contains("tf."))
+        if (!toQt(textOf(run.model)).contains(QRegularExpression(R"(= (tf|onnx)\.)")))
             QCOMPARE(operatorsOf(savedAndRead(run.model, format)), operatorsOf(run.model));
         QCOMPARE(textOf(savedAndRead(run.model, Format::Text)), textOf(run.model));
         for (auto step = run.steps.rbegin(); step != run.steps.rend(); ++step)

@@ -1,6 +1,6 @@
 #include "views/panels/sample_card.h"
 
-#include "core/formats/text/text.h"
+#include "core/formats/files.h"
 #include "views/drawing/layout/layout.h"
 #include "views/drawing/picture/close_up.h"
 #include "views/drawing/picture/painted_surface.h"
@@ -22,7 +22,7 @@ void SampleCard::layOutPicture() {
     QFile file(QString(":/samples/") + _sample.file);
     file.open(QIODevice::ReadOnly);
     _job.start([this, source = file.readAll().toStdString()](const Job::Link& link) {
-        const Model model = orFail(text::parse(source));
+        const Model model = orFail(readModel(Bytes::from(source), _sample.file)).model;
         const ExcerptPlan tight;
         Diagram diagram = makeDiagram({.model = model, .graph = model.mainGraph(), .patch = {}, .excerpt = &tight});
         layOut(diagram, _placer, link.stop());

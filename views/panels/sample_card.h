@@ -22,6 +22,8 @@ struct Sample {
 
 inline constexpr auto samples = std::to_array<Sample>({
     {"keyword_spotter.gsir", "", "A keyword spotter", "Fold its batch norms, and unroll its LSTM."},
+    {"shapes.onnx", "", "From PyTorch", "Watch ONNX become TFLite, and then int8.", "shapes.npy",
+     "lower-onnx,cleanup,quantize"},
     {"gestures.gsir", "", "From float to int8", "Unroll an LSTM, and quantize it on its data.", "gestures.npy",
      "unroll-lstm,cleanup,quantize"},
     {"vendor_int8.gsir", "", "A vendor’s int8 model", "Clean it up, and see that no bit changes."},

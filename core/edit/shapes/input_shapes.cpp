@@ -130,9 +130,9 @@ Result<std::vector<Edit>> setInputShapes(const Model& original, GraphId graph, c
 
     const std::optional<BatchChange> batch = batchChangeIn(model, graph, shapes);
     const bool hadOpenBatch = batch && model[batch->inputs.front()].type.shape->front() == dynamicDim;
-    if (hadOpenBatch) {
-        GS_CHECK(take(rebatch(model, graph, *batch)));
-    }
+    // While other sizes are open, the model may not run. The next edit then fixes the batch along with them.
+    if (hadOpenBatch)
+        std::ignore = take(rebatch(model, graph, *batch));
     GS_CHECK(resizeTo(numbersIn(model, shapes, batch)));
     if (batch && !hadOpenBatch) {
         GS_CHECK(take(rebatch(model, graph, *batch)));

@@ -10,6 +10,7 @@
 #include "core/interpreter/shape_trace.h"
 #include "core/ir/elements.h"
 #include "core/ops/axes.h"
+#include "core/ops/dialect.h"
 #include "core/ops/infer/geometry.h"
 #include "core/ops/inference.h"
 #include "core/ops/schedule.h"
@@ -80,6 +81,8 @@ private:
 
         _editor.inferTypesOf(id);
         const std::optional<std::string> conflict = _after.visit(id);
+        if (!conflict)
+            declareInside(id);
         // A conflict that shows in the declared types is left as a problem, for another edit to mend.
         const bool isProblem = problemOf(_model, id).has_value();
         _hasProblem |= isProblem && !problemOf(_base, id);
@@ -89,6 +92,29 @@ private:
             fail("at {}, {}", mention(_model, id), doubt ? *doubt : *conflict);
         for (const ValueId result : _base[id].results)
             declareResult(id, result);
+    }
+
+    /// A function of a dialect that needs lowering has no shapes but those of its one call.
+    static bool isFunctionCall(const Node& node) {
+        return needsLowering(node.op) && info(node.op).twin == Op::StablehloComposite;
+    }
+
+    void declareInside(NodeId call) {
+        if (!isFunctionCall(_base[call]))
+            return;
+        for (const GraphId body : calledGraphs(_base[call])) {
+            for (const ValueId id : _base.valuesOf(body))
+                declareTraced(id);
+            for (const NodeId inner : _base.nodesOf(body))
+                declareInside(inner);
+        }
+        for (const ValueId result : _base[call].results)
+            declareTraced(result);
+    }
+
+    void declareTraced(ValueId id) {
+        if (const Shape* traced = _after.shapeOf(id); traced && !_base[id].data)
+            _editor.change(id, [&](Value& value) { value.type.shape = withOpenDimensions(id, *traced); });
     }
 
     void declareResult(NodeId id, ValueId result) {
@@ -134,6 +160,8 @@ private:
         const OpInfo& row = info(info(node.op).twin);
         if (row.family == Family::Recurrent)
             return adaptStates(id);
+        if (isFunctionCall(node))
+            return std::nullopt;
         if (row.family == Family::Control &&
             std::ranges::any_of(node.operands, [&](ValueId operand) { return changeOf(operand).has_value(); }))
             return "Graphstep cannot take a new size through it";
@@ -152,8 +180,24 @@ private:
         case Op::AveragePool2D: return adaptGlobalPool(id, *input);
         case Op::Slice:
         case Op::StridedSlice: return adaptSlice(id, *input);
-        default: return std::nullopt;
+        case Op::BroadcastTo: return std::nullopt;
+        default: return adaptResultShape(id, *input);
         }
+    }
+
+    /// An operator that is told its whole shape keeps the factor by which it stretches each axis.
+    Doubt adaptResultShape(NodeId id, const Resizing& input) {
+        const std::optional<Slot> slot = dialectOf(_base[id]).resultShapeSlot(_base[id]);
+        const Shape& old = *_before.shapeOf(_base[id].results[0]);
+        if (!slot || followsByItself(id, *slot) || old.size() != input.before.size())
+            return std::nullopt;
+        Sizes sizes(old.size());
+        for (std::size_t axis = 0; axis < old.size(); ++axis)
+            if (input.before[axis] != input.after[axis] && input.before[axis] > 0 &&
+                old[axis] % input.before[axis] == 0)
+                sizes[axis] = Size{0, old[axis] / input.before[axis], axis};
+        setImageSize({id, *slot}, sizes, _editor.at({id, info(_base[id].op).dataSlot()}));
+        return std::nullopt;
     }
 
     /// Sizes that the model computes from shapes may have followed already.

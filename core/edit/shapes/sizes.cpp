@@ -31,7 +31,8 @@ public:
             _factors[index] = size.factor;
             _axes[index] = static_cast<Dim>(size.axis);
         }
-        _element = isAllZero(_kept) ? dialectOf(model[_reader]).indexElement() : model[_old].type.element;
+        _element = isAllZero(_kept) ? dialectOf(*leadingNodeOf(model, model[_reader].graph)).indexElement()
+                                    : model[_old].type.element;
     }
 
     ValueId write(ValueId measured) {

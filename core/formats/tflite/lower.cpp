@@ -26,6 +26,7 @@ public:
           _buffers(placement.outsideStart) {}
 
     Lowered run(const std::vector<Metadata>& metadata) {
+        expectLoweredOperators();
         const Manifest& manifest = _model.manifest();
         Record root = manifest.details;
         root.set("version", root.take<std::int64_t>(_flavour.versionDetail).value_or(_flavour.version));
@@ -111,10 +112,16 @@ private:
         return table;
     }
 
+    /// This comes first, since the tensors of such operators may have types that TFLite lacks too.
+    void expectLoweredOperators() const {
+        for (const GraphId graph : _model.graphs())
+            for (const NodeId id : _model.nodesOf(graph))
+                if (const Node& node = _model[id]; needsLowering(node.op))
+                    fail("{} is still {}'s. The pass {} lowers it, or says why it cannot", describe(node),
+                         dialectOf(node).name(), dialectOf(node).loweringPass());
+    }
+
     std::int64_t operatorCodeIndex(const Node& node) {
-        if (needsLowering(node.op))
-            fail("{} is still {}'s. The pass {} lowers it, or says why it cannot", describe(node),
-                 dialectOf(node).name(), dialectOf(node).loweringPass());
         if (!codeOf(node.op) || (*codeOf(node.op) < 0 && _flavour.format != Format::Circle))
             fail("{} has no such operator as {}", _flavour.name, describe(node));
         const std::int64_t code = *codeOf(node.op);

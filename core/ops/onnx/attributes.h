@@ -20,6 +20,7 @@ enum class Coordinates : std::int8_t {
 enum class Rounding : std::int8_t { HalfDown, HalfUp, Down, Up };
 enum class Aspect : std::int8_t { Stretch, NotLarger, NotSmaller };
 enum class PadMode : std::int8_t { Constant, Reflect, Edge, Wrap };
+enum class Outside : std::int8_t { Zeros, Border };
 enum class BlockOrder : std::int8_t { DepthLast, DepthFirst };
 enum class Approximation : std::int8_t { None, Tanh };
 enum class Reduction : std::int8_t { None, Add };
@@ -54,6 +55,7 @@ constexpr Key<bool> antialias{"antialias"};
 constexpr Key<float> cubicCoefficient{"cubic_coeff_a"};
 constexpr Key<bool> excludesOutside{"exclude_outside"};
 constexpr Key<Floats> scales{"scales"};
+constexpr Key<Outside> outside{"padding_mode"};
 
 constexpr Key<Direction> direction{"direction"};
 constexpr Key<std::int64_t> hiddenSize{"hidden_size"};
@@ -112,6 +114,9 @@ constexpr Slot paddedAxes{3};
 constexpr Slot diagonal{1};
 constexpr Slot updates{2};
 constexpr Slot resultSizes{3};
+constexpr Slot grid{1};
+constexpr Slot depth{1}, offAndOn{2};
+constexpr Slot secondIntegers{3};
 constexpr Slot scale{1}, zeroPoint{2};
 constexpr Slot trips{0}, goesOn{1}, carried{2};
 } // namespace slot
@@ -119,6 +124,8 @@ constexpr Slot trips{0}, goesOn{1}, carried{2};
 /// A node without a version means what its operator does in this operator set.
 constexpr std::int32_t newestOpset = 27;
 constexpr std::int32_t oldestOpset = 7;
+/// Before this one, a GroupNormalization had a scale and a bias for each group, and not for each channel.
+constexpr std::int32_t opsetOfChannelScales = 21;
 
 inline std::int32_t opsetOf(const Node& node) {
     return node.version.value_or(newestOpset);

@@ -92,7 +92,7 @@ ResultAxis acrossGemm(const Operation& op, AxisQuestion asked) {
 }
 
 ResultAxis acrossMatMul(const Operation& op, AxisQuestion asked) {
-    const Slot right(op.node().op == Op::OnnxMatMul ? 1 : 3);
+    const Slot right = op.node().op == Op::OnnxMatMul ? binary::rhs : slot::secondIntegers;
     if ((asked.operand != binary::lhs && asked.operand != right) || op.shape(binary::lhs).size() < 2 ||
         op.shape(right).size() < 2)
         return std::nullopt;
@@ -104,6 +104,15 @@ ResultAxis acrossMatMul(const Operation& op, AxisQuestion asked) {
 ResultAxis acrossAttention(const Operation& op, AxisQuestion asked) {
     const bool hasBatch = asked.operand != slot::mask || op.shape(slot::mask).size() == 4;
     return hasBatch && asked.axis == 0 ? ResultAxis(0) : std::nullopt;
+}
+
+ResultAxis acrossGridSample(const Operation& /*op*/, AxisQuestion asked) {
+    return asked.axis == 0 ? ResultAxis(0) : std::nullopt;
+}
+
+ResultAxis acrossOneHot(const Operation& op, AxisQuestion asked) {
+    asked.axis += axisIn(op[attr::axis], asked.resultRank) <= asked.axis ? 1 : 0;
+    return keepsAll(op, asked);
 }
 
 ResultAxis acrossRecurrence(const Operation& op, AxisQuestion asked) {
@@ -145,6 +154,8 @@ std::optional<AxisRow> axisRowOf(const Node& node) {
         {{acrossGemm}, {OnnxGemm, OnnxQGemm}},
         {{acrossMatMul}, {OnnxMatMul, OnnxQLinearMatMul}},
         {{acrossAttention}, {OnnxAttention}},
+        {{acrossGridSample}, {OnnxGridSample}},
+        {{acrossOneHot}, {OnnxOneHot}},
         {{acrossRecurrence}, {OnnxGRU, OnnxLSTM, OnnxRNN}},
     };
     for (const auto& [row, operators] : table)

@@ -41,6 +41,7 @@ constexpr auto nearRelatives = std::to_array<std::pair<Op, Op>>({
     {Op::OnnxSpaceToDepth, Op::SpaceToDepth},
     {Op::OnnxGather, Op::Gather},
     {Op::OnnxGatherND, Op::GatherND},
+    {Op::OnnxOneHot, Op::OneHot},
 });
 
 constexpr auto onnxDescriptions = std::to_array<Description>({
@@ -53,6 +54,7 @@ constexpr auto onnxDescriptions = std::to_array<Description>({
     {Op::OnnxGlobalAveragePool, "Gives the mean of each channel."},
     {Op::OnnxResize, "Makes a tensor larger or smaller, by picking or mixing neighbours."},
     {Op::OnnxUpsample, "Makes an image larger, by picking or mixing neighbours."},
+    {Op::OnnxGridSample, "Reads an image at the points of a grid, which may lie between its pixels."},
     {Op::OnnxLSTM, "Runs an LSTM over a sequence, in one direction or both. It keeps no state."},
     {Op::OnnxGRU, "Runs a GRU over a sequence, in one direction or both. It keeps no state."},
     {Op::OnnxRNN, "Runs a plain RNN over a sequence, in one direction or both. It keeps no state."},

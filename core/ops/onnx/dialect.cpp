@@ -59,7 +59,7 @@ public:
 
     std::optional<Shape> productSizes(const Operation& op, const Shape& result) const override {
         const Op kind = floatOperatorOf(op.node().op);
-        const Slot weights = kind == op.node().op ? conv2d::filter : Slot(3);
+        const Slot weights = kind == op.node().op ? conv2d::filter : slot::secondIntegers;
         const auto behindFirst = [](const Shape& shape) { return std::span(shape).subspan(shape.empty() ? 0 : 1); };
         switch (kind) {
         case Op::OnnxConv: return followedBy(result, behindFirst(op.shape(weights)));

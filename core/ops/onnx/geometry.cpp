@@ -2,6 +2,7 @@
 #include "core/ops/onnx/geometry.h"
 
 #include "core/base/words.h"
+#include "core/ir/elements.h"
 
 #include <algorithm>
 #include <numeric>
@@ -128,6 +129,17 @@ Ints partSizesOf(const Operation& split) {
         atLeast(0, size, "a part's size");
     unifyDims(std::accumulate(sizes.begin(), sizes.end(), Dim{0}), whole, "the size of the split axis");
     return sizes;
+}
+
+/// It may be given as a float.
+Dim depthOf(const Operation& oneHot) {
+    unifyDims(sizeOf(oneHot.shape(slot::depth)), 1, "the number of its depths");
+    const Bytes& data = oneHot.data(slot::depth);
+    const ElementType element = oneHot.element(slot::depth);
+    const double depth = holdsNumbers(element) ? toDouble(numberAt(element, data, 0)) : 0;
+    if (!(depth >= 1 && depth <= std::numeric_limits<std::int32_t>::max()))
+        fail("its depth is {}", depth);
+    return static_cast<Dim>(depth);
 }
 
 Ints slicedAxesOf(const Operation& op) {

@@ -39,6 +39,7 @@ Ints unitAxesOf(const Operation& op);
 
 Permutation orderOf(const Operation& transpose);
 Ints partSizesOf(const Operation& split);
+Dim depthOf(const Operation& oneHot);
 
 /// The sliced axes need no bounds to be known.
 Ints slicedAxesOf(const Operation& op);

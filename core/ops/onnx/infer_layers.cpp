@@ -129,6 +129,18 @@ Types resize(const Operation& op) {
     return {{op.element(unary::input), shape}};
 }
 
+/// The grid has a point for each pixel of the result, and a coordinate in it for each axis of the image.
+Types gridSample(const Operation& op) {
+    const Dim channels = channelsOf(op);
+    const Shape& image = op.shape(unary::input);
+    Shape shape = op.shape(slot::grid, image.size());
+    unifyDims(shape.back(), std::ssize(image) - Dim{firstImageAxis}, "the number of coordinates of a point");
+    shape.pop_back();
+    shape[0] = unifyDims(shape[0], image[0], "the batch of its input and its grid");
+    shape.insert(shape.begin() + channelAxis, channels);
+    return {{op.element(unary::input), shape}};
+}
+
 Types recurrent(const Operation& op) {
     expectOneElementType(
         op, {recurrent::input, slot::weights, slot::recurrentWeights, slot::biases, slot::h, slot::c, slot::peepholes});
@@ -156,12 +168,11 @@ Types channelNorm(const Operation& op) {
     return sameAsInput(op);
 }
 
-/// Before operator set 21, it had a scale and a bias for each group, and not for each channel.
 Types groupNorm(const Operation& op) {
     const Dim groups = atLeast(1, op[key::groupCount], "its num_groups");
     quotientOf(channelsOf(op), groups);
     for (const Slot operand : {norm::gamma, norm::beta})
-        op.expectShape(operand, {opsetOf(op.node()) < 21 ? groups : channelsOf(op)});
+        op.expectShape(operand, {opsetOf(op.node()) < opsetOfChannelScales ? groups : channelsOf(op)});
     return sameAsInput(op);
 }
 

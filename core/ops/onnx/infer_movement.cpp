@@ -199,4 +199,15 @@ Types scatterNd(const Operation& op) {
     return sameAsInput(op);
 }
 
+Types oneHot(const Operation& op) {
+    op.expectShape(slot::offAndOn, {2});
+    std::optional<Shape> shape = op.type(unary::input).shape;
+    if (shape) {
+        const std::size_t axis = axisIn(op[attr::axis], shape->size() + 1);
+        shape->insert(shape->begin() + static_cast<Dim>(axis),
+                      ifKnown([&] { return depthOf(op); }).value_or(dynamicDim));
+    }
+    return {{op.element(slot::offAndOn), shape}};
+}
+
 } // namespace gs::infer::onnx

@@ -15,6 +15,7 @@ Types matMul(const Operation& op);
 Types attention(const Operation& op);
 Types stft(const Operation& op);
 Types resize(const Operation& op);
+Types gridSample(const Operation& op);
 Types recurrent(const Operation& op);
 Types channelNorm(const Operation& op);
 Types groupNorm(const Operation& op);
@@ -56,6 +57,7 @@ Types gather(const Operation& op);
 Types gatherElements(const Operation& op);
 Types gatherNd(const Operation& op);
 Types scatterNd(const Operation& op);
+Types oneHot(const Operation& op);
 
 /// This fails unless each of these operands that is given has the element type of the first.
 void expectOneElementType(const Operation& op, std::initializer_list<Slot> operands);

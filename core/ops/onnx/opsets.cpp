@@ -12,7 +12,7 @@ constexpr std::int32_t never = std::numeric_limits<std::int32_t>::max();
 /// These operators came after the oldest operator set.
 const std::map<std::int32_t, std::vector<Op>> newcomers{
     {8, {Op::OnnxExpand}},
-    {9, {Op::OnnxConstantOfShape, Op::OnnxErf, Op::OnnxIsNaN, Op::OnnxSign, Op::OnnxWhere}},
+    {9, {Op::OnnxConstantOfShape, Op::OnnxErf, Op::OnnxIsNaN, Op::OnnxOneHot, Op::OnnxSign, Op::OnnxWhere}},
     {10,
      {Op::OnnxDequantizeLinear, Op::OnnxIsInf, Op::OnnxMod, Op::OnnxQLinearConv, Op::OnnxQLinearMatMul,
       Op::OnnxQuantizeLinear, Op::OnnxResize}},
@@ -20,6 +20,7 @@ const std::map<std::int32_t, std::vector<Op>> newcomers{
     {12, {Op::OnnxCelu, Op::OnnxEinsum, Op::OnnxGreaterOrEqual, Op::OnnxLessOrEqual}},
     {14, {Op::OnnxHardSwish, Op::OnnxTrilu}},
     {15, {Op::OnnxCastLike}},
+    {16, {Op::OnnxGridSample}},
     {17, {Op::OnnxLayerNormalization, Op::OnnxSTFT}},
     {18, {Op::OnnxGroupNormalization, Op::OnnxMish}},
     {20, {Op::OnnxGelu}},
@@ -78,7 +79,7 @@ const std::map<Op, std::int32_t> newMeanings{{Op::OnnxDropout, 10},
                                              {Op::OnnxResize, 11},
                                              {Op::OnnxSoftmax, 13},
                                              {Op::OnnxLogSoftmax, 13},
-                                             {Op::OnnxGroupNormalization, 21}};
+                                             {Op::OnnxGroupNormalization, opsetOfChannelScales}};
 
 std::optional<OpsetChange> moveOf(const Node& node) {
     if (const auto row = std::ranges::find(movedAttributes, node.op, &OpsetChange::op); row != movedAttributes.end())

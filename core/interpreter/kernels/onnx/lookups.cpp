@@ -2,6 +2,7 @@
 #include "core/interpreter/kernels/copying.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
+#include "core/ir/elements.h"
 #include "core/ops/onnx/attributes.h"
 
 namespace gs::kernels::onnx {
@@ -98,6 +99,26 @@ void scatterBlocks(Call& call) {
     });
 }
 
+/// An index outside the depth marks nothing.
+void markIndices(Call& call) {
+    const Tensor& indices = call.tensor(unary::input);
+    if (!holdsNumbers(indices.type.element))
+        call.reject(indices.type.element);
+    const Shape& shape = call.resultShape();
+    const AroundAxis around(shape, axisIn(call[attr::axis], shape.size()));
+    const std::size_t width = widthOf(call.element(slot::offAndOn));
+    const std::uint8_t* offAndOn = call.tensor(slot::offAndOn).data.data();
+    const auto result = call.rawOut();
+    const auto depth = static_cast<double>(around.size);
+    for (Dim line = 0; line < around.outer * around.inner; ++line) {
+        const double index = std::trunc(toDouble(numberAt(indices.type.element, indices.data, line)));
+        for (Dim place = 0; place < around.size; ++place) {
+            const bool isOn = (index < 0 ? index + depth : index) == static_cast<double>(place);
+            std::copy_n(offAndOn + (isOn ? width : 0), width, &result[around.placeOf(line, place) * width]);
+        }
+    }
+}
+
 } // namespace
 
 void addLookups(KernelTable& table) {
@@ -106,6 +127,7 @@ void addLookups(KernelTable& table) {
         {Op::OnnxGatherElements, gatherSingleElements},
         {Op::OnnxGatherND, gatherBlocks},
         {Op::OnnxScatterND, scatterBlocks},
+        {Op::OnnxOneHot, markIndices},
     });
 }
 

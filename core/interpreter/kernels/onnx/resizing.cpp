@@ -1,6 +1,7 @@
 #include "core/interpreter/kernels/copying.h"
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/loops.h"
+#include "core/ops/onnx/geometry.h"
 #include "core/ops/onnx/resampling.h"
 
 namespace gs::kernels::onnx {
@@ -55,10 +56,48 @@ void resample(Call& call) {
         mixNeighbours(call, how);
 }
 
+/// A coordinate runs from -1 to 1 across the axis. The result has the pixels that it takes, with their weights.
+std::vector<Tap> tapsAround(const Call& call, float coordinate, Dim size) {
+    const auto extent = static_cast<float>(size);
+    float place = call[attr::alignCorners] ? (coordinate + 1) / 2 * (extent - 1) : ((coordinate + 1) * extent - 1) / 2;
+    if (call[key::outside] == Outside::Border)
+        place = std::min(std::max(place, 0.0F), extent - 1);
+    if (call[key::interpolation] == Interpolation::Nearest)
+        place = std::nearbyint(place);
+    std::vector<Tap> taps;
+    for (const float pixel : {std::floor(place), std::floor(place) + 1})
+        if (const float weight = 1 - std::abs(place - pixel); pixel >= 0 && pixel < extent && weight > 0)
+            taps.push_back({std::min(static_cast<Dim>(pixel), size - 1), weight});
+    return taps;
+}
+
+void sampleOnGrid(Call& call) {
+    const Shape& shape = call.shape(unary::input);
+    if (shape.size() != 4 || call[key::interpolation] == Interpolation::Cubic)
+        failUnsupported("Graphstep samples only images of two axes, and not cubically");
+    const auto image = call.in<float>(unary::input);
+    const auto grid = call.in<float>(slot::grid);
+    const auto result = call.out<float>();
+    std::ranges::fill(result, 0);
+    const AroundAxis from(shape, channelAxis);
+    const AroundAxis to(call.resultShape(), channelAxis);
+    for (Dim point = 0; point < to.outer * to.inner; ++point) {
+        for (const Tap row : tapsAround(call, grid[2 * point + 1], shape[2])) {
+            for (const Tap column : tapsAround(call, grid[2 * point], shape[3])) {
+                const Dim pixel = point / to.inner * from.inner + row.index * shape[3] + column.index;
+                for (Dim channel = 0; channel < to.size; ++channel)
+                    result[to.placeOf(point, channel)] +=
+                        row.weight * column.weight * image[from.placeOf(pixel, channel)];
+            }
+        }
+    }
+}
+
 } // namespace
 
 void addResizing(KernelTable& table) {
     table.addForAnyElement({{Op::OnnxResize, resample}, {Op::OnnxUpsample, resample}});
+    table.add(ElementType::Float32, {{Op::OnnxGridSample, sampleOnGrid}});
 }
 
 } // namespace gs::kernels::onnx

@@ -1,0 +1,113 @@
+#include "tests/support/driver.h"
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+#include "views/panels/step_header.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace gs::test {
+
+/// These tests take an ONNX model to a board as a user does, on the command line and in the window.
+class PyTorchTest : public QObject, private Shell {
+    Q_OBJECT
+
+    QString portsOf(const QString& file) const { return graphstep(file + " --summary").out.section("Operators", 0, 0); }
+
+private Q_SLOTS:
+    void init() {
+        startAfresh();
+        for (const QString name : {"shapes.onnx", "shapes.npy", "shapes_labels.npy"})
+            writeFile(at(name), contentsOf("resources/samples/" + name));
+        writeFile(at("functions.onnx"), contentsOf("tests/data/onnx/local_functions.onnx"));
+    }
+
+    void thePortsStayUnlessTheUserAsks() {
+        QCOMPARE(graphstep("shapes.onnx --apply-passes lower-onnx,cleanup --require-checked -o a.tflite").status, 0);
+        GS_CONTAINS(portsOf("a.tflite"), "\"image\"  f32[1,3,16,16]");
+        GS_CONTAINS(portsOf("a.tflite"), "\"scores\"  f32[1,4]");
+        QCOMPARE(operatorsOf(modelAt(at("a.tflite"))).count("TRANSPOSE"), 1);
+
+        QCOMPARE(graphstep("shapes.onnx --channels-last --apply-passes lower-onnx,cleanup -o b.tflite").status, 0);
+        GS_CONTAINS(portsOf("b.tflite"), "\"image\"  f32[1,16,16,3]");
+        QCOMPARE(operatorsOf(modelAt(at("b.tflite"))).count("TRANSPOSE"), 0);
+    }
+
+    void editsAreSavedAsOnnx_data() {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<QString>("port");
+        const auto row = [](const char* arguments, const char* port) { QTest::newRow(arguments) << arguments << port; };
+        row("shapes.onnx --rename scores=logits", "\"logits\"  f32[1,4]");
+        row("shapes.onnx --outputs /0/Conv_output_0", "f32[1,8,8,8]");
+        row("shapes.onnx --inputs 'image=?x3x32x32'", "\"scores\"  f32[?,4]");
+        row("shapes.onnx --channels-last", "f32[1,16,16,3]");
+        row("functions.onnx --inputs x=1x3x32x24", "f32[1,3,32,24]");
+    }
+    void editsAreSavedAsOnnx() {
+        QFETCH(const QString, arguments);
+        QFETCH(const QString, port);
+        const Ended ended = graphstep(arguments + " -o edited.onnx");
+        QVERIFY2(ended.status == 0, qPrintable(ended.err));
+        GS_CONTAINS(portsOf("edited.onnx"), port);
+        QCOMPARE(graphstep("edited.onnx --apply-passes lower-onnx --require-checked -o edited.tflite").status, 0);
+    }
+
+    void whatIsNotLoweredBlocksTheExport() {
+        writeFile(at("odd.gsir"), "graph main(x: f32[2]) -> (y) {\n y: f32[2] = onnx.Unknown \"onnx.Sinh\"(x)\n}");
+        const Ended ended = graphstep("odd.gsir --apply-passes lower-onnx -o odd.tflite");
+        QCOMPARE(ended.status, 2);
+        GS_CONTAINS(ended.out, "Graphstep does not know this operator");
+        GS_CONTAINS(ended.err, "the onnx.Sinh at \"y\" is still ONNX's");
+        QVERIFY(!QFile::exists(at("odd.tflite")));
+    }
+
+    void theWindowSavesAnEditAsOnnx() {
+        Driver ui;
+        ui.open(at("shapes.onnx"));
+        ui.clickNode("scores");
+        GS_CONTAINS(ui.inspected(), "named /14/Gemm");
+        ui.press({"F2"});
+        ui.answer("logits");
+        QCOMPARE(ui.document().exportFormat(), Format::Onnx);
+        ui.exportHere(at("renamed.onnx"));
+        GS_CONTAINS(portsOf("renamed.onnx"), "\"logits\"");
+    }
+
+    /// A colleague who gets the workspace, or the copied command, must end up with the same bytes.
+    void theWholeWayGivesOneResult() {
+        Driver ui;
+        ui.open(at("shapes.onnx"));
+        ui.drop(at("shapes.npy"));
+        ui.clickNode("scores");
+        ui.press({"F2"});
+        ui.answer("logits");
+        ui.choose({"Passes", "Add a pass", "quantize"});
+        ui.choose({"Passes", "Port types", "All in i8"});
+        writeFile(at("board.gstarget"), contentsOf("resources/samples/small_board.gstarget"));
+        ui.drop(at("board.gstarget"));
+        ui.choose({"Passes", "Add a pass", "fit-target"});
+        ui.press({"F5"});
+        GS_CONTAINS(ui.find<views::StepHeader>().verdictText(), "≈ Whole model");
+        ui.press({"Ctrl+S"});
+        ui.typeFileName(at("all.graphstep"));
+
+        ui.open(at("all.graphstep"));
+        ui.press({"Shift+F11"});
+        ui.press({"Shift+F11"});
+        ui.press({"F5"});
+        ui.press({"Ctrl+E"});
+        ui.typeFileName(at("window.tflite"));
+        GS_CONTAINS(portsOf("window.tflite"), "\"logits\"  i8[1,4]");
+
+        ui.press({"Ctrl+Shift+C"});
+        const QString command = QGuiApplication::clipboard()->text().section(' ', 1);
+        const Ended ended = graphstep(command);
+        QVERIFY2(ended.status == 0, qPrintable(command + ended.err));
+        QCOMPARE(contentsOf(at("shapes_rewritten.tflite")), contentsOf(at("window.tflite")));
+    }
+};
+GS_SUITE(PyTorchTest, "pytorch");
+
+} // namespace gs::test
+
+#include "pytorch_test.moc"
