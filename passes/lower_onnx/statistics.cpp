@@ -1,4 +1,5 @@
 // Operators that reduce, normalize or search along some axes.
+#include "passes/common/frozen.h"
 #include "passes/common/guards.h"
 #include "passes/lower_onnx/lowering.h"
 
@@ -41,10 +42,10 @@ ValueRef scaledAndShifted(Emitter& emit, ValueRef x, ValueRef factors, ValueRef 
 }
 
 /// The result has a factor and a shift for each channel, if the statistics are constants.
-std::optional<std::pair<Floats, Floats>> foldedStatisticsOf(NodeRef node) {
+std::optional<std::pair<Floats, Floats>> foldedStatisticsOf(NodeRef node, Builder& builder) {
     std::vector<Floats> numbers;
     for (const Slot operand : {norm::gamma, norm::beta, slot::mean, slot::variance}) {
-        OrMiss<Floats> constant = floatConstant(node, node[operand], "parameter");
+        std::optional<Floats> constant = frozenFloatsOf(node[operand], builder);
         if (!constant)
             return std::nullopt;
         numbers.push_back(std::move(*constant));
@@ -147,7 +148,7 @@ ValueRef softmax(Emitter& emit) {
 }
 
 ValueRef batchNorm(Emitter& emit) {
-    if (auto folded = foldedStatisticsOf(emit.node)) {
+    if (auto folded = foldedStatisticsOf(emit.node, emit.builder)) {
         const Shape shape = emit[norm::gamma].shape();
         return scaledAndShifted(emit, emit.input(), emit.floats("factor", shape, std::move(folded->first)),
                                 emit.floats("shift", shape, std::move(folded->second)));

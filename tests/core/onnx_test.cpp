@@ -242,6 +242,19 @@ private Q_SLOTS:
         QCOMPARE(fileOf(model).graph().node(1).attribute(0).name(), "ceiling");
     }
 
+    void anImageOfAnySizeIsCheckedAtOneThatFits() {
+        const Model model = modelOf(R"(graph main(x: f32[1,2,?,?]) -> (y) {
+            twice = const f32[4] [1, 1, 2, 2]
+            margins = const i64[8] [0, 0, 2, 2, 0, 0, 2, 2]
+            small = onnx.MaxPool(x) kernel_shape=[2, 2] strides=[2, 2]
+            large = onnx.Resize(small, _, twice)
+            y = onnx.Pad(large, margins) mode=reflect
+        })");
+        const Run run = runPasses(model, pipelineOf("lower-onnx"));
+        QVERIFY2(run.verdict.agrees(), toString(run.verdict).c_str());
+        QVERIFY(!operatorsOf(run.model).contains("onnx."));
+    }
+
     void aQdqModelBecomesAnIntegerOne() {
         const Model model = modelAt("tests/data/onnx/qdq_cnn.onnx");
         const Run run = runPasses(model, registry().suggestPasses(model));

@@ -1,6 +1,6 @@
 graphstep_library(gs_exercise SOURCES exercise.cpp USES gs_passes)
 
-foreach(reader binary graphdef npy onnx rules text)
+foreach(reader binary graphdef npy npz onnx rules target text workspace)
     if(GRAPHSTEP_FUZZ)
         add_executable(fuzz-${reader} ${reader}.cpp)
         target_link_options(fuzz-${reader} PRIVATE -fsanitize=fuzzer)

@@ -22,6 +22,9 @@ std::string faultInSaving(const Model& model) {
 
 std::string faultUnder(const Model& model, std::span<const Pass* const> passes) {
     constexpr std::size_t mostSteps = 40;
+    // A reader sees a hundred times as many inputs without the passes behind it.
+    if (std::getenv("GRAPHSTEP_FUZZ_ALONE"))
+        return {};
     if (std::string fault = faultInSaving(model); !fault.empty())
         return fault;
     Model rewritten = model;

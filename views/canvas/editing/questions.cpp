@@ -224,8 +224,8 @@ bool askForUnknownShapes(Editing& editing, std::size_t firstInput) {
                 &editing, [&editing, next] { askForUnknownShapes(editing, next); }, Qt::QueuedConnection);
         });
     };
-    editing.popUp(Prompt::forText("The file leaves the shape of the input " + qtName(value.name, 40) +
-                                      " open. Type one, such as 1x96x96x3, or [] for a scalar. Esc leaves it open.",
+    editing.popUp(Prompt::forText("The file leaves the shape of the input “" + qtName(value.name, 40) +
+                                      "” open. Type one, such as 1x96x96x3, or [] for a scalar. Esc leaves it open.",
                                   value.type.shape ? qt(toString(*value.type.shape)) : "", commit, editing.window()));
     return true;
 }

@@ -11,6 +11,12 @@ using namespace gs::onnx;
 
 namespace {
 
+/// Runtimes disagree on what follows an empty image. A check then tries a larger size for a dynamic dimension.
+void expectWindowsToFit(const Call& call) {
+    if (std::ranges::count(windowsOf(call), 0, &Window::steps) > 0)
+        fail("its image is smaller than its window");
+}
+
 /// A Coverage says which pixel of one channel each tap of a window lands on at each step.
 class Coverage {
 public:
@@ -74,6 +80,7 @@ void convolveImages(Call& call) {
     const auto input = call.in<float>(conv2d::input);
     const auto weights = call.in<float>(conv2d::filter);
     const auto result = call.out<float>();
+    expectWindowsToFit(call);
     if (result.empty())
         return;
     const Coverage coverage(call, windowsOf(call), call.shape(conv2d::input));
@@ -144,6 +151,7 @@ std::span<T> foldUnderWindows(Call& call, T start, Fold fold) {
     const auto input = call.stored<T>(unary::input);
     const auto result = call.out<T>();
     std::ranges::fill(result, start);
+    expectWindowsToFit(call);
     if (result.empty())
         return result;
     const Coverage coverage(call, windowsOf(call), call.shape(unary::input));

@@ -76,8 +76,11 @@ void padAxes(Call& call) {
     if (result.empty())
         return;
     IndexMaps maps;
-    for (const Margin margin : marginsOf(call))
+    for (const Margin margin : marginsOf(call)) {
+        if (call[key::padMode] == PadMode::Reflect && std::max(margin.before, margin.after) >= shape[maps.size()])
+            fail("its padding is wider than what it mirrors");
         maps.push_back(paddedIndices(shape[maps.size()], margin, call[key::padMode]));
+    }
     const std::string filler = fillerOf(call, pad::value, find(call.node(), key::padValue).value_or(0));
     copyMapped(call.tensor(pad::input).data.data(), shape, maps, bytesIn(filler), result.data());
 }
