@@ -55,6 +55,7 @@ int main(int argc, char** argv) {
     if (command->model && !std::filesystem::exists(*command->model))
         if (const Result<Bytes> content = readFile(*command->model); !content)
             exitWithComplaint(content.error().message);
-    app::runWindow({argv[0], command->model, command->run, command->other, exitForLackOfDisplay}, *registry);
+    app::runWindow({argv[0], command->model, command->run, command->other, command->colouring, exitForLackOfDisplay},
+                   *registry);
     return static_cast<int>(cli::ExitStatus::Success);
 }

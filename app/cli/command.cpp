@@ -213,9 +213,10 @@ private:
         for (const char* flag : {"stop-after", "skip", "save-reproducer"})
             if (has(flag) && !hasSteps)
                 fail("--{} needs --apply-passes", flag);
-        for (const char* flag : {"colour-by", "graph"})
-            if (has(flag) && !has("render"))
-                fail("--{} needs --render", flag);
+        if (has("graph") && !has("render"))
+            fail("--graph needs --render");
+        if (has("colour-by") && !has("render") && !has("gui"))
+            fail("--colour-by needs --render or --gui");
         exclude("diff", {"apply-passes", "rules", "apply", "explain", "output", "print", "run", "forbid", "inputs",
                          "outputs", "rename", "channels-last", "port-type", "save-workspace", "signature", "pin",
                          "target", "strip", "summary"});

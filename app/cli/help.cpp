@@ -15,7 +15,7 @@ constexpr auto ownFlags = std::to_array<Flag>({
     {"explain", "PASS", "Show each place where the pass applies or nearly does, with the reason."},
     {"diff", "OTHER", "Show how another model differs in structure, weights and results."},
     {"render", "OUT", "Draw the model, or the diff of a run or a comparison: .svg, .png, .pdf or .dot."},
-    {"colour-by", "WHAT", "Colour the picture by family, type, multiply-adds, weights, memory, noise or target."},
+    {"colour-by", "WHAT", "Colour the graph by family, type, multiply-adds, weights, memory, noise or target."},
     {"graph", "NAME", "Draw this graph, and not the main one. It may also be a signature's key, or a number."},
     {"gui", "", "Open the run in the window."},
     {"run", "DIR", "Run the model, and write DIR/output_0.npy and so on."},

@@ -40,7 +40,7 @@ void runWindow(const Launch& launch, PassRegistry& registry) {
         window.classroom().startFromFile(qtPath(*launch.file));
     else if (launch.file)
         window.opener().openFile(std::filesystem::absolute(*launch.file).lexically_normal(),
-                                 {launch.request, launch.comparedFile});
+                                 {launch.request, launch.comparedFile, launch.colouring});
     window.recovery().offer();
     QApplication::exec();
 }

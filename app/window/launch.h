@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debugger/colouring.h"
 #include "core/debugger/request.h"
 
 namespace gs::app {
@@ -11,6 +12,7 @@ struct Launch {
     std::optional<std::filesystem::path> file;
     RunRequest request;
     std::optional<std::filesystem::path> comparedFile;
+    std::optional<Colouring> colouring;
     /// This is called if there is no display, and must end the process.
     void (*onNoDisplay)();
 };

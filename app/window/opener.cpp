@@ -74,6 +74,8 @@ void Opener::show(const Workspace& opened, const std::filesystem::path& path, co
         remember(qtPath(path));
     if (opened.viewpoint)
         _editing.diagramModel().restore(*opened.viewpoint);
+    if (request.colouring || run.plan.options.target)
+        _editing.diagramModel().setColouring(request.colouring.value_or(Colouring::Target));
     // Edits that came along from the model before are in no file.
     if (run.plan.hasEdits())
         _saver.markUnsaved();

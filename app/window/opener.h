@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/workspace_saver.h"
+#include "core/debugger/colouring.h"
 #include "core/debugger/feeding.h"
 #include "core/debugger/request.h"
 #include "views/canvas/editing/editing.h"

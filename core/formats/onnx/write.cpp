@@ -95,7 +95,7 @@ private:
 
     /// Ports go first, so that an inner tensor gives way where names clash.
     void giveNames(std::vector<ValueId> values, Names& names) const {
-        std::ranges::stable_partition(values, [&](ValueId id) { return _model.isPort(id); });
+        std::stable_partition(values.begin(), values.end(), [&](ValueId id) { return _model.isPort(id); });
         for (const ValueId id : values) {
             const Value& value = _model[id];
             if (value.isVariable)

@@ -50,7 +50,7 @@ void raiseToPower(Call& call) {
                     const double exponent = toDouble(numberAt(exponents.type.element, exponents.data, at[1]));
                     const double power = std::pow(static_cast<double>(bases[at[0]]), exponent);
                     if (std::is_integral_v<T> &&
-                        !(std::abs(power) < std::min(0x1p53, 1.0 * std::numeric_limits<T>::max())))
+                        !(std::abs(power) < std::min(0x1p53, static_cast<double>(std::numeric_limits<T>::max()))))
                         fail("its result is too large for an integer");
                     *next++ = static_cast<T>(power);
                 });
