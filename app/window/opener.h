@@ -14,6 +14,7 @@ struct OpenRequest {
     /// A model for which this asks no passes gets the suggested ones.
     RunRequest run;
     std::optional<std::filesystem::path> comparedFile;
+    std::optional<Colouring> colouring;
 };
 
 /// The Opener brings models, workspaces and input data into the document.

@@ -153,14 +153,15 @@ std::string lowerCase(std::string_view title) {
 std::vector<ValueId> makeOperands(Editor& editor, Op op, ValueId input, const std::string& scope) {
     std::vector<ValueId> operands;
     for (const Parameter& parameter : info(op).operands) {
-        if (operands.size() == info(op).dataSlot())
+        if (operands.size() == info(op).dataSlot()) {
             operands.push_back(input);
-        else if (needsLowering(op) && parameter.arity != Parameter::Arity::One)
-            operands.emplace_back();
-        else if (const std::optional<Value> neutral = neutralOperand(op, parameter.name, editor.model()[input]))
-            operands.push_back(addNamed(editor, *neutral, fmt::format("{}/{}", scope, parameter.name)));
-        else
-            operands.emplace_back();
+            continue;
+        }
+        const bool staysOut = needsLowering(op) && parameter.arity != Parameter::Arity::One;
+        const std::optional<Value> neutral =
+            staysOut ? std::nullopt : neutralOperand(op, parameter.name, editor.model()[input]);
+        operands.push_back(neutral ? addNamed(editor, *neutral, fmt::format("{}/{}", scope, parameter.name))
+                                   : ValueId());
     }
     // Old operator sets count an omitted operand at the end as one too many.
     while (needsLowering(op) && !operands.back() &&

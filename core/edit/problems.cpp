@@ -94,7 +94,9 @@ void checkBodies(const Model& model, const Node& node) {
             fail("it passes nothing as its {}", parameterName(parameters, index));
     for (const auto& [graph, arguments, results] : dialectOf(node).invocations(node, model)) {
         checkPassed(model, arguments, model[graph].inputs);
-        checkPassed(model, results, model[graph].outputs);
+        // Only TFLite insists on one shape from both branches.
+        if (node.op == Op::If || info(node.op).twin != Op::If)
+            checkPassed(model, results, model[graph].outputs);
     }
 }
 

@@ -197,7 +197,7 @@ ValueRef volumeOf(Emitter& emit) {
 /// The layer takes the frames of all volumes as one batch of images.
 template <class Layer>
 ValueRef frameByFrame(Emitter& emit, ValueRef volume, Layer layer) {
-    const Shape shape = volume.shape();
+    const Shape& shape = volume.shape();
     const Shape frames{productOf(shape[0], shape[1]), shape[2], shape[3], shape[4]};
     const ValueRef result = layer(emit.reshaped(volume, frames));
     return emit.reshaped(result, Shape{shape[0], shape[1], result.shape()[1], result.shape()[2], result.shape()[3]});

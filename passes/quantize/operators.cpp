@@ -2,6 +2,7 @@
 // one's Quantize, both go.
 
 #include "core/interpreter/weights.h"
+#include "core/ops/dialect.h"
 #include "passes/common/clamps.h"
 #include "passes/common/conversions.h"
 #include "passes/quantize/allotment.h"
@@ -35,6 +36,9 @@ OrMiss<void> isQuantizable(NodeRef node, const Model& model) {
         return unrelated(node, "it computes nothing in float");
     if (peeked.graph != model.mainGraph())
         return unrelated(node, "it is outside the main graph, where the data is not followed");
+    if (needsLowering(node.op()))
+        return miss(node, "only TFLite's operators are quantized. Run the pass {} first",
+                    dialectOf(peeked).loweringPass());
     if (info(node.op()).family == Family::Recurrent || info(node.op()).effect == Effect::OfBodies)
         return miss(node, "it stays in float as a whole; unroll it first, and its operators can be quantized");
     if (!node.is(Op::ReadVariable) && (!integerFormOf(node.op()) || touchesState(model, peeked)))
@@ -274,6 +278,7 @@ const Guards quantizationGuards =
     Guards{"it computes nothing in float",
            "it is outside the main graph, where the data is not followed",
            "it stays in float as a whole; unroll it first, and its operators can be quantized",
+           "only TFLite's operators are quantized. Run the pass {lower-onnx} first",
            "there is no {Sin} in integers, so it stays in float",
            "it has a fused {TANH}, which its integer kernel lacks",
            "the data does not reach it, since Graphstep cannot run all that comes before",

@@ -20,6 +20,20 @@ private Q_SLOTS:
         for (const QString name : {"shapes.onnx", "shapes.npy", "shapes_labels.npy"})
             writeFile(at(name), contentsOf("resources/samples/" + name));
         writeFile(at("functions.onnx"), contentsOf("tests/data/onnx/local_functions.onnx"));
+        // PyTorch spells squeeze(0) like this, where it does not know the size.
+        writeFile(at("branches.gsir"), R"(graph main(x: f32[?,4]) -> (y) {
+            one = const i64[1] [1]
+            rows = onnx.Shape(x) end=1
+            single = onnx.Equal(rows, one)
+            y: f32[*] = onnx.If(single, x) then_branch=@squeezed else_branch=@kept
+        }
+        graph squeezed(a: f32[?,4]) -> (b) {
+            first = const i64[1] [0]
+            b = onnx.Squeeze(a, first)
+        }
+        graph kept(c: f32[?,4]) -> (d) {
+            d = onnx.Identity(c)
+        })");
     }
 
     void thePortsStayUnlessTheUserAsks() {
@@ -41,6 +55,7 @@ private Q_SLOTS:
         row("shapes.onnx --outputs /0/Conv_output_0", "f32[1,8,8,8]");
         row("shapes.onnx --inputs 'image=?x3x32x32'", "\"scores\"  f32[?,4]");
         row("shapes.onnx --channels-last", "f32[1,16,16,3]");
+        row("branches.gsir --inputs x=1x4", "\"y\"  f32[4]");
         row("functions.onnx --inputs x=1x3x32x24", "f32[1,3,32,24]");
     }
     void editsAreSavedAsOnnx() {

@@ -80,6 +80,14 @@ std::span<float> stateOf(Call& call, const Recurrence& layer, Slot initial, std:
     return state;
 }
 
+Ints lengthsOf(const Call& call, const Recurrence& layer) {
+    Ints lengths = call.has(slot::lengths) ? call.integers(slot::lengths) : Ints(layer.batch, layer.steps);
+    for (const Dim length : lengths)
+        if (length < 1 || length > layer.steps)
+            fail("it has a sequence of the length {}, in {} timesteps", length, layer.steps);
+    return lengths;
+}
+
 void runOverSequences(Call& call) {
     const Recurrence layer = recurrenceOf(call);
     const auto input = call.in<float>(recurrent::input);
@@ -87,15 +95,13 @@ void runOverSequences(Call& call) {
     std::ranges::fill(outputs, 0);
     const auto h = stateOf(call, layer, slot::h, 1);
     const auto c = stateOf(call, layer, slot::c, 2);
-    const Ints lengths = call.has(slot::lengths) ? call.integers(slot::lengths) : Ints(layer.batch, layer.steps);
+    const Ints lengths = lengthsOf(call, layer);
 
     for (Dim direction = 0; direction < layer.directions; ++direction) {
         const Course course(call, layer, direction);
         const Course::Advance advance = course.cell();
         const bool isBackward = direction == 1 || call[key::direction] == gs::onnx::Direction::Reverse;
         for (Dim entry = 0; entry < layer.batch; ++entry) {
-            if (lengths[entry] < 1 || lengths[entry] > layer.steps)
-                fail("it has a sequence of the length {}, in {} timesteps", lengths[entry], layer.steps);
             const Dim state =
                 layer.hasBatchFirst ? entry * layer.directions + direction : direction * layer.batch + entry;
             const auto ownH = h.subspan(state * layer.units, layer.units);
