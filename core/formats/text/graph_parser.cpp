@@ -89,7 +89,7 @@ void GraphParser::parseStatement() {
     }
     const bool hasNoResults =
         _lexer.sees(Token::Kind::Word) && !second.startsLine &&
-        (second.text == "(" || second.text == "@" || _lexer.sees("CUSTOM") || _lexer.sees("BUILTIN")) &&
+        (second.text == "(" || second.text == "@" || second.kind == Token::Kind::String || _lexer.sees("BUILTIN")) &&
         second.text != "=" && second.text != ":" && second.text != ",";
     if (hasNoResults) {
         parseNode({});
