@@ -31,6 +31,12 @@ Value uniformConstant(ElementType element, const Shape& shape, std::int64_t numb
     return filledConstant(element, shape, [&](std::int64_t) { return number; });
 }
 
+/// The first axis counts the channels, and so does one other. The rest have the size 1.
+Value identityFilter(const Shape& shape) {
+    return filledConstant(ElementType::Float32, shape,
+                          [&](std::int64_t index) { return index % (shape[0] + 1) == 0 ? 1 : 0; });
+}
+
 /// This gives the sizes, positions or axes that keep a tensor of this shape as it is. It is empty for other operands.
 std::optional<Value> neutralGeometry(Op op, std::string_view parameter, const Shape& shape) {
     const Dim rank = std::ssize(shape);
@@ -63,9 +69,7 @@ std::optional<Value> neutralWeights(Op op, std::string_view parameter, Dim chann
     if (op == Op::DepthwiseConv2D)
         return uniformConstant(ElementType::Float32, {1, 1, 1, channels}, 1);
     if (op == Op::Conv2D || op == Op::FullyConnected)
-        return filledConstant(ElementType::Float32,
-                              op == Op::Conv2D ? Shape{channels, 1, 1, channels} : Shape{channels, channels},
-                              [&](std::int64_t index) { return index % (channels + 1) == 0 ? 1 : 0; });
+        return identityFilter(op == Op::Conv2D ? Shape{channels, 1, 1, channels} : Shape{channels, channels});
     return std::nullopt;
 }
 
@@ -79,8 +83,7 @@ std::optional<Value> neutralChannelsFirst(std::string_view parameter, const Valu
         return uniformConstant(ElementType::Float32, {channels}, parameter == "scale" || parameter == "variance");
     std::ranges::fill(shape, 1);
     shape[0] = shape[1] = channels;
-    return filledConstant(ElementType::Float32, shape,
-                          [&](std::int64_t index) { return index % (channels + 1) == 0 ? 1 : 0; });
+    return identityFilter(shape);
 }
 
 /// With this constant, the operator leaves its input as it is, as far as it can. The result is empty if none is known.

@@ -49,6 +49,10 @@ Shape shapeWith(const Extents& extents) {
     return shape;
 }
 
+bool isClearedConstant(ValueRef value) {
+    return value.isConstant() && value->data->view().find_first_not_of('\0') == std::string_view::npos;
+}
+
 ValueRef Emitter::operator[](Slot slot) {
     const ValueRef operand = node[slot];
     return _narrows && operand && operand.element() == ElementType::Int64 ? asIndices(operand, builder) : operand;
@@ -299,6 +303,11 @@ ValueRef Emitter::vectorOf(const Extents& extents) {
         next = computed == extents.end() ? computed : computed + 1;
     }
     return joined(parts, 0);
+}
+
+ValueRef Emitter::placesAlong(ValueRef x, std::size_t axis) {
+    const ValueRef count = reshaped(vectorOf({extentOf(x, axis)}), Shape{});
+    return add({Op::Range, {builder.integer(0), count, builder.integer(1)}});
 }
 
 } // namespace gs::passes::onnx

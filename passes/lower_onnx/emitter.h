@@ -97,6 +97,8 @@ public:
     Extent plus(Extent a, Extent b) { return calculate(Op::Add, a, b, a.size + b.size); }
     Extent productOfAll(std::span<const Extent> extents);
     ValueRef vectorOf(const Extents& extents);
+    /// The result is 0, 1, 2 and so on, for each index of that axis.
+    ValueRef placesAlong(ValueRef x, std::size_t axis);
 
 private:
     Extent calculate(Op op, Extent a, Extent b, Dim ifFixed);
@@ -110,5 +112,8 @@ private:
 inline const Guard rankGuard = "it would need a {Transpose} of rank {7}, and TFLite takes up to {6}";
 
 Shape shapeWith(const Extents& extents);
+
+/// This tells whether the value is a constant of which no bit is set.
+bool isClearedConstant(ValueRef value);
 
 } // namespace gs::passes::onnx

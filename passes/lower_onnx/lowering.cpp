@@ -50,9 +50,8 @@ Values emitResults(const Lowering& lowering, Emitter& emit) {
             result = emit.cast(result, expected[index].element);
         if (!compatible(result->type, expected[index]))
             raiseDefect("it would give {} in place of {}", toString(result->type), toString(expected[index]));
-        std::optional<Shape> shape = mostPrecise(result->type.shape, expected[index].shape);
-        if (const TensorType& declared = emit.node.result(index)->type; compatible({declared.element, shape}, declared))
-            shape = mostPrecise(shape, declared.shape);
+        const std::optional<Shape> inferred = mostPrecise(result->type.shape, expected[index].shape);
+        const std::optional<Shape> shape = mostPrecise(inferred, emit.node.result(index)->type.shape);
         if (shape != result->type.shape && !emit.builder.model().find(result.id()))
             emit.builder.refine(result, *shape);
     }

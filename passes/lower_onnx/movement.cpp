@@ -57,10 +57,8 @@ ValueRef sliceOpenAxes(Emitter& emit) {
 
 /// The result is absent for a padding of zeros.
 ValueRef fillerOf(Emitter& emit) {
-    if (const ValueRef given = emit[pad::value]) {
-        const bool isZero = given.isConstant() && given->data->view().find_first_not_of('\0') == std::string_view::npos;
-        return isZero ? ValueRef() : emit.reshaped(given, Shape{});
-    }
+    if (const ValueRef given = emit[pad::value])
+        return isClearedConstant(given) ? ValueRef() : emit.reshaped(given, Shape{});
     const float number = find(*emit.node, key::padValue).value_or(0);
     return number == 0 ? ValueRef() : emit.number(number, emit.input().element());
 }
@@ -179,17 +177,13 @@ ValueRef tiling(Emitter& emit) {
 /// An element stays by how far its column is ahead of its row.
 ValueRef triangle(Emitter& emit) {
     const ValueRef x = emit.input();
-    const auto placesAlong = [&](std::size_t axis) {
-        const ValueRef count = emit.reshaped(emit.vectorOf({emit.extentOf(x, axis)}), Shape{});
-        return emit.add({Op::Range, {emit.builder.integer(0), count, emit.builder.integer(1)}});
-    };
     const std::size_t rank = x.shape().size();
-    ValueRef diagonals = emit.withUnitAxes(placesAlong(rank - 2), {1});
+    ValueRef diagonals = emit.withUnitAxes(emit.placesAlong(x, rank - 2), {1});
     if (emit[slot::diagonal])
         diagonals =
             emit.apply(Op::Add, diagonals, emit.reshaped(asIndices(emit[slot::diagonal], emit.builder), Shape{}));
     const ValueRef stays =
-        emit.apply(emit[key::keepsUpper] ? Op::GreaterEqual : Op::LessEqual, placesAlong(rank - 1), diagonals);
+        emit.apply(emit[key::keepsUpper] ? Op::GreaterEqual : Op::LessEqual, emit.placesAlong(x, rank - 1), diagonals);
     return emit.select(stays, x, emit.number(0, x.element()));
 }
 

@@ -37,12 +37,8 @@ ValueRef forEachQueryHead(Emitter& emit, Slot operand, const Attending& sizes) {
 
 /// Each query sees the keys up to its own place.
 ValueRef causalMaskFor(Emitter& emit, ValueRef scores) {
-    const auto placesAlong = [&](std::size_t axis) {
-        const Extent count = emit.extentOf(scores, axis);
-        const ValueRef limit = emit.reshaped(emit.vectorOf({count}), Shape{});
-        return emit.add({Op::Range, {emit.builder.integer(0), limit, emit.builder.integer(1)}});
-    };
-    return emit.apply(Op::GreaterEqual, emit.withUnitAxes(placesAlong(2), {1}), placesAlong(3));
+    return emit.apply(Op::GreaterEqual, emit.withUnitAxes(emit.placesAlong(scores, 2), {1}),
+                      emit.placesAlong(scores, 3));
 }
 
 } // namespace

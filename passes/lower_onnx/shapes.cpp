@@ -101,8 +101,7 @@ ValueRef reshapeAsAsked(Emitter& emit) {
 
 Values passOn(Emitter& emit) {
     const ValueRef isTraining = emit.node.is(Op::OnnxDropout) ? emit[slot::isTraining] : ValueRef();
-    if (isTraining &&
-        (!isTraining.isConstant() || isTraining->data->view().find_first_not_of('\0') != std::string_view::npos))
+    if (isTraining && !isClearedConstant(isTraining))
         decline("it may be in training mode, where it drops elements at random. Export the model for inference");
     if (emit.node.results().size() == 1)
         return {emit.input()};
