@@ -43,6 +43,7 @@ public:
     const std::uint8_t* data() const { return _start.get(); }
     std::size_t size() const { return _size; }
     bool empty() const { return _size == 0; }
+    bool isAllZero() const { return view().find_first_not_of('\0') == std::string_view::npos; }
     std::string_view view() const { return {reinterpret_cast<const char*>(data()), _size}; }
     Identity identity() const { return {empty() ? nullptr : data(), _size}; }
 

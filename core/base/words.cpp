@@ -85,9 +85,14 @@ std::string inQuotes(std::string_view name) {
     return '"' + shortenText(name) + '"';
 }
 
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return lower;
+}
+
 bool equalIgnoringCase(std::string_view a, std::string_view b) {
-    const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
-    return std::ranges::equal(a, b, {}, lower, lower);
+    return a.size() == b.size() && lowerCase(a) == lowerCase(b);
 }
 
 std::string formatCount(std::size_t count, std::string_view noun) {

@@ -18,6 +18,7 @@ std::string shortenText(std::string_view text, std::size_t most = 120);
 std::string inQuotes(std::string_view name);
 
 /// Only the letters of ASCII have a case here.
+std::string lowerCase(std::string_view text);
 bool equalIgnoringCase(std::string_view a, std::string_view b);
 
 /// The noun agrees with the count, as in "1 step" and "2 steps".

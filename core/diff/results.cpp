@@ -20,6 +20,8 @@ public:
           _trial(trial), _options{trial.options.tolerance, budgetFor(first, budgetFor(second, trial.options.budget))} {
         for (const auto& [after, before] : matching.graphs)
             _counterparts[before] = after;
+        for (const auto& [after, before] : matching.nodes)
+            _keptNodes.insert(before);
     }
 
     Verdict run() const {
@@ -84,6 +86,22 @@ private:
                 std::move(aliases), std::move(carried)};
     }
 
+    /// A layer that has swallowed its batch norm or activation gives what the last of those gave.
+    ValueId behindFoldedOperators(ValueId value, ValueId inSecond) const {
+        while (_first.producer(value) && _first.uses(value).size() == 1 &&
+               _first[value].name != _second[inSecond].name) {
+            const NodeId readerId = _first.uses(value).begin()->node;
+            const Node& reader = _first[readerId];
+            const bool isPerElement = info(reader.op).has(Trait::Elementwise) || info(reader.op).has(Trait::PerChannel);
+            const bool isFolded = !_keptNodes.contains(readerId) && isPerElement && !reader.results.empty() &&
+                                  _first[reader.results[0]].type == _first[value].type;
+            if (!isFolded)
+                break;
+            value = reader.results[0];
+        }
+        return value;
+    }
+
     Pairing pairingOf(GraphId before) const {
         Pairing pairing{_first, _second, before, counterpartOf(before)};
         // An output may come from a conversion that the first model lacks.
@@ -93,9 +111,9 @@ private:
             pairing.outputs.emplace_back(_first[before].outputs[index], outputs[index]);
             ports[outputs[index]] = _first[before].outputs[index];
         }
-        pairing.valueInFirst = [&values = _matching.values, ports](ValueId id) {
-            if (values.contains(id))
-                return values.at(id);
+        pairing.valueInFirst = [this, ports](ValueId id) {
+            if (const auto matched = _matching.values.find(id); matched != _matching.values.end())
+                return behindFoldedOperators(matched->second, id);
             return ports.contains(id) ? ports.at(id) : ValueId();
         };
         pairing.nodeInFirst = [&nodes = _matching.nodes](NodeId id) {
@@ -149,6 +167,8 @@ private:
     const Trial& _trial;
     CheckOptions _options;
     std::map<GraphId, GraphId> _counterparts;
+    /// These are the nodes of the first model that the second has too.
+    std::set<NodeId> _keptNodes;
 };
 
 } // namespace

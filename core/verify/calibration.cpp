@@ -136,8 +136,7 @@ private:
     /// A product with a constant zero, as at the first timestep of a cell, is no fault of the data.
     std::vector<ValueId> findDeadTensors(const Calibration& calibration) const {
         const auto isConstantZero = [&](ValueId operand) {
-            return operand && _model[operand].data &&
-                   _model[operand].data->view().find_first_not_of('\0') == std::string_view::npos;
+            return operand && _model[operand].data && _model[operand].data->isAllZero();
         };
         std::vector<ValueId> dead;
         for (const auto& [id, observation] : calibration.observed) {

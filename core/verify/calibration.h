@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/verify/workload.h"
+#include <limits>
 
 namespace gs {
 
@@ -19,6 +20,8 @@ struct Interval {
 
     bool operator==(const Interval&) const = default;
 };
+
+constexpr Interval allNumbers{-std::numeric_limits<float>::infinity(), std::numeric_limits<float>::infinity()};
 
 /// An Observation is what the data has shown of a tensor. Each list has an entry for each index along its last axis.
 struct Observation {

@@ -37,6 +37,24 @@ std::optional<Grid> gridThatStores(const Pairing& pairing, ValueId id) {
     return std::nullopt;
 }
 
+/// An end of the grid clips harmlessly if it lies at the end of what is heeded, or beyond. It is rounded to a level.
+Interval harmlessClipOf(const Grid& grid, Interval heeded) {
+    if (!(grid.scale > 0))
+        return allNumbers;
+    return {grid.leastReal() <= heeded.least + grid.scale ? grid.leastReal() : allNumbers.least,
+            grid.mostReal() >= heeded.most - grid.scale ? grid.mostReal() : allNumbers.most};
+}
+
+Tensor clippedFloats(const Tensor& tensor, Interval bounds) {
+    Tensor reals = asFloats(tensor);
+    if (bounds == allNumbers)
+        return reals;
+    Floats values(reals.as<float>().begin(), reals.as<float>().end());
+    for (float& value : values)
+        value = std::clamp(value, bounds.least, bounds.most);
+    return {reals.type, Bytes::from(std::move(values))};
+}
+
 /// The axis of a layer's output channels is the first or the last.
 double imbalanceOfFilter(const Weights& filter, Op layer) {
     const bool hasOutputsLast = info(layer).twin == Op::DepthwiseConv2D;
@@ -53,7 +71,8 @@ double imbalanceOfFilter(const Weights& filter, Op layer) {
 } // namespace
 
 LossMeter::LossMeter(const Pairing& pairing, const Program& second, Budget budget)
-    : _pairing(pairing), _second(pairing.second), _budget(std::move(budget)) {
+    : _pairing(pairing), _second(pairing.second), _budget(std::move(budget)),
+      _heeded(findHeededRanges(pairing.first, pairing.firstGraph, ElementType::Int8)) {
     for (const Program::Register input : second.inputs())
         watch(second[input].id);
     for (const Program::Instruction& instruction : second.instructions())
@@ -67,8 +86,10 @@ void LossMeter::watch(ValueId id) {
         _second[id].isVariable)
         return;
     Watched watched{counterpart};
-    if (const std::optional<Grid> grid = gridThatStores(_pairing, id))
+    if (const std::optional<Grid> grid = gridThatStores(_pairing, id)) {
         watched.storage.emplace(*grid);
+        watched.harmlessClip = harmlessClipOf(*grid, intervalOr(_heeded, counterpart, allNumbers));
+    }
     if (_second.producer(id))
         findRegion(id, watched);
     if (_second.producer(id) || Grid::of(_second[id]))
@@ -99,10 +120,10 @@ void LossMeter::add(const Feed& ofFirst, const Feed& ofSecond) {
     Feed reals;
     for (const auto& [id, watched] : _watched)
         if (ofFirst.contains(watched.counterpart) && ofSecond.contains(id))
-            reals[id] = asFloats(ofFirst.at(watched.counterpart));
+            reals[id] = clippedFloats(ofFirst.at(watched.counterpart), watched.harmlessClip);
     for (const auto& [id, expected] : reals) {
         Watched& watched = _watched.at(id);
-        watched.alongRun.add(expected.as<float>(), asFloats(ofSecond.at(id)).as<float>());
+        watched.alongRun.add(expected.as<float>(), clippedFloats(ofSecond.at(id), watched.harmlessClip).as<float>());
         if (watched.storage)
             watched.storage->add(expected);
         // What is all but exact along the run is so alone too.
@@ -122,7 +143,8 @@ void LossMeter::runAlone(Watched& watched, const Feed& reals, const Feed& ofFirs
             inputs.push_back(convertFor(*region[place].value, given->second).tensor);
         }
         const Tensor result = Interpreter(_budget).invoke(region, inputs)[0];
-        watched.alone.add(reals.at(region[region.outputs()[0]].id).as<float>(), asFloats(result).as<float>());
+        watched.alone.add(reals.at(region[region.outputs()[0]].id).as<float>(),
+                          clippedFloats(result, watched.harmlessClip).as<float>());
     });
     if (!ran)
         watched.region.reset();
@@ -150,8 +172,8 @@ std::optional<std::string> LossMeter::blameWeights(ValueId id, double aloneSnr) 
         energies.add(old->reals(), now->reals());
         constexpr double margin = 6;
         if (energies.decibels() < aloneSnr + margin)
-            return fmt::format("rounded weights: its {} keeps only {}", parameterName(info(node.op).operands, index),
-                               formatDecibels(energies.decibels()));
+            return fmt::format("rounded weights: only {} are left of its {}", formatDecibels(energies.decibels()),
+                               parameterName(info(node.op).operands, index));
     }
     return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/verify/heeded_ranges.h"
 #include "core/verify/inputs.h"
 #include "core/verify/pairing.h"
 #include "core/verify/storage_loss.h"
@@ -23,6 +24,8 @@ private:
         Energies alone;
         /// A float has this too, if it is quantized right away.
         std::optional<StorageLoss> storage;
+        /// Values beyond this range are clipped, but no reader could tell, so that is no loss.
+        Interval harmlessClip = allNumbers;
         /// The region is the tensor's producer, with the conversions and other new operators before it.
         std::optional<Program> region;
         /// These are the watched tensors that enter the region.
@@ -43,6 +46,8 @@ private:
     const Pairing& _pairing;
     const Model& _second;
     Budget _budget;
+    /// These are of the first model.
+    Intervals _heeded;
     std::map<ValueId, Watched> _watched;
     std::vector<ValueId> _order;
 };

@@ -1,7 +1,7 @@
 #include "passes/quantize/allotment.h"
 
 #include "core/ops/schedule.h"
-#include "core/rewrite/patch_overlay.h"
+#include "core/verify/heeded_ranges.h"
 #include "passes/common/clamps.h"
 #include "passes/quantize/cells.h"
 #include "passes/quantize/forms.h"
@@ -14,30 +14,11 @@ namespace {
 /// Sixteen bits can spare one, for inputs that go further than the data did.
 constexpr float headroomOfShorts = 2;
 
-using Intervals = std::map<ValueId, Interval>;
-
-Interval intervalOr(const Intervals& intervals, ValueId id, Interval otherwise) {
-    const auto found = intervals.find(id);
-    return found == intervals.end() ? otherwise : found->second;
-}
-
-void widen(Intervals& intervals, ValueId id, Interval more) {
-    intervals[id] = intervalOr(intervals, id, more).joinedWith(more);
-}
-
 class Allotter {
 public:
     Allotter(const Model& model, Calibration& calibration)
         : _model(model), _calibration(calibration), _nodes(schedule(model, model.mainGraph())),
-          _states(carriedStatesOf(model)), _cells(findCells(model)) {
-        PatchOverlay overlay(model, model.mainGraph());
-        for (const NodeId id : _nodes) {
-            capture([&] {
-                if (const OrMiss<Clamping> clamping = asClamping({overlay, id}))
-                    _clamps[id] = {clamping->clamp.least, clamping->clamp.most};
-            });
-        }
-    }
+          _states(carriedStatesOf(model)), _cells(findCells(model)) {}
 
     void run() {
         Groups overTime = groupOverTime(_model, _cells);
@@ -55,12 +36,6 @@ public:
 
 private:
     const IntegerForm* formOf(NodeId id) const { return id ? integerFormOf(_model[id].op) : nullptr; }
-
-    /// Such an operator gives some of the very numbers that it takes.
-    bool passesNumbersOn(NodeId id) const {
-        const Op op = _model[id].op;
-        return formOf(id) && (info(op).has(Trait::MovesData) || op == Op::MaxPool2D);
-    }
 
     void tieScales(Groups& groups) const {
         for (const NodeId id : _nodes) {
@@ -89,26 +64,6 @@ private:
         }
     }
 
-    /// A tensor's readers tell apart no numbers beyond these. One without an entry has no reader.
-    Intervals findHeededRanges(ElementType element) const {
-        Intervals heeded;
-        for (const ValueId output : _model[_model.mainGraph()].outputs)
-            heeded[output] = allNumbers;
-        for (const NodeId id : std::vector(_nodes.rbegin(), _nodes.rend())) {
-            Interval ofResults;
-            for (const ValueId result : _model[id].results)
-                ofResults = ofResults.joinedWith(intervalOr(heeded, result, {}));
-            Interval ofInputs = formOf(id) && element == ElementType::Int8 ? formOf(id)->heeded : allNumbers;
-            if (_clamps.contains(id))
-                ofInputs = ofResults.within(_clamps.at(id));
-            else if (passesNumbersOn(id))
-                ofInputs = ofResults;
-            for (const ValueId operand : floatActivationsOf(_model, _model[id]))
-                widen(heeded, operand, ofInputs);
-        }
-        return heeded;
-    }
-
     /// No input takes a tensor beyond these. One without an entry may hold anything.
     Intervals findPossibleRanges() const {
         Intervals possible;
@@ -118,11 +73,11 @@ private:
             const Interval ofInput = operands.size() == 1 ? intervalOr(possible, operands[0], allNumbers) : allNumbers;
             const Clamp fused = Clamp::of(fusedActivationOf(node)).value_or(Clamp());
             Interval ofResults{fused.least, fused.most};
-            if (_clamps.contains(id))
-                ofResults = ofInput.within(_clamps.at(id));
+            if (const std::optional<Interval> bounds = boundsOfClamp(_model, node))
+                ofResults = ofInput.within(*bounds);
             else if (formOf(id) && formOf(id)->fixedRange(ElementType::Int8))
                 ofResults = {formOf(id)->fixedRange(ElementType::Int8)->least, 1};
-            else if (passesNumbersOn(id))
+            else if (formOf(id) && passesNumbersOn(node))
                 ofResults = ofInput;
             for (const ValueId result : node.results)
                 possible[result] = ofResults;
@@ -131,7 +86,7 @@ private:
     }
 
     void allot(ElementType element, Groups& groups, Interval Allotment::*range) {
-        const Intervals heeded = findHeededRanges(element);
+        const Intervals heeded = findHeededRanges(_model, _model.mainGraph(), element);
         Intervals possible = findPossibleRanges();
         // A state holds only what was left in it.
         for (const CarriedState& state : _states)
@@ -195,7 +150,6 @@ private:
     std::vector<NodeId> _nodes;
     std::vector<CarriedState> _states;
     std::set<NodeId> _cells;
-    std::map<NodeId, Interval> _clamps;
 };
 
 } // namespace

@@ -5,8 +5,6 @@
 
 namespace gs::passes {
 
-constexpr Interval allNumbers{-std::numeric_limits<float>::infinity(), std::numeric_limits<float>::infinity()};
-
 /// The ResultScale says where the result of an integer operator gets its scale from.
 enum class ResultScale : std::uint8_t {
     /// It has its own, to which each operand is rescaled.
@@ -33,8 +31,6 @@ struct IntegerForm {
     Op op;
     ResultScale resultScale;
     Widths widths;
-    /// Beyond these inputs, a result of eight bits no longer changes.
-    Interval heeded = allNumbers;
 
     /// The result is empty unless the kernel has its scale built in.
     std::optional<Interval> fixedRange(ElementType element) const;

@@ -47,6 +47,38 @@ private Q_SLOTS:
         QCOMPARE(json["tensors"].toArray().last()["snr_db"].toDouble(), json["snr_db"].toDouble());
     }
 
+    void aLayerIsComparedWithAllThatItHasSwallowed() {
+        writeFile(at("plain.gsir"), contentsOf("resources/samples/keyword_spotter.gsir"));
+        for (const QString options : {"", " --strip"}) {
+            QCOMPARE(graphstep("plain.gsir --apply-passes fold-batchnorm -o folded.tflite" + options).status, 0);
+            QCOMPARE(graphstep("plain.gsir --diff folded.tflite --report report.json").status, 1);
+            const QJsonArray tensors = report()["tensors"].toArray();
+            QCOMPARE(tensors.size(), 12);
+            // A float32 has 24 bits, which are about 140 dB.
+            for (const QJsonValue tensor : tensors)
+                QVERIFY2(tensor["snr_db"].toDouble() > 120, qPrintable(tensor["name"].toString()));
+        }
+    }
+
+    void clippingIsALossOnlyIfAReaderCanTell() {
+        const QByteArray floats = "graph main(x: f32[1,4]) -> (y) {\n a = ADD(x, x)\n y = READER(a)\n}";
+        const QByteArray integers = R"(graph main(x: i8[1,4] quant(scale=0.125, zero_point=0)) -> (y) {
+            a: i8[1,4] quant(scale=0.25, zero_point=-116) = ADD(x, x)
+            y: i8[1,4] quant(scale=0.25, zero_point=-116) = READER(a)
+        })";
+        // The sums are on the grid, but for -8, which is clipped to -3. A hard swish is zero from -3 down.
+        writeArray("x.npy", {-4, -1, 1, 2});
+        const double clipped = 10 * std::log10((64.0 + 4 + 4 + 16) / 25);
+        for (const auto& [reader, expected] : {std::pair("HARD_SWISH", 200.0), std::pair("ABS", clipped)}) {
+            writeFile(at("a.gsir"), QByteArray(floats).replace("READER", reader));
+            writeFile(at("b.gsir"), QByteArray(integers).replace("READER", reader));
+            graphstep("a.gsir --diff b.gsir --feed x.npy --report report.json");
+            const QJsonObject sum = report()["tensors"].toArray().at(1).toObject();
+            QCOMPARE(sum["name"], "a");
+            QVERIFY2(std::abs(sum["snr_db"].toDouble() - expected) < 1e-3, reader);
+        }
+    }
+
     void theLeastRatioAloneDecides() {
         const QString command = "float.tflite --diff int8.tflite --feed samples.npy --min-snr %1";
         QCOMPARE(graphstep(command.arg(_measured.value("snr_db").toDouble() - 0.1)).status, 0);
