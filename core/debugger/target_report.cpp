@@ -1,5 +1,6 @@
 #include "core/debugger/target_report.h"
 
+#include "core/base/grouping.h"
 #include "core/ops/dialect.h"
 
 #include <algorithm>
@@ -86,14 +87,7 @@ private:
 } // namespace
 
 std::vector<std::vector<const TargetProblem*>> TargetReport::groups() const {
-    std::vector<std::vector<const TargetProblem*>> all;
-    std::map<std::pair<std::string_view, std::string_view>, std::size_t> places;
-    for (const TargetProblem& problem : problems) {
-        const std::size_t place = places.try_emplace({problem.reason, problem.advice}, all.size()).first->second;
-        all.resize(places.size());
-        all[place].push_back(&problem);
-    }
-    return all;
+    return groupBy(problems, [](const TargetProblem& problem) { return std::tie(problem.reason, problem.advice); });
 }
 
 std::string TargetReport::describeArena() const {

@@ -30,8 +30,10 @@ Result<Edit> disconnect(const Model& model, Socket socket);
 /// This gives the operand a constant of its own, for the user to fill in.
 Result<Edit> connectConstant(const Model& model, Socket socket);
 
+/// These are the operators that `insert` can put into the graph.
+std::vector<Op> insertableOperators(const Model& model, GraphId graph);
+
 // These edits add operators.
-bool canBeInserted(Op op, const Model& model, GraphId graph);
 /// The operator goes between the tensor and that reader, or all its readers if none is given. At first, it does as
 /// little as it can.
 Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Socket> reader = {});

@@ -1,3 +1,4 @@
+#include "core/base/words.h"
 #include "core/edit/editor.h"
 #include "core/edit/retyping.h"
 #include "core/ir/elements.h"
@@ -106,31 +107,6 @@ std::optional<Value> neutralOperand(Op op, std::string_view parameter, const Val
     return neutralWeights(op, parameter, shape.empty() ? 1 : shape.back());
 }
 
-/// TFLite's defaults are zeros, which no runtime takes. Another dialect has usable ones, or none.
-void giveUsableAttributes(Node& node) {
-    const Record usable{{"stride_h", std::int64_t{1}},
-                        {"stride_w", std::int64_t{1}},
-                        {"filter_height", std::int64_t{1}},
-                        {"filter_width", std::int64_t{1}},
-                        {"depth_multiplier", std::int64_t{1}},
-                        {"block_size", std::int64_t{2}},
-                        {"values_count", std::int64_t{1}},
-                        {"num_splits", std::int64_t{1}},
-                        {"beta", 1.0F},
-                        {"alpha", 0.2F},
-                        {"out_type", Symbol{"INT32"}},
-                        {"output_type", Symbol{"INT32"}},
-                        {"keep_num_dims", true}};
-    const Record required{{"kernel_shape", Ints{1, 1}}, {"blocksize", std::int64_t{2}},  {"axis", std::int64_t{0}},
-                          {"size", std::int64_t{1}},    {"num_groups", std::int64_t{1}}, {"to", Symbol{"FLOAT32"}}};
-    const TableSpec* options = info(node.op).options;
-    for (const auto& [name, value] : needsLowering(node.op) ? required : usable) {
-        const FieldSpec* field = options ? options->find(name) : nullptr;
-        if (field && (!needsLowering(node.op) || !field->defaultValue()))
-            orFail(gs::setAttribute(node, name, value));
-    }
-}
-
 Value firstResultOf(Op op, const Value& input) {
     Value result{.type = input.type,
                  .quantization = {input.quantization.scale, input.quantization.zeroPoint, input.quantization.axis}};
@@ -146,42 +122,41 @@ ValueId addNamed(Editor& editor, Value value, const std::string& name) {
     return editor.add(std::move(value));
 }
 
-std::string lowerCase(std::string_view title) {
-    std::string text(title);
-    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return text;
-}
-
 /// The data is `input`. Each other operand is a neutral constant under `scope`, or is omitted if none is known.
 std::vector<ValueId> makeOperands(Editor& editor, Op op, ValueId input, const std::string& scope) {
+    const bool omitsOptional = !info(op).dialect->startsWithOptionalOperands();
     std::vector<ValueId> operands;
     for (const Parameter& parameter : info(op).operands) {
         if (operands.size() == info(op).dataSlot()) {
             operands.push_back(input);
             continue;
         }
-        const bool staysOut = needsLowering(op) && parameter.arity != Parameter::Arity::One;
+        const bool staysOut = omitsOptional && parameter.arity != Parameter::Arity::One;
         const std::optional<Value> neutral =
             staysOut ? std::nullopt : neutralOperand(op, parameter.name, editor.model()[input]);
         operands.push_back(neutral ? addNamed(editor, *neutral, fmt::format("{}/{}", scope, parameter.name))
                                    : ValueId());
     }
     // Old operator sets count an omitted operand at the end as one too many.
-    while (needsLowering(op) && !operands.back() &&
-           info(op).operands[operands.size() - 1].arity != Parameter::Arity::One)
+    while (omitsOptional && !operands.back() && info(op).operands[operands.size() - 1].arity != Parameter::Arity::One)
         operands.pop_back();
     return operands;
 }
 
 } // namespace
 
-bool canBeInserted(Op op, const Model& model, GraphId graph) {
-    const OpInfo& row = info(op);
+std::vector<Op> insertableOperators(const Model& model, GraphId graph) {
     const Node* leader = leadingNodeOf(model, graph);
     const bool hasOwnDialect = leader && needsLowering(leader->op) && dialectOf(*leader).canBeSaved();
-    const bool isInDialect = hasOwnDialect ? row.dialect == &dialectOf(*leader) : tflite::codeOf(op).has_value();
-    return isInDialect && row.effect == Effect::Pure && row.family != Family::Recurrent && !row.operands.empty() &&
-           row.results.size() == 1 && !row.name.starts_with("STABLEHLO");
+    const Dialect* dialect = hasOwnDialect ? &dialectOf(*leader) : &tflite::dialect();
+    std::vector<Op> operators;
+    for (const OpInfo& row : operatorTable()) {
+        const bool isPlain = row.effect == Effect::Pure && row.family != Family::Recurrent;
+        const bool fitsOnOneEdge = !row.operands.empty() && row.results.size() == 1;
+        if (row.dialect == dialect && isPlain && fitsOnOneEdge && !row.name.starts_with("STABLEHLO"))
+            operators.push_back(row.op);
+    }
+    return operators;
 }
 
 Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Socket> reader) {
@@ -210,7 +185,8 @@ Result<Edit> insert(const Model& model, Op op, ValueId tensor, std::optional<Soc
         }
         node.results = {result};
         node.operands = makeOperands(editor, op, input, name);
-        giveUsableAttributes(node);
+        for (const auto& [attribute, value] : row.dialect->startingAttributes(op))
+            orFail(gs::setAttribute(node, attribute, value));
         editor.add(std::move(node));
     });
 }

@@ -94,8 +94,7 @@ void checkBodies(const Model& model, const Node& node) {
             fail("it passes nothing as its {}", parameterName(parameters, index));
     for (const auto& [graph, arguments, results] : dialectOf(node).invocations(node, model)) {
         checkPassed(model, arguments, model[graph].inputs);
-        // Only TFLite insists on one shape from both branches.
-        if (node.op == Op::If || info(node.op).twin != Op::If)
+        if (info(node.op).twin != Op::If || !dialectOf(node).branchesMayDiffer())
             checkPassed(model, results, model[graph].outputs);
     }
 }

@@ -19,13 +19,6 @@ bool hasStaticShape(const TensorType& type) {
     return type.shape && isStatic(*type.shape);
 }
 
-std::optional<Shape> whatBothHave(std::optional<Shape> shape, const std::optional<Shape>& other) {
-    if (!shape || !other || shape->size() != other->size())
-        return std::nullopt;
-    std::ranges::transform(*shape, *other, shape->begin(), [](Dim a, Dim b) { return a == b ? a : dynamicDim; });
-    return shape;
-}
-
 std::optional<bool> truthOf(const std::optional<Bytes>& data) {
     return data && data->size() == 1 ? std::optional(data->data()[0] != 0) : std::nullopt;
 }

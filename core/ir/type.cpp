@@ -99,6 +99,13 @@ std::optional<Shape> mostPrecise(std::optional<Shape> shape, const std::optional
     return shape;
 }
 
+std::optional<Shape> whatBothHave(std::optional<Shape> shape, const std::optional<Shape>& other) {
+    if (!shape || !other || shape->size() != other->size())
+        return std::nullopt;
+    std::ranges::transform(*shape, *other, shape->begin(), [](Dim a, Dim b) { return a == b ? a : dynamicDim; });
+    return shape;
+}
+
 std::string toString(const Shape& shape) {
     std::string text = "[";
     for (const Dim dim : shape)

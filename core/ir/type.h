@@ -83,6 +83,8 @@ bool compatible(const TensorType& a, const TensorType& b);
 bool refines(const std::optional<Shape>& shape, const std::optional<Shape>& other);
 /// The result says all that either does. Where the two cannot both hold, it is the first.
 std::optional<Shape> mostPrecise(std::optional<Shape> shape, const std::optional<Shape>& other);
+/// The result says only what both do.
+std::optional<Shape> whatBothHave(std::optional<Shape> shape, const std::optional<Shape>& other);
 
 /// A shape is written as "[1,?,3]".
 std::string toString(const Shape& shape);

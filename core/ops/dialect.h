@@ -52,6 +52,8 @@ public:
     virtual GraphId branch(const Node& node, bool condition) const {
         return get(node, condition ? attr::thenBranch : attr::elseBranch);
     }
+    /// This tells whether the two branches of an If may give results of different shapes.
+    virtual bool branchesMayDiffer() const { return true; }
     /// These are the axes whose sizes a Shape gives, from the first to behind the last.
     virtual std::pair<Dim, Dim> measuredAxes(const Node& /*node*/, Dim rank) const { return {0, rank}; }
     /// This operand spells the whole shape of the result, in an operator that computes it from its data.
@@ -61,6 +63,10 @@ public:
 
     /// An edit that adds sizes or axes gives them this type.
     virtual ElementType indexElement() const { return ElementType::Int32; }
+    /// An operator that an edit inserts starts with these attributes, so that it runs.
+    virtual Record startingAttributes(Op /*op*/) const { return {}; }
+    /// This tells whether such an operator also starts with its optional operands.
+    virtual bool startsWithOptionalOperands() const { return false; }
     /// An edit spells what it adds with TFLite's operators. A dialect that can be saved takes those that it has too.
     virtual std::optional<Respelling> respell(const Operation& /*op*/) const { return std::nullopt; }
 

@@ -1,5 +1,6 @@
 #include "core/rewrite/findings.h"
 
+#include "core/base/grouping.h"
 #include "core/ops/schedule.h"
 
 #include <algorithm>
@@ -117,14 +118,7 @@ void settleMisses(std::span<PassResult> passes, const Model& model, const RuleSe
 }
 
 std::vector<std::vector<const Missed*>> groupsOf(std::span<const Missed> misses) {
-    std::vector<std::vector<const Missed*>> groups;
-    std::map<std::pair<const Rule*, std::string_view>, std::size_t> places;
-    for (const Missed& missed : misses) {
-        const std::size_t place = places.try_emplace({missed.rule, missed.reason}, groups.size()).first->second;
-        groups.resize(std::max(groups.size(), place + 1));
-        groups[place].push_back(&missed);
-    }
-    return groups;
+    return groupBy(misses, [](const Missed& missed) { return std::tie(missed.rule, missed.reason); });
 }
 
 } // namespace gs

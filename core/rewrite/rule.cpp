@@ -23,10 +23,30 @@ std::optional<Miss> whyRuleIsNotAsked(const Rule& rule, const Model& model, Node
     return std::nullopt;
 }
 
+/// A NewRefusal is what a target says of an operator that a rewrite would put in.
+struct NewRefusal {
+    std::string title;
+    Refusal refusal;
+};
+
+/// Cells and iterations do not count, since they never stay.
+std::optional<NewRefusal> gravestRefusalAfter(const Rewrite& rewrite, const Model& model, const Target& target) {
+    const Overlay after(model, rewrite.patch, Side::After);
+    std::optional<NewRefusal> gravest;
+    for (const Node* made : rewrite.madeNodes()) {
+        if (info(made->op).has(Trait::UnrolledPart))
+            continue;
+        std::optional<Refusal> refusal = target.refusalOf(after, *made);
+        if (refusal && (!gravest || refusal->kind > gravest->refusal.kind))
+            gravest = {titleOf(*made), std::move(*refusal)};
+    }
+    return gravest;
+}
+
 /// A rewrite may leave what the target refuses, but must not take the model further from it. To quantize is always a
 /// step towards a target that has refused the floats.
 std::optional<Miss> whyTargetForbids(const Rewrite& rewrite, const Model& model, NodeId root, const Target& target) {
-    const std::optional<NewRefusal> made = refusalAfter(rewrite, model, target);
+    const std::optional<NewRefusal> made = gravestRefusalAfter(rewrite, model, target);
     if (!made)
         return std::nullopt;
     for (const Change<Node>& change : rewrite.patch.nodes) {
@@ -112,18 +132,12 @@ bool Pass::leavesAlone(const Model& model, NodeId node, const RuleSettings& sett
            (!target || !refusalInModel(model, model[node], *target) || awaitsQuantizing(model, model[node], *target));
 }
 
-std::optional<NewRefusal> refusalAfter(const Rewrite& rewrite, const Model& model, const Target& target) {
-    const Overlay after(model, rewrite.patch, Side::After);
-    std::optional<NewRefusal> gravest;
-    for (const Change<Node>& change : rewrite.patch.nodes) {
-        if (!change.after || rewrite.footprint.bystanders.contains(change.id) ||
-            info(change.after->op).has(Trait::UnrolledPart))
-            continue;
-        std::optional<Refusal> refusal = target.refusalOf(after, *change.after);
-        if (refusal && (!gravest || refusal->kind > gravest->refusal.kind))
-            gravest = {titleOf(*change.after), std::move(*refusal)};
-    }
-    return gravest;
+std::vector<const Node*> Rewrite::madeNodes() const {
+    std::vector<const Node*> made;
+    for (const Change<Node>& change : patch.nodes)
+        if (change.after && !footprint.bystanders.contains(change.id))
+            made.push_back(&*change.after);
+    return made;
 }
 
 Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings) {

@@ -50,6 +50,9 @@ struct Rewrite {
     /// This is what became of a layer's state, if there was one.
     std::optional<State> state;
     Roles roles;
+
+    /// These are the nodes that it adds or changes on purpose, as they are afterwards.
+    std::vector<const Node*> madeNodes() const;
 };
 
 /// A Forwarding is a rewrite that only removes its root, whose readers then read values that are there already.
@@ -214,14 +217,6 @@ public:
 private:
     std::variant<Rewrite, Miss, RuleBug> _value;
 };
-
-/// A NewRefusal is what a target says of an operator that a rewrite would put in.
-struct NewRefusal {
-    std::string title;
-    Refusal refusal;
-};
-/// The result is the gravest such. Cells and iterations do not count, since they never stay.
-std::optional<NewRefusal> refusalAfter(const Rewrite& rewrite, const Model& model, const Target& target);
 
 /// This asks the rule, and changes nothing.
 Answer propose(const Rule& rule, const Model& model, NodeId root, const RuleSettings& settings = {});

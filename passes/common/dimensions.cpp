@@ -174,17 +174,20 @@ std::optional<Tensor> knownIndices(ValueRef value, Builder& builder) {
     return Tensor{{ElementType::Int32, value.shape()}, Bytes::from(std::move(known))};
 }
 
+ValueRef castTo(ElementType element, ValueRef value, Builder& builder) {
+    if (value.element() == element)
+        return value;
+    const Value declared{.type = {element, value->type.shape}};
+    const Draft cast = Draft(Op::Cast, {value}).set(attr::castFrom, value.element()).set(attr::castTo, element);
+    return builder.addMany(cast, {std::string(info(element).name)}, {&declared, 1})[0];
+}
+
 ValueRef asIndices(ValueRef value, Builder& builder) {
     if (value.isConstant() && value.element() == ElementType::Int32)
         return value;
     if (const std::optional<Tensor> known = knownIndices(value, builder))
         return builder.constant(value->name + "/i32", *known);
-    if (value.element() == ElementType::Int32)
-        return value;
-    const Value narrow{.type = {ElementType::Int32, value.shape()}};
-    return builder.addMany(
-        Draft(Op::Cast, {value}).set(attr::castFrom, value.element()).set(attr::castTo, ElementType::Int32), {"i32"},
-        {&narrow, 1})[0];
+    return castTo(ElementType::Int32, value, builder);
 }
 
 bool comesFromShapes(ValueRef value, const Model& model) {

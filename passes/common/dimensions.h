@@ -16,6 +16,9 @@ struct Dimension {
 /// The result is empty if even their number is unknown.
 std::optional<std::vector<Dimension>> traceDimensions(ValueRef value, Builder& builder);
 
+/// A value that has this type already is returned as it is.
+ValueRef castTo(ElementType element, ValueRef value, Builder& builder);
+
 /// The result has sizes, axes or their like as int32. It is empty unless all follow from constants and fixed shapes.
 std::optional<Tensor> knownIndices(ValueRef value, Builder& builder);
 /// This gives them as int32 in any case, and as a constant where they are known.

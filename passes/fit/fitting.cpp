@@ -12,21 +12,19 @@ OrMiss<void> helps(const Rewrite& rewrite, NodeRef root, const Model& model, con
     const auto isFloat32 = [&](ValueId id) { return id && model[id].type.element == ElementType::Float32; };
     const bool readsFloats = std::ranges::any_of(model[root.id()].operands, isFloat32);
     const Overlay after(model, rewrite.patch, Side::After);
-    for (const Change<Node>& change : rewrite.patch.nodes) {
-        if (!change.after || rewrite.footprint.bystanders.contains(change.id))
-            continue;
-        const std::optional<Refusal> refusal = target.refusalOf(after, *change.after);
+    for (const Node* made : rewrite.madeNodes()) {
+        const std::optional<Refusal> refusal = target.refusalOf(after, *made);
         // Quantizing comes later, and needs operators that the target has.
         if (refusal && refusal->kind == Refusal::Kind::ElementType && !target.computesIn(ElementType::Float32) &&
             readsFloats)
             continue;
         const bool isAsBefore = refusal && before && refusal->reason == before->reason;
         const bool mustGo = isAsBefore || leftovers == Leftovers::None;
-        if (refusal && (refusal->kind != Refusal::Kind::Limit || (mustGo && change.after->op != Op::Reshape)))
-            return tl::unexpected(Miss{root.id(),
-                                       fmt::format("the target would refuse the {} that it makes: {}",
-                                                   titleOf(*change.after), refusal->reason),
-                                       !isAsBefore});
+        if (refusal && (refusal->kind != Refusal::Kind::Limit || (mustGo && made->op != Op::Reshape)))
+            return tl::unexpected(
+                Miss{root.id(),
+                     fmt::format("the target would refuse the {} that it makes: {}", titleOf(*made), refusal->reason),
+                     !isAsBefore});
     }
     return {};
 }

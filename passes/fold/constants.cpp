@@ -127,8 +127,7 @@ Outcome dropInitializer(NodeRef node, Builder& builder) {
     const ValueRef first = node.input();
     if (!node.result()->isVariable || !first.isConstant())
         return unrelated(node, "it does not give a variable its first value");
-    if (first.element() != ElementType::Float16 ||
-        first->data->view().find_first_not_of('\0') != std::string_view::npos ||
+    if (first.element() != ElementType::Float16 || !first->data->isAllZero() ||
         node.result()->type.shape != first->type.shape)
         return miss(node, "it gives a variable a first value other than zero, which a file cannot store");
     return builder.finishWithoutRoot();

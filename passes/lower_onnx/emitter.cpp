@@ -1,5 +1,6 @@
 #include "passes/lower_onnx/emitter.h"
 
+#include "core/base/words.h"
 #include "core/ir/elements.h"
 #include "core/ops/inference.h"
 #include "passes/common/guards.h"
@@ -30,13 +31,6 @@ std::size_t highestRankIn(Op op) {
     decline("it would need a {} of rank {}, and TFLite takes up to {}", info(op).title, rank, highestRankIn(op));
 }
 
-/// The result is "conv_2d" for a Conv2D.
-std::string resultNameFor(Op op) {
-    std::string name(info(op).name);
-    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return name;
-}
-
 bool hasOneOpenSize(const Shape& shape) {
     return sameShapeGivenSize(shape, shape);
 }
@@ -50,7 +44,7 @@ Shape shapeWith(const Extents& extents) {
 }
 
 bool isClearedConstant(ValueRef value) {
-    return value.isConstant() && value->data->view().find_first_not_of('\0') == std::string_view::npos;
+    return value.isConstant() && value->data->isAllZero();
 }
 
 ValueRef Emitter::operator[](Slot slot) {
@@ -60,8 +54,8 @@ ValueRef Emitter::operator[](Slot slot) {
 
 ValueRef Emitter::add(const Draft& draft, const std::optional<Shape>& shape) {
     const Value declared{.type = {builder.ref(draft.data()).element(), shape}};
-    const ValueRef result = shape ? builder.addMany(draft, {resultNameFor(draft.op())}, {&declared, 1})[0]
-                                  : builder.add(draft, resultNameFor(draft.op()));
+    const ValueRef result = shape ? builder.addMany(draft, {lowerCase(info(draft.op()).name)}, {&declared, 1})[0]
+                                  : builder.add(draft, lowerCase(info(draft.op()).name));
     if (const std::optional<Shape> precise = mostPrecise(result->type.shape, shape); precise != result->type.shape)
         builder.refine(result, *precise);
     const bool isLimited = info(draft.op()).has(Trait::MovesData) || draft.op() == Op::BatchMatMul;
@@ -96,11 +90,7 @@ ValueRef Emitter::reduced(Op op, ValueRef x, const Ints& axes, bool keepsDims) {
 }
 
 ValueRef Emitter::cast(ValueRef x, ElementType element) {
-    if (x.element() == element)
-        return x;
-    const Value declared{.type = {element, x->type.shape}};
-    const Draft draft = Draft(Op::Cast, {x}).set(attr::castFrom, x.element()).set(attr::castTo, element);
-    return builder.addMany(draft, {std::string(info(element).name)}, {&declared, 1})[0];
+    return castTo(element, x, builder);
 }
 
 ValueRef Emitter::number(double value, ElementType element) {
@@ -132,6 +122,14 @@ ValueRef Emitter::transposed(ValueRef x, const Permutation& order) {
     if (order == identityOfRank(order.size()))
         return x;
     return isMovable(x) ? transposedWeights(x, order, builder) : add({Op::Transpose, {x, builder.integers(order)}});
+}
+
+ValueRef Emitter::turned(ValueRef x, const Permutation& order) {
+    if (isMovable(x) || order == identityOfRank(order.size()))
+        return transposed(x, order);
+    const Value declared{.type = {x.element(), permuted(x.shape(), order)}, .quantization = x->quantization};
+    return builder.define(builder.declare(x->name + "_turned", declared),
+                          {Op::Transpose, {x, builder.integers(order)}});
 }
 
 ValueRef Emitter::reshaped(ValueRef x, const Extents& extents) {

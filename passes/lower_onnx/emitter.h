@@ -74,6 +74,8 @@ public:
     ValueRef indices(const Ints& elements, Shape shape);
 
     ValueRef transposed(ValueRef x, const Permutation& order);
+    /// This names the result after `x`. Once the Transpose has been cancelled, the producer of `x` will write it.
+    ValueRef turned(ValueRef x, const Permutation& order);
     ValueRef reshaped(ValueRef x, const Extents& extents);
     ValueRef reshaped(ValueRef x, const Shape& shape) { return reshaped(x, Extents(shape.begin(), shape.end())); }
     /// The axes are those of the result, in rising order.

@@ -240,7 +240,7 @@ ValueRef poolVolume(Emitter& emit, const std::vector<Window>& windows) {
 } // namespace
 
 ValueRef toChannelsLast(Emitter& emit, ValueRef image) {
-    image = emit.transposed(image, channelsLastOfRank(image.shape().size()));
+    image = emit.turned(image, channelsLastOfRank(image.shape().size()));
     return image.shape().size() < imageRank ? emit.withUnitAxes(image, {1}) : image;
 }
 

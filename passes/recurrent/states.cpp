@@ -7,10 +7,6 @@
 namespace gs::passes {
 namespace {
 
-bool isAllZero(const Bytes& data) {
-    return data.view().find_first_not_of('\0') == std::string_view::npos;
-}
-
 ValueRef initialStateOf(const States::Variable& variable, const Shape& shape, Builder& builder) {
     return zeros(builder, "initial_" + variable.name, shape, variable.storage);
 }
@@ -42,7 +38,7 @@ OrMiss<void> retireVariable(NodeRef layer, Builder& builder, ValueRef variable) 
         first = &*initializer.input()->data;
         builder.erase(initializer);
     }
-    if (first && !isAllZero(*first))
+    if (first && !first->isAllZero())
         return miss(layer, "its state {} does not start at zero, and runtimes disagree on what it then is",
                     inQuotes(variable->name));
     return {};

@@ -83,12 +83,12 @@ private Q_SLOTS:
     }
 
     void everyOperatorOfThePaletteCanBeInserted() {
-        for (const OpInfo& row : operatorTable()) {
-            if (edit::canBeInserted(row.op, _original, _original.mainGraph())) {
-                _model = _original;
-                make(edit::insert(_model, row.op, tensor("x")));
-                QCOMPARE(modelOf(textOf(_model)).nodeCount(), 4U);
-            }
+        const std::vector<Op> palette = edit::insertableOperators(_original, _original.mainGraph());
+        QVERIFY(palette.size() > 100);
+        for (const Op op : palette) {
+            _model = _original;
+            make(edit::insert(_model, op, tensor("x")));
+            QCOMPARE(modelOf(textOf(_model)).nodeCount(), 4U);
         }
     }
 

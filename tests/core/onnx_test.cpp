@@ -161,9 +161,10 @@ private Q_SLOTS:
 
     void theOperatorsOfThePaletteAreThoseOfTheModel() {
         const Model original = viaFile(layer);
-        QVERIFY(!edit::canBeInserted(Op::Relu, original, original.mainGraph()));
+        const std::vector<Op> palette = edit::insertableOperators(original, original.mainGraph());
+        QCOMPARE(std::ranges::count(palette, Op::Relu), 0);
         for (const Op op : {Op::OnnxConv, Op::OnnxMul, Op::OnnxMaxPool, Op::OnnxReshape, Op::OnnxTile, Op::OnnxClip}) {
-            QVERIFY(edit::canBeInserted(op, original, original.mainGraph()));
+            QCOMPARE(std::ranges::count(palette, op), 1);
             Model model = original;
             model.apply(orFail(edit::insert(model, op, model.findValue("a"))).patch);
             const Feed feed = drawLikelyFeed(original);

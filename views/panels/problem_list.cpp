@@ -1,22 +1,11 @@
 #include "views/panels/problem_list.h"
 
+#include "core/base/grouping.h"
 #include "core/ops/op.h"
 #include "views/drawing/words.h"
 
 namespace gs::views {
 namespace {
-
-/// The groups are in the order of their first problems.
-std::vector<std::vector<const edit::Problem*>> groupByReason(const std::vector<edit::Problem>& problems) {
-    std::vector<std::vector<const edit::Problem*>> groups;
-    std::map<std::string_view, std::size_t> places;
-    for (const edit::Problem& problem : problems) {
-        const std::size_t place = places.try_emplace(problem.reason, groups.size()).first->second;
-        groups.resize(places.size());
-        groups[place].push_back(&problem);
-    }
-    return groups;
-}
 
 template <class Problem>
 std::vector<NodeId> nodesOf(const std::vector<const Problem*>& group) {
@@ -55,7 +44,7 @@ std::size_t ProblemList::placeCount() const {
 void ProblemList::refresh() {
     clear();
     _rows.clear();
-    for (const auto& group : groupByReason(_problems.all()))
+    for (const auto& group : groupBy(_problems.all(), &edit::Problem::reason))
         addRow(nodesOf(group), qt(group[0]->reason) + '.');
     if (const Shared<TargetReport> fit = _analyses.fit())
         for (const auto& group : fit->groups())

@@ -20,12 +20,8 @@ void changeValue(Model& model, ValueId id, Change change) {
     model.apply({.values = {{id, model.find(id), share(std::move(value))}}});
 }
 
-TensorType whatBothAre(TensorType type, const TensorType& other) {
-    if (!type.shape || !other.shape || type.shape->size() != other.shape->size())
-        return {type.element, std::nullopt};
-    std::ranges::transform(*type.shape, *other.shape, type.shape->begin(),
-                           [](Dim a, Dim b) { return a == b ? a : dynamicDim; });
-    return type;
+TensorType whatBothAre(const TensorType& type, const TensorType& other) {
+    return {type.element, whatBothHave(type.shape, other.shape)};
 }
 
 class Typist {

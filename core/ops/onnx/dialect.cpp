@@ -119,6 +119,19 @@ public:
 
     ElementType indexElement() const override { return ElementType::Int64; }
 
+    /// Only an attribute without a default needs a value.
+    Record startingAttributes(Op op) const override {
+        static const Record required{{"kernel_shape", Ints{1, 1}},    {"blocksize", std::int64_t{2}},
+                                     {"axis", std::int64_t{0}},       {"size", std::int64_t{1}},
+                                     {"num_groups", std::int64_t{1}}, {"to", Symbol{"FLOAT32"}}};
+        const TableSpec* options = info(op).options;
+        Record attributes;
+        for (const auto& [name, value] : required)
+            if (const FieldSpec* field = options ? options->find(name) : nullptr; field && !field->defaultValue())
+                attributes.set(name, value);
+        return attributes;
+    }
+
     std::optional<Respelling> respell(const Operation& op) const override {
         const Node& node = op.node();
         if (node.op == Op::Transpose)

@@ -25,6 +25,32 @@ public:
         return node.customCode.empty() ? std::string(info(node.op).title) : shortenText(node.customCode);
     }
 
+    bool branchesMayDiffer() const override { return false; }
+    bool startsWithOptionalOperands() const override { return true; }
+
+    /// The defaults of the schema are zeros, which no runtime takes.
+    Record startingAttributes(Op op) const override {
+        static const Record usable{{"stride_h", std::int64_t{1}},
+                                   {"stride_w", std::int64_t{1}},
+                                   {"filter_height", std::int64_t{1}},
+                                   {"filter_width", std::int64_t{1}},
+                                   {"depth_multiplier", std::int64_t{1}},
+                                   {"block_size", std::int64_t{2}},
+                                   {"values_count", std::int64_t{1}},
+                                   {"num_splits", std::int64_t{1}},
+                                   {"beta", 1.0F},
+                                   {"alpha", 0.2F},
+                                   {"out_type", Symbol{"INT32"}},
+                                   {"output_type", Symbol{"INT32"}},
+                                   {"keep_num_dims", true}};
+        const TableSpec* options = info(op).options;
+        Record attributes;
+        for (const auto& [name, value] : usable)
+            if (options && options->find(name))
+                attributes.set(name, value);
+        return attributes;
+    }
+
     FilterAxes filterAxes(const Node& node) const override {
         if (node.op == Op::DepthwiseConv2D)
             return {.outputs = 3, .rows = 1, .columns = 2, .inputs = 0};

@@ -90,9 +90,8 @@ std::vector<std::string> operandNamesOf(const Node& node) {
 void askForOperator(Editing& editing, ValueId tensor, std::optional<edit::Socket> reader) {
     const Model& model = editing.model();
     std::vector<const OpInfo*> rows;
-    for (const OpInfo& row : operatorTable())
-        if (edit::canBeInserted(row.op, model, model[tensor].graph))
-            rows.push_back(&row);
+    for (const Op op : edit::insertableOperators(model, model[tensor].graph))
+        rows.push_back(&info(op));
     std::ranges::sort(rows, {}, &OpInfo::title);
     std::vector<Prompt::Choice> choices;
     choices.reserve(rows.size());
