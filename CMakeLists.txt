@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Graphstep VERSION 0.1.0 LANGUAGES CXX)
+project(Graphstep VERSION 0.2.0 LANGUAGES CXX)
 
 option(GRAPHSTEP_WERROR "Treat compiler warnings as errors" OFF)
 set(GRAPHSTEP_SANITIZE "" CACHE STRING "Sanitizers for the program and the tests, as in address,undefined")

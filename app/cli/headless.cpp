@@ -231,8 +231,10 @@ private:
                  saved.error().message);
         orFail(saveExport(path, *saved));
         tell(path, saved->notices);
-        _console.line(fmt::format("Wrote {}: {}, {}", printablePath(path), formatCount(_model.nodeCount(), "operator"),
-                                  formatCount(totalSize(saved->pieces), "byte")));
+        const std::string size = saved->arraySize ? "in an array of " + formatCount(*saved->arraySize, "byte")
+                                                  : formatCount(totalSize(saved->pieces), "byte");
+        _console.line(
+            fmt::format("Wrote {}: {}, {}", printablePath(path), formatCount(_model.nodeCount(), "operator"), size));
         if (saved->header)
             _console.line("Wrote " + printablePath(std::filesystem::path(path).replace_extension(".h")));
         if (provenance() == Provenance::AsOpened)

@@ -45,10 +45,19 @@ std::string tally(const std::vector<Step>& steps) {
     return fmt::format("Steps: {} agree, {} differ, {} not checked{}", agreeing, differing, unchecked, more);
 }
 
+/// The steps of one pass line up, whichever of its rules make them.
+std::size_t ruleWidthFor(const Pass* pass) {
+    std::size_t width = 24;
+    if (pass)
+        for (const Rule* rule : pass->rules)
+            width = std::max(width, rule->name.size());
+    return width;
+}
+
 } // namespace
 
 std::string describe(const Step& step) {
-    return fmt::format("{:>6}  {:<24} {:<{}}  {}", toCount(step.number), step.name(),
+    return fmt::format("{:>6}  {:<{}} {:<{}}  {}", toCount(step.number), step.name(), ruleWidthFor(step.pass()),
                        shortenText(step.subject, nameWidth - 1), nameWidth,
                        step.isSkipped ? "skipped" : toString(step.verdict));
 }

@@ -100,6 +100,10 @@ void Opener::openBeside(const QString& path, const OpenRequest& request) {
         load(pathOf(path), request, Destination::NewWindow);
 }
 
+void Opener::reopen(const QString& path, const RunRequest& run) {
+    open(path, {.run = run, .colouring = _editing.diagramModel().colouring()});
+}
+
 void Opener::openSample(const views::Sample& sample) {
     const Result<void> opened = capture([&] {
         OpenRequest request;

@@ -30,6 +30,8 @@ public:
     void openFile(const std::filesystem::path& path, const OpenRequest& request);
     /// Work that is open stays so, and the file gets a window of its own.
     void openBeside(const QString& path, const OpenRequest& request = {});
+    /// This opens the file in place of the model that is shown, and keeps the colouring.
+    void reopen(const QString& path, const RunRequest& run);
     void openSample(const views::Sample& sample);
     static QStringList recentFiles();
 

@@ -50,7 +50,7 @@ void SourceWatch::reload() {
             request.feeds.push_back((*_document.original())[input].name + '=' + file.string());
     request.labels = request.plan.options.dataSet.labels;
     request.plan.options.forgetData();
-    _opener.open(_path, {request});
+    _opener.reopen(_path, request);
 }
 
 } // namespace gs::app

@@ -131,6 +131,7 @@ Saved asCArray(const Saved& file, const Model& model, const Target& target, cons
     const Fit fit = fitOf(model, target);
     Saved saved{{Bytes::from(sourceOf(file.pieces, name))}, file.notices};
     saved.header = Bytes::from(headerOf(model, target, fit.arena, name, size));
+    saved.arraySize = size;
     if (!fit.fits())
         saved.notices.push_back(fmt::format("It does not fit {}, in {}. The first: {}.", target.name,
                                             formatCount(fit.misfits.size(), "place"), fit.misfits[0].reason));

@@ -22,6 +22,8 @@ struct Saved {
     Notices notices;
     /// Only a C array has this second file.
     std::optional<Bytes> header;
+    /// This is the size of the model in a C array, whose text is several times as long.
+    std::optional<std::size_t> arraySize;
 };
 
 } // namespace gs

@@ -28,19 +28,28 @@ std::optional<std::size_t> positionOfBuiltIn(std::string_view word) {
     return std::nullopt;
 }
 
-Target readBuiltIn(std::size_t position) {
-    const std::array texts{compiled::tfliteTarget, compiled::tfliteMicroTarget, compiled::ethosU55Target};
-    const auto readBase = [](const std::string& name) { return readBuiltIn(positionOfBuiltIn(name).value()); };
-    Target target = parseTarget(reinterpret_cast<const char*>(texts.at(position)), readBase);
-    target.origin = target.name;
-    return target;
+/// A target may extend only one that stands before it here.
+std::vector<Target> readBuiltIns() {
+    std::vector<Target> targets;
+    const auto findBase = [&](const std::string& name) { return targets.at(positionOfBuiltIn(name).value()); };
+    for (const unsigned char* text : {compiled::tfliteTarget, compiled::tfliteMicroTarget, compiled::ethosU55Target}) {
+        Target target = parseTarget(reinterpret_cast<const char*>(text), findBase);
+        target.origin = target.name;
+        targets.push_back(std::move(target));
+    }
+    return targets;
+}
+
+const Target& builtInTarget(std::size_t position) {
+    static const std::vector<Target> targets = readBuiltIns();
+    return targets.at(position);
 }
 
 /// Without `kept`, the files come from the disk. `heirs` are those that extend this one.
 Target readTarget(const std::string& word, const fs::path& folder, const Texts* kept, std::set<fs::path> heirs) {
     constexpr std::size_t mostHeirs = 16;
     if (const std::optional<std::size_t> position = positionOfBuiltIn(word))
-        return readBuiltIn(*position);
+        return builtInTarget(*position);
     if (!hasSuffix(word, targetSuffix))
         fail("there is no target {}.{} Give {}, or a {} file", inQuotes(word), suggestion(word, builtInTargetNames),
              fmt::join(builtInTargetNames, ", "), targetSuffix);
@@ -73,8 +82,7 @@ Result<ChosenTarget> restoreTarget(const std::string& origin, const Texts& texts
 }
 
 const Target& microTarget() {
-    static const Target micro = readBuiltIn(positionOfBuiltIn("tflite-micro").value());
-    return micro;
+    return builtInTarget(positionOfBuiltIn("tflite-micro").value());
 }
 
 } // namespace gs

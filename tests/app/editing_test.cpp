@@ -177,11 +177,13 @@ private Q_SLOTS:
         _ui->press(Qt::Key_B);
         QVERIFY(!_ui->window().close());
         _ui->clickButton("Cancel");
+        _ui->diagramModel().setColouring(Colouring::Memory);
         writeFile(_ui->scratchFile("model.gsir"), QByteArray(chain).replace("RELU", "LOGISTIC"));
         QTRY_VERIFY(QApplication::activeModalWidget());
         _ui->clickButton("Reload");
         _ui->clickButton("Discard");
         QCOMPARE(operatorsOf(model()), "MUL LOGISTIC");
+        QVERIFY(_ui->diagramModel().colouring() == Colouring::Memory);
     }
 };
 GS_SUITE(EditingTest, "editing");

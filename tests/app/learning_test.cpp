@@ -144,6 +144,9 @@ private Q_SLOTS:
         _ui->drop("tests/data/released/version_1.gslesson");
         QCOMPARE(panel().lesson()->title, "Write your own rule");
         QCOMPARE(panel().lesson()->tasks.size(), 4U);
+        const Result<learn::Lesson> later =
+            learn::parseLesson(contentsOf("tests/data/released/release_0_2.gslesson"), registry());
+        QCOMPARE(orFail(later).tasks.size(), 4U);
     }
 
     void theRuleTabLeadsToTheLesson() {

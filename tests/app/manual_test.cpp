@@ -1,4 +1,3 @@
-#include "core/formats/npy.h"
 #include "core/language/rule_file.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
@@ -8,7 +7,6 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QTemporaryDir>
-#include <cmath>
 
 namespace gs::test {
 
@@ -34,13 +32,6 @@ class ManualTest : public QObject {
         QFile::link(projectPath("resources"), folder.filePath("resources"));
         QFile::link(QFileInfo(GRAPHSTEP_PROGRAM).path(), folder.filePath("build"));
         QFile::copy(projectPath("tests/data/graphdef/tiny_cnn.pb"), folder.filePath("frozen.pb"));
-        Floats audio(120);
-        for (std::size_t index = 0; index < audio.size(); ++index)
-            audio[index] = std::sin(static_cast<float>(index * index));
-        QDir(folder.path()).mkdir("samples");
-        for (const char* name : {"audio.npy", "samples/1.npy", "samples/2.npy"})
-            writeFile(folder.filePath(name),
-                      joinPieces(orFail(npy::write({{ElementType::Float32, Shape{1, 12, 10}}, Bytes::from(audio)}))));
     }
 
 private Q_SLOTS:

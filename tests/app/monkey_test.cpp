@@ -2,6 +2,7 @@
 #include "tests/support/driver.h"
 #include "tests/support/models.h"
 #include "tests/support/suite.h"
+#include "views/panels/sample_card.h"
 
 #include <QApplication>
 #include <QDirIterator>
@@ -10,6 +11,8 @@
 #include <QMenuBar>
 #include <QPushButton>
 
+#include <QComboBox>
+#include <QTabBar>
 #include <malloc.h>
 
 namespace gs::test {
@@ -18,8 +21,8 @@ namespace {
 /// The monkey works the window at random, and waits for nothing.
 class Monkey {
 public:
-    Monkey(app::MainWindow& window, Random& random, QStringList models)
-        : _window(window), _random(random), _models(std::move(models)) {}
+    Monkey(Driver& ui, Random& random, QStringList models)
+        : _ui(ui), _window(ui.window()), _random(random), _models(std::move(models)) {}
 
     void act() {
         if (QWidget* dialog = QApplication::activeModalWidget())
@@ -34,6 +37,10 @@ public:
             press();
         else if (choice < 53)
             anyOf(_window.menuBar()->actions())->menu()->popup({});
+        else if (choice < 60)
+            switchTabOrChoice();
+        else if (choice < 62)
+            dropDataOrTarget();
         else
             point();
         QTest::qWait(_random.below(4) == 0 ? 20 : 0);
@@ -51,20 +58,41 @@ private:
     }
 
     void open() {
-        if (_random.below(8) == 0 && !_window.document().isLoaded())
+        const bool isAtStart = !_window.document().isLoaded();
+        const std::uint64_t choice = _random.below(8);
+        if (isAtStart && choice == 0)
             anyOf(_window.classroom().invitations())->trigger();
+        else if (isAtStart && choice < 4)
+            _window.opener().openSample(anyOf(views::samples));
         else
             _window.opener().open(anyOf(_models));
     }
 
+    /// A random click seldom hits these, and behind them are most of the panels and the colourings.
+    void switchTabOrChoice() {
+        QTabBar* tabs = anyOf(_window.findChildren<QTabBar*>());
+        if (tabs->isVisible() && tabs->count() > 0)
+            QTest::mouseClick(tabs, Qt::LeftButton, {},
+                              tabs->tabRect(static_cast<int>(_random.below(tabs->count()))).center());
+        QComboBox* list = anyOf(_window.findChildren<QComboBox*>());
+        if (list->isVisible())
+            QTest::keyClick(list, _random.below(3) == 0 ? Qt::Key_Up : Qt::Key_Down);
+    }
+
+    void dropDataOrTarget() {
+        const QStringList samples = filesIn("resources/samples");
+        _ui.startDrop(anyOf(samples.filter(".npy") + samples.filter(".gstarget")));
+    }
+
     void press() {
-        static const QStringList keys = QString("F11 F11 F11 Shift+F11 F10 F5 Shift+F5 Ctrl+F5 F8 F9 Ctrl+Z Ctrl+Z "
-                                                "Ctrl+Shift+Z Del B D I R T F2 Shift+I Shift+O "
-                                                "Shift+B Ctrl+A Ctrl+C Ctrl+V Ctrl+X Ctrl+D Ctrl+1 Ctrl+2 Ctrl+3 "
-                                                "Ctrl+0 Ctrl+[ Ctrl+] Ctrl+F F3 Ctrl+E Ctrl+S "
-                                                "Up Down Down Down Left Return Backspace Esc Tab Alt+Up "
-                                                "Alt+Left Alt+Right Ctrl+Up Ctrl+Down Ctrl+U")
-                                            .split(' ');
+        static const QStringList keys =
+            QString("F11 F11 F11 Shift+F11 F10 F5 Shift+F5 Ctrl+F5 F8 F9 Ctrl+Z Ctrl+Z "
+                    "Ctrl+Shift+Z Del B D I R T F2 Shift+I Shift+O "
+                    "Shift+B Shift+L Shift+P Ctrl+A Ctrl+C Ctrl+V Ctrl+X Ctrl+D Ctrl+1 Ctrl+2 Ctrl+3 "
+                    "Ctrl+0 Ctrl+[ Ctrl+] Ctrl+F F3 Ctrl+E Ctrl+S "
+                    "Up Down Down Down Left Return Backspace Esc Tab Alt+Up "
+                    "Alt+Left Alt+Right Ctrl+Up Ctrl+Down Ctrl+U")
+                .split(' ');
         _window.activateWindow();
         QTest::keySequence(_window.windowHandle(), QKeySequence(anyOf(keys)));
     }
@@ -126,6 +154,7 @@ private:
             QTest::mouseClick(anyOf(buttons), Qt::LeftButton);
     }
 
+    Driver& _ui;
     app::MainWindow& _window;
     Random& _random;
     QStringList _models;
@@ -161,10 +190,15 @@ class MonkeyTest : public QObject {
                                                    .replace("[1, 18]", "[-1, 18]")
                                                    .replace("[1, 4]", "[-1, 4]"));
         QFile::copy(projectPath("tests/data/released/version_1.graphstep"), ui.scratchFile("work.graphstep"));
-        Monkey monkey(ui.window(), random,
-                      filesIn("tests/data/converted") + filesIn("tests/data/graphdef") + filesIn("resources/samples")
-                          << ui.scratchFile("long.gsir") << ui.scratchFile("long.gsir")
-                          << ui.scratchFile("work.graphstep"));
+        QFile::copy(projectPath("tests/data/released/version_2.graphstep"), ui.scratchFile("board.graphstep"));
+        QStringList models;
+        for (const char* folder :
+             {"tests/data/converted", "tests/data/graphdef", "tests/data/onnx", "resources/samples"})
+            models += filesIn(folder);
+        // These reach the most of the window, and so come up more often.
+        for (const char* name : {"long.gsir", "long.gsir", "work.graphstep", "board.graphstep", "board.graphstep"})
+            models += ui.scratchFile(name);
+        Monkey monkey(ui, random, models);
         QTRY_COMPARE(workerProcesses().size(), 1);
         for (int count = 0; count < 400; ++count)
             monkey.act();

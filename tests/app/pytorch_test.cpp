@@ -14,6 +14,13 @@ class PyTorchTest : public QObject, private Shell {
 
     QString portsOf(const QString& file) const { return graphstep(file + " --summary").out.section("Operators", 0, 0); }
 
+    /// The result is the file that the command writes, or else its errors.
+    QByteArray runCopiedCommand(Driver& ui) const {
+        ui.press({"Ctrl+Shift+C"});
+        const Ended ended = graphstep(QGuiApplication::clipboard()->text().section(' ', 1));
+        return ended.status == 0 ? contentsOf(at("shapes_rewritten.tflite")) : ended.err.toUtf8();
+    }
+
 private Q_SLOTS:
     void init() {
         startAfresh();
@@ -45,6 +52,16 @@ private Q_SLOTS:
         QCOMPARE(graphstep("shapes.onnx --channels-last --apply-passes lower-onnx,cleanup -o b.tflite").status, 0);
         GS_CONTAINS(portsOf("b.tflite"), "\"image\"  f32[1,16,16,3]");
         QCOMPARE(operatorsOf(modelAt(at("b.tflite"))).count("TRANSPOSE"), 0);
+    }
+
+    void operatorsKeepTheNamesOfTheirLayers() {
+        QCOMPARE(graphstep("shapes.onnx --apply-passes lower-onnx,cleanup -o a.tflite").status, 0);
+        const Model model = modelAt(at("a.tflite"));
+        QStringList names;
+        for (const NodeId id : model.nodesOf(model.mainGraph()))
+            if (model[id].op == Op::HardSwish)
+                names += QString::fromStdString(nameOf(model, model[id]));
+        QCOMPARE(names.filter("/HardSwish_output_0").size(), 4);
     }
 
     void editsAreSavedAsOnnx_data() {
@@ -109,16 +126,21 @@ private Q_SLOTS:
         ui.open(at("all.graphstep"));
         ui.press({"Shift+F11"});
         ui.press({"Shift+F11"});
+        ui.exportHere(at("earlier.tflite"));
+        QCOMPARE(runCopiedCommand(ui), contentsOf(at("earlier.tflite")));
+
         ui.press({"F5"});
         ui.press({"Ctrl+E"});
         ui.typeFileName(at("window.tflite"));
         GS_CONTAINS(portsOf("window.tflite"), "\"logits\"  i8[1,4]");
+        QVERIFY(contentsOf(at("window.tflite")) != contentsOf(at("earlier.tflite")));
+        QCOMPARE(runCopiedCommand(ui), contentsOf(at("window.tflite")));
 
-        ui.press({"Ctrl+Shift+C"});
-        const QString command = QGuiApplication::clipboard()->text().section(' ', 1);
-        const Ended ended = graphstep(command);
-        QVERIFY2(ended.status == 0, qPrintable(command + ended.err));
-        QCOMPARE(contentsOf(at("shapes_rewritten.tflite")), contentsOf(at("window.tflite")));
+        ui.press({"Ctrl+E"});
+        ui.typeFileName(at("window.cc"));
+        const qsizetype size = contentsOf(at("window.tflite")).size();
+        GS_CONTAINS(QString(contentsOf(at("window.h"))), QString("window_size = %1;").arg(size));
+        GS_CONTAINS(graphstep("all.graphstep -o shell.cc").out, QString("in an array of %1 bytes").arg(size));
     }
 };
 GS_SUITE(PyTorchTest, "pytorch");

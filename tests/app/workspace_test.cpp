@@ -105,6 +105,20 @@ private Q_SLOTS:
                 bytesOf(modelAt("tests/data/traps/batchnorm_conv_has_relu.tflite"), Format::TFLite));
     }
 
+    void theSampleOfVersion2OpensWhole() {
+        Driver ui;
+        ui.open("tests/data/released/version_2.graphstep");
+        const Debugger& debugger = ui.document();
+        QCOMPARE(textOf(*debugger.original()), textOf(modelAt("tests/data/released/release_0_2.gsir")));
+        QCOMPARE(operatorsOf(debugger.model()), "FULLY_CONNECTED");
+        QCOMPARE(debugger.model()[debugger.model().findValue("scores")].type.element, ElementType::Int8);
+        const RunOptions& options = debugger.plan().options;
+        QCOMPARE(options.target->name, "old-board");
+        QCOMPARE(options.leastSnr, 20);
+        QVERIFY(options.allowsLoss);
+        QVERIFY(debugger.findStep([](const Step& step) { return step.calibration != nullptr; }));
+    }
+
     void aNewerOrDamagedFileGetsAnError() {
         const Bytes file = Bytes::from(contentsOf(sample));
         GS_CONTAINS(

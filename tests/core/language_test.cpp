@@ -59,6 +59,11 @@ private Q_SLOTS:
         }
     }
 
+    void theReleasedRulesWithArithmeticAndListsRead() {
+        QCOMPARE(orFail(language::rulesFrom(contentsOf("tests/data/released/release_0_2.gsrule").toStdString())).size(),
+                 2U);
+    }
+
     void errorsHaveTheirPlaceAndTheNearestName() {
         const std::vector<std::pair<const char*, const char*>> errors{
             {"match { y = RELLU(x) }", "2:13: there is no operator RELLU. Did you mean RELU?"},

@@ -54,6 +54,7 @@ private Q_SLOTS:
     void releasedVersionsOpenWhole() {
         QCOMPARE(textOf(modelAt("tests/data/released/version_1.gsir")),
                  textOf(modelAt("tests/data/released/version_1.tflite")));
+        QCOMPARE(operatorsOf(modelAt("tests/data/released/release_0_2.gsir")), "onnx.Gemm onnx.Relu");
     }
 
     void errorsGiveThePlace_data() {

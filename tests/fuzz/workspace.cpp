@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Bytes input = Bytes::from(std::vector(data, data + size));
     const std::size_t end = std::min(input.view().find(mark), size);
     const std::size_t rest = std::min(end + mark.size(), size);
-    const Bytes label = Bytes::from(std::string(R"({"format": "Graphstep workspace", "version": 1})"));
+    const Bytes label = Bytes::from(std::string(R"({"format": "Graphstep workspace", "version": 2})"));
     const Bytes file = orFail(zipOf(std::array{ZipMember{"graphstep.json", {label}, false},
                                                ZipMember{"workspace.cbor", {input.slice(0, end)}, false},
                                                ZipMember{"data.bin", {input.slice(rest, size - rest)}, false}}));

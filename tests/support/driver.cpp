@@ -46,13 +46,17 @@ void Driver::open(const QString& path) {
 }
 
 void Driver::drop(const QString& path) {
+    startDrop(path);
+    settle();
+}
+
+void Driver::startDrop(const QString& path) {
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(projectPath(path))});
     QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QCoreApplication::sendEvent(&_window, &enter);
     QCoreApplication::sendEvent(&_window, &drop);
-    settle();
 }
 
 void Driver::press(const QKeySequence& keys) {

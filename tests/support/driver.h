@@ -38,6 +38,8 @@ public:
     /// The text is a model in the text form.
     void openText(const QByteArray& text);
     void drop(const QString& path);
+    /// This does not wait for what the drop sets off.
+    void startDrop(const QString& path);
     void press(const QKeySequence& keys);
 
     void clickButton(const QString& text);

@@ -8,7 +8,7 @@
 /// These functions write and read `.graphstep` files. docs/workspaces.md has the format.
 namespace gs::workspace {
 
-constexpr std::int64_t version = 1;
+constexpr std::int64_t version = 2;
 constexpr const char* suffix = ".graphstep";
 
 Result<Bytes> write(const Workspace& workspace);
