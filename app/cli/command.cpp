@@ -140,6 +140,8 @@ private:
 
     void readFiles(Command& command) const {
         const QStringList models = _parser.positionalArguments();
+        if (models.size() > 1 && _registry.findPass(bytesOf(models[1])))
+            fail("{} stands by itself. Join passes with commas, and no blanks.", inQuotes(bytesOf(models[1])));
         if (models.size() > 1)
             fail("{} is a second model. To name the output, use -o.", inQuotes(bytesOf(models[1])));
         if (!models.empty())

@@ -14,6 +14,11 @@ Step summaryOf(const Step& step) {
             .verdict = step.verdict};
 }
 
+bool wantsCleanup(const PassResult& result) {
+    return result.pass && result.pass->role == Pass::Role::Lowering && result.steps > 0 &&
+           result.ending == Ending::NothingLeft;
+}
+
 } // namespace
 
 void tellTroubles(const PassResult& result, Console& console) {
@@ -52,6 +57,9 @@ void Narrator::stepsEnded(std::span<const PassResult> results) {
             _console.line(fmt::format("Missed by {}", result.name()));
         _console.lines(describeMisses(result.misses));
     }
+    if (!results.empty() && wantsCleanup(results.back()))
+        _console.line(
+            fmt::format("Add the pass cleanup after {}, to take out what that leaves behind.", results.back().name()));
     _console.progress("Checking the whole model", Console::Show::AtOnce);
 }
 

@@ -38,7 +38,7 @@ void addPeak(Lines& lines, const Arena& arena, const Model& model) {
     constexpr std::size_t mostListed = 5;
     if (!arena.peak)
         return;
-    lines.push_back(fmt::format("  Most is live at {} {}:", titleOf(model[arena.peak]),
+    lines.push_back(fmt::format("  Memory peaks at {} {}:", titleOf(model[arena.peak]),
                                 inQuotes(shortenText(nameOf(model, model[arena.peak]), 60))));
     const std::size_t listed = std::min(arena.tensorsAtPeak.size(), mostListed);
     for (const Arena::LiveTensor& tensor : std::span(arena.tensorsAtPeak).first(listed))
@@ -93,7 +93,7 @@ Lines describeFit(const TargetReport& report, const Model& model) {
                                 arena.followsOfflinePlan ? " by the file's own plan" : "",
                                 formatBytes(arena.lastingBytes)));
     if (arena.planningBytes > arena.plannedBytes)
-        lines.push_back(fmt::format("  Planning takes {} at the start, in the place of the activations.",
+        lines.push_back(fmt::format("  Start-up briefly needs {}, which the activations then reuse.",
                                     formatBytes(arena.planningBytes)));
     addPeak(lines, arena, model);
     return lines;

@@ -39,7 +39,7 @@ std::string tally(const std::vector<Step>& steps) {
         differing += step.verdict.isDifferent() ? 1 : 0;
         unchecked += step.verdict.isChecked() ? 0 : 1;
     }
-    std::string more = same > 0 ? fmt::format(", {} the same without numbers", same) : "";
+    std::string more = same > 0 ? fmt::format(", {} needed no check", same) : "";
     if (lossy > 0)
         more += fmt::format(", {} approximate", lossy);
     return fmt::format("Steps: {} agree, {} differ, {} not checked{}", agreeing, differing, unchecked, more);

@@ -145,8 +145,9 @@ void Exporter::announce(const QString& path, const PreparedExport& prepared) {
                        qt(formatCount(prepared.finishingSteps, "step")) + " under Branches.");
     if (!notices.empty())
         _dialogs.messageBox("Exported " + fileNameOf(path), notices.join("\n\n"))->open();
+    const QString files = fileNameOf(path) + (prepared.saved.header ? " and its header" : "");
     Q_EMIT _fileTasks.told(QString("Exported %1: %2. Whole model: %3. %4")
-                               .arg(fileNameOf(path), qt(formatCount(prepared.operators, "operator")),
+                               .arg(files, qt(formatCount(prepared.operators, "operator")),
                                     qt(toString(prepared.verdict)), qt(prepared.growth.value_or("")))
                                .trimmed());
 }

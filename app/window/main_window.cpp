@@ -174,8 +174,8 @@ QWidget* MainWindow::buildWorkArea() {
     auto* summary = new views::Summary(_editing, _actions.exportAction(), _actions.copyCommandAction());
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(1);
-    splitter->addWidget(
-        columnOf({new views::StepHeader(_document), new views::Breadcrumb(_document), new views::GraphView(_editing)}));
+    splitter->addWidget(columnOf({new views::StepHeader(_diagramModel.analyses()), new views::Breadcrumb(_document),
+                                  new views::GraphView(_editing)}));
     splitter->addWidget(new views::StepDetails(_analyses, _problems, summary, rulePage));
     splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(0, 1);

@@ -4,6 +4,7 @@
 #include "core/data/real_values.h"
 #include "core/formats/disk.h"
 #include "core/ir/elements.h"
+#include "core/ops/permutation.h"
 
 #include <algorithm>
 #include <cmath>
@@ -82,6 +83,19 @@ std::optional<std::string> findArrayIn(const Model& model, ValueId input, const 
     return fitting.empty() ? std::nullopt : std::optional(fitting[0]);
 }
 
+/// The result is empty unless the data would fit with its channels at the other end.
+std::string adviceOnChannels(const Shape& data, const std::optional<Shape>& input) {
+    if (!input || input->size() < 3)
+        return {};
+    const Permutation last = channelsLastOfRank(input->size());
+    if (!readingsOf(data, permuted(*input, last)).empty())
+        return ". The data has its channels last, and the model has them first. Transpose the data, or put the model's "
+               "channels last";
+    if (!readingsOf(data, permuted(*input, inverseOf(last))).empty())
+        return ". The data has its channels first, and the model has them last. Transpose the data";
+    return {};
+}
+
 std::string describe(const Reading& reading) {
     return fmt::format("{} of {}", formatCount(reading.samples, "sample"), toString(reading.shape));
 }
@@ -141,8 +155,8 @@ void SampleStream::openNextFile(ValueId input, Source& source) {
 
     std::vector<Reading> readings = readingsOf(*reader.type().shape, port.type.shape);
     if (readings.empty())
-        fail("{}: it holds {}, but the input {} is {}", reader.name(), toString(reader.type()), inQuotes(port.name),
-             toString(port.type));
+        fail("{}: it holds {}, but the input {} is {}{}", reader.name(), toString(reader.type()), inQuotes(port.name),
+             toString(port.type), adviceOnChannels(*reader.type().shape, port.type.shape));
     if (_batches == LargeBatches::Split && readings.size() > 1 && readings[0].samples == 1 &&
         readings[1].samples > mostRowsOfOneBatch)
         std::swap(readings[0], readings[1]);

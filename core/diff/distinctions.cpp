@@ -65,7 +65,7 @@ public:
         compareSignatures();
         compareAttachments();
         if (_renamed > 0)
-            add(Kind::Note, "names", "other in " + formatCount(_renamed, "inner tensor"));
+            add(Kind::Note, "names", formatCount(_renamed, "inner tensor") + " renamed");
 
         return std::move(_found);
     }

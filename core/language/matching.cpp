@@ -190,8 +190,8 @@ private:
         if (call.rest)
             return bind(*call.rest, Attribute(rest), node, "set of attributes");
         if (!rest.empty())
-            return miss(node, "its {} is {}, and the rule, which leaves that out, asks for the default",
-                        rest.begin()->name, spellValue(rest.begin()->value));
+            return miss(node, "its {} is {}, but the rule needs the default", rest.begin()->name,
+                        spellValue(rest.begin()->value));
         return {};
     }
 

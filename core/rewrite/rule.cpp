@@ -91,7 +91,7 @@ std::optional<State> stateNamed(std::string_view name) {
 
 std::string_view consequenceOf(State state) {
     switch (state) {
-    case State::Reset: return "Each invocation starts from zero; the fused layer remembered the one before.";
+    case State::Reset: return "Each invocation starts from zero, where the original layer kept its state.";
     case State::Keep:
         return "State lasts between invocations, in resource variables, which the runtime must support. "
                "reset_all_variables() no longer resets it.";

@@ -133,6 +133,7 @@ private:
             _stepper->revisit(step.patch);
         ++_result.steps;
         const std::optional<std::string> runaway = _watchdog ? _watchdog->watch(step) : std::nullopt;
+        _usedRules.insert(step.rule());
         if (_listen(std::move(step)) == Flow::Stop)
             return Ending::Stopped;
         if (!runaway)
@@ -179,7 +180,9 @@ private:
 
     void noteMisses() {
         for (const auto& [rule, root, miss] : _stepper->misses())
-            _result.misses.push_back(missedIn(_runner._model, *_entry.pass(), *rule, root, miss));
+            // Once such a rule has done its work, it is no miss that it finds no more.
+            if (!rule->isForWholeGraph || !_usedRules.contains(rule))
+                _result.misses.push_back(missedIn(_runner._model, *_entry.pass(), *rule, root, miss));
     }
 
     void noteBugs() { _result.bugs.insert(_result.bugs.end(), _stepper->bugs().begin(), _stepper->bugs().end()); }
@@ -192,6 +195,7 @@ private:
     std::vector<Stage>::const_iterator _stage;
     Calibrator _calibratedWith = nullptr;
     std::optional<Stepper> _stepper;
+    std::set<const Rule*> _usedRules;
     /// Only a user's rules, or a user's target, can make a pass go round in circles.
     std::optional<Watchdog> _watchdog;
 };

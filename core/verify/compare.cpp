@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace gs {
 namespace {
@@ -22,6 +23,24 @@ Verdict differenceAt(std::size_t index, const std::string& name, const Tensor& b
                 ? fmt::format("{} is {}, but was {}", place, spellElement(after), spellElement(before))
                 : place + " is another element",
             share(Difference{name, before, after, index})};
+}
+
+/// Only an element that differs by more than its allowance counts. The tensors hold numbers.
+std::size_t furthestOff(const Tensor& before, const Tensor& after, const std::function<double(double)>& allowance) {
+    const auto valueAt = [](const Tensor& tensor, std::size_t index) {
+        return toDouble(numberAt(tensor.type.element, tensor.data, index));
+    };
+    std::size_t furthest = 0;
+    std::pair<bool, double> worst{false, 0};
+    for (std::size_t index = 0; index < before.count(); ++index) {
+        const double expected = valueAt(before, index);
+        const double distance = std::abs(valueAt(after, index) - expected);
+        if (const std::pair badness{distance > allowance(expected), distance}; badness > worst) {
+            worst = badness;
+            furthest = index;
+        }
+    }
+    return furthest;
 }
 
 Tensor asPairsOfFloats(Tensor complex) {
@@ -54,7 +73,6 @@ TensorComparison compareFloats(const std::string& name, const Tensor& before, co
     constexpr double smallest = std::numeric_limits<float>::min();
 
     double error = 0;
-    std::size_t worst = 0;
     const bool areEqual = before.data == after.data;
     for (std::size_t index = 0; index < expected.size() && !areEqual; ++index) {
         const double b = expected[index];
@@ -70,10 +88,11 @@ TensorComparison compareFloats(const std::string& name, const Tensor& before, co
         if (!std::isfinite(a) || !std::isfinite(b) || scale == 0)
             return {differenceAt(index, name, before, after, 1), largest};
         error = distance / scale;
-        worst = index;
     }
-    if (error > tolerance)
-        return {differenceAt(worst, name, before, after, error), largest};
+    if (error > tolerance) {
+        const auto allowance = [&](double value) { return tolerance * (floor + slope * std::abs(value)); };
+        return {differenceAt(furthestOff(before, after, allowance), name, before, after, error), largest};
+    }
     return {finite > 0 ? Verdict{Verdict::Kind::Agrees, error, {}, nullptr} : nothingToCompare(), largest};
 }
 
@@ -99,7 +118,10 @@ TensorComparison compare(const std::string& name, const Tensor& before, const Te
     if ((!holdsFloats || precision == Precision::BitExact) && !comparison.verdict.isDifferent() &&
         before.data != after.data) {
         const auto offset = std::ranges::mismatch(before.data.view(), after.data.view()).in1;
-        const auto index = static_cast<std::size_t>(offset - before.data.view().begin()) / widthOf(before.type.element);
+        auto index = static_cast<std::size_t>(offset - before.data.view().begin()) / widthOf(before.type.element);
+        // Wider integers may differ by less than a double can tell.
+        if (!isFloat(before.type.element) && holdsNumbers(before.type.element) && widthOf(before.type.element) <= 4)
+            index = furthestOff(before, after, [](double) { return 0; });
         comparison.verdict = differenceAt(index, name, before, after, 1);
     }
     return comparison;

@@ -68,7 +68,8 @@ Experiment experimentAcross(const Model& before, const Model& after, GraphId gra
         const TensorType& type = after[input].type;
         const TensorType& old = before.find(input) ? before[input].type : type;
         if (old.element != type.element || !refines(type.shape, old.shape))
-            failUnsupported("the input {} has another type now, so no data fits both", inQuotes(after[input].name));
+            failUnsupported("the input {} has another type or shape now, so no data fits both",
+                            inQuotes(after[input].name));
     }
     Experiment experiment{programOf(before), programOf(after)};
     for (const ValueId input : inputs)

@@ -172,7 +172,7 @@ std::optional<std::string> LossMeter::blameWeights(ValueId id, double aloneSnr) 
         energies.add(old->reals(), now->reals());
         constexpr double margin = 6;
         if (energies.decibels() < aloneSnr + margin)
-            return fmt::format("rounded weights: only {} are left of its {}", formatDecibels(energies.decibels()),
+            return fmt::format("rounded weights: the ratio is {} in its {}", formatDecibels(energies.decibels()),
                                parameterName(info(node.op).operands, index));
     }
     return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ops/bias.h"
 #include "core/rewrite/builder.h"
 
 namespace gs::passes {
@@ -24,7 +25,7 @@ public:
 
 private:
     explicit Layer(NodeRef node) : _node(node) {}
-    Slot biasSlot() const { return _node.is(Op::TransposeConv) ? transposeConv::bias : conv2d::bias; }
+    Slot biasSlot() const { return biasSlotOf(_node.op()); }
 
     NodeRef _node;
 };

@@ -1,5 +1,6 @@
 // A layer that a target lacks is spelled with layers that it has.
 
+#include "core/ops/bias.h"
 #include "core/ops/permutation.h"
 #include "passes/common/conversions.h"
 #include "passes/common/joining.h"
@@ -80,19 +81,11 @@ Outcome putZerosBetweenTaps(NodeRef conv, Builder& builder) {
 }
 
 /// A convolution cannot do without one.
-ValueRef zeroBiasFor(NodeRef dense, Builder& builder) {
+ValueRef biasOrZerosOf(NodeRef dense, Builder& builder) {
+    if (const ValueRef bias = dense[fullyConnected::bias])
+        return bias;
     const ValueRef weights = dense[fullyConnected::weights];
-    const ElementType data = dense.input().element();
-    const ElementType element = data == ElementType::Float32 ? data
-                                : data == ElementType::Int16 ? ElementType::Int64
-                                                             : ElementType::Int32;
-    Value bias{.type = {element, Shape{weights.shape()[0]}}};
-    bias.data = Bytes::from(std::string(*bias.type.byteSize(), '\0'));
-    for (const float scale : data == ElementType::Float32 ? Floats() : weights->quantization.scale) {
-        bias.quantization.scale.push_back(scale * dense.input()->quantization.scale.at(0));
-        bias.quantization.zeroPoint.push_back(0);
-    }
-    return builder.constant(weights->name + "_bias", std::move(bias));
+    return builder.constant(weights->name + "_bias", zeroBiasFor(*dense.input(), *weights, weights.shape()[0]));
 }
 
 Outcome convolveRows(NodeRef dense, Builder& builder) {
@@ -106,7 +99,7 @@ Outcome convolveRows(NodeRef dense, Builder& builder) {
     const Dim inputs = weights.shape()[1];
     const Dim rows = dense.input().hasStaticShape() ? sizeOf(dense.input().shape()) / inputs : dynamicDim;
     GS_TRY(image, withShape(dense.input(), {1, rows, 1, inputs}, "image", builder));
-    const ValueRef bias = dense[fullyConnected::bias] ? dense[fullyConnected::bias] : zeroBiasFor(dense, builder);
+    const ValueRef bias = biasOrZerosOf(dense, builder);
     const Draft conv = Draft(Op::Conv2D, {image, reshapedWeights(weights, {outputs, 1, 1, inputs}, builder), bias})
                            .set(attr::padding, Padding::Valid)
                            .set(attr::strideH, 1)

@@ -87,7 +87,7 @@ Outcome padIntoLayer(NodeRef node, Builder& builder) {
     const auto [rows, columns] = windowOf(node.operation(), node.input().shape());
     if (counts[0] + counts[1] + counts[6] + counts[7] > 0 || !padsAsSame(rows, image[1], counts[2], counts[3]) ||
         !padsAsSame(columns, image[2], counts[4], counts[5]))
-        return miss(pad, "it pads otherwise than SAME would");
+        return miss(pad, "its padding is not what SAME would add");
     if (sameWouldMislead(node.op(), {slide(image[1], rows, Padding::Same), slide(image[2], columns, Padding::Same)},
                          image))
         return miss(node, "its filter stops short of the image's end, where XNNPACK gets SAME wrong");
@@ -144,7 +144,7 @@ const Rule padIntoSame{
   y = CONV_2D(padded, w, b) padding=VALID stride_h=2 stride_w=2
 })",
     .guards = Guards{"it is not a VALID convolution or pool behind a Pad",
-                     "what it adds is known only when the model runs", "it pads otherwise than SAME would",
+                     "what it adds is known only when the model runs", "its padding is not what SAME would add",
                      "its filter stops short of the image's end, where XNNPACK gets SAME wrong",
                      "it counts the padding in its averages, and under SAME it would not",
                      "what it adds may be larger than the data, and under SAME a MaxPool would not see it",

@@ -1,5 +1,6 @@
 #include "passes/quantize/allotment.h"
 
+#include "core/ops/dialect.h"
 #include "core/ops/schedule.h"
 #include "core/verify/heeded_ranges.h"
 #include "passes/common/clamps.h"
@@ -13,6 +14,16 @@ namespace {
 
 /// Sixteen bits can spare one, for inputs that go further than the data did.
 constexpr float headroomOfShorts = 2;
+
+/// The result is empty if all operators are TFLite's.
+std::optional<std::string> describeUnlowered(const Model& model) {
+    const Node* leader = leadingNodeOf(model, model.mainGraph());
+    if (!leader || !needsLowering(leader->op))
+        return std::nullopt;
+    const Dialect& dialect = dialectOf(*leader);
+    return fmt::format("it quantizes only TFLite's operators, and the model still has {}'s. Put the pass {} before it",
+                       dialect.name(), dialect.loweringPass());
+}
 
 class Allotter {
 public:
@@ -156,7 +167,13 @@ private:
 
 Calibration calibrateRanges(const Model& model, const RuleSettings& /*settings*/, const Workload& workload,
                             const Budget& budget) {
+    const std::optional<std::string> unlowered = describeUnlowered(model);
+    const auto hasIntegerForm = [&](NodeId id) { return integerFormOf(model[id].op) != nullptr; };
+    if (unlowered && std::ranges::none_of(model.nodesOf(model.mainGraph()), hasIntegerForm))
+        fail("{}", *unlowered);
     Calibration calibration = observe(model, workload, budget);
+    if (unlowered)
+        calibration.warnings.push_back("The pass leaves some of the model in float: " + *unlowered + '.');
     Allotter(model, calibration).run();
     return calibration;
 }

@@ -2,6 +2,7 @@
 // next one's Dequantize, both go, and at most a Minimum and a Maximum stand for their saturation.
 
 #include "core/ir/elements.h"
+#include "core/ops/bias.h"
 #include "passes/common/clamps.h"
 #include "passes/common/conversions.h"
 #include "passes/common/guards.h"
@@ -45,7 +46,7 @@ bool ignoresScales(NodeRef node) {
 
 /// The kernel takes a bias to have the scale of the sums, whatever the file says.
 OrMiss<Floats> realBiasOf(NodeRef layer) {
-    const ValueRef bias = layer[biasSlotOf(layer)];
+    const ValueRef bias = layer[biasSlotOf(layer.op())];
     const Floats& scales = layer[conv2d::filter]->quantization.scale;
     if (!bias.isConstant() || scales.empty())
         return miss(layer, "Graphstep cannot read its {} as real numbers", "bias");
@@ -58,7 +59,7 @@ OrMiss<Floats> realBiasOf(NodeRef layer) {
 
 OrMiss<ValueRef> operandInFloat(NodeRef node, Slot slot, Unrounding& unrounding, Builder& builder) {
     const ValueRef operand = node[slot];
-    if (isLayerWithBias(node) && slot == biasSlotOf(node) && hasScales(*node.input())) {
+    if (isLayerWithBias(node) && slot == biasSlotOf(node.op()) && hasScales(*node.input())) {
         GS_TRY(bias, realBiasOf(node));
         return builder.reviseConstant(operand, Storage().store(operand.shape(), std::move(bias)));
     }

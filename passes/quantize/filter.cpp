@@ -23,8 +23,4 @@ OrMiss<FilterLayout> FilterLayout::of(NodeRef layer) {
     return layout;
 }
 
-Slot biasSlotOf(NodeRef layer) {
-    return layer.is(Op::TransposeConv) ? transposeConv::bias : conv2d::bias;
-}
-
 } // namespace gs::passes

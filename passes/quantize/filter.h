@@ -38,6 +38,4 @@ private:
 
 inline const Guards filterLayoutGuards{"its weights are {f32[?,3]}", "its weights are shuffled or sparse"};
 
-Slot biasSlotOf(NodeRef layer);
-
 } // namespace gs::passes

@@ -1,5 +1,6 @@
 #include "passes/quantize/layers.h"
 
+#include "core/ops/bias.h"
 #include "passes/batchnorm/norm.h"
 
 #include <algorithm>
@@ -50,7 +51,7 @@ OrMiss<Floats> finiteNumbersOf(NodeRef node, Slot slot, const Model& model) {
 
 OrMiss<IntegerLayer> quantizeLayer(NodeRef layer, ValueRef input, const Floats& means, const Storage& result,
                                    Builder& builder, const TrainedNumbers& trained) {
-    const Slot biasSlot = biasSlotOf(layer);
+    const Slot biasSlot = biasSlotOf(layer.op());
     GS_TRY(layout, FilterLayout::of(layer));
     GS_TRY(weights, finiteNumbersOf(layer, conv2d::filter, builder.model()));
     GS_TRY(bias, layer[biasSlot] ? finiteNumbersOf(layer, biasSlot, builder.model()) : Floats());

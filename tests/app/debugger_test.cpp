@@ -241,6 +241,9 @@ private Q_SLOTS:
         _ui->clickLink("Apply");
         QCOMPARE(title(), "Step 1 of 10 · mul-into-depthwise");
         _ui->press(Qt::Key_F5);
+        _ui->clickNode("head/scaled");
+        _ui->clickLink("the Conv2D");
+        QCOMPARE(title(), "Result");
         verifyTheCommandMakesTheExport();
     }
 

@@ -142,7 +142,7 @@ private Q_SLOTS:
     void anExcerptSetsTheRestAsideUntilThatIsUnfolded() {
         openLstm(28);
         _ui->press(Qt::Key_F11);
-        QCOMPARE(diagram().cards[_ui->box("UnidirectionalSequenceLSTM").after].rows[0].label, "28 timesteps");
+        QCOMPARE(diagram().cards[_ui->box("Unrolled LSTM").after].rows[0].label, "28 timesteps");
         _ui->clickRow("8 lstm-cell-into-gates");
         QVERIFY(diagram().boxes.size() < 24);
         const auto leadsDown = [&](const views::Link& link) {

@@ -79,9 +79,9 @@ private Q_SLOTS:
         _ui->clickButton("Graph");
         QCOMPARE(diagram().boxes.size(), 3U);
         const QString count = toQt(formatCount(_ui->document().model().nodeCount(), "operator"));
-        QCOMPARE(rowsOf("UnidirectionalSequenceLSTM"), (QStringList{"12 timesteps", count}));
+        QCOMPARE(rowsOf("Unrolled LSTM"), (QStringList{"12 timesteps", count}));
 
-        _ui->doubleClickNode("UnidirectionalSequenceLSTM");
+        _ui->doubleClickNode("Unrolled LSTM");
         QCOMPARE(std::ranges::count_if(diagram().boxes, [](const views::Box& box) { return bool(box.block); }), 12);
         QCOMPARE(rowsOf("t0"), QStringList{"13 operators"});
         _ui->press(Qt::Key_Down);

@@ -64,6 +64,20 @@ private Q_SLOTS:
         QCOMPARE(names.filter("/HardSwish_output_0").size(), 4);
     }
 
+    void naturalMistakesGetAdvice() {
+        const Ended early = graphstep("shapes.onnx --apply-passes quantize,lower-onnx --feed shapes.npy -o a.tflite");
+        QCOMPARE(early.status, 2);
+        GS_CONTAINS(early.err, "Put the pass lower-onnx before it");
+        QVERIFY(!QFile::exists(at("a.tflite")));
+        GS_CONTAINS(graphstep("shapes.onnx --apply-passes lower-onnx:3,quantize --feed shapes.npy").err,
+                    "leaves some of the model in float");
+        GS_CONTAINS(graphstep("shapes.onnx --apply-passes cleanup,lower-onnx").out, "Add the pass cleanup after");
+        QVERIFY(!graphstep("shapes.onnx --apply-passes lower-onnx,cleanup").out.contains("Add the pass"));
+        GS_CONTAINS(graphstep("shapes.onnx --apply-passes lower-onnx cleanup").err, "Join passes with commas");
+        GS_CONTAINS(graphstep("shapes.onnx --channels-last --feed shapes.npy --run out").err,
+                    "The data has its channels first");
+    }
+
     void editsAreSavedAsOnnx_data() {
         QTest::addColumn<QString>("arguments");
         QTest::addColumn<QString>("port");

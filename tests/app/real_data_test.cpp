@@ -79,6 +79,19 @@ private Q_SLOTS:
         }
     }
 
+    void theLargestDifferenceIsNamed_data() {
+        QTest::addColumn<QByteArray>("type");
+        QTest::newRow("floats") << QByteArray("f32");
+        QTest::newRow("integers") << QByteArray("i32");
+    }
+    void theLargestDifferenceIsNamed() {
+        QFETCH(const QByteArray, type);
+        const QByteArray model = "graph main() -> (y) {\n c = const " + type + "[3] [NUMBERS]\n y = ADD(c, c)\n}";
+        writeFile(at("a.gsir"), QByteArray(model).replace("NUMBERS", "1, 100, 7"));
+        writeFile(at("b.gsir"), QByteArray(model).replace("NUMBERS", "9, 120, 7"));
+        GS_CONTAINS(graphstep("a.gsir --diff b.gsir").out, "[1] is 240, but was 200");
+    }
+
     void theLeastRatioAloneDecides() {
         const QString command = "float.tflite --diff int8.tflite --feed samples.npy --min-snr %1";
         QCOMPARE(graphstep(command.arg(_measured.value("snr_db").toDouble() - 0.1)).status, 0);

@@ -3,6 +3,7 @@
 #include "tests/support/driver.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
+#include "views/panels/step_header.h"
 
 #include <QJsonArray>
 #include <QListWidget>
@@ -244,7 +245,10 @@ private Q_SLOTS:
 
         ui.clickTab("Summary");
         ui.clickLink("Run it", 1, "Worth a look");
+        QCOMPARE(ui.find<views::StepHeader>().warning(), "✕ Does not fit small-board");
         ui.clickLink("Run it", 1, "Worth a look");
+        QCOMPARE(ui.find<views::StepHeader>().warning(), "");
+        QVERIFY(ui.document().results().back().misses.empty());
         GS_CONTAINS(ui.page("Worth a look").toPlainText(), "It fits small-board");
         ui.clickTab("Memory");
         GS_CONTAINS(ui.page("Arena").toPlainText(), "36.0 KiB");

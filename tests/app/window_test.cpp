@@ -5,6 +5,7 @@
 #include "tests/support/suite.h"
 #include "views/canvas/canvas.h"
 #include "views/panels/error_plot.h"
+#include "views/panels/start_page.h"
 #include "views/panels/step_header.h"
 #include "views/panels/text_diff.h"
 #include "views/timeline/state_choice.h"
@@ -48,6 +49,12 @@ class WindowTest : public QObject {
 private Q_SLOTS:
     void init() { _ui.emplace(); }
     void cleanup() { _ui.reset(); }
+
+    void theStartPageFitsANarrowWindow() {
+        _ui->window().resize(900, 600);
+        const auto& page = _ui->find<views::StartPage>();
+        QTRY_VERIFY(page.width() <= 900 && page.widget()->width() <= page.viewport()->width());
+    }
 
     void keysStepThroughTheSample() {
         _ui->clickButton("A keyword spotter");

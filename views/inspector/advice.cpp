@@ -14,7 +14,8 @@ constexpr std::size_t mostLinks = 6;
 
 Markup nodeLink(Page& page, Document& document, const Markup& text, NodeId node, std::optional<StepNumber> point = {}) {
     return page.link(text, [&document, node, point] {
-        document.seek(point.value_or(document.position()));
+        if (point)
+            document.seek(*point);
         document.selectionModel().reveal({node});
     });
 }
@@ -106,7 +107,7 @@ void addOrigins(Page& page, Document& document) {
     const Lineage past = originsOf(node, document.steps(StepNumber::None, point));
     const Model& original = *document.original();
     if (past.steps.empty())
-        page.paragraph("It is as the file has it.");
+        page.paragraph("No step has changed it.");
     else
         page.paragraph("Made in " + stepLink(past.steps[0]) + (past.nodes.empty() ? "" : " from ") +
                        listOf(past.nodes,

@@ -21,14 +21,14 @@ QString scalesOf(const Quantization& quantization) {
 }
 
 Markup valueOf(Describer& describer, NodeId id, const FieldSpec& field) {
-    const Attribute* stored = describer.view()[id].attributes.find(field.name);
-    const std::optional<Attribute> value = stored ? std::optional(*stored) : field.defaultValue();
+    const Node& node = describer.view()[id];
+    const std::optional<Attribute> value = attributeIn(node, field);
     const auto ask = [id, &field](Editing& editing) { askForAttribute(editing, id, field); };
     if (value && value->as<GraphId>())
         return describer.linkTo(*value->as<GraphId>()) + (describer.canEdit() ? describer.editable(" ▾", ask) : "");
     const QString sign = !describer.canEdit() ? "" : field.enumeration && !field.isVector ? "\u00a0▾" : "";
     const Markup shown = (value ? qtName(text::toString(describer.view(), *value), 80) : "none") + sign;
-    return describer.editable(stored ? shown : shown.withColour(theme().muted), ask);
+    return describer.editable(node.attributes.has(field.name) ? shown : shown.withColour(theme().muted), ask);
 }
 
 void addAttributes(Page& page, Describer& describer, NodeId id) {

@@ -38,7 +38,7 @@ public:
     SampleCard(const Sample& sample, Placer& placer);
 
     QSize sizeHint() const override { return {216, 212}; }
-    QSize minimumSizeHint() const override { return {130, 212}; }
+    QSize minimumSizeHint() const override { return {172, 212}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -5,12 +5,22 @@
 
 #include <QAction>
 #include <QFileInfo>
+#include <QGridLayout>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QVBoxLayout>
 
 namespace gs::views {
+namespace {
 
-StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new QVBoxLayout) {
+constexpr int cardGap = 14;
+constexpr int pageMargin = 20;
+constexpr int gapBeforeLists = 32;
+
+} // namespace
+
+StartPage::StartPage(Placer& placer)
+    : _cardGrid(new QGridLayout), _recent(new QVBoxLayout), _learning(new QVBoxLayout) {
     QLabel* pitch = plainLabel(
         "Step through the rewrites that fit a model to its device, with the numbers checked at every step.", "pitch");
     pitch->setWordWrap(true);
@@ -27,13 +37,13 @@ StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new Q
     opening->addWidget(open);
     opening->addWidget(plainLabel("Or drop a model or a workspace here.", "muted"), 1);
 
-    auto* cards = new QHBoxLayout;
-    cards->setSpacing(14);
+    _cardGrid->setSpacing(cardGap);
     for (const Sample& sample : samples) {
         auto* card = new SampleCard(sample, placer);
         connect(card, &SampleCard::clicked, this, [this, &sample] { Q_EMIT sampleWanted(sample); });
-        cards->addWidget(card);
+        _cards.append(card);
     }
+    arrangeCards(_cards.size());
 
     auto* column = new QVBoxLayout;
     column->setSpacing(10);
@@ -43,7 +53,7 @@ StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new Q
     column->addLayout(opening);
     column->addSpacing(8);
     column->addWidget(headingLabel("Try a sample"));
-    column->addLayout(cards);
+    column->addLayout(_cardGrid);
     column->addStretch();
     auto* lists = new QVBoxLayout;
     for (QVBoxLayout* list : {_learning, _recent}) {
@@ -57,7 +67,9 @@ StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new Q
     auto* layout = new QGridLayout(page);
     layout->addLayout(column, 1, 1);
     layout->addLayout(lists, 1, 3);
-    layout->setColumnMinimumWidth(2, 40);
+    layout->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
+    layout->setHorizontalSpacing(0);
+    layout->setColumnMinimumWidth(2, gapBeforeLists);
     for (const int side : {0, 4})
         layout->setColumnStretch(side, 1);
     layout->setRowStretch(0, 2);
@@ -66,6 +78,22 @@ StartPage::StartPage(Placer& placer) : _recent(new QVBoxLayout), _learning(new Q
     setFrameShape(NoFrame);
     setWidgetResizable(true);
     setWidget(page);
+}
+
+void StartPage::arrangeCards(qsizetype columns) {
+    for (int index = 0; index < _cards.size(); ++index) {
+        _cardGrid->removeWidget(_cards[index]);
+        _cardGrid->addWidget(_cards[index], static_cast<int>(index / columns), static_cast<int>(index % columns));
+    }
+}
+
+/// Cards that do not fit beside each other go on in another row.
+void StartPage::resizeEvent(QResizeEvent* event) {
+    const int listWidth = std::max(_learning->sizeHint().width(), _recent->sizeHint().width());
+    const int room = width() - verticalScrollBar()->sizeHint().width() - 2 * pageMargin - gapBeforeLists - listWidth;
+    const int columns = (room + cardGap) / (_cards[0]->minimumSizeHint().width() + cardGap);
+    arrangeCards(std::clamp<qsizetype>(columns, 1, _cards.size()));
+    QScrollArea::resizeEvent(event);
 }
 
 void StartPage::addLearning(const QList<QAction*>& actions) {

@@ -2,6 +2,7 @@
 
 #include "views/panels/sample_card.h"
 
+#include <QGridLayout>
 #include <QScrollArea>
 
 class QVBoxLayout;
@@ -23,7 +24,14 @@ Q_SIGNALS:
     void sampleWanted(const gs::views::Sample& sample);
     void fileWanted(const QString& path);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void arrangeCards(qsizetype columns);
+
+    QList<SampleCard*> _cards;
+    QGridLayout* _cardGrid;
     QVBoxLayout* _recent;
     QVBoxLayout* _learning;
 };

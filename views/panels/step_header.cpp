@@ -73,10 +73,11 @@ QString summarizeRun(const Document& document) {
 
 } // namespace
 
-StepHeader::StepHeader(Document& document) : _document(document) {
+StepHeader::StepHeader(Analyses& analyses) : _analyses(analyses), _document(analyses.document()) {
     setFixedHeight(36);
-    connect(&document, &Document::moved, this, &StepHeader::refresh);
-    connect(&document, &Document::progressed, this, &StepHeader::refresh);
+    connect(&_document, &Document::moved, this, &StepHeader::refresh);
+    connect(&_document, &Document::progressed, this, &StepHeader::refresh);
+    connect(&analyses, &Analyses::fitChanged, this, &StepHeader::refresh);
 }
 
 QString StepHeader::title() const {
@@ -107,6 +108,8 @@ QString StepHeader::subtitle() const {
         return qt(step->description());
     if (_document.stepCount() > 0 || !_document.hasAllSteps())
         return "F11 makes the first rewrite, and F5 makes them all.";
+    if (const Shared<TargetReport> fit = _analyses.fit(); fit && !fit->fits())
+        return "The Summary says what would make it fit.";
     if (_document.isForStudy() && _document.plan().pipeline.empty())
         return "The graph as it was given. No pass is in the pipeline.";
     return _document.plan().pipeline.empty() ? "No pass has anything to do here. The timeline lets you add one anyway."
@@ -155,6 +158,8 @@ void StepHeader::findWarning() {
         _warning = "✕ The whole model differs";
     } else if (_document.isAtEnd() && std::ranges::any_of(_document.results(), blocksExport)) {
         _warning = "✕ Cannot be exported";
+    } else if (const Shared<TargetReport> fit = _analyses.fit(); _document.isAtEnd() && fit && !fit->fits()) {
+        _warning = "✕ Does not fit " + qtName(fit->target->name, 24);
     }
 }
 

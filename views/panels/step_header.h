@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/document/document.h"
+#include "views/document/analyses.h"
 
 #include <QWidget>
 
@@ -11,7 +11,7 @@ class StepHeader : public QWidget {
     Q_OBJECT
 
 public:
-    explicit StepHeader(Document& document);
+    explicit StepHeader(Analyses& analyses);
 
     QString title() const;
     QString subtitle() const;
@@ -29,6 +29,7 @@ private:
     void findWarning();
     void refresh();
 
+    Analyses& _analyses;
     Document& _document;
     QString _warning;
     /// A click on the warning goes to this step, or without one, to the result.

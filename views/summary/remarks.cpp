@@ -24,8 +24,8 @@ public:
         _page.heading("Worth a look");
         if (const Comparison* comparison = _document.comparison()) {
             addVerdict("Results: ", comparison->verdict);
-            addWorstLosses();
-            return offerToQuantize(*comparison);
+            offerToQuantize(*comparison);
+            return addWorstLosses();
         }
         addRefusalsAndWarnings();
         if (_document.isAtEnd())

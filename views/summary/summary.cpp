@@ -32,7 +32,9 @@ Summary::Summary(Editing& editing, QAction& exporting, QAction& copying)
                                                                                            })),
       _remarks(new PageView("Worth a look", [this](Page& page) {
           addRemarks(page, _editing);
-          return true;
+          const bool isOnSameBranch = !_hasNewBranch;
+          _hasNewBranch = false;
+          return isOnSameBranch;
       })) {
     setObjectName("page");
     setAttribute(Qt::WA_StyledBackground);
@@ -55,7 +57,6 @@ Summary::Summary(Editing& editing, QAction& exporting, QAction& copying)
     layout->addLayout(buttons, 1, 0);
     layout->addWidget(buildPlots(), 0, 1, 2, 1);
     layout->addWidget(_remarks, 0, 2, 2, 1);
-    layout->setColumnStretch(1, 4);
     layout->setColumnStretch(2, 5);
 
     const Document& document = _analyses.document();
@@ -64,6 +65,7 @@ Summary::Summary(Editing& editing, QAction& exporting, QAction& copying)
         connect(&document, &Document::progressed, view, &PageView::outdate);
         connect(&_analyses, &Analyses::finished, view, &PageView::outdate);
     }
+    connect(&document, &Document::replanned, this, [this] { _hasNewBranch = true; });
     connect(&_statistics, &StatisticsCache::finished, _costs, &PageView::outdate);
     connect(&editing.diagramModel().problems(), &Problems::changed, _remarks, &PageView::outdate);
 }
@@ -90,6 +92,10 @@ QWidget* Summary::buildPlots() {
         heading->setText(showsNoise ? "NOISE ALONG THE GRAPH" : "ERROR BY STEP");
         noise->setVisible(showsNoise);
         errors->setVisible(!showsNoise);
+        // An empty plot leaves its room to the remarks.
+        const bool hasPlot = showsNoise || (!document.comparison() && document.stepCount() > 0);
+        plots->setVisible(hasPlot);
+        static_cast<QGridLayout*>(this->layout())->setColumnStretch(1, hasPlot ? 3 : 0);
     };
     connect(&document, &Document::moved, this, choose);
     connect(&document, &Document::progressed, this, choose);

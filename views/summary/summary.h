@@ -25,6 +25,8 @@ private:
     StatisticsCache _statistics;
     PageView* _costs;
     PageView* _remarks;
+    /// The remarks on another branch are read from their top.
+    bool _hasNewBranch = false;
 };
 
 } // namespace gs::views

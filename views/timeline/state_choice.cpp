@@ -16,10 +16,13 @@ struct StateOption {
     const char* title;
 };
 
-constexpr auto stateOptions = std::to_array<StateOption>({{std::nullopt, "Reset, unless it streams"},
+constexpr auto stateOptions = std::to_array<StateOption>({{std::nullopt, "Not chosen"},
                                                           {State::Reset, "Reset at each invocation"},
                                                           {State::Keep, "Keep in variables"},
                                                           {State::Io, "Pass in and out as ports"}});
+
+constexpr const char* whenNotChosen =
+    "The unrolled layer starts each invocation from zero. A layer of one timestep is left alone.";
 
 bool meetsState(const Model& model, const std::vector<PipelineEntry>& pipeline) {
     std::set<Op> layers;
@@ -64,7 +67,7 @@ StateChoice::StateChoice(Document& document) {
         const std::optional<State> state = document.plan().options.state;
         choices->setCurrentIndex(
             static_cast<int>(std::ranges::find(stateOptions, state, &StateOption::state) - stateOptions.begin()));
-        consequence->setText(qt(consequenceOf(state.value_or(State::Reset))));
+        consequence->setText(state ? qt(consequenceOf(*state)) : whenNotChosen);
         setVisible(!document.comparison() && meetsState(*document.original(), document.plan().pipeline));
     });
 }

@@ -1,5 +1,6 @@
 #include "core/formats/tflite/required_operands.h"
 
+#include "core/ops/bias.h"
 #include "core/ops/op.h"
 #include "core/ops/operands.h"
 
@@ -7,25 +8,19 @@ namespace gs::tflite {
 namespace {
 
 /// The result is empty for a malformed convolution, which is saved as it is.
-std::optional<Value> zeroBiasFor(const Model& model, const Node& conv) {
+std::optional<Value> missingBiasOf(const Model& model, const Node& conv) {
     if (!conv.operands[conv2d::input] || !conv.operands[conv2d::filter])
         return std::nullopt;
     const Value& input = model[conv.operands[conv2d::input]];
     const Value& filter = model[conv.operands[conv2d::filter]];
     if (!filter.type.byteSize() || filter.type.shape->size() != 4 || *filter.type.byteSize() == 0)
         return std::nullopt;
+    if (input.type.element != ElementType::Float32 && input.quantization.scale.size() != 1)
+        return std::nullopt;
 
-    Value bias{.graph = conv.graph, .name = nameOf(model, conv) + "/zero_bias"};
-    bias.type = {ElementType::Float32, Shape{filter.type.shape->front()}};
-    if (input.type.element != ElementType::Float32) {
-        if (input.quantization.scale.size() != 1)
-            return std::nullopt;
-        bias.type.element = input.type.element == ElementType::Int16 ? ElementType::Int64 : ElementType::Int32;
-        for (const float scale : filter.quantization.scale)
-            bias.quantization.scale.push_back(scale * input.quantization.scale[0]);
-        bias.quantization.zeroPoint.resize(bias.quantization.scale.size());
-    }
-    bias.data = Bytes::from(std::string(*bias.type.byteSize(), '\0'));
+    Value bias = zeroBiasFor(input, filter, filter.type.shape->front());
+    bias.graph = conv.graph;
+    bias.name = nameOf(model, conv) + "/zero_bias";
     return bias;
 }
 
@@ -49,7 +44,7 @@ Patch addRequiredOperands(const Model& model, Format format) {
 
             layer.operands.resize(3);
             layer.details.erase("mutating_variable_inputs");
-            if (std::optional<Value> bias = layer.op == Op::Conv2D ? zeroBiasFor(model, layer) : std::nullopt) {
+            if (std::optional<Value> bias = layer.op == Op::Conv2D ? missingBiasOf(model, layer) : std::nullopt) {
                 layer.operands[conv2d::bias] = ValueId(model.nextValueId().index() + patch.values.size());
                 patch.values.push_back({layer.operands[conv2d::bias], nullptr, share(std::move(*bias))});
             }

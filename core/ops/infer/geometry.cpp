@@ -2,6 +2,13 @@
 
 namespace gs {
 
+Shape joinedShapes(std::initializer_list<std::span<const Dim>> parts) {
+    Shape whole;
+    for (const auto part : parts)
+        whole.insert(whole.end(), part.begin(), part.end());
+    return whole;
+}
+
 Window slide(Dim extent, Window window, Padding padding) {
     atLeast(1, window.stride, "a stride");
     atLeast(1, window.dilation, "a dilation");

@@ -5,6 +5,8 @@
 // Inference and kernels must agree on this index arithmetic, so they share it.
 namespace gs {
 
+Shape joinedShapes(std::initializer_list<std::span<const Dim>> parts);
+
 /// The result has its steps and its padding. Under VALID, a window keeps any padding that it has.
 Window slide(Dim extent, Window window, Padding padding);
 

@@ -25,13 +25,6 @@ Stride strideOfEntry(const SliceMasks& masks, std::size_t entry, Dim size, Slice
     return stride;
 }
 
-Shape concatenateShapes(std::initializer_list<std::span<const Dim>> parts) {
-    Shape whole;
-    for (const auto part : parts)
-        whole.insert(whole.end(), part.begin(), part.end());
-    return whole;
-}
-
 /// The block sizes of SPACE_TO_BATCH_ND and its inverse: one for each axis between the batch and the channels.
 Ints blockShape(const Operation& op) {
     if (op.shape(blocks::input).size() != 3 && op.shape(blocks::input).size() != 4)
@@ -166,7 +159,7 @@ Types gather(const Operation& op) {
     for (std::size_t batch = 0; batch < batchDims; ++batch)
         unifyDims(params[batch], indices[batch], "a batch dimension");
     return {{op.element(gather::input),
-             concatenateShapes({params.first(axis), indices.subspan(batchDims), params.subspan(axis + 1)})}};
+             joinedShapes({params.first(axis), indices.subspan(batchDims), params.subspan(axis + 1)})}};
 }
 
 Types gatherNd(const Operation& op) {
@@ -177,7 +170,7 @@ Types gatherNd(const Operation& op) {
         failNotKnownYet();
     atLeast(depth, std::ssize(params), "the rank of its params");
     return {{op.element(gather::input),
-             concatenateShapes({indices.first(indices.size() - 1), params.subspan(static_cast<std::size_t>(depth))})}};
+             joinedShapes({indices.first(indices.size() - 1), params.subspan(static_cast<std::size_t>(depth))})}};
 }
 
 Types spaceToBatch(const Operation& op) {

@@ -9,11 +9,6 @@
 namespace gs::onnx {
 namespace {
 
-Shape followedBy(Shape sizes, std::span<const Dim> more) {
-    sizes.insert(sizes.end(), more.begin(), more.end());
-    return sizes;
-}
-
 /// Without an arrow, the result has the labels that stand once, in the order of the alphabet.
 std::string withResultSpelled(std::string equation) {
     std::erase(equation, ' ');
@@ -62,16 +57,17 @@ public:
         const Slot weights = kind == op.node().op ? conv2d::filter : slot::secondIntegers;
         const auto behindFirst = [](const Shape& shape) { return std::span(shape).subspan(shape.empty() ? 0 : 1); };
         switch (kind) {
-        case Op::OnnxConv: return followedBy(result, behindFirst(op.shape(weights)));
-        case Op::OnnxConvTranspose: return followedBy(op.shape(unary::input), behindFirst(op.shape(weights)));
-        case Op::OnnxGemm: return followedBy(result, {&op.shape(binary::lhs, 2)[op[key::transposeA] ? 0 : 1], 1});
+        case Op::OnnxConv: return joinedShapes({result, behindFirst(op.shape(weights))});
+        case Op::OnnxConvTranspose: return joinedShapes({op.shape(unary::input), behindFirst(op.shape(weights))});
+        case Op::OnnxGemm:
+            return joinedShapes({result, std::array{op.shape(binary::lhs, 2)[op[key::transposeA] ? 0 : 1]}});
         case Op::OnnxMatMul: {
             const Shape& left = op.shape(binary::lhs);
-            return followedBy(result, {&left[axisIn(-1, left.size())], 1});
+            return joinedShapes({result, std::array{left[axisIn(-1, left.size())]}});
         }
         case Op::OnnxAttention: {
             const Shape& keys = op.shape(slot::key);
-            return followedBy(result, std::array{keys[axisIn(-2, keys.size())], Dim{2}});
+            return joinedShapes({result, std::array{keys[axisIn(-2, keys.size())], Dim{2}}});
         }
         case Op::OnnxLSTM:
         case Op::OnnxGRU:

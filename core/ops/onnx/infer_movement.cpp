@@ -27,13 +27,6 @@ Shape sizesIn(const Operation& op, Slot operand) {
     return Shape(static_cast<std::size_t>(rank), dynamicDim);
 }
 
-Shape joinedShapes(std::initializer_list<std::span<const Dim>> parts) {
-    Shape whole;
-    for (const auto part : parts)
-        whole.insert(whole.end(), part.begin(), part.end());
-    return whole;
-}
-
 /// The indices of a GatherND or a ScatterND pick blocks of this shape, of which there are as many as they have rows.
 Shape pickedShapeOf(const Operation& op, Dim batchAxes) {
     const std::span data(op.shape(gather::input));

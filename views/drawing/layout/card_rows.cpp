@@ -65,8 +65,7 @@ QString attributeLabel(const Overlay& view, const Node& node, std::string_view n
     const FieldSpec* field = fieldNamed(node, name);
     if (!field)
         return {};
-    const Attribute* stored = node.attributes.find(name);
-    const std::optional<Attribute> value = stored ? std::optional(*stored) : field->defaultValue();
+    const std::optional<Attribute> value = attributeIn(node, *field);
     if (!value || value->as<GraphId>())
         return {};
     if (const auto* number = value->as<float>())

@@ -5,6 +5,13 @@
 namespace gs::views {
 namespace {
 
+/// The operator's bare title would suggest that it is still there.
+std::string labelOfUnrolled(const Node& node) {
+    constexpr std::string_view usualKind = "UnidirectionalSequence";
+    const std::string title = titleOf(node);
+    return "Unrolled " + title.substr(title.starts_with(usualKind) ? usualKind.size() : 0);
+}
+
 /// A converter joins the names of all that it fused with semicolons.
 std::string_view ownName(std::string_view name) {
     return name.substr(0, name.find(';'));
@@ -66,7 +73,7 @@ private:
         const BlockId parent = unrolling.parent ? blockFor(unrolling.parent) : blockFor(scope);
         // A cell is named as in "lstm/t7/h".
         const bool isPart = info(unrolling.node->op).has(Trait::UnrolledPart);
-        std::string label = isPart ? std::string(leafOf(scope)) : titleOf(*unrolling.node);
+        std::string label = isPart ? std::string(leafOf(scope)) : labelOfUnrolled(*unrolling.node);
         _ofUnrolling[id] =
             _all.blocks.add({{unrolling.root, {}}, parent, std::move(label), unrolling.node, unrolling.parts});
         return _ofUnrolling[id];

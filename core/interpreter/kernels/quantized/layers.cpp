@@ -3,16 +3,13 @@
 #include "core/interpreter/kernels/kernels.h"
 #include "core/interpreter/kernels/quantized/hybrid.h"
 #include "core/interpreter/weights.h"
+#include "core/ops/bias.h"
 
 namespace gs::kernels::quantized {
 namespace {
 
 /// The weights are the second operand of every layer.
 constexpr Slot layerWeights = conv2d::filter;
-
-Slot biasSlotOf(const Call& call) {
-    return call.actsAs(Op::TransposeConv) ? transposeConv::bias : conv2d::bias;
-}
 
 /// A Rescaling has what takes each channel's sum to the result, in arrays that vectors can go through.
 struct Rescaling {
@@ -56,8 +53,8 @@ std::vector<Multiplier> multipliersOf(const Call& call, const Encoding& result) 
 template <class T>
 std::vector<T> biasesOf(const Call& call) {
     std::vector<T> biases(static_cast<std::size_t>(call.resultShape().back()));
-    if (call.has(biasSlotOf(call)))
-        std::ranges::copy(call.stored<T>(biasSlotOf(call)), biases.begin());
+    if (call.has(biasSlotOf(call.node().op)))
+        std::ranges::copy(call.stored<T>(biasSlotOf(call.node().op)), biases.begin());
     return biases;
 }
 
@@ -131,7 +128,7 @@ void runBlockwiseLayer(Call& call, const Value& blockScales) {
             result[row * channels + channel] = sum * inputScale;
         }
     }
-    Finish::of(call, biasSlotOf(call)).apply(result.data(), rows, channels, channels);
+    Finish::of(call, biasSlotOf(call.node().op)).apply(result.data(), rows, channels, channels);
 }
 
 /// A convolution quantizes each image of the batch by itself, and the other layers each row.
@@ -142,6 +139,8 @@ void runHybridLayer(Call& call) {
     const bool hasOneScale = call.tensor(layerWeights).quantization().scale.size() == 1;
     const Shape& shape = call.resultShape();
     const auto result = call.out<float>();
+    if (needsLowering(call.node().op))
+        failUnsupported("its weights are integers, and only TFLite has hybrid layers");
     if (call.actsAs(Op::DepthwiseConv2D) && hasOneScale && shape.back() > 1)
         failUnsupported("runtimes do not agree on a hybrid DEPTHWISE_CONV_2D with one scale");
     if (call.actsAs(Op::BatchMatMul) && call[attr::adjointX])
@@ -163,7 +162,7 @@ void runHybridLayer(Call& call) {
             quantizeAtRunTime(floats.subspan(part * size, size), isAsymmetric, numbers.subspan(part * size, size)));
 
     const Floats scales = scalesOfWeights(call, layerWeights, channels);
-    const Finish finish = Finish::of(call, biasSlotOf(call));
+    const Finish finish = Finish::of(call, biasSlotOf(call.node().op));
     const auto takeNarrow = [&](Dim firstRow, std::span<std::int32_t> sums) {
         const Dim rows = std::ssize(sums) / channels;
         float* const out = &result[firstRow * channels];
