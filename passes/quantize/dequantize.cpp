@@ -159,7 +159,9 @@ Outcome dequantizeOperator(NodeRef node, Unrounding& unrounding, Builder& builde
         return miss(node, "what it does to stored numbers may not be what it does to real ones");
     std::vector<std::optional<Storage>> storages;
     for (const ValueRef result : results) {
-        if (hasScales(*result) && !Storage::of(*result))
+        const bool lacksItsScale =
+            hasScales(*node.input()) && result.element() == node.input().element() && !hasScales(*result);
+        if (lacksItsScale || (hasScales(*result) && !Storage::of(*result)))
             return miss(node, "Graphstep cannot read its {} as real numbers", "result");
         storages.push_back(hasScales(*result) ? std::optional(Storage()) : std::nullopt);
     }
