@@ -246,12 +246,16 @@ private Q_SLOTS:
         ui.clickTab("Summary");
         ui.clickLink("Run it", 1, "Worth a look");
         QCOMPARE(ui.find<views::StepHeader>().warning(), "✕ Does not fit small-board");
+        ui.clickTab("Memory");
+        GS_CONTAINS(ui.page("Arena").toPlainText(), "over the limit by");
+        ui.clickTab("Summary");
         ui.clickLink("Run it", 1, "Worth a look");
         QCOMPARE(ui.find<views::StepHeader>().warning(), "");
         QVERIFY(ui.document().results().back().misses.empty());
         GS_CONTAINS(ui.page("Worth a look").toPlainText(), "It fits small-board");
         ui.clickTab("Memory");
         GS_CONTAINS(ui.page("Arena").toPlainText(), "36.0 KiB");
+        GS_CONTAINS(ui.page("Arena").toPlainText(), "to spare");
         ui.choose({"File", "Strip names from exports"});
         ui.press({"Ctrl+E"});
         ui.typeFileName(at("bell.cc"));

@@ -1,5 +1,6 @@
 #include "views/panels/memory_page.h"
 
+#include "views/drawing/theme.h"
 #include "views/drawing/words.h"
 #include "views/panels/page_view.h"
 #include "views/panels/plots.h"
@@ -8,6 +9,13 @@
 
 namespace gs::views {
 namespace {
+
+void compareWithLimit(Page& page, double needed, double limit) {
+    if (needed > limit)
+        page.row("over the limit by", Markup(qt(formatBytes(needed - limit))).withColour(theme().removed.strong));
+    else
+        page.row("to spare", qt(formatBytes(limit - needed)));
+}
 
 void describeArena(Page& page, Analyses& analyses) {
     constexpr std::size_t mostListed = 20;
@@ -18,6 +26,8 @@ void describeArena(Page& page, Analyses& analyses) {
     const Arena& arena = **found;
     page.heading("Arena on " + qt(analyses.arenaTarget().name));
     page.row("in all", Markup(qt(formatBytes(arena.neededBytes()))).bold());
+    if (const std::optional<double> limit = analyses.arenaTarget().memory)
+        compareWithLimit(page, arena.neededBytes(), *limit);
     page.row(arena.followsOfflinePlan ? "as the file plans it" : "activations", qt(formatBytes(arena.plannedBytes)));
     page.row("state and records", qt(formatBytes(arena.lastingBytes)));
     if (!arena.tensorsAtPeak.empty())
