@@ -4,11 +4,9 @@
 #include <QThread>
 #include <QThreadPool>
 
-#include <oneapi/tbb/global_control.h>
 #include <sanitizer/tsan_interface.h>
 
-// Debian's oneTBB is not built for it either, so kernels keep to one thread.
-const tbb::global_control oneThread(tbb::global_control::max_allowed_parallelism, 1);
+#include <thread>
 
 using Slot = QtPrivate::QSlotObjectBase;
 
@@ -75,6 +73,44 @@ bool toldJoin(QThread* thread, QDeadlineTimer deadline) {
     const bool isDone = realJoin(thread, deadline);
     __tsan_acquire(thread);
     return isDone;
+}
+
+// Debian's oneTBB is not built for it either, so two plain threads share the work of core/base/parallel.h.
+#define GS_CHUNKS "_ZN2gs12forEachChunkEllRKSt8functionIFvllEE"
+#define GS_BOTH "_ZN2gs13runSideBySideERKSt8functionIFvvEES4_"
+
+using Work = std::function<void()>;
+using ChunkWork = std::function<void(std::int64_t, std::int64_t)>;
+void runOnTwoThreads(const Work& first, const Work& second) asm("__wrap_" GS_BOTH);
+void shareChunks(std::int64_t count, std::int64_t chunkSize, const ChunkWork& work) asm("__wrap_" GS_CHUNKS);
+
+static std::exception_ptr failureOf(const Work& work) {
+    try {
+        work();
+        return nullptr;
+    } catch (...) {
+        return std::current_exception();
+    }
+}
+
+// std::async would give the whole program this file's copy of shared_ptr's code, which the sanitizer cannot see into.
+void runOnTwoThreads(const Work& first, const Work& second) {
+    std::exception_ptr secondFailure;
+    std::thread other([&] { secondFailure = failureOf(second); });
+    const std::exception_ptr firstFailure = failureOf(first);
+    other.join();
+    if (firstFailure || secondFailure)
+        std::rethrow_exception(firstFailure ? firstFailure : secondFailure);
+}
+
+void shareChunks(std::int64_t count, std::int64_t chunkSize, const ChunkWork& work) {
+    const auto doEveryOtherChunk = [&](std::int64_t start) {
+        for (std::int64_t begin = start; begin < count; begin += 2 * chunkSize)
+            work(begin, std::min(count, begin + chunkSize));
+    };
+    if (count <= chunkSize)
+        return doEveryOtherChunk(0);
+    runOnTwoThreads([&] { doEveryOtherChunk(0); }, [&] { doEveryOtherChunk(chunkSize); });
 }
 
 // The sanitizer takes the clone with which QProcess starts a program for a fork, and loses track of its threads.
