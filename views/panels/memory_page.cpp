@@ -26,10 +26,10 @@ void describeArena(Page& page, Analyses& analyses) {
     const Arena& arena = **found;
     page.heading("Arena on " + qt(analyses.arenaTarget().name));
     page.row("in all", Markup(qt(formatBytes(arena.neededBytes()))).bold());
-    if (const std::optional<double> limit = analyses.arenaTarget().memory)
-        compareWithLimit(page, arena.neededBytes(), *limit);
     page.row(arena.followsOfflinePlan ? "as the file plans it" : "activations", qt(formatBytes(arena.plannedBytes)));
     page.row("state and records", qt(formatBytes(arena.lastingBytes)));
+    if (const std::optional<double> limit = analyses.arenaTarget().memory)
+        compareWithLimit(page, arena.neededBytes(), *limit);
     if (!arena.tensorsAtPeak.empty())
         page.heading("Live at the peak");
     for (const Arena::LiveTensor& tensor :
